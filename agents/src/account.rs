@@ -1,0 +1,159 @@
+//! A bank account, in each notation that we know.
+
+use core::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
+
+/// An account as someone wrote it down. Holding one says nothing of whose it is, and money cannot
+/// be sent to it: that takes the host's verified account, which is another type.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Account {
+    /// Upper case, without spaces.
+    Iban(String),
+    /// An account number at the bank that `bank` names under this scheme.
+    Numbered { scheme: Scheme, bank: String, number: String },
+    /// A PayPal address, in lower case.
+    PayPal(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Scheme {
+    Aba,
+    SortCode,
+    Bsb,
+    Ifsc,
+    Swift,
+}
+
+impl Scheme {
+    const ALL: [Self; 5] = [Self::Aba, Self::SortCode, Self::Bsb, Self::Ifsc, Self::Swift];
+
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Aba => "aba",
+            Self::SortCode => "uk",
+            Self::Bsb => "bsb",
+            Self::Ifsc => "ifsc",
+            Self::Swift => "swift",
+        }
+    }
+
+    fn accepts(self, bank: &str, number: &str) -> bool {
+        let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let bank_fits = match self {
+            Self::Aba => bank.len() == 9 && digits(bank),
+            Self::SortCode | Self::Bsb => bank.len() == 6 && digits(bank),
+            Self::Ifsc => bank.len() == 11,
+            Self::Swift => matches!(bank.len(), 8 | 11),
+        };
+        bank_fits && (3..=34).contains(&number.len())
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "`{0}` is not an account: write an IBAN, or aba:ROUTING:ACCOUNT, uk:SORTCODE:ACCOUNT, \
+     bsb:BSB:ACCOUNT, ifsc:IFSC:ACCOUNT, swift:BIC:ACCOUNT or paypal:ADDRESS"
+)]
+pub struct NotAnAccount(String);
+
+impl Account {
+    /// Anything shaped like an IBAN, whatever its spacing, case or check digits.
+    pub fn iban(written: &str) -> Option<Self> {
+        let iban = compact(written)?;
+        let (country, check) = (iban.get(..2)?, iban.get(2..4)?);
+        let shaped = country.bytes().all(|byte| byte.is_ascii_uppercase())
+            && check.bytes().all(|byte| byte.is_ascii_digit())
+            && (12..=40).contains(&iban.len());
+        shaped.then_some(Self::Iban(iban))
+    }
+
+    pub fn numbered(scheme: Scheme, bank: &str, number: &str) -> Option<Self> {
+        let (bank, number) = (compact(bank)?, compact(number)?);
+        scheme.accepts(&bank, &number).then_some(Self::Numbered { scheme, bank, number })
+    }
+
+    /// Equal for two notations of one account.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Iban(iban) if iban.starts_with("GB") && iban.len() == 22 => {
+                format!("uk:{}:{}", &iban[8..14], &iban[14..])
+            }
+            other => other.to_string(),
+        }
+    }
+
+    pub fn same_as(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+
+    /// False only where the notation has check digits or a fixed length, and they are wrong.
+    pub fn checks_out(&self) -> bool {
+        match self {
+            Self::Iban(iban) => matches!(
+                iban.parse::<iban::Iban>(),
+                Ok(_) | Err(iban::ParseIbanError::UnknownCountry(_))
+            ),
+            Self::Numbered { scheme: Scheme::Aba, bank, .. } => {
+                let digits = bank.chars().filter_map(|digit| digit.to_digit(10));
+                let weighted = digits.zip([3, 7, 1].into_iter().cycle());
+                weighted.map(|(digit, weight)| digit * weight).sum::<u32>() % 10 == 0
+            }
+            Self::Numbered { .. } | Self::PayPal(_) => true,
+        }
+    }
+}
+
+/// Drops the separators that people write, and refuses anything else.
+fn compact(written: &str) -> Option<String> {
+    let kept = written.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '.'));
+    kept.map(|c| c.is_ascii_alphanumeric().then(|| c.to_ascii_uppercase())).collect()
+}
+
+impl FromStr for Account {
+    type Err = NotAnAccount;
+
+    fn from_str(written: &str) -> Result<Self, NotAnAccount> {
+        let account = match written.trim().split(':').collect::<Vec<_>>()[..] {
+            [iban] => Self::iban(iban),
+            ["paypal", address] if address.contains('@') => {
+                Some(Self::PayPal(address.to_lowercase()))
+            }
+            [prefix, bank, number] => Scheme::ALL
+                .into_iter()
+                .find(|scheme| scheme.prefix() == prefix)
+                .and_then(|scheme| Self::numbered(scheme, bank, number)),
+            _ => None,
+        };
+        account.ok_or_else(|| NotAnAccount(written.to_owned()))
+    }
+}
+
+impl fmt::Display for Account {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Iban(iban) => f.write_str(iban),
+            Self::Numbered { scheme, bank, number } => {
+                write!(f, "{}:{bank}:{number}", scheme.prefix())
+            }
+            Self::PayPal(address) => write!(f, "paypal:{address}"),
+        }
+    }
+}
+
+impl TryFrom<String> for Account {
+    type Error = NotAnAccount;
+
+    fn try_from(written: String) -> Result<Self, NotAnAccount> {
+        written.parse()
+    }
+}
+
+impl From<Account> for String {
+    fn from(account: Account) -> Self {
+        account.to_string()
+    }
+}

@@ -1,0 +1,149 @@
+//! Sources, and the records that tools collect for them to point at.
+//!
+//! A [`Source`] is only a pointer, which anyone can make up. The host follows each one into its
+//! own copy of the message and its own ledger before it seals a dossier.
+
+use core::ops::Range;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    invoice::PastInvoice,
+    message::{DocumentId, SpanId},
+    prelude::*,
+    supplier::Supplier,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// Some bytes of a span's text.
+    Excerpt {
+        span: SpanId,
+        bytes: Range<usize>,
+    },
+    /// A document as a whole, such as one that could not be read.
+    Document(DocumentId),
+    /// The original as a whole.
+    Message,
+    /// Our own name, domains and accounts, from the configuration.
+    Organisation,
+    Record(RecordId),
+}
+
+/// One source or more, each once.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sources {
+    first: Source,
+    rest: Vec<Source>,
+}
+
+impl Sources {
+    /// `None` if there is nothing to cite.
+    pub fn gather(sources: impl IntoIterator<Item = Source>) -> Option<Self> {
+        let mut sources = sources.into_iter();
+        let mut gathered = Self::from(sources.next()?);
+        sources.for_each(|source| gathered.push(source));
+        Some(gathered)
+    }
+
+    pub fn push(&mut self, source: Source) {
+        if !self.iter().any(|known| *known == source) {
+            self.rest.push(source);
+        }
+    }
+
+    pub fn and(mut self, more: impl Into<Self>) -> Self {
+        more.into().iter().for_each(|source| self.push(source.clone()));
+        self
+    }
+
+    pub fn first(&self) -> &Source {
+        &self.first
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        core::iter::once(&self.first).chain(&self.rest)
+    }
+}
+
+impl From<Source> for Sources {
+    fn from(first: Source) -> Self {
+        Self { first, rest: Vec::new() }
+    }
+}
+
+impl<T> From<&Cited<T>> for Sources {
+    fn from(cited: &Cited<T>) -> Self {
+        cited.sources.clone()
+    }
+}
+
+/// A value, and where it came from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cited<T> {
+    pub value: T,
+    pub sources: Sources,
+}
+
+impl<T> Cited<T> {
+    pub fn new(value: T, sources: impl Into<Sources>) -> Self {
+        Self { value, sources: sources.into() }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Cited<U> {
+        Cited { value: change(self.value), sources: self.sources }
+    }
+}
+
+/// Evidence from outside the message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Record {
+    Supplier { supplier: Box<Supplier> },
+    PastInvoice { invoice: Box<PastInvoice> },
+    Lookup(LookupReply),
+}
+
+/// What an outside service answered, as it answered it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LookupReply {
+    pub service: String,
+    /// What was asked, with no credentials in it.
+    pub query: String,
+    pub fetched_at: Timestamp,
+    /// Of the whole reply, in hex.
+    pub sha256: String,
+    /// The reply's text, cut short if it is very long.
+    pub reply: String,
+}
+
+/// Derived from a record's content, so that it does not depend on which agent asked first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RecordId(pub u64);
+
+impl Record {
+    pub fn id(&self) -> RecordId {
+        let json = serde_json::to_vec(self).expect("a record has only string keys");
+        let digest = Sha256::digest(json);
+        RecordId(u64::from_be_bytes(core::array::from_fn(|index| digest[index])))
+    }
+}
+
+/// The records behind one reply. A tool fills it, and the host moves it into the case's ledger.
+#[derive(Debug, Default)]
+pub struct Receipts(Vec<(RecordId, Record)>);
+
+impl Receipts {
+    pub fn keep(&mut self, record: Record) -> Source {
+        let id = record.id();
+        self.0.push((id, record));
+        Source::Record(id)
+    }
+
+    pub fn into_records(self) -> impl Iterator<Item = (RecordId, Record)> {
+        self.0.into_iter()
+    }
+}

@@ -1,0 +1,51 @@
+//! The seven agents, and the evidence, claims and tokens that they work with.
+//!
+//! This crate is `no_std`, so it cannot name a file, a socket, a process, the environment or the
+//! clock. An agent reaches the world only through the [`token::Token`]s that the host hands it.
+//!
+//! Internal to Countersign: nothing here is a stable API.
+
+#![no_std]
+#![forbid(clippy::disallowed_methods)]
+
+extern crate alloc;
+#[cfg(test)]
+extern crate std;
+
+pub mod account;
+pub mod capability;
+pub mod case;
+pub mod claim;
+pub mod evidence;
+pub mod invoice;
+pub mod message;
+pub mod signal;
+pub mod supplier;
+pub mod token;
+pub mod tools;
+
+pub mod domain_sentinel;
+pub mod envelope_preparer;
+pub mod extractor;
+pub mod public_record;
+pub mod screener;
+pub mod verdict;
+pub mod verification_docs;
+
+pub mod accounts;
+pub mod identity;
+
+#[cfg(test)]
+mod testing;
+
+/// What `std` would have put in scope.
+mod prelude {
+    pub(crate) use alloc::{
+        borrow::ToOwned,
+        boxed::Box,
+        format,
+        string::{String, ToString},
+        vec,
+        vec::Vec,
+    };
+}

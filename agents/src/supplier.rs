@@ -1,0 +1,40 @@
+//! A supplier as our own file knows it.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::{account::Account, prelude::*};
+
+/// One version of a supplier's record. Every domain, contact and account in it is verified: one
+/// that still waits for a callback is not here.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Supplier {
+    pub id: String,
+    /// Counted from 1; 0 in a record that is not stored yet.
+    pub version: u32,
+    pub effective_from: Option<Date>,
+    pub name: String,
+    /// Legal, trading and account-holder names, where they differ from `name`.
+    pub other_names: Vec<String>,
+    /// ISO 3166 alpha-2.
+    pub country: Option<String>,
+    pub address: Option<String>,
+    /// Upper case, without spaces.
+    pub tax_ids: Vec<String>,
+    pub company_number: Option<String>,
+    /// Host names from its websites, in lower-case ASCII (punycode) and without `www.`.
+    pub domains: Vec<String>,
+    /// Lower case. An address at a free-mail provider vouches for itself, never for its domain.
+    pub emails: Vec<String>,
+    pub phones: Vec<String>,
+    pub accounts: Vec<Account>,
+    /// Blocked for payment, or marked as deleted, in the ERP.
+    pub blocked: bool,
+}
+
+impl Supplier {
+    pub fn holds(&self, account: &Account) -> bool {
+        self.accounts.iter().any(|verified| verified.same_as(account))
+    }
+}
