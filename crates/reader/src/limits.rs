@@ -1,0 +1,24 @@
+//! How much of one message is read. Past a limit, the document gets a gap that names it.
+
+/// Pages of one document.
+pub const PAGES: usize = 2_000;
+/// Pixels of one picture.
+pub const PIXELS: u64 = 120_000_000;
+/// Files in one message, counting the members of its archives.
+pub const ATTACHMENTS: usize = 1_000;
+/// Mails and archives inside one another.
+pub const NESTING: usize = 12;
+/// Bytes that the archives of one message unpack to.
+pub const UNPACKED_BYTES: u64 = 256 << 20;
+/// Characters and shapes drawn on one page.
+pub const MARKS_ON_A_PAGE: usize = 500_000;
+/// Lines of one body or text file, and nodes of one XML file.
+pub const LINES: usize = 1_000_000;
+/// Elements inside one another, in XML or HTML.
+pub const MARKUP_DEPTH: usize = 256;
+/// Saved revisions of one PDF.
+pub const REVISIONS: usize = 50;
+/// Pages and pictures of one message that go through OCR.
+pub const OCR_RUNS: usize = 500;
+/// Seconds for the OCR of one page or picture.
+pub const OCR_SECONDS: u64 = 90;

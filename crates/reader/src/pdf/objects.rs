@@ -1,0 +1,49 @@
+//! What a PDF holds beside its pages.
+
+use std::collections::HashSet;
+
+use hayro::hayro_syntax::{
+    Pdf,
+    object::{Array, Dict, Object, Stream},
+};
+
+use crate::limits;
+
+pub(super) fn catalog(pdf: &Pdf) -> Dict<'_> {
+    pdf.xref().get(pdf.xref().root_id()).unwrap_or_default()
+}
+
+/// The dictionaries in the array under this key.
+pub(super) fn dicts<'a>(parent: &Dict<'a>, key: &str) -> impl Iterator<Item = Dict<'a>> + use<'a> {
+    let items = parent.get::<Array>(key).unwrap_or_default().iter::<Object>();
+    items.filter_map(Object::into_dict)
+}
+
+/// Each embedded file once, whether it is listed by name, associated or pinned to a page.
+pub(crate) fn embedded_files(pdf: &Pdf) -> impl Iterator<Item = Vec<u8>> {
+    let catalog = catalog(pdf);
+    let mut specifications: Vec<_> = dicts(&catalog, "AF").collect();
+    let mut nodes = Vec::from_iter(
+        catalog.get::<Dict>("Names").and_then(|names| names.get::<Dict>("EmbeddedFiles")),
+    );
+    let mut visited = HashSet::new();
+    while let Some(node) = nodes.pop() {
+        // The tree may be a loop.
+        if visited.insert(node.data().as_ptr()) && visited.len() <= limits::ATTACHMENTS {
+            specifications.extend(dicts(&node, "Names"));
+            nodes.extend(dicts(&node, "Kids"));
+        }
+    }
+    let annotations = pdf.pages().iter().flat_map(|page| dicts(page.raw(), "Annots"));
+    specifications.extend(annotations.filter_map(|annotation| annotation.get::<Dict>("FS")));
+
+    let streams =
+        specifications.into_iter().filter_map(|specification| specification.get::<Dict>("EF"));
+    // Programs differ in which of the two they open, so both are read.
+    let streams =
+        streams.flat_map(|files| ["UF", "F"].map(|key| files.get::<Stream>(key))).flatten();
+    let mut seen = HashSet::new();
+    streams
+        .filter(move |stream| seen.insert(stream.obj_id()))
+        .filter_map(|stream| Some(stream.decoded().ok()?.into_owned()))
+}

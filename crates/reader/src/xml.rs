@@ -1,0 +1,123 @@
+//! XML, flattened to its values and their paths.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use countersign_agents::message::{Channel, Place, Span};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use mail_parser::decoders::base64::base64_decode;
+use roxmltree::{Node, ParsingOptions};
+
+use crate::{limits, text};
+
+/// Elements that hold a file in base64: UBL's, CII's and FatturaPA's.
+const ATTACHMENTS: [&str; 3] =
+    ["EmbeddedDocumentBinaryObject", "AttachmentBinaryObject", "Attachment"];
+/// One of these is in the root element, or its namespace, of every electronic invoice.
+const INVOICE_MARKS: [&str; 5] = ["Invoice", "CreditNote", "CrossIndustry", "Fattura", "Faktura"];
+/// The root element starts within this many bytes, after any licence in a comment.
+const PROLOGUE: usize = 32 << 10;
+/// Every value repeats its path, so a long one would multiply the size of the file.
+const LONGEST_PATH: usize = 1_024;
+
+#[derive(Default)]
+pub(crate) struct Xml {
+    pub spans: Vec<Span>,
+    pub attachments: Vec<Vec<u8>>,
+}
+
+pub(crate) fn is_invoice(bytes: &[u8]) -> bool {
+    let start = decode(&bytes[..bytes.len().min(PROLOGUE)]);
+    start.trim_start().starts_with('<') && INVOICE_MARKS.iter().any(|mark| start.contains(mark))
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Xml, String> {
+    let source = decode(bytes);
+    let source = source
+        .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{FEFF}' | '\u{1A}'));
+    if is_too_deep(source) {
+        return Err(format!("its XML is nested past the limit of {} levels", limits::MARKUP_DEPTH));
+    }
+    let options = ParsingOptions { nodes_limit: limits::LINES as u32, ..ParsingOptions::default() };
+    let tree =
+        roxmltree::Document::parse_with_options(source, options).map_err(|error| match error {
+            roxmltree::Error::NodesLimitReached => {
+                format!("its XML is past the limit of {} nodes", limits::LINES)
+            }
+            roxmltree::Error::DtdDetected => {
+                "its XML declares a DTD, which no electronic invoice does".into()
+            }
+            other => format!("its XML is damaged at line {}", other.pos().row),
+        })?;
+    let mut xml = Xml::default();
+    let root = tree.root_element();
+    xml.flatten(root, &format!("/{}", root.tag_name().name()))?;
+    Ok(xml)
+}
+
+/// The text of an XML file, in the encoding that it declares.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match bytes {
+        [b'<', 0, ..] => UTF_16LE.decode(bytes).0,
+        [0, b'<', ..] => UTF_16BE.decode(bytes).0,
+        _ => text::decode(bytes, declared_encoding(bytes)),
+    }
+}
+
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = &bytes[..memchr::memchr(b'>', bytes)?];
+    let rest = &declaration[memchr::memmem::find(declaration, b"encoding")?..];
+    Encoding::for_label(rest.split(|byte| b"\"'".contains(byte)).nth(1)?)
+        .map(Encoding::output_encoding)
+}
+
+/// The parser recurses, so depth is measured before it runs.
+fn is_too_deep(source: &str) -> bool {
+    let mut depth = 0_usize;
+    source.split('<').skip(1).any(|tag| {
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.starts_with(['!', '?'])
+            && !tag.split('>').next().is_some_and(|tag| tag.ends_with('/'))
+        {
+            depth += 1;
+        }
+        depth > limits::MARKUP_DEPTH
+    })
+}
+
+impl Xml {
+    fn flatten(&mut self, element: Node, path: &str) -> Result<(), String> {
+        if path.len() > LONGEST_PATH {
+            return Err(format!(
+                "a path in its XML is past the limit of {LONGEST_PATH} characters"
+            ));
+        }
+        // A comment may split a value, and no other program would stop reading at it.
+        let value: String =
+            element.children().filter(Node::is_text).filter_map(|node| node.text()).collect();
+        let is_attachment =
+            ATTACHMENTS.contains(&element.tag_name().name()) && !value.trim().is_empty();
+        match is_attachment.then(|| base64_decode(value.as_bytes())).flatten() {
+            Some(file) => self.attachments.push(file),
+            None => self.push(&value, path.into()),
+        }
+        for attribute in element.attributes() {
+            self.push(attribute.value(), format!("{path}/@{}", attribute.name()));
+        }
+        let mut namesakes = HashMap::new();
+        for child in element.children().filter(Node::is_element) {
+            let name = child.tag_name().name();
+            match *namesakes.entry(name).and_modify(|count| *count += 1).or_insert(1) {
+                1 => self.flatten(child, &format!("{path}/{name}"))?,
+                position => self.flatten(child, &format!("{path}/{name}[{position}]"))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, value: &str, path: String) {
+        if !value.trim().is_empty() {
+            self.spans.push(Span::new(value.trim(), Channel::Xml, Place::Xml { path }));
+        }
+    }
+}
