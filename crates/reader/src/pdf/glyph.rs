@@ -106,6 +106,7 @@ impl Glyph {
 }
 
 fn spell(mapped: Option<BfString>, blank: bool, letters: &mut String) {
+    letters.clear();
     let unknown = if blank { ' ' } else { UNMAPPED };
     let mut add = |character: char| match character {
         // A soft hyphen that is drawn is a hyphen.
