@@ -1,0 +1,40 @@
+//! The one thing that a document may choose in a query: a well-formed name.
+
+use countersign_agents::token::ToolError;
+
+const MAX_NAME_BYTES: usize = 253;
+const MAX_LABEL_BYTES: usize = 63;
+
+/// A registrable domain, in lower-case ASCII.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Domain(String);
+
+impl Domain {
+    /// The registrable part of a host name. A registry has never heard of the hosts under it.
+    pub(crate) fn of(host: &str) -> Result<Self, ToolError> {
+        let host = host.trim_end_matches('.').to_ascii_lowercase();
+        let is_label = |label: &str| {
+            (1..=MAX_LABEL_BYTES).contains(&label.len())
+                && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        };
+        let well_formed = host.len() <= MAX_NAME_BYTES && host.split('.').all(is_label);
+        match psl::domain_str(&host).filter(|_| well_formed) {
+            Some(domain) => Ok(Self(domain.to_owned())),
+            None => Err(ToolError::Invalid("that is not a domain name".into())),
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn top_level(&self) -> &str {
+        self.0.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// A name that a host such as `github.io` hands out, and no registry knows.
+    pub(crate) fn is_privately_issued(&self) -> bool {
+        psl::suffix(self.0.as_bytes())
+            .is_some_and(|suffix| suffix.typ() == Some(psl::Type::Private))
+    }
+}
