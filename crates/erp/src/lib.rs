@@ -1,8 +1,28 @@
 //! Reads supplier files and paid-invoice histories as ERPs export them.
 //!
+//! `table` turns bytes into rows, `layout` says which header means what (from `data/`), and
+//! `suppliers`, `history` and `payments` build the records. A damaged value is never repaired by a
+//! guess: it is left out and reported as a [`Problem`].
+//!
 //! Internal to Countersign: nothing here is a stable API.
 
+mod accounts;
+mod contacts;
+mod datev;
+mod history;
+mod layout;
+mod notation;
+mod payments;
+mod suppliers;
+mod table;
+#[cfg(test)]
+mod tests;
+mod words;
+
 use countersign_agents::{invoice::PastInvoice, supplier::Supplier};
+
+pub use crate::payments::PaymentRow;
+use crate::{layout::FileKind, table::Table};
 
 /// What the user can say about a file that we cannot tell from it.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +35,7 @@ pub struct Options {
     pub decimal_comma: Option<bool>,
 }
 
+#[derive(Debug)]
 pub struct Export<T> {
     /// Whose headers these are, such as "Xero".
     pub system: &'static str,
@@ -35,13 +56,55 @@ pub struct Problem {
 pub struct Unreadable(String);
 
 /// One record for each supplier. Some systems export bank details as a second file.
-pub fn read_suppliers(
-    _files: &[&[u8]],
-    _options: &Options,
-) -> Result<Export<Supplier>, Unreadable> {
-    Err(Unreadable("no known headers".into()))
+pub fn read_suppliers(files: &[&[u8]], options: &Options) -> Result<Export<Supplier>, Unreadable> {
+    let mut tables = Table::read_all(files, &layout::SUPPLIERS, options)?;
+    let mut problems = Problems::default();
+    let records = suppliers::gather(&mut tables, &mut problems);
+    Ok(Export::new(&tables, records, problems))
 }
 
-pub fn read_history(_file: &[u8], _options: &Options) -> Result<Export<PastInvoice>, Unreadable> {
-    Err(Unreadable("no known headers".into()))
+/// Invoices have totals above zero, and credit notes below. Where the file has no supplier ids,
+/// a record has the supplier's name alone.
+pub fn read_history(file: &[u8], options: &Options) -> Result<Export<PastInvoice>, Unreadable> {
+    read_tables(file, &layout::HISTORY, options, history::read)
+}
+
+/// A payment run saved as CSV or xlsx. Every row but a total gives a record or a problem.
+pub fn read_payments(file: &[u8], options: &Options) -> Result<Export<PaymentRow>, Unreadable> {
+    read_tables(file, &layout::PAYMENTS, options, payments::read)
+}
+
+fn read_tables<T>(
+    file: &[u8],
+    kind: &'static FileKind,
+    options: &Options,
+    read: impl Fn(&Table, &Options, &mut Problems) -> Result<Vec<T>, Unreadable>,
+) -> Result<Export<T>, Unreadable> {
+    let tables = Table::read_all(&[file], kind, options)?;
+    let (mut records, mut problems) = (Vec::new(), Problems::default());
+    for table in &tables {
+        records.extend(read(table, options, &mut problems)?);
+    }
+    Ok(Export::new(&tables, records, problems))
+}
+
+impl<T> Export<T> {
+    fn new(tables: &[Table], records: Vec<T>, problems: Problems) -> Self {
+        let system = tables.first().map_or("", |table| &table.heading.layout.system);
+        Self { system, records, problems: problems.0 }
+    }
+}
+
+#[derive(Default)]
+struct Problems(Vec<Problem>);
+
+impl Problems {
+    fn add(&mut self, problem: Problem) {
+        self.0.push(problem);
+    }
+
+    /// The value, if there is one; its problem is noted if not.
+    fn keep<T>(&mut self, read: Result<T, Problem>) -> Option<T> {
+        read.map_err(|problem| self.add(problem)).ok()
+    }
 }

@@ -1,0 +1,204 @@
+//! The bank accounts in a row.
+
+use std::collections::BTreeSet;
+
+use countersign_agents::account::{Account, Scheme};
+
+use crate::{
+    Problem, Problems, contacts, datev,
+    layout::Column,
+    table::{Cell, Row},
+    words::WORDS,
+};
+
+const SEPARATORS: &[char] = &[';', ',', '|', '/', '\n', '\r'];
+const UK_ACCOUNT_DIGITS: usize = 8;
+
+/// A scheme whose bank codes are digits alone, and so lose leading zeros in a spreadsheet.
+struct National {
+    scheme: Scheme,
+    country: &'static str,
+    digits: usize,
+}
+
+const NATIONAL: [National; 3] = [
+    National { scheme: Scheme::Aba, country: "US", digits: 9 },
+    National { scheme: Scheme::SortCode, country: "GB", digits: 6 },
+    National { scheme: Scheme::Bsb, country: "AU", digits: 6 },
+];
+
+/// Every account that can be read whole. `country` is the supplier's.
+pub(crate) fn read(row: Row, country: Option<&str>, problems: &mut Problems) -> Vec<Account> {
+    let columns = [Column::Iban, Column::AccountNumber, Column::Paypal];
+    let blocks: BTreeSet<_> =
+        columns.into_iter().flat_map(|column| row.cells(column)).map(|cell| cell.block).collect();
+    let mut accounts = Vec::new();
+    for number in blocks {
+        let block = Block { row, number, country };
+        if problems.keep(block.in_use()).is_some() {
+            accounts.extend(block.accounts(problems));
+        }
+    }
+    accounts
+}
+
+/// The cells that describe one account. Most rows have one such block.
+struct Block<'a> {
+    row: Row<'a>,
+    number: u8,
+    country: Option<&'a str>,
+}
+
+impl<'a> Block<'a> {
+    fn values(&self, column: Column) -> Vec<Cell<'a>> {
+        let cells = self.row.cells(column).filter(|cell| cell.block == self.number);
+        cells.flat_map(|cell| cell.values(SEPARATORS)).collect()
+    }
+
+    fn cell(&self, column: Column) -> Option<Cell<'a>> {
+        self.row.cells(column).find(|cell| cell.block == self.number)
+    }
+
+    /// An account that the ERP would not pay must not become a verified one here.
+    fn in_use(&self) -> Result<(), Problem> {
+        if let Some(cell) = self.cell(Column::AccountTrusted).filter(|it| WORDS.no.has(it.text)) {
+            return Err(cell.problem("says that this account is not trusted"));
+        }
+        match self.cell(Column::AccountValidUntil).filter(|cell| datev::has_passed(cell.text)) {
+            Some(cell) => Err(cell.problem("says that this account has expired")),
+            None => Ok(()),
+        }
+    }
+
+    fn accounts(&self, problems: &mut Problems) -> Vec<Account> {
+        let ibans = self.values(Column::Iban);
+        let mut found: Vec<_> = ibans.iter().map(|&cell| (cell, iban(cell))).collect();
+        found.extend(self.values(Column::Paypal).into_iter().map(|cell| (cell, paypal(cell))));
+
+        let (numbers, banks) = (self.values(Column::AccountNumber), self.banks());
+        for (index, &cell) in numbers.iter().enumerate() {
+            let account = match (spelled_out(cell), banks.as_slice()) {
+                (Some(account), _) => cell.intact().map(|_| account),
+                // The IBAN beside it is this account, in a notation that we can compare.
+                (None, [] | [(Scheme::Swift, _)]) if !ibans.is_empty() => continue,
+                (None, []) => self.run_together(cell),
+                (None, [bank]) => numbered(*bank, cell),
+                (None, _) if banks.len() == numbers.len() => numbered(banks[index], cell),
+                (None, _) => Err(cell.problem("has several bank codes; give each account a row")),
+            };
+            found.push((cell, account));
+        }
+        if let (true, Some((_, bank))) = (found.is_empty(), banks.first()) {
+            problems.add(bank.problem("has no account number beside it"));
+        }
+
+        let accounts = found.into_iter().filter_map(|(cell, account)| {
+            let account = problems.keep(account)?;
+            if !account.checks_out() {
+                problems.add(cell.problem("fails its check digits; it is kept as written"));
+            }
+            Some(account)
+        });
+        accounts.collect()
+    }
+
+    fn bank_country(&self) -> Option<String> {
+        let stated = self.cell(Column::BankCountry).and_then(|cell| WORDS.country(cell.text));
+        stated.or_else(|| self.country.map(str::to_owned))
+    }
+
+    /// The bank codes of the best scheme that the row has.
+    fn banks(&self) -> Vec<(Scheme, Cell<'a>)> {
+        let under = |column, scheme| -> Vec<_> {
+            self.values(column).into_iter().map(|cell| (scheme, cell)).collect()
+        };
+        let country = self.bank_country();
+        let by_shape = self
+            .values(Column::BankCode)
+            .into_iter()
+            .find_map(|cell| scheme_of(cell.text, country.as_deref()).map(|scheme| (scheme, cell)));
+        let choices = [
+            under(Column::RoutingNumber, Scheme::Aba),
+            under(Column::SortCode, Scheme::SortCode),
+            under(Column::Bsb, Scheme::Bsb),
+            under(Column::Ifsc, Scheme::Ifsc),
+            Vec::from_iter(by_shape),
+            under(Column::Bic, Scheme::Swift),
+        ];
+        choices.into_iter().find(|banks| !banks.is_empty()).unwrap_or_default()
+    }
+
+    /// Xero and Odoo have one field for the bank code and the number together.
+    fn run_together(&self, cell: Cell) -> Result<Account, Problem> {
+        let digits = cell.intact()?.replace([' ', '-', '.'], "");
+        let country = self.bank_country();
+        let split = |national: &National| {
+            let (bank, number) = digits.split_at_checked(national.digits)?;
+            let account = Account::numbered(national.scheme, bank, number)?;
+            let at_home = country.as_deref() == Some(national.country);
+            let fits = match national.scheme {
+                Scheme::SortCode => {
+                    let written_as_bsb = cell.text.find(['-', ' ']) == Some(3);
+                    number.len() == UK_ACCOUNT_DIGITS
+                        && (at_home || country.is_none() && !written_as_bsb)
+                }
+                // No Australian account number alone is this long.
+                Scheme::Bsb => at_home && (5..=9).contains(&number.len()),
+                _ => at_home && number.len() >= 4 && account.checks_out(),
+            };
+            fits.then_some(account)
+        };
+        NATIONAL.iter().find_map(split).ok_or_else(|| {
+            cell.problem(
+                "needs an IBAN, or a routing number, sort code, BSB, IFSC or BIC beside it",
+            )
+        })
+    }
+}
+
+fn iban(cell: Cell) -> Result<Account, Problem> {
+    cell.intact()?;
+    spelled_out(cell).ok_or_else(|| cell.problem("is not an IBAN"))
+}
+
+/// An IBAN, or an account in our own notation.
+fn spelled_out(cell: Cell) -> Option<Account> {
+    cell.text.trim_start_matches("IBAN").trim_start_matches([':', ' ']).parse().ok()
+}
+
+fn paypal(cell: Cell) -> Result<Account, Problem> {
+    let address = contacts::email(cell.intact()?.trim_start_matches("paypal:"));
+    address.map(Account::PayPal).ok_or_else(|| cell.problem("is not an email address"))
+}
+
+fn scheme_of(code: &str, country: Option<&str>) -> Option<Scheme> {
+    let code = code.replace([' ', '-'], "");
+    if code.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        // The fifth character of an IFSC is always zero, and of a BIC always a letter.
+        return Some(if code.get(4..5) == Some("0") { Scheme::Ifsc } else { Scheme::Swift });
+    }
+    let fits = |national: &&National| match country {
+        Some(country) => national.country == country,
+        None => national.digits == code.len(),
+    };
+    NATIONAL.iter().find(fits).map(|national| national.scheme)
+}
+
+fn numbered((scheme, bank): (Scheme, Cell), number: Cell) -> Result<Account, Problem> {
+    if let Some(national) = NATIONAL.iter().find(|national| national.scheme == scheme) {
+        at_least(national.digits, bank)?;
+    }
+    if scheme == Scheme::SortCode {
+        at_least(UK_ACCOUNT_DIGITS, number)?;
+    }
+    Account::numbered(scheme, bank.text, number.intact()?)
+        .ok_or_else(|| bank.problem("and the number beside it do not make an account"))
+}
+
+/// Padding with zeros would be a guess, and money is sent to the result.
+fn at_least(digits: usize, cell: Cell) -> Result<(), Problem> {
+    if cell.intact()?.chars().filter(char::is_ascii_digit).count() >= digits {
+        return Ok(());
+    }
+    Err(cell.problem(&format!("has fewer than {digits} digits; it may have lost leading zeros")))
+}
