@@ -26,10 +26,13 @@ pub enum Scheme {
     Bsb,
     Ifsc,
     Swift,
+    /// A German Bankleitzahl.
+    Blz,
 }
 
 impl Scheme {
-    const ALL: [Self; 5] = [Self::Aba, Self::SortCode, Self::Bsb, Self::Ifsc, Self::Swift];
+    const ALL: [Self; 6] =
+        [Self::Aba, Self::SortCode, Self::Bsb, Self::Ifsc, Self::Swift, Self::Blz];
 
     fn prefix(self) -> &'static str {
         match self {
@@ -38,16 +41,24 @@ impl Scheme {
             Self::Bsb => "bsb",
             Self::Ifsc => "ifsc",
             Self::Swift => "swift",
+            Self::Blz => "blz",
+        }
+    }
+
+    /// `None` where the code has letters too.
+    pub(crate) fn digits_in_bank_code(self) -> Option<usize> {
+        match self {
+            Self::Aba => Some(9),
+            Self::Blz => Some(8),
+            Self::SortCode | Self::Bsb => Some(6),
+            Self::Ifsc | Self::Swift => None,
         }
     }
 
     fn accepts(self, bank: &str, number: &str) -> bool {
-        let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        let bank_fits = match self {
-            Self::Aba => bank.len() == 9 && digits(bank),
-            Self::SortCode | Self::Bsb => bank.len() == 6 && digits(bank),
-            Self::Ifsc => bank.len() == 11,
-            Self::Swift => matches!(bank.len(), 8 | 11),
+        let bank_fits = match self.digits_in_bank_code() {
+            Some(length) => bank.len() == length && bank.bytes().all(|byte| byte.is_ascii_digit()),
+            None => bank.len() == 11 || (self == Self::Swift && bank.len() == 8),
         };
         bank_fits && (3..=34).contains(&number.len())
     }
@@ -56,7 +67,7 @@ impl Scheme {
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "`{0}` is not an account: write an IBAN, or aba:ROUTING:ACCOUNT, uk:SORTCODE:ACCOUNT, \
-     bsb:BSB:ACCOUNT, ifsc:IFSC:ACCOUNT, swift:BIC:ACCOUNT or paypal:ADDRESS"
+     bsb:BSB:ACCOUNT, ifsc:IFSC:ACCOUNT, blz:BLZ:ACCOUNT, swift:BIC:ACCOUNT or paypal:ADDRESS"
 )]
 pub struct NotAnAccount(String);
 
@@ -79,8 +90,21 @@ impl Account {
     /// Equal for two notations of one account.
     pub fn key(&self) -> String {
         match self {
-            Self::Iban(iban) if iban.starts_with("GB") && iban.len() == 22 => {
+            // Ireland's sort codes are a range of the same series as Britain's.
+            Self::Iban(iban) if matches!(iban.get(..2), Some("GB" | "IE")) && iban.len() == 22 => {
                 format!("uk:{}:{}", &iban[8..14], &iban[14..])
+            }
+            Self::Numbered { scheme: Scheme::SortCode, bank, number } => {
+                format!("uk:{bank}:{number:0>8}")
+            }
+            Self::Numbered { scheme: Scheme::Blz, bank, number } => {
+                with_check_digits("DE", &format!("{bank}{number:0>10}"))
+            }
+            // `XXX` is the head office, which a BIC without a branch means too.
+            Self::Numbered { scheme: Scheme::Swift, bank, number }
+                if bank.get(8..) == Some("XXX") =>
+            {
+                format!("swift:{}:{number}", &bank[..8])
             }
             other => other.to_string(),
         }
@@ -88,6 +112,12 @@ impl Account {
 
     pub fn same_as(&self, other: &Self) -> bool {
         self.key() == other.key()
+    }
+
+    /// Whether these digits, leading zeros aside, are a part of the account.
+    pub(crate) fn contains_number(&self, digits: &str) -> bool {
+        let significant = digits.trim_start_matches('0');
+        !significant.is_empty() && self.to_string().replace(':', "").contains(significant)
     }
 
     /// False only where the notation has check digits or a fixed length, and they are wrong.
@@ -105,6 +135,15 @@ impl Account {
             Self::Numbered { .. } | Self::PayPal(_) => true,
         }
     }
+}
+
+/// The IBAN of a domestic account, by ISO 13616.
+fn with_check_digits(country: &str, domestic: &str) -> String {
+    let rearranged = domestic.chars().chain(country.chars()).chain(['0', '0']);
+    let values = rearranged.filter_map(|c| c.to_digit(36));
+    let rest =
+        values.fold(0, |rest, value| (rest * if value < 10 { 10 } else { 100 } + value) % 97);
+    format!("{country}{:02}{domestic}", 98 - rest)
 }
 
 /// Drops the separators that people write, and refuses anything else.

@@ -1,18 +1,20 @@
 //! Where the money would go: every account that a message shows, against the supplier's file.
 
+mod change;
+mod disagreement;
+pub(crate) mod find;
+mod judge;
+mod mask;
+pub(crate) mod misreading;
+mod payee;
 pub mod signals;
+#[cfg(test)]
+pub(crate) mod tests;
+pub(crate) mod text;
 
-use crate::{
-    account::Account, case::Case, claim::Findings, evidence::Cited, identity::Identity,
-    invoice::Invoice, prelude::*,
-};
+pub use judge::judge;
+pub use mask::mask;
+pub use payee::of_payee;
 
-/// The payee's accounts, each once, wherever they are shown. For the extractor.
-pub fn of_payee(_case: &Case, _findings: &mut Findings) -> Vec<Cited<Account>> {
-    Vec::new()
-}
-
-/// Compares the accounts with each other and with the supplier's file. For the verdict.
-pub fn judge(_case: &Case, _invoice: &Invoice, _identity: &Identity) -> Findings {
-    Findings::default()
-}
+/// No claim is repeated more often than this, however often a message gives cause.
+pub(crate) const MOST_CLAIMS: usize = 12;

@@ -1,0 +1,135 @@
+//! Requests to change bank details, as against promises and warnings that they never change.
+
+use core::ops::Range;
+
+use once_cell::sync::Lazy;
+use serde::Deserialize;
+
+use super::{
+    find,
+    judge::Shown,
+    signals::{BANK_CHANGE_CONFIRMED, BANK_CHANGE_REQUEST},
+    text::{Lexicon, Passage, Term, Terms, around, shortened},
+};
+use crate::{claim::Claim, message::Place, prelude::*};
+
+static WORDING: Lazy<Lexicon<Meaning>> = Lazy::new(|| Lexicon::parse(include_str!("change.toml")));
+
+/// How many words may stand between the details and the word for their change.
+const DETAILS_REACH: usize = 8;
+/// The same for a bare "account" or "bank", as in "changed our bank".
+const ACCOUNT_REACH: usize = 1;
+/// How far from a change its sentence is read, in words.
+const SENTENCE_REACH: usize = 40;
+/// How many words after a notice the account that it announces may start.
+const ANNOUNCED_REACH: usize = 10;
+
+/// The tables of `change.toml`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Meaning {
+    Details,
+    Account,
+    Changed,
+    New,
+    Closed,
+    Not,
+    Never,
+    But,
+    And,
+    That,
+    Other,
+}
+
+/// One claim for the first request, and one for the first notice of a change already verified.
+pub(super) fn requests(passages: &[Passage], shown: &[Shown]) -> impl Iterator<Item = Claim> {
+    let (mut request, mut confirmed) = (None, None);
+    for passage in passages {
+        let wording = Wording { passage, terms: WORDING.find(passage) };
+        for change in wording.terms.all().iter().filter(|term| wording.is_request(term)) {
+            let sentence = passage.sentence_around(&change.words, SENTENCE_REACH);
+            let (slot, signal, lead) = if wording.announces_verified(change, &sentence, shown) {
+                (
+                    &mut confirmed,
+                    &BANK_CHANGE_CONFIRMED,
+                    "A change to an account that is already verified is announced",
+                )
+            } else {
+                (&mut request, &BANK_CHANGE_REQUEST, "We are asked to change where we pay")
+            };
+            slot.get_or_insert_with(|| {
+                let text = format!("{lead}: “{}”.", shortened(&passage.quote(sentence.clone())));
+                Claim::new(signal, text, find::cite(&passage.excerpts(sentence)))
+            });
+        }
+    }
+    request.into_iter().chain(confirmed)
+}
+
+struct Wording<'p, 'a> {
+    passage: &'p Passage<'a>,
+    terms: Terms<Meaning>,
+}
+
+impl Wording<'_, '_> {
+    fn is_request(&self, term: &Term<Meaning>) -> bool {
+        let place = &self.passage.span(term.words.start).place;
+        let is_history = matches!(place, Place::Body { quoted: true, .. } | Place::Link { .. });
+        matches!(term.meaning, Meaning::Changed | Meaning::New | Meaning::Closed)
+            && !is_history
+            && self.is_about_details(term)
+            && !self.is_unsaid(term)
+    }
+
+    fn is_about_details(&self, change: &Term<Meaning>) -> bool {
+        let sentence = self.passage.sentence_around(&change.words, DETAILS_REACH + 1);
+        self.terms.within(sentence).iter().any(|subject| match (change.meaning, subject.meaning) {
+            (Meaning::New, Meaning::Details | Meaning::Account) => {
+                subject.words.start == change.words.end
+            }
+            (_, Meaning::Details) => true,
+            (_, Meaning::Account) => change.gap_to(subject) <= ACCOUNT_REACH,
+            _ => false,
+        })
+    }
+
+    fn is_unsaid(&self, change: &Term<Meaning>) -> bool {
+        let sentence = self.passage.sentence_around(&change.words, SENTENCE_REACH);
+        let before = sentence.start..change.words.start;
+        let turn = self.terms.meaning(Meaning::But, before.clone()).last();
+        let since_turn = turn.map_or(before.start, |turn| turn.words.end)..before.end;
+
+        let start = (sentence.start..=before.end).rev().find(|&at| self.opens_clause(at));
+        let end = (change.words.end..sentence.end).find(|&at| self.opens_clause(at));
+        let clause = start.unwrap_or(sentence.start)..end.unwrap_or(sentence.end);
+        // "No. 1042" denies nothing.
+        let denies = |not: &Term<Meaning>| !self.passage.has_digit(not.words.end);
+        self.terms.has(&[Meaning::Never], since_turn)
+            || self.terms.has(&[Meaning::Never], clause.clone())
+            || self.terms.meaning(Meaning::Not, clause).any(denies)
+    }
+
+    fn opens_clause(&self, at: usize) -> bool {
+        let gap = self.passage.before(at);
+        let is_punctuated = gap.contains([',', ';', ':', '(', '–', '—']) || gap.contains(" - ");
+        (is_punctuated && !self.terms.has(&[Meaning::That], at..at + 1))
+            || self.terms.has(&[Meaning::And, Meaning::But], at..at + 1)
+    }
+
+    /// Suppliers print "our new account is …" for months after we have verified it.
+    fn announces_verified(
+        &self,
+        change: &Term<Meaning>,
+        sentence: &Range<usize>,
+        shown: &[Shown],
+    ) -> bool {
+        let end = self.passage.len().min(change.words.end + ANNOUNCED_REACH);
+        let first_figure = (change.words.end..end).find(|&at| self.passage.has_digit(at));
+        let is_cited =
+            |shown: &Shown, at| shown.spans.iter().any(|it| it.id == self.passage.span(at).id);
+        change.meaning == Meaning::New
+            && !self.terms.has(&[Meaning::Closed], around(sentence, ANNOUNCED_REACH))
+            && shown.iter().all(|shown| shown.verified.is_some())
+            && first_figure.is_some_and(|at| shown.iter().any(|shown| is_cited(shown, at)))
+    }
+}

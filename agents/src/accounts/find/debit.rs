@@ -1,0 +1,35 @@
+//! Tells the buyer's account, which a direct debit prints, from the payee's.
+
+use super::{Caption, Search};
+use crate::{accounts::text::leading_to, message::Channel};
+
+/// How many words may stand between "your account" and the account.
+const OWNER_REACH: usize = 7;
+/// How far from the account the debit may be mentioned, in words.
+const DEBIT_REACH: usize = 24;
+
+impl Search<'_, '_> {
+    /// "Direct debit" near an account is not enough, or those two words would hide any account.
+    /// The account must be called the buyer's, in a sentence that asks for no transfer.
+    pub(super) fn is_debited(&self, start: usize) -> bool {
+        let sentence = self.passage.sentence_around(&(start..start + 1), DEBIT_REACH);
+        let context = leading_to(start, DEBIT_REACH).start..sentence.end;
+        // A banking app pays the account in a code, whatever words come with it.
+        self.passage.channel != Channel::Qr
+            && self.is_called_yours(start)
+            && self.terms.has(&[Caption::Debit], context)
+            && !self.terms.has(&[Caption::Transfer], sentence)
+    }
+
+    fn is_called_yours(&self, start: usize) -> bool {
+        let before = leading_to(start, OWNER_REACH);
+        let Some(owner) = self.terms.meaning(Caption::Yours, before).last() else { return false };
+        let between = owner.words.end..start;
+        let is_broken = |at| {
+            self.passage.has_digit(at)
+                || self.passage.after(at - 1).contains('.') && self.passage.opens_sentence(at)
+        };
+        !between.clone().any(is_broken)
+            && !self.terms.has(&[Caption::Ours, Caption::Transfer], between)
+    }
+}

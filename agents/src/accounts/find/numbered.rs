@@ -1,0 +1,192 @@
+//! Accounts that are written as a bank's code and a number, and which number goes with which code.
+
+use core::ops::Range;
+
+use super::{Caption, Search};
+use crate::{
+    account::{Account, Scheme},
+    accounts::text::{around, leading_to},
+    prelude::*,
+};
+
+/// How far apart a code and its number may stand, in heights of a page.
+const REACH: f32 = 0.2;
+/// How many values before and after one are considered as its partner.
+const CANDIDATES: usize = 8;
+/// How many words away a mention of a bank still makes a bare number a bank account's.
+const CONTEXT_REACH: usize = 10;
+const CODE_CAPTIONS: &[Caption] =
+    &[Caption::Aba, Caption::SortCode, Caption::Bsb, Caption::Ifsc, Caption::Blz, Caption::Swift];
+const NUMBER_CAPTIONS: &[Caption] = &[Caption::Number, Caption::BankNumber, Caption::Yours];
+
+struct Code {
+    scheme: Scheme,
+    words: Range<usize>,
+}
+
+impl Caption {
+    fn scheme(self) -> Option<Scheme> {
+        match self {
+            Self::Aba => Some(Scheme::Aba),
+            Self::SortCode => Some(Scheme::SortCode),
+            Self::Bsb => Some(Scheme::Bsb),
+            Self::Ifsc => Some(Scheme::Ifsc),
+            Self::Blz => Some(Scheme::Blz),
+            Self::Swift => Some(Scheme::Swift),
+            _ => None,
+        }
+    }
+}
+
+impl Search<'_, '_> {
+    pub(super) fn numbered_accounts(&mut self) {
+        self.accounts_in_our_notation();
+        let (bics, codes): (Vec<_>, Vec<_>) =
+            self.codes().into_iter().partition(|code| code.scheme == Scheme::Swift);
+        let numbers = self.numbers();
+        let (near, mut rest): (Vec<_>, Vec<_>) =
+            numbers.into_iter().partition(|number| self.code_for(number, &codes).is_some());
+        self.pair(&codes, &near);
+
+        // A number that is printed again inside an IBAN is no second account.
+        rest.retain(|number| !self.repeats_an_account(number));
+        for number in rest {
+            match self.code_for(&number, &bics) {
+                Some(bic) => self.sight_pair(bic, &number),
+                None if self.is_at_a_bank(&number) => self.fragment(number),
+                None => {}
+            }
+        }
+    }
+
+    /// `uk:200000:55779911`, as our own claims and exports write it.
+    fn accounts_in_our_notation(&mut self) {
+        let passage = self.passage;
+        for start in 0..passage.len().saturating_sub(2) {
+            if passage.after(start) == ":"
+                && passage.after(start + 1) == ":"
+                && let Ok(account) = passage.quote(start..start + 3).parse()
+            {
+                self.sight(account, vec![start + 1, start + 2]);
+            }
+        }
+    }
+
+    fn codes(&mut self) -> Vec<Code> {
+        let mut codes = Vec::new();
+        for caption in self.captions(CODE_CAPTIONS) {
+            let Some(scheme) = caption.meaning.scheme() else { continue };
+            if let Some(words) = self.value_of(caption, |start| self.bank_code(scheme, start)) {
+                self.taken.extend(words.clone());
+                codes.push(Code { scheme, words });
+            }
+        }
+        for start in 0..self.passage.len() {
+            if let Some(words) = self.bare_sort_code(start) {
+                self.taken.extend(words.clone());
+                codes.push(Code { scheme: Scheme::SortCode, words });
+            }
+        }
+        codes.sort_by_key(|code| code.words.start);
+        codes
+    }
+
+    /// `20-00-00` next to eight digits, after a word about paying. Elsewhere it could be a date.
+    fn bare_sort_code(&self, start: usize) -> Option<Range<usize>> {
+        use Caption::{Bank, BankNumber, Number, Transfer};
+        let passage = self.passage;
+        let is_number = |at: usize| passage.is_number(at) && passage.word(at).len() == 8;
+        let is_shaped = passage.word(start).len() == 2 && passage.after(start) == "-";
+        let words = is_shaped.then(|| self.bank_code(Scheme::SortCode, start))??;
+        let context = leading_to(start, CONTEXT_REACH);
+        (around(&words, 2).any(is_number)
+            && self.terms.has(&[Bank, BankNumber, Number, Transfer], context)
+            && !self.terms.has(&[Caption::Unrelated], leading_to(start, 2)))
+        .then_some(words)
+    }
+
+    fn numbers(&mut self) -> Vec<Range<usize>> {
+        let mut numbers = Vec::new();
+        for caption in self.captions(NUMBER_CAPTIONS) {
+            if let Some(words) = self.value_of(caption, |start| self.account_number(start)) {
+                self.taken.extend(words.clone());
+                numbers.push(words);
+            }
+        }
+        numbers.sort_by_key(|words| words.start);
+        numbers
+    }
+
+    fn pair(&mut self, codes: &[Code], numbers: &[Range<usize>]) {
+        let in_turn = codes.iter().zip(numbers);
+        let belong = |(code, number): (&Code, &Range<usize>)| self.distance(code, number).is_some();
+        if codes.len() == numbers.len() && in_turn.clone().all(belong) {
+            return in_turn.for_each(|(code, number)| self.sight_pair(code, number));
+        }
+        // One number may have two codes, for ACH and for wires, and one code two numbers.
+        for code in codes {
+            let index = numbers.partition_point(|number| number.start < code.words.start);
+            let captioned = nearest(numbers, index, |number| self.distance(code, number));
+            match captioned.cloned().or_else(|| self.number_next_to(code)) {
+                Some(number) => self.sight_pair(code, &number),
+                None => self.fragment(code.words.clone()),
+            }
+        }
+        for number in numbers {
+            if let Some(code) =
+                self.code_for(number, codes).filter(|_| !self.repeats_an_account(number))
+            {
+                self.sight_pair(code, number);
+            }
+        }
+    }
+
+    fn number_next_to(&self, code: &Code) -> Option<Range<usize>> {
+        let after = self.passage.following(code.words.end - 1);
+        let mut starts = after.into_iter().chain(leading_to(code.words.start, 3).rev());
+        starts.find_map(|start| self.account_number(start))
+    }
+
+    fn code_for<'c>(&self, number: &Range<usize>, codes: &'c [Code]) -> Option<&'c Code> {
+        let index = codes.partition_point(|code| code.words.start < number.start);
+        nearest(codes, index, |code| self.distance(code, number))
+    }
+
+    fn distance(&self, code: &Code, number: &Range<usize>) -> Option<f32> {
+        Some(self.passage.distance(code.words.start, number.start)).filter(|&apart| apart <= REACH)
+    }
+
+    fn sight_pair(&mut self, code: &Code, number: &Range<usize>) {
+        let [bank, digits] = [&code.words, number].map(|words| self.passage.joined(words.clone()));
+        match Account::numbered(code.scheme, &bank, &digits) {
+            Some(account) => {
+                self.sight(account, code.words.clone().chain(number.clone()).collect())
+            }
+            None => self.fragment(number.clone()),
+        }
+    }
+
+    fn repeats_an_account(&self, number: &Range<usize>) -> bool {
+        let digits = self.passage.joined(number.clone());
+        let mut latest = self.details.sightings.iter().rev().take(2 * CANDIDATES);
+        latest.any(|sighting| sighting.account.contains_number(&digits))
+    }
+
+    /// With no bank in sight, "Account no." is the customer's number.
+    fn is_at_a_bank(&self, number: &Range<usize>) -> bool {
+        let nearby = around(number, CONTEXT_REACH);
+        let sentence = self.passage.sentence_around(number, CONTEXT_REACH);
+        let is_the_customers = self.terms.has(&[Caption::Yours], leading_to(number.start, 3));
+        !is_the_customers
+            && (self.terms.has(&[Caption::Bank, Caption::BankNumber], nearby.clone())
+                || self.terms.has(CODE_CAPTIONS, nearby)
+                || self.terms.has(&[Caption::Transfer], sentence))
+    }
+}
+
+/// The closest of the items around `index`.
+fn nearest<T>(items: &[T], index: usize, distance: impl Fn(&T) -> Option<f32>) -> Option<&T> {
+    let candidates = items[index.saturating_sub(CANDIDATES)..].iter().take(2 * CANDIDATES);
+    let measured = candidates.filter_map(|item| Some((item, distance(item)?)));
+    measured.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(item, _)| item)
+}

@@ -1,0 +1,34 @@
+//! Tells a slip of OCR from a different account.
+
+use crate::{account::Account, message::Channel};
+
+/// Characters that OCR takes for one another.
+const CONFUSED: [&str; 10] =
+    ["0ODQ", "1IL7T", "2Z7", "38B", "5S6", "53", "6G8", "089", "06", "4A1"];
+const MOST_SLIPS: usize = 2;
+/// Two accounts that differ in more places than this are not one account, however badly read.
+const MOST_GARBLED: usize = 4;
+
+pub(crate) fn is_read_from_pixels(channel: Channel) -> bool {
+    matches!(channel, Channel::Ocr | Channel::TextLayer)
+}
+
+/// Whether OCR's usual slips turn `printed` into `read`: look-alikes, or a character lost or added.
+pub(crate) fn is_slip_of(read: &Account, printed: &Account) -> bool {
+    let (read, printed) = match (read, printed) {
+        (Account::Iban(read), Account::Iban(printed)) => (read.clone(), printed.clone()),
+        _ => (read.key(), printed.key()),
+    };
+    if read.len() != printed.len() {
+        return strsim::levenshtein(&read, &printed) == 1;
+    }
+    let mut slips = read.chars().zip(printed.chars()).filter(|(a, b)| a != b);
+    let is_usual = |(a, b)| CONFUSED.iter().any(|alike| alike.contains(a) && alike.contains(b));
+    (1..=MOST_SLIPS).contains(&slips.clone().count()) && slips.all(is_usual)
+}
+
+/// Close enough that a poor scan explains the difference, so that it is no sign of tampering.
+pub(crate) fn could_be_garbled(a: &Account, b: &Account) -> bool {
+    let is_proven = |account: &Account| matches!(account, Account::Iban(_)) && account.checks_out();
+    !(is_proven(a) && is_proven(b)) && strsim::levenshtein(&a.key(), &b.key()) <= MOST_GARBLED
+}

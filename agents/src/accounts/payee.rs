@@ -1,0 +1,106 @@
+//! Which of the accounts in a message the money would go to.
+
+use alloc::collections::BTreeMap;
+
+use super::{
+    MOST_CLAIMS,
+    find::{Details, Sighting},
+    misreading::{is_read_from_pixels, is_slip_of},
+    signals::{BAD_CHECK_DIGITS, DIRECT_DEBIT, UNREADABLE_PAYMENT_DETAILS},
+    text::{self, Passage},
+};
+use crate::{
+    account::Account,
+    case::Case,
+    claim::{Claim, Findings},
+    evidence::Cited,
+    message::{Channel, Concealment},
+    prelude::*,
+};
+
+const MOST_ACCOUNTS: usize = 100;
+/// A footer repeats its account on every page. So many places are cited for each channel.
+const MOST_PLACES: usize = 16;
+
+/// The payee's accounts, each once, wherever they are shown. For the extractor.
+pub fn of_payee(case: &Case, findings: &mut Findings) -> Vec<Cited<Account>> {
+    let details = Details::of(&current_passages(case));
+    let (ours, mut sightings): (Vec<_>, Vec<_>) =
+        details.sightings.into_iter().partition(|sighting| is_ours(sighting, case));
+
+    // If we are to send money and no other account is given, "your account" is where it would go.
+    let has_payee = sightings.iter().any(|sighting| !sighting.is_debited);
+    let may_be_ours = has_payee || !details.asks_for_transfer;
+    let debited: Vec<_> = sightings.extract_if(.., |it| it.is_debited && may_be_ours).collect();
+    for sighting in ours.iter().filter(|it| it.is_debited).chain(&debited).take(MOST_CLAIMS) {
+        let text = format!("Account {} is given as ours, not as one to pay.", sighting.account);
+        findings.claim(Claim::new(&DIRECT_DEBIT, text, sighting.sources()));
+    }
+
+    let mut accounts = each_once(sightings);
+    if let Some(first_left_out) = accounts.get(MOST_ACCOUNTS) {
+        let text =
+            format!("More than {MOST_ACCOUNTS} accounts are shown, and the rest were not checked.");
+        findings.claim(Claim::new(&UNREADABLE_PAYMENT_DETAILS, text, first_left_out[0].sources()));
+        accounts.truncate(MOST_ACCOUNTS);
+    }
+    let accounts = without_slips(&accounts);
+    for account in accounts.iter().filter(|account| !account.value.checks_out()).take(MOST_CLAIMS) {
+        let text = format!("Account {} has the wrong check digits or length.", account.value);
+        findings.claim(Claim::new(&BAD_CHECK_DIGITS, text, account));
+    }
+    accounts
+}
+
+/// All but what was painted over or replaced, which is the screener's to report. Other hidden text
+/// counts: a program that reads it would pay there.
+pub(super) fn current_passages(case: &Case) -> Vec<Passage<'_>> {
+    let mut passages = text::passages(&case.message);
+    passages.retain(|passage| {
+        passage.channel != Channel::EarlierRevision && passage.hidden != Some(Concealment::Covered)
+    });
+    passages
+}
+
+fn is_ours(sighting: &Sighting, case: &Case) -> bool {
+    let is_ours = |ours: &Account| ours.same_as(&sighting.account) || is_misread(sighting, ours);
+    case.organisation.accounts.iter().any(is_ours)
+}
+
+fn is_misread(sighting: &Sighting, printed: &Account) -> bool {
+    is_read_from_pixels(sighting.channel)
+        && !sighting.account.checks_out()
+        && is_slip_of(&sighting.account, printed)
+}
+
+/// The sightings of each account. What a person sees comes first, and an IBAN before other forms.
+fn each_once(mut sightings: Vec<Sighting>) -> Vec<Vec<Sighting>> {
+    sightings.sort_by_key(|sighting| (sighting.hidden.is_some(), sighting.channel));
+    let (mut accounts, mut index_of) = (Vec::<Vec<Sighting>>::new(), BTreeMap::new());
+    for sighting in sightings {
+        let index = *index_of.entry(sighting.account.key()).or_insert(accounts.len());
+        if index == accounts.len() {
+            accounts.push(Vec::new());
+        }
+        let places = &mut accounts[index];
+        if places.iter().filter(|known| known.channel == sighting.channel).count() < MOST_PLACES {
+            places.push(sighting);
+        }
+    }
+    for places in &mut accounts {
+        places.sort_by_key(|sighting| !matches!(sighting.account, Account::Iban(_)));
+    }
+    accounts
+}
+
+/// Leaves out OCR's bad reading of an account that is read well elsewhere.
+fn without_slips(accounts: &[Vec<Sighting>]) -> Vec<Cited<Account>> {
+    let sound: Vec<_> =
+        accounts.iter().map(|places| &places[0].account).filter(|it| it.checks_out()).collect();
+    let is_slip = |sighting: &Sighting| sound.iter().any(|printed| is_misread(sighting, printed));
+    let cited = |places: &Vec<Sighting>| {
+        let sources = places.iter().map(Sighting::sources).reduce(|all, more| all.and(more))?;
+        Some(Cited::new(places[0].account.clone(), sources))
+    };
+    accounts.iter().filter(|places| !places.iter().all(is_slip)).filter_map(cited).collect()
+}

@@ -1,0 +1,232 @@
+//! Spans as words: folded so that no spelling trick hides one, and traceable to where they stand.
+
+mod fold;
+mod layout;
+mod lexicon;
+
+use alloc::collections::BTreeMap;
+use core::ops::Range;
+
+pub(crate) use lexicon::{Lexicon, Term, Terms, around, leading_to};
+
+use crate::{
+    evidence::Source,
+    message::{Channel, Concealment, Message, Place, Span},
+    prelude::*,
+};
+
+/// The headers that a sender writes for a reader.
+const WORDED_HEADERS: [&str; 4] = ["subject", "from", "reply-to", "comments"];
+/// A full stop after one of these ends no sentence.
+const ABBREVIATIONS: [&str; 14] =
+    ["no", "nr", "n", "num", "acc", "acct", "kto", "rek", "cta", "ltd", "inc", "co", "ref", "dr"];
+/// A line of at least this many bytes may have been broken for want of room.
+const FULL_LINE: usize = 55;
+
+/// The spans of one mail or document that reach us in the same way. What is hidden is a passage
+/// of its own, so it cannot break up what is shown.
+pub(crate) struct Passage<'a> {
+    pub(crate) channel: Channel,
+    pub(crate) hidden: Option<Concealment>,
+    lines: Vec<Line<'a>>,
+    words: Vec<Word>,
+    folded: String,
+    /// The lines that are on a page, from the top of the first page down.
+    downwards: Vec<usize>,
+}
+
+struct Line<'a> {
+    span: &'a Span,
+    words: Range<usize>,
+    /// Its place in `Passage::downwards`.
+    rank: usize,
+}
+
+/// A run of letters and digits.
+struct Word {
+    line: usize,
+    written: Range<usize>,
+    folded: Range<usize>,
+    opens_sentence: bool,
+}
+
+/// Every passage of a message.
+pub(crate) fn passages(message: &Message) -> Vec<Passage<'_>> {
+    let mails = message.mails.iter().map(|mail| &mail.spans);
+    let parts = mails.chain(message.documents.iter().map(|document| &document.spans));
+    parts.flat_map(|spans| passages_of(spans)).collect()
+}
+
+fn passages_of(spans: &[Span]) -> impl Iterator<Item = Passage<'_>> {
+    let is_worded = |span: &&Span| match &span.place {
+        Place::Header { name } => WORDED_HEADERS.iter().any(|it| it.eq_ignore_ascii_case(name)),
+        _ => true,
+    };
+    let mut groups = BTreeMap::<_, Vec<&Span>>::new();
+    for span in spans.iter().filter(is_worded) {
+        groups.entry((span.channel, span.hidden.map(|how| how as u8))).or_default().push(span);
+    }
+    groups.into_values().map(Passage::new)
+}
+
+impl<'a> Passage<'a> {
+    pub(crate) fn new(spans: Vec<&'a Span>) -> Self {
+        let mut passage = Self {
+            channel: spans.first().map_or(Channel::Mail, |span| span.channel),
+            hidden: spans.first().and_then(|span| span.hidden),
+            lines: Vec::new(),
+            words: Vec::new(),
+            folded: String::new(),
+            downwards: Vec::new(),
+        };
+        spans.into_iter().for_each(|span| passage.push(span));
+        for at in 0..passage.len() {
+            passage.words[at].opens_sentence = at == 0 || passage.ends_sentence(at - 1);
+        }
+        passage.rank_lines();
+        passage
+    }
+
+    fn push(&mut self, span: &'a Span) {
+        let (line, first) = (self.lines.len(), self.words.len());
+        fold::words(&span.text, &mut self.folded, |written, folded| {
+            self.words.push(Word { line, written, folded, opens_sentence: false });
+        });
+        if self.words.len() > first {
+            self.lines.push(Line { span, words: first..self.words.len(), rank: 0 });
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// In lower case, without accents, look-alikes or invisible characters. Empty past the end.
+    pub(crate) fn word(&self, at: usize) -> &str {
+        self.words.get(at).map_or("", |word| &self.folded[word.folded.clone()])
+    }
+
+    pub(crate) fn joined(&self, words: impl IntoIterator<Item = usize>) -> String {
+        words.into_iter().map(|at| self.word(at)).collect()
+    }
+
+    pub(crate) fn is_number(&self, at: usize) -> bool {
+        at < self.len() && self.word(at).bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    pub(crate) fn has_digit(&self, at: usize) -> bool {
+        self.word(at).bytes().any(|byte| byte.is_ascii_digit())
+    }
+
+    pub(crate) fn span(&self, at: usize) -> &'a Span {
+        self.lines[self.words[at].line].span
+    }
+
+    /// Where a word is in its span's text.
+    pub(crate) fn bytes(&self, at: usize) -> Range<usize> {
+        self.words[at].written.clone()
+    }
+
+    pub(crate) fn written(&self, at: usize) -> &'a str {
+        &self.span(at).text[self.bytes(at)]
+    }
+
+    /// The words that share a span with this one.
+    pub(crate) fn line(&self, at: usize) -> Range<usize> {
+        self.lines[self.words[at].line].words.clone()
+    }
+
+    pub(crate) fn ends_line(&self, at: usize) -> bool {
+        self.line(at).end == at + 1
+    }
+
+    /// The spaces and punctuation from a word to the next, or to the end of its span.
+    pub(crate) fn after(&self, at: usize) -> &'a str {
+        let text = &self.span(at).text;
+        let end = if self.ends_line(at) { text.len() } else { self.bytes(at + 1).start };
+        &text[self.bytes(at).end..end]
+    }
+
+    /// The spaces and punctuation before a word, within its span.
+    pub(crate) fn before(&self, at: usize) -> &'a str {
+        if self.line(at).start == at {
+            &self.span(at).text[..self.bytes(at).start]
+        } else {
+            self.after(at - 1)
+        }
+    }
+
+    pub(crate) fn opens_sentence(&self, at: usize) -> bool {
+        self.words.get(at).is_none_or(|word| word.opens_sentence)
+    }
+
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut start = 0;
+        let ends = (1..=self.len()).filter(|&at| self.opens_sentence(at));
+        ends.map(move |end| core::mem::replace(&mut start, end)..end)
+    }
+
+    /// As much of the sentence around these words as lies within `reach` words of them.
+    pub(crate) fn sentence_around(&self, words: &Range<usize>, reach: usize) -> Range<usize> {
+        let (least, most) = (words.start.saturating_sub(reach), words.end + reach);
+        let start = (least..=words.start).rev().find(|&at| self.opens_sentence(at));
+        let end = (words.end..most).find(|&at| self.opens_sentence(at));
+        start.unwrap_or(least)..end.unwrap_or(most)
+    }
+
+    fn ends_sentence(&self, at: usize) -> bool {
+        let (gap, ends_line) = (self.after(at), self.ends_line(at));
+        let abbreviated = || self.word(at).len() == 1 || ABBREVIATIONS.contains(&self.word(at));
+        let full_stop = gap.contains('.') && (ends_line || gap.len() > 1) && !abbreviated();
+        full_stop || gap.contains(['!', '?']) || (ends_line && !self.wraps(at))
+    }
+
+    /// Whether the line that ends with this word runs on in the next.
+    fn wraps(&self, at: usize) -> bool {
+        let (this, next) = (self.span(at), self.span(at + 1));
+        let adjacent = match (&this.place, &next.place) {
+            (Place::Page(_), Place::Page(_)) => true,
+            (Place::Body { line, quoted }, Place::Body { line: next, quoted: next_quoted }) => {
+                next.abs_diff(*line) <= 1 && quoted == next_quoted
+            }
+            _ => false,
+        };
+        let continues = self.written(at + 1).starts_with(char::is_lowercase);
+        adjacent && (continues || this.text.len() >= FULL_LINE)
+    }
+
+    /// One excerpt for each run of words that stand together.
+    pub(crate) fn cite(&self, words: impl IntoIterator<Item = usize>) -> Vec<Source> {
+        let excerpts = self.excerpts(words).into_iter();
+        excerpts.map(|(span, bytes)| span.cite_part(bytes)).collect()
+    }
+
+    /// These words as they are written.
+    pub(crate) fn quote(&self, words: impl IntoIterator<Item = usize>) -> String {
+        let excerpts = self.excerpts(words).into_iter();
+        excerpts.map(|(span, bytes)| &span.text[bytes]).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(crate) fn excerpts(
+        &self,
+        words: impl IntoIterator<Item = usize>,
+    ) -> Vec<(&'a Span, Range<usize>)> {
+        let words: Vec<usize> = words.into_iter().collect();
+        let runs = words.chunk_by(|&this, &next| next == this + 1 && !self.ends_line(this));
+        let bytes = |run: &[usize]| self.bytes(run[0]).start..self.bytes(run[run.len() - 1]).end;
+        runs.map(|run| (self.span(run[0]), bytes(run))).collect()
+    }
+}
+
+/// A stranger's words, cut short enough to stand in a claim.
+pub(crate) fn shortened(text: &str) -> String {
+    const LONGEST_QUOTE: usize = 160;
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+pub(crate) fn digits(text: &str) -> String {
+    text.chars().filter(char::is_ascii_digit).collect()
+}
