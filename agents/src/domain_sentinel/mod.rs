@@ -1,14 +1,29 @@
 //! How the sender, Reply-To and links relate to the supplier's domains and ours.
 
+mod authentication;
+pub(crate) mod compare;
+mod distance;
+pub(crate) mod glyphs;
+pub(crate) mod host;
+mod imitations;
+mod links;
+mod lookups;
+pub(crate) mod mentions;
+mod senders;
 pub mod signals;
+mod standing;
+#[cfg(test)]
+mod tests;
+pub(crate) mod vocabulary;
 
-use serde::Serialize;
+pub use compare::{Comparison, Relation, Technique, compare};
+pub use imitations::likeliest_imitations;
 
+use self::standing::Known;
 use crate::{
     case::Case,
     claim::Findings,
     extractor::Extracted,
-    prelude::*,
     token::Token,
     tools::{
         domains::{LookUpDomain, SweepLookalikes, VerifyDkim},
@@ -23,33 +38,17 @@ pub struct Tokens {
     pub verify_dkim: Token<VerifyDkim>,
 }
 
-pub async fn run(_case: &Case, _extracted: &Extracted, _tokens: &Tokens) -> Findings {
-    Findings::default()
-}
+pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Findings {
+    let mut findings = Findings::default();
+    let (parties, mentions) = (mentions::parties(case), mentions::mentions(case));
+    let mut known = Known::new(case, extracted);
+    known.add_neighbours(&parties, &mentions, &tokens.find_suppliers, &mut findings).await;
 
-/// What `domain compare` prints, beside the two names.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Comparison {
-    pub relation: Relation,
-}
+    let mut doubts = senders::judge(&known, &parties, &mut findings);
+    doubts.extend(links::judge(&known, &mentions, &parties, &mut findings));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Relation {
-    Same,
-    Subdomain,
-    Sibling,
-    Lookalike,
-    Unrelated,
-}
-
-pub fn compare(official: &str, candidate: &str) -> Comparison {
-    Comparison {
-        relation: if official == candidate { Relation::Same } else { Relation::Unrelated },
-    }
-}
-
-/// The registrable names that an imitator of this domain is likeliest to choose, likeliest first.
-pub fn likeliest_imitations(_domain: &str) -> Vec<String> {
-    Vec::new()
+    let proven = lookups::authenticate(&known, &parties, &tokens.verify_dkim, &mut findings).await;
+    lookups::check_ages(case, doubts, proven, &tokens.look_up_domain, &mut findings).await;
+    lookups::sweep(&known, &tokens.sweep_lookalikes, &mut findings).await;
+    findings
 }

@@ -1,12 +1,40 @@
 //! Who is this? Matches a case to a supplier on file.
+//!
+//! A fraudster can copy a name, a tax number and a letterhead. So a match says only whose file the
+//! sender and the accounts are to be held against, and nothing here is ever added to that file.
 
+mod candidates;
+mod clues;
+mod keys;
+pub(crate) mod names;
+pub(crate) mod numbers;
+mod request;
 pub mod signals;
+#[cfg(test)]
+pub(crate) mod tests;
+mod vocabulary;
 
-use serde::{Deserialize, Serialize};
+use core::cmp::Reverse;
 
+pub use keys::SupplierKey;
+pub use names::name_key;
+pub use numbers::number_key;
+pub(crate) use request::request;
+
+use self::{
+    candidates::{Candidate, Issuer},
+    clues::{Clue, Tie},
+    signals::*,
+};
 use crate::{
-    case::Case, claim::Findings, evidence::Cited, invoice::Invoice, prelude::*, supplier::Supplier,
-    token::Token, tools::records::FindSuppliers,
+    case::Case,
+    claim::{Claim, Findings},
+    evidence::{Cited, Source, Sources},
+    invoice::Invoice,
+    prelude::*,
+    supplier::Supplier,
+    token::{Token, ToolError},
+    tools::records::FindSuppliers,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -18,36 +46,109 @@ pub struct Identity {
 }
 
 pub async fn identify(
-    _case: &Case,
-    _invoice: &Invoice,
-    _find_suppliers: &Token<FindSuppliers>,
-    _findings: &mut Findings,
+    case: &Case,
+    invoice: &Invoice,
+    find_suppliers: &Token<FindSuppliers>,
+    findings: &mut Findings,
 ) -> Identity {
-    Identity::default()
-}
+    let mut others = match candidates(case, invoice, find_suppliers).await {
+        Ok(candidates) => candidates,
+        Err(error) => {
+            findings.claim(file_unavailable(&error));
+            return Identity::default();
+        }
+    };
+    others.sort_by_key(|candidate| Reverse(candidate.rank()));
+    let issuer = Issuer::of(case, invoice);
+    let best = others.iter().position(|it| it.is_credible(&issuer)).map(|at| others.remove(at));
 
-/// Something that a supplier can be found by. The store indexes these, and never looks inside.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct SupplierKey(String);
-
-impl SupplierKey {
-    /// Every key that a supplier is filed under.
-    pub fn all_of(supplier: &Supplier) -> Vec<Self> {
-        let accounts = supplier.accounts.iter().map(|account| format!("account:{}", account.key()));
-        accounts.chain([format!("name:{}", name_key(&supplier.name))]).map(Self).collect()
+    match &best {
+        Some(best) => {
+            let claims =
+                [Some(matched(best)), rivalry(best, &others), blocked(best, case, invoice)];
+            claims.into_iter().flatten().for_each(|claim| findings.claim(claim));
+        }
+        None => findings.claim(stranger(case, invoice)),
     }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
+    Identity {
+        supplier: best.map(|best| best.supplier),
+        others: others.into_iter().map(|other| other.supplier).collect(),
     }
 }
 
-/// Equal for two spellings of one company's name.
-pub fn name_key(name: &str) -> String {
-    name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+/// Most invoices name a supplier on file. Only the rest are searched for other traces of one.
+async fn candidates(
+    case: &Case,
+    invoice: &Invoice,
+    find_suppliers: &Token<FindSuppliers>,
+) -> Result<Vec<Candidate>, ToolError> {
+    let mut clues = clues::stated(case, invoice);
+    let named = find(&clues, clues.iter().flat_map(Clue::keys).collect(), find_suppliers).await?;
+    if named.iter().any(|candidate| candidate.stated() > 0) {
+        return Ok(named);
+    }
+    clues.extend(clues::incidental(case));
+    let keys = clues.iter().flat_map(|clue| [clue.keys(), clue.looser_keys()]).flatten().collect();
+    find(&clues, keys, find_suppliers).await
 }
 
-/// Equal for two spellings of one invoice number.
-pub fn number_key(number: &str) -> String {
-    name_key(number)
+async fn find(
+    clues: &[Clue],
+    mut keys: Vec<SupplierKey>,
+    find_suppliers: &Token<FindSuppliers>,
+) -> Result<Vec<Candidate>, ToolError> {
+    keys.sort();
+    keys.dedup();
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    let found = find_suppliers.call(FindSuppliers { keys }).await?;
+    Ok(found.into_iter().filter_map(|supplier| Candidate::weigh(supplier, clues)).collect())
+}
+
+pub(crate) fn file_unavailable(error: &ToolError) -> Claim {
+    let text = format!("The supplier file could not be read: {error}.");
+    Claim::new(&SUPPLIER_FILE_UNAVAILABLE, text, Source::Message)
+}
+
+fn matched(best: &Candidate) -> Claim {
+    let name = &best.supplier.value.name;
+    let text = format!("{name} is on file, matched by {}.", best.grounds());
+    Claim::new(&SUPPLIER_MATCHED, text, best.sources())
+}
+
+fn rivalry(best: &Candidate, others: &[Candidate]) -> Option<Claim> {
+    let contradicts = |other: &Candidate| {
+        [Tie::Name, Tie::TaxId].into_iter().any(|tie| other.has(tie) && !best.has(tie))
+    };
+    let unsettled = others.iter().find(|it| it.rank() == best.rank() || contradicts(it));
+    let (signal, rival) = match unsettled {
+        Some(rival) => (&SEVERAL_SUPPLIERS_MATCH, rival),
+        None => (&SUPPLIER_NAMESAKE, others.iter().find(|other| other.stated() > 0)?),
+    };
+    let describe = |candidate: &Candidate| {
+        let Supplier { name, id, .. } = &candidate.supplier.value;
+        format!("{name} ({id}) by {}", candidate.grounds())
+    };
+    let text = format!("Two suppliers match: {}, and {}.", describe(best), describe(rival));
+    Some(Claim::new(signal, text, best.sources()).citing(rival.sources()))
+}
+
+fn blocked(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim> {
+    let supplier = Some(&best.supplier).filter(|supplier| supplier.value.blocked)?;
+    let text = format!("{} is blocked for payment in the supplier file.", supplier.value.name);
+    Some(Claim::new(&SUPPLIER_BLOCKED, text, supplier).citing(request(case, invoice)?))
+}
+
+fn stranger(case: &Case, invoice: &Invoice) -> Claim {
+    let Some(request) = request(case, invoice) else {
+        let text = "No supplier on file was recognised, and no request for money was found.";
+        return Claim::new(&NOTHING_REQUESTED, text, Source::Message);
+    };
+    let (who, sources) = match &invoice.supplier_name {
+        Some(name) => (name.value.as_str(), Sources::from(name).and(request)),
+        None => ("The sender", request),
+    };
+    let text = format!("{who} is not on file yet, and must be set up before it can be paid.");
+    Claim::new(&NEW_SUPPLIER, text, sources)
 }

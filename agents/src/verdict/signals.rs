@@ -1,5 +1,70 @@
 //! The signals that this module raises.
 
-use crate::signal::Signal;
+use crate::signal::{Signal, Weight};
 
-pub(crate) static ALL: &[&Signal] = &[];
+pub(crate) static ALL: &[&Signal] = &[
+    &REFERS_TO_EARLIER_INVOICE,
+    &RECURRING_CHARGE,
+    &DUPLICATE_INVOICE,
+    &POSSIBLE_DUPLICATE,
+    &ACCOUNT_UNDER_SEVERAL_SUPPLIERS,
+    &UNUSUAL_AMOUNT,
+    &TOTALS_DO_NOT_ADD_UP,
+    &HISTORY_UNAVAILABLE,
+];
+
+pub static REFERS_TO_EARLIER_INVOICE: Signal = Signal {
+    name: "refers_to_earlier_invoice",
+    weight: Weight::Note,
+    meaning: "A reminder, statement or credit note bears the number of an invoice that we already have.",
+    next_step: "File it with that invoice: it is not a new one to pay.",
+};
+
+pub static RECURRING_CHARGE: Signal = Signal {
+    name: "recurring_charge",
+    weight: Weight::Note,
+    meaning: "The supplier has billed this amount for earlier periods too.",
+    next_step: "None.",
+};
+
+pub static DUPLICATE_INVOICE: Signal = Signal {
+    name: "duplicate_invoice",
+    weight: Weight::Hold,
+    meaning: "An invoice with this number was already paid or received.",
+    next_step: "Compare the two, and pay only one.",
+};
+
+pub static POSSIBLE_DUPLICATE: Signal = Signal {
+    name: "possible_duplicate",
+    weight: Weight::Hold,
+    meaning: "An invoice that was already paid or received looks like this one under another number.",
+    next_step: "Compare the two, and pay this one only if it is for something else.",
+};
+
+pub static ACCOUNT_UNDER_SEVERAL_SUPPLIERS: Signal = Signal {
+    name: "account_under_several_suppliers",
+    weight: Weight::Hold,
+    meaning: "An account that is not verified was also shown by another supplier's invoice.",
+    next_step: "Call both suppliers on the numbers on file: it is a factor's account or a fraudster's.",
+};
+
+pub static UNUSUAL_AMOUNT: Signal = Signal {
+    name: "unusual_amount",
+    weight: Weight::Hold,
+    meaning: "The total is far above anything that the supplier has billed before.",
+    next_step: "Confirm the amount with whoever placed the order.",
+};
+
+pub static TOTALS_DO_NOT_ADD_UP: Signal = Signal {
+    name: "totals_do_not_add_up",
+    weight: Weight::Hold,
+    meaning: "The net amount and the tax do not come to the total.",
+    next_step: "Check the sums, and ask the supplier for a corrected invoice.",
+};
+
+pub static HISTORY_UNAVAILABLE: Signal = Signal {
+    name: "history_unavailable",
+    weight: Weight::Hold,
+    meaning: "Past invoices could not be read, so a duplicate would go unnoticed.",
+    next_step: "Look for the invoice in the ledger yourself, and tell your administrator.",
+};

@@ -1,0 +1,199 @@
+//! Host names and mail addresses, in one spelling each.
+
+use core::fmt;
+
+use super::{glyphs, vocabulary::VOCABULARY};
+use crate::{prelude::*, supplier::Supplier};
+
+/// What DNS allows.
+const LONGEST_NAME: usize = 253;
+const LONGEST_LABEL: usize = 63;
+
+/// A host name that has a registrable part, in lower-case ASCII.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Host {
+    ascii: String,
+    registrable_at: usize,
+    suffix_at: usize,
+    listed_suffix: bool,
+}
+
+impl Host {
+    /// Takes Unicode or punycode, in any case, with or without the root's dot.
+    pub(crate) fn parse(written: &str) -> Option<Self> {
+        let written = written.trim().trim_end_matches('.');
+        if written.chars().count() > LONGEST_NAME {
+            return None;
+        }
+        // A name that IDNA forbids can still be written in a header, and still deceive.
+        let ascii = idna::domain_to_ascii(written).ok().or_else(|| encode_anyway(written))?;
+        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+        let fits = |label: &str| (1..=LONGEST_LABEL).contains(&label.len());
+        if !ascii.split('.').all(|label| fits(label) && label.bytes().all(allowed)) {
+            return None;
+        }
+        let domain = psl::domain(ascii.as_bytes())?;
+        Some(Self {
+            registrable_at: ascii.len() - domain.as_bytes().len(),
+            suffix_at: ascii.len() - domain.suffix().as_bytes().len(),
+            listed_suffix: domain.suffix().is_known(),
+            ascii,
+        })
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.ascii
+    }
+
+    /// `brindle.co.uk` of `mail.brindle.co.uk`.
+    pub(crate) fn registrable(&self) -> &str {
+        &self.ascii[self.registrable_at..]
+    }
+
+    pub(crate) fn suffix(&self) -> &str {
+        &self.ascii[self.suffix_at..]
+    }
+
+    pub(crate) fn has_listed_suffix(&self) -> bool {
+        self.listed_suffix
+    }
+
+    /// The label that its owner chose, in Unicode: `brindle` of `mail.brindle.co.uk`.
+    pub(crate) fn name(&self) -> String {
+        decode(&self.ascii[self.registrable_at..self.suffix_at - 1])
+    }
+
+    /// Every label before the suffix, in Unicode.
+    pub(crate) fn labels(&self) -> Vec<String> {
+        self.ascii[..self.suffix_at - 1].split('.').map(decode).collect()
+    }
+
+    pub(crate) fn same_owner(&self, other: &Self) -> bool {
+        self.registrable() == other.registrable()
+    }
+
+    pub(crate) fn is_free_mail(&self) -> bool {
+        VOCABULARY.free_mail.contains(self.registrable())
+            || VOCABULARY.free_mail_in_every_country.contains(&self.name()) && self.is_national()
+    }
+
+    /// A service that sends mail, hosts pages or wraps links for anyone who signs up.
+    pub(crate) fn is_carrier(&self) -> bool {
+        let lists = [&VOCABULARY.billing_platforms, &VOCABULARY.hosts, &VOCABULARY.link_wrappers];
+        lists.iter().any(|list| list.contains(self.registrable()) || list.contains(self.suffix()))
+    }
+
+    /// Anyone can have an address here, so the domain vouches for nobody.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.is_free_mail() || self.is_carrier()
+    }
+
+    fn is_national(&self) -> bool {
+        self.suffix().rsplit('.').next().is_some_and(|top| top.len() == 2 || top == "com")
+    }
+}
+
+/// Shows both spellings of an international name, since the Unicode one is made to be misread.
+impl fmt::Display for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unicode = self.ascii.split('.').map(decode).collect::<Vec<_>>().join(".");
+        if unicode == self.ascii {
+            f.write_str(&self.ascii)
+        } else {
+            write!(f, "{unicode} ({})", self.ascii)
+        }
+    }
+}
+
+fn decode(label: &str) -> String {
+    let decoded = label.strip_prefix("xn--").and_then(idna::punycode::decode_to_string);
+    decoded.unwrap_or_else(|| label.to_owned())
+}
+
+fn encode_anyway(written: &str) -> Option<String> {
+    let encode = |label: &str| match label.is_ascii() {
+        true => Some(label.to_owned()),
+        false => Some(format!("xn--{}", idna::punycode::encode_str(label)?)),
+    };
+    Some(written.to_lowercase().split('.').map(encode).collect::<Option<Vec<_>>>()?.join("."))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Address {
+    local: String,
+    pub(crate) host: Host,
+}
+
+impl Address {
+    pub(crate) fn parse(written: &str) -> Option<Self> {
+        let (local, host) = written.trim().rsplit_once('@')?;
+        Some(Self { local: local.to_lowercase(), host: Host::parse(host)? })
+    }
+
+    /// Whether mail to both reaches one person.
+    pub(crate) fn same_mailbox(&self, other: &Self) -> bool {
+        self.delivered_to() == other.delivered_to()
+    }
+
+    fn delivered_to(&self) -> (String, &str) {
+        match self.host.as_str() {
+            "gmail.com" | "googlemail.com" => (self.untagged().replace('.', ""), "gmail.com"),
+            host if self.host.is_free_mail() => (self.untagged().to_owned(), host),
+            // A platform's tag names the merchant, so it stays.
+            host => (self.local.clone(), host),
+        }
+    }
+
+    fn untagged(&self) -> &str {
+        self.local.split('+').next().unwrap_or_default()
+    }
+
+    /// The part before the `@` at a glance, without the digits that get a taken name accepted.
+    pub(crate) fn outline(&self) -> String {
+        let stem = self.untagged().trim_end_matches(|c: char| c.is_ascii_digit());
+        glyphs::outline(if stem.is_empty() { self.untagged() } else { stem })
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}@{}", self.local, self.host)
+    }
+}
+
+/// Where a supplier's file says that it can be reached.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contacts {
+    /// The domains that it alone controls.
+    pub(crate) domains: Vec<Host>,
+    /// Its addresses at domains that it shares with strangers.
+    pub(crate) mailboxes: Vec<Address>,
+}
+
+impl Contacts {
+    pub(crate) fn of(supplier: &Supplier) -> Self {
+        let addresses = supplier.emails.iter().filter_map(|email| Address::parse(email));
+        let (mailboxes, own): (Vec<_>, Vec<_>) = addresses.partition(|it| it.host.is_shared());
+        let sites = supplier.domains.iter().filter_map(|domain| Host::parse(domain));
+        // A platform can be a supplier too, and then its domain is its own.
+        let name = glyphs::letters(&supplier.name);
+        let sites = sites.filter(|site| {
+            !site.is_shared() || site.is_carrier() && name.starts_with(&site.name())
+        });
+        let mut domains: Vec<_> = sites.chain(own.into_iter().map(|it| it.host)).collect();
+        domains.dedup_by(|one, other| one.same_owner(other));
+        Self { domains, mailboxes }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.domains.is_empty() && self.mailboxes.is_empty()
+    }
+
+    pub(crate) fn owns(&self, host: &Host) -> bool {
+        self.domains.iter().any(|domain| domain.same_owner(host))
+    }
+
+    pub(crate) fn includes(&self, address: &Address) -> bool {
+        self.owns(&address.host) || self.mailboxes.iter().any(|known| known.same_mailbox(address))
+    }
+}

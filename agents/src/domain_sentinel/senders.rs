@@ -1,0 +1,238 @@
+//! Judges each From and Reply-To.
+
+use super::{
+    compare::{Context, Technique, relate, respelling},
+    glyphs::{letters, outline},
+    host::{Address, Host},
+    lookups::Doubt,
+    mentions::{Party, Role, hosts_in},
+    signals::*,
+    standing::{Known, Owner},
+    vocabulary::VOCABULARY,
+};
+use crate::{
+    claim::{Claim, Findings},
+    identity::{name_key, names::names_within},
+    message::Arrival,
+    prelude::*,
+    signal::Signal,
+};
+
+/// From this many letters on, a name is not part of someone else's address by chance.
+const DISTINCT_NAME: usize = 6;
+
+/// Returns the domains whose age is worth asking for.
+pub(super) fn judge(known: &Known, parties: &[Party], findings: &mut Findings) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    for party in parties.iter().filter(|party| !repeats_sender(party, parties)) {
+        let sender = Sender { known, party, parties };
+        let claims = sender.claims();
+        let stands_in = !claims.is_empty();
+        claims.into_iter().for_each(|claim| findings.claim(claim));
+        if !party.upstream && known.is_stranger(&party.address.host) {
+            let (host, source) = (party.address.host.clone(), party.source.clone());
+            doubts.push(Doubt { host, source, stands_in, sends: true });
+        }
+    }
+    if !parties.is_empty() && known.supplier.as_ref().is_some_and(|it| it.contacts.is_empty()) {
+        findings.skip("sender", "the supplier's file has no website or email address");
+    }
+    doubts
+}
+
+/// A Reply-To that leads back to the sender adds nothing to what is said of the sender.
+fn repeats_sender(party: &Party, parties: &[Party]) -> bool {
+    let Party { address, .. } = party;
+    let leads_to = |from: &Address| {
+        from.same_mailbox(address) || from.host.same_owner(&address.host) && !from.host.is_shared()
+    };
+    party.role == Role::ReplyTo && senders(parties).any(|from| leads_to(&from.address))
+}
+
+fn senders(parties: &[Party]) -> impl Iterator<Item = &Party> {
+    parties.iter().filter(|party| party.role == Role::From && !party.upstream)
+}
+
+struct Sender<'a> {
+    known: &'a Known<'a>,
+    party: &'a Party,
+    parties: &'a [Party],
+}
+
+impl Sender<'_> {
+    fn claims(&self) -> Vec<Claim> {
+        let Self { known, party, .. } = self;
+        if party.upstream {
+            // Whoever passed it on is judged as the sender. Only an imitation counts down here.
+            let likeness = known.likeness(self.host(), Context::Unprompted);
+            let imitation = likeness.filter(|likeness| likeness.technique.is_some());
+            return imitation.iter().map(|it| it.claim(&self.lead(), &party.source)).collect();
+        }
+        if known.us.contacts.owns(self.host()) {
+            return self.forward().into_iter().collect();
+        }
+        if let Some(supplier) =
+            known.supplier.as_ref().filter(|_| known.is_suppliers(&party.address))
+        {
+            let why = format!("which is on file for {}", supplier.name);
+            return vec![self.claim(&KNOWN_SENDER, &why).citing(supplier.sources.clone())];
+        }
+        if self.host().is_carrier() {
+            let why = "a service that sends for anyone and so proves nothing of the sender";
+            return vec![self.claim(&BILLING_PLATFORM, why)];
+        }
+        let who = (self.imitation())
+            .or_else(|| self.near_miss())
+            .or_else(|| self.diversion())
+            .or_else(|| self.borrowed_name())
+            .or_else(|| self.unfamiliar())
+            .or_else(|| self.near_neighbour());
+        who.into_iter().chain(self.unvouched()).collect()
+    }
+
+    fn host(&self) -> &Host {
+        &self.party.address.host
+    }
+
+    fn lead(&self) -> String {
+        let Party { role, arrival, address, .. } = self.party;
+        match (role, arrival) {
+            (Role::From, Arrival::Delivered) => format!("The mail comes from {address}"),
+            (Role::From, _) => format!("The forwarded mail gives its sender as {address}"),
+            (Role::ReplyTo, _) => format!("Replies would go to {address}"),
+        }
+    }
+
+    fn claim(&self, signal: &'static Signal, why: &str) -> Claim {
+        Claim::new(signal, format!("{}, {why}.", self.lead()), self.party.source.clone())
+    }
+
+    /// The claimed supplier, if its file says where it writes from.
+    fn reachable_supplier(&self) -> Option<&Owner> {
+        self.known.supplier.as_ref().filter(|supplier| !supplier.contacts.is_empty())
+    }
+
+    fn forward(&self) -> Option<Claim> {
+        let Party { role, arrival, address, source, .. } = self.party;
+        let forwards = (*role, *arrival) == (Role::From, Arrival::Delivered)
+            && self.known.case.message.mails.len() > 1;
+        let text =
+            format!("{address} forwarded this mail, so its first sender cannot be authenticated.");
+        forwards.then(|| Claim::new(&FORWARDED_BY_COLLEAGUE, text, source.clone()))
+    }
+
+    fn imitation(&self) -> Option<Claim> {
+        let likeness = self.known.likeness(self.host(), Context::Claimed)?;
+        Some(likeness.claim(&self.lead(), &self.party.source))
+    }
+
+    /// `brindle.tools1@gmail.com` or `brindle.tools@gmai1.com` for `brindle.tools@gmail.com`.
+    fn near_miss(&self) -> Option<Claim> {
+        let supplier = self.known.supplier.as_ref()?;
+        let written = self.party.address.outline();
+        let resembles = |on_file: &&Address| {
+            let (wanted, host) = (on_file.outline(), self.host());
+            let is_like_provider = host.is_free_mail()
+                || relate(&on_file.host, host, Context::Claimed).technique.is_some()
+                || on_file.host.name() == host.name();
+            let extends = wanted.len() >= DISTINCT_NAME && written.contains(&wanted);
+            is_like_provider
+                && (extends || respelling(&wanted, &written, Context::Claimed).is_some())
+        };
+        let on_file = supplier.contacts.mailboxes.iter().find(resembles)?;
+        let why = format!("which imitates {on_file}, the address on file for {}", supplier.name);
+        Some(self.claim(&LOOKALIKE_MAILBOX, &why).citing(supplier.sources.clone()))
+    }
+
+    fn diversion(&self) -> Option<Claim> {
+        if self.party.role != Role::ReplyTo {
+            return None;
+        }
+        let imitated = |from: &&Party| {
+            let comparison = relate(&from.address.host, self.host(), Context::Unprompted);
+            comparison.technique.is_some_and(|it| it != Technique::AddedWord)
+        };
+        if let Some(from) = senders(self.parties).find(imitated)
+            && self.known.is_stranger(self.host())
+        {
+            let why = format!("which imitates the sender's domain, {}", from.address.host);
+            return Some(self.claim(&LOOKALIKE_DOMAIN, &why).citing(from.source.clone()));
+        }
+        // A mailing list of ours signs as "Jo via Accounts", and moves the sender to Reply-To.
+        let speaks_as_us = |from: &Party| {
+            self.known.us.contacts.owns(&from.address.host)
+                && !from.name.as_ref().is_some_and(|name| name.contains(" via "))
+        };
+        let as_us = senders(self.parties).all(speaks_as_us).then_some(&self.known.us);
+        let owner = self.reachable_supplier().or(as_us).filter(|_| self.host().is_free_mail())?;
+        let why = format!("a free-mail address that is not on file for {}", owner.name);
+        Some(self.claim(&DIVERTED_REPLIES, &why).citing(owner.sources.clone()))
+    }
+
+    fn borrowed_name(&self) -> Option<Claim> {
+        let shown = self.party.name.as_deref().unwrap_or_default();
+        let spells_address = |owner: &&Owner| {
+            let mut hosts = hosts_in(shown);
+            shown.contains('@') && hosts.any(|host| owner.contacts.owns(&host))
+                || owner.contacts.mailboxes.iter().any(|it| shown.contains(&it.to_string()))
+        };
+        // An unlisted billing service shows the supplier's name too, but not from free mail.
+        let uses_name = |owner: &&Owner| self.host().is_free_mail() && self.bears_name_of(owner);
+        let is_executive =
+            self.host().is_free_mail() && VOCABULARY.executives.contains(&letters(shown));
+        let owners = || self.reachable_supplier().into_iter().chain([&self.known.us]);
+        let owner = (owners().find(spells_address).filter(|_| !self.replies_reach_supplier()))
+            .or_else(|| owners().find(uses_name))
+            .or(is_executive.then_some(&self.known.us))?;
+        let why = format!("which passes itself off as {} but is no address of theirs", owner.name);
+        Some(self.claim(&BORROWED_NAME, &why).citing(owner.sources.clone()))
+    }
+
+    fn bears_name_of(&self, owner: &Owner) -> bool {
+        let in_display = names_within(self.party.name.as_deref().unwrap_or_default());
+        let key = name_key(&owner.name);
+        let spelled = owner.contacts.domains.iter().map(Host::name).chain([key.clone()]);
+        let mut spelled = spelled.map(|name| outline(&name)).filter(|it| it.len() >= DISTINCT_NAME);
+        let local = self.party.address.outline();
+        in_display.contains(&key) || spelled.any(|name| local.contains(&name))
+    }
+
+    fn unfamiliar(&self) -> Option<Claim> {
+        let supplier = self.reachable_supplier()?;
+        let why = format!("which is not on file for {}", supplier.name);
+        Some(self.claim(&UNFAMILIAR_SENDER, &why).citing(supplier.sources.clone()))
+    }
+
+    /// A likeness to a supplier that the message does not claim to be. Honest firms are a letter
+    /// apart, but none spells its name with look-alike letters or around another's domain.
+    fn near_neighbour(&self) -> Option<Claim> {
+        let host = Some(self.host()).filter(|host| self.known.is_stranger(host))?;
+        let mut neighbours = self.known.neighbours.iter();
+        let likeness = neighbours.find_map(|it| it.likeness(host, Context::Unprompted))?;
+        if matches!(likeness.technique, Some(Technique::Homoglyph | Technique::SuffixInName)) {
+            return Some(likeness.claim(&self.lead(), &self.party.source));
+        }
+        let (domain, owner) = (likeness.domain, likeness.owner);
+        let why =
+            format!("which is close to {domain}, though it does not claim to be {}", owner.name);
+        Some(self.claim(&SIMILAR_DOMAIN, &why).citing(owner.sources.clone()))
+    }
+
+    fn replies_reach_supplier(&self) -> bool {
+        let replies = self.parties.iter().filter(|it| it.role == Role::ReplyTo && !it.upstream);
+        let mut replies = replies.peekable();
+        replies.peek().is_some() && replies.all(|reply| self.known.is_suppliers(&reply.address))
+    }
+
+    /// Nothing that a fraudster cannot copy ties this request to the supplier.
+    fn unvouched(&self) -> Option<Claim> {
+        let supplier = self.reachable_supplier()?;
+        if self.replies_reach_supplier() {
+            return None;
+        }
+        let why =
+            format!("and no account is shown that would tie the request to {}", supplier.name);
+        let claim = self.claim(&UNVOUCHED_REQUEST, &why).citing(supplier.sources.clone());
+        self.known.asks_without_account().then_some(claim)
+    }
+}

@@ -1,0 +1,146 @@
+//! Has this invoice been paid or received before?
+
+use alloc::collections::BTreeSet;
+
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+
+use super::signals::*;
+use crate::{
+    claim::Claim,
+    domain_sentinel::glyphs::outline,
+    evidence::{Cited, Sources},
+    identity::{
+        number_key,
+        numbers::{groups, is_digits, unpadded},
+    },
+    invoice::{Invoice, Kind, PastInvoice},
+    prelude::*,
+    signal::Signal,
+};
+
+/// Invoices this many days apart can be for different periods. Weekly billing is the shortest.
+const SHORTEST_PERIOD: i32 = 6;
+/// Some suppliers count from one again each year.
+const NUMBERS_START_AGAIN: i32 = 300;
+/// A number with fewer digits turns up inside others by chance.
+const FEWEST_DIGITS: usize = 3;
+/// A total within one part in this many of another is that total, slightly altered.
+const NEAR_TOTAL: u8 = 50;
+
+/// `earlier` holds this supplier's past invoices.
+pub(super) fn judge(invoice: &Invoice, earlier: &[&Cited<PastInvoice>]) -> Option<Claim> {
+    let pairs: Vec<_> = earlier.iter().map(|past| Pair { invoice, past }).collect();
+    let same_number = || pairs.iter().filter(|pair| pair.same_number());
+    if matches!(invoice.kind(), Kind::Reminder | Kind::Statement | Kind::CreditNote) {
+        let original = same_number().next()?;
+        return Some(original.claim(&REFERS_TO_EARLIER_INVOICE, "This refers to"));
+    }
+    // Rent may come under one reference every month, but then the history shows it.
+    let number_recurs = recurs(same_number());
+    let total_recurs = recurs(pairs.iter().filter(|pair| pair.same_total()));
+
+    let is_repeat = |pair: &&Pair| {
+        let is_next_period = number_recurs && pair.days_apart() >= Some(SHORTEST_PERIOD);
+        let is_next_year = !pair.same_total() && pair.days_apart() >= Some(NUMBERS_START_AGAIN);
+        !is_next_period && !is_next_year
+    };
+    if let Some(pair) = same_number().find(is_repeat) {
+        return Some(pair.claim(&DUPLICATE_INVOICE, "This has the same number as"));
+    }
+    let renumbered = || pairs.iter().filter(|pair| !pair.same_number());
+    if let Some(pair) = renumbered().find(|pair| pair.is_respelled()) {
+        let lead = format!("Invoice {} looks like a respelling of", pair.numbers()?.0);
+        return Some(pair.claim(&POSSIBLE_DUPLICATE, &lead));
+    }
+    let mut same_total = pairs.iter().filter(|pair| pair.same_total());
+    if total_recurs && invoice.invoice_number.is_some() {
+        return Some(same_total.next()?.claim(&RECURRING_CHARGE, "This charge recurs, as in"));
+    }
+    let twin = same_total.find(|pair| pair.days_apart() == Some(0))?;
+    Some(twin.claim(&POSSIBLE_DUPLICATE, "This has the same date and total as"))
+}
+
+/// Whether these were issued on more than one day.
+fn recurs<'a>(pairs: impl Iterator<Item = &'a Pair<'a>>) -> bool {
+    let dates: BTreeSet<Date> = pairs.filter_map(|pair| pair.past.value.issue_date).collect();
+    let span = dates.first().zip(dates.last()).map(|(first, last)| (*last - *first).get_days());
+    span >= Some(SHORTEST_PERIOD)
+}
+
+struct Pair<'a> {
+    invoice: &'a Invoice,
+    past: &'a Cited<PastInvoice>,
+}
+
+impl Pair<'_> {
+    fn numbers(&self) -> Option<(&str, &str)> {
+        Some((&self.invoice.invoice_number.as_ref()?.value, self.past.value.number.as_ref()?))
+    }
+
+    fn totals(&self) -> Option<(Decimal, Decimal)> {
+        Some((self.invoice.total.as_ref()?.value.abs(), self.past.value.total?.abs()))
+    }
+
+    fn days_apart(&self) -> Option<i32> {
+        let (issued, before) = (self.invoice.issue_date.as_ref()?, self.past.value.issue_date?);
+        Some((issued.value - before).get_days().abs())
+    }
+
+    fn same_number(&self) -> bool {
+        self.numbers().is_some_and(|(one, other)| number_key(one) == number_key(other))
+    }
+
+    fn same_total(&self) -> bool {
+        let currencies = self.invoice.currency.as_ref().zip(self.past.value.currency.as_ref());
+        currencies.is_none_or(|(one, other)| one.value == *other)
+            && self.totals().is_some_and(|(one, other)| one == other && !one.is_zero())
+    }
+
+    fn is_respelled(&self) -> bool {
+        let Some((one, other)) = self.numbers() else { return false };
+        let same_day = self.days_apart() == Some(0);
+        let near_total = self
+            .totals()
+            .is_none_or(|(one, other)| (one - other).abs() <= one / Decimal::from(NEAR_TOTAL));
+        let is_disguised =
+            outline(one) == outline(other) || extends(one, other) || extends(other, one);
+        // JAN-2026 and FEB-2026 share their digits too, but not their date.
+        let same_digits = digits(one).len() >= FEWEST_DIGITS && digits(one) == digits(other);
+        is_disguised && self.same_total() || (is_disguised || same_digits) && same_day && near_total
+    }
+
+    fn claim(&self, signal: &'static Signal, lead: &str) -> Claim {
+        let PastInvoice { case, number, issue_date, currency, total, .. } = &self.past.value;
+        let details = [
+            Some(number.as_ref().map_or("an invoice".into(), |it| format!("invoice {it}"))),
+            issue_date.map(|date| format!("of {date}")),
+            total.map(|total| format!("for {total}")),
+            total.and(currency.clone()),
+        ];
+        let which = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let fate = if case.is_some() { "was received earlier" } else { "is already paid" };
+        let Invoice { invoice_number, issue_date, total, .. } = self.invoice;
+        let fields = [
+            invoice_number.as_ref().map(Sources::from),
+            issue_date.as_ref().map(Sources::from),
+            total.as_ref().map(Sources::from),
+        ];
+        let claim = Claim::new(signal, format!("{lead} {which}, which {fate}."), self.past);
+        fields.into_iter().flatten().fold(claim, Claim::citing)
+    }
+}
+
+/// Whether one number is the other with something put before or after it: `1042-1`, `INV1042`.
+fn extends(longer: &str, shorter: &str) -> bool {
+    let parts = |number| -> Vec<String> {
+        groups(number).iter().map(|group| unpadded(group).to_owned()).collect()
+    };
+    let (whole, part) = (parts(longer), parts(shorter));
+    let has_serial = groups(shorter).iter().any(|it| is_digits(it) && it.len() >= FEWEST_DIGITS);
+    has_serial && (whole.starts_with(&part) || whole.ends_with(&part))
+}
+
+fn digits(number: &str) -> String {
+    groups(number).iter().filter(|group| is_digits(group)).map(|group| unpadded(group)).collect()
+}

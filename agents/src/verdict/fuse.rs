@@ -1,0 +1,61 @@
+//! Turns claims into a level, the sentence that says why, and the next step.
+
+use super::Verdict;
+use crate::{
+    claim::Claim,
+    domain_sentinel::signals::YOUNG_IMITATION,
+    identity::signals::{NEW_SUPPLIER, NOTHING_REQUESTED, SUPPLIER_MATCHED},
+    prelude::*,
+    signal::{Level, Weight},
+};
+
+/// Words that take a capital only because they open a sentence.
+const OPENERS: [&str; 8] = ["The ", "This ", "A ", "An ", "It ", "No ", "One ", "Payment "];
+
+/// The same claims always give the same verdict, in whatever order the agents finished.
+pub fn fuse(claims: &[Claim]) -> Verdict {
+    let level = Level::of(claims.iter().map(|claim| claim.signal().weight));
+    let leading = |weights: &[Weight]| weights.iter().find_map(|&weight| foremost(claims, weight));
+    let lead = match level {
+        Level::Clear => None,
+        Level::Review => leading(&[Weight::Deception, Weight::Destination, Weight::Hold]),
+        Level::High => leading(&[Weight::Decisive, Weight::Deception, Weight::Oddity]),
+    };
+    let Some(lead) = lead else { return cleared(claims) };
+    let reason = match leading(&[Weight::Destination]) {
+        Some(destination) if level == Level::High => joined(lead.text(), destination.text()),
+        _ => lead.text().to_owned(),
+    };
+    Verdict { level, reason, next_step: lead.signal().next_step.to_owned() }
+}
+
+/// The claim of this weight that explains most.
+fn foremost(claims: &[Claim], weight: Weight) -> Option<&Claim> {
+    let of_weight = claims.iter().filter(|claim| claim.signal().weight == weight);
+    of_weight.min_by_key(|claim| {
+        let signal = claim.signal();
+        // That a supplier is new is why its account is. A domain's age only backs up its likeness.
+        (signal != &NEW_SUPPLIER, signal == &YOUNG_IMITATION, signal.name)
+    })
+}
+
+fn joined(first: &str, second: &str) -> String {
+    let mut second = second.to_owned();
+    if OPENERS.iter().any(|opener| second.starts_with(opener)) {
+        second[..1].make_ascii_lowercase();
+    }
+    format!("{}; and {second}", first.trim_end_matches('.'))
+}
+
+fn cleared(claims: &[Claim]) -> Verdict {
+    let find = |signal| claims.iter().find(|claim| claim.signal() == signal);
+    let (reason, next_step) = match (find(&SUPPLIER_MATCHED), find(&NOTHING_REQUESTED)) {
+        (Some(matched), _) => {
+            let rest = "No unverified account is shown, and nothing adverse was found.";
+            (joined(matched.text(), rest), matched.signal().next_step)
+        }
+        (None, Some(idle)) => (idle.text().to_owned(), idle.signal().next_step),
+        (None, None) => ("Nothing adverse was found.".to_owned(), "None."),
+    };
+    Verdict { level: Level::Clear, reason, next_step: next_step.to_owned() }
+}
