@@ -1,8 +1,16 @@
-//! Writes the PDFs that Countersign hands to people.
+//! Writes the PDFs that Countersign hands to people. Each is one A4 page, whatever it is given.
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
-use countersign_agents::tools::documents::CallbackSheet;
+mod authorisation;
+mod callback;
+mod form;
+mod page;
+#[cfg(test)]
+mod tests;
+mod typeface;
+
+use countersign_agents::tools::documents::{CallbackSheet, Envelope};
 
 /// The case that a sheet belongs to.
 pub struct Heading<'a> {
@@ -17,6 +25,15 @@ pub struct Heading<'a> {
 #[error("the PDF could not be written: {0}")]
 pub struct WriteError(String);
 
-pub fn callback_sheet(_heading: &Heading, _sheet: &CallbackSheet) -> Result<Vec<u8>, WriteError> {
-    Err(WriteError("no layout".into()))
+/// The script and the record of a call that confirms an account.
+pub fn callback_sheet(heading: &Heading, sheet: &CallbackSheet) -> Result<Vec<u8>, WriteError> {
+    callback::lay_out(heading, sheet).into_pdf()
+}
+
+/// A draft payment authorisation. It has no force: people sign in Countersign.
+pub fn payment_authorisation(
+    heading: &Heading,
+    envelope: &Envelope,
+) -> Result<Vec<u8>, WriteError> {
+    authorisation::lay_out(heading, envelope).into_pdf()
 }

@@ -1,0 +1,113 @@
+use countersign_agents::account::Account;
+
+use super::*;
+use crate::{
+    form::TEXT,
+    page::{HEIGHT, Page},
+    typeface::REGULAR,
+};
+
+const HEADING: Heading = Heading {
+    case_id: "c_5f3a9b1e",
+    organisation: Some("Harbourline Foods Ltd"),
+    invoice_number: Some("FV/2026/0412"),
+    reason: "The invoice asks for payment to an account that is not on the supplier’s file.",
+};
+
+fn account(written: &str) -> Account {
+    written.parse().unwrap()
+}
+
+fn sheet() -> CallbackSheet {
+    CallbackSheet {
+        supplier_id: Some("V7".into()),
+        supplier_name: Some("Żółw Chłodnie, Ψυγεία, Холод".into()),
+        phones_on_file: vec!["+44 20 7946 0321".into()],
+        accounts_on_file: vec![account("uk:200000:55779911")],
+        unverified_accounts: vec![account("DE89370400440532013000")],
+    }
+}
+
+fn envelope() -> Envelope {
+    Envelope {
+        supplier_id: "V7".into(),
+        supplier_version: 3,
+        payee: "Brindle Tools Ltd".into(),
+        account: Some(account("uk:200000:55779911")),
+        invoice_number: Some("INV-1042".into()),
+        amount: "1840.50".parse().ok(),
+        currency: Some("GBP".into()),
+    }
+}
+
+fn assert_says(page: &Page, phrases: &[&str]) {
+    let lines: Vec<_> = page.lines.iter().map(|line| line.text.as_str()).collect();
+    let text = lines.join(" ");
+    for phrase in phrases {
+        assert!(text.contains(phrase), "{phrase} is not in {text}");
+    }
+}
+
+#[test]
+fn the_callback_sheet_has_the_number_on_file_both_accounts_and_room_for_the_record() {
+    let expected = [
+        "Żółw Chłodnie, Ψυγεία, Холод",
+        "+44 20 7946 0321",
+        "DE89 3704 0044 0532 0130 00",
+        "Sort code 200000, account 55779911",
+        "Who answered",
+        "Second person",
+    ];
+    assert_says(&callback::lay_out(&HEADING, &sheet()), &expected);
+    assert!(callback_sheet(&HEADING, &sheet()).unwrap().starts_with(b"%PDF-"));
+}
+
+#[test]
+fn without_a_number_on_file_the_sheet_says_where_to_find_one() {
+    let mut sheet = CallbackSheet { phones_on_file: Vec::new(), ..sheet() };
+    assert_says(&callback::lay_out(&HEADING, &sheet), &["no telephone number", "signed contract"]);
+    sheet.supplier_id = None;
+    assert_says(&callback::lay_out(&HEADING, &sheet), &["not on file yet", "setting you up"]);
+}
+
+#[test]
+fn the_authorisation_names_payee_amount_and_account_or_says_what_is_missing() {
+    let expected = ["Brindle Tools Ltd", "INV-1042", "GBP 1840.50", "account 55779911"];
+    assert_says(&authorisation::lay_out(&HEADING, &envelope()), &expected);
+    let open = Envelope { account: None, amount: None, ..envelope() };
+    assert_says(&authorisation::lay_out(&HEADING, &open), &["Not read", "No account chosen"]);
+    assert!(payment_authorisation(&HEADING, &open).unwrap().starts_with(b"%PDF-"));
+}
+
+#[test]
+fn no_text_leaves_the_page() {
+    for unit in ["W", "Щит ", "株式会社", "\u{202e}شركة\0\n", ""] {
+        let text = unit.repeat(2000);
+        let text = text.as_str();
+        let (organisation, invoice_number) = (Some(text), Some(text));
+        let heading = Heading { case_id: text, organisation, invoice_number, reason: text };
+        let crowded = CallbackSheet {
+            supplier_name: Some(text.into()),
+            phones_on_file: vec![text.into(); 40],
+            unverified_accounts: vec![account("DE89370400440532013000"); 40],
+            ..sheet()
+        };
+        let envelope = Envelope { payee: text.into(), supplier_id: text.into(), ..envelope() };
+        let sheet = callback::lay_out(&heading, &crowded);
+        assert_says(&sheet, &["And 37 more in the dossier."]);
+        for page in [sheet, authorisation::lay_out(&heading, &envelope)] {
+            for line in &page.lines {
+                let right = line.left + line.style.face.ems(&line.text) * line.style.size;
+                assert!(right <= TEXT.left + TEXT.width + 0.1 && line.baseline < HEIGHT);
+            }
+            page.into_pdf().unwrap();
+        }
+    }
+}
+
+#[test]
+fn lines_break_between_words_and_show_what_they_leave_out() {
+    let ems = REGULAR.ems("one two") + 0.1;
+    assert_eq!(REGULAR.wrap(" one\ttwo  one 株", ems, 3), ["one two", "one □"]);
+    assert!(REGULAR.wrap("one two one two", ems, 1)[0].ends_with('…'));
+}
