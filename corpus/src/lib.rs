@@ -2,10 +2,35 @@
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
+mod attachments;
+pub mod builder;
+mod buyer;
+mod demo;
+mod generator;
+mod invoice;
+mod letter;
+mod locale;
+mod mail;
+mod pattern;
+mod pdf;
+mod roster;
+mod scenario;
+mod sender;
+mod story;
+mod supplier;
+#[cfg(test)]
+mod tests;
+mod xml;
+
 use countersign_agents::{case::Organisation, signal::Level};
+use serde::{Deserialize, Serialize};
+
+pub use crate::{
+    demo::demo,
+    generator::{Generator, Size},
+};
 
 /// A buyer, its records, and the mail that it receives.
-#[derive(Default)]
 pub struct World {
     pub organisation: Organisation,
     pub trusted_authserv: Vec<String>,
@@ -17,13 +42,16 @@ pub struct World {
 }
 
 pub struct Sample {
+    /// Unique in its inbox, and fit to name a file.
+    pub name: String,
     pub scenario: String,
     pub class: Class,
     /// A raw mail.
     pub bytes: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Class {
     /// Honest, from a supplier on file, paying an account on file.
     Routine,
@@ -36,6 +64,16 @@ pub enum Class {
 }
 
 impl Class {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Routine => "routine",
+            Self::Confirm => "confirm",
+            Self::Suspect => "suspect",
+            Self::Attack => "attack",
+        }
+    }
+
+    /// Whether `level` is right for the most serious dossier of a message.
     pub fn accepts(self, level: Level) -> bool {
         match self {
             Self::Routine => level == Level::Clear,
@@ -44,9 +82,4 @@ impl Class {
             Self::Attack => level == Level::High,
         }
     }
-}
-
-/// About a dozen invoices, honest and fraudulent, dated in the weeks before `today`.
-pub fn demo(_today: jiff::civil::Date) -> (World, Vec<Sample>) {
-    (World::default(), Vec::new())
 }

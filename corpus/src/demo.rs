@@ -1,0 +1,66 @@
+//! The demo's inbox, from `data/demo.toml`.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use jiff::{ToSpan, civil::Date};
+use serde::Deserialize;
+
+use crate::{
+    Sample, World, buyer,
+    scenario::{Labelled, Role, SCENARIOS},
+    story::Story,
+    supplier::{Profile, Supplier},
+};
+
+const SEED: u64 = 1;
+const PAID_EACH: usize = 6;
+
+pub(crate) static DEMO: LazyLock<Demo> = LazyLock::new(|| {
+    toml::from_str(include_str!("../data/demo.toml")).expect("demo.toml is valid")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Demo {
+    pub(crate) supplier: BTreeMap<String, Profile>,
+    mail: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    name: String,
+    scenario: String,
+    supplier: String,
+    days_ago: i32,
+    note: Option<String>,
+}
+
+impl Entry {
+    fn labelled(&self) -> &'static Labelled {
+        let labelled = SCENARIOS.iter().find(|labelled| labelled.name == self.scenario);
+        labelled.expect("a scenario of scenarios.toml")
+    }
+}
+
+/// About a dozen invoices, honest and fraudulent, dated in the weeks before `today`.
+pub fn demo(today: Date) -> (World, Vec<Sample>) {
+    let suppliers = DEMO.supplier.iter().enumerate().map(|(index, (key, profile))| {
+        let mail = DEMO.mail.iter().find(|entry| entry.supplier == *key);
+        let role = mail.map_or(Role::Ordinary, |entry| entry.labelled().scenario.supplier);
+        (key, Supplier::new(SEED, index, role, profile.clone()))
+    });
+    let suppliers: BTreeMap<_, _> = suppliers.collect();
+
+    let (mut samples, mut registered) = (Vec::new(), Vec::new());
+    for (index, entry) in DEMO.mail.iter().enumerate() {
+        let mut story =
+            Story::new(entry.labelled(), suppliers[&entry.supplier].clone(), index, today);
+        story.sent = today - entry.days_ago.days();
+        story.note.clone_from(&entry.note);
+        registered.extend(story.registrations());
+        samples.push(story.sample(entry.name.clone()));
+    }
+    let on_file = suppliers.into_values().filter(|supplier| supplier.role.is_on_file());
+    (buyer::world(on_file, PAID_EACH, registered.into_iter(), today), samples)
+}
