@@ -82,31 +82,53 @@ impl Wording<'_, '_> {
     }
 
     fn is_about_details(&self, change: &Term<Meaning>) -> bool {
-        let sentence = self.passage.sentence_around(&change.words, DETAILS_REACH + 1);
-        self.terms.within(sentence).iter().any(|subject| match (change.meaning, subject.meaning) {
+        let nearby = self.passage.sentence_around(&change.words, DETAILS_REACH + 1);
+        self.terms.within(nearby).iter().any(|subject| match (change.meaning, subject.meaning) {
             (Meaning::New, Meaning::Details | Meaning::Account) => {
                 subject.words.start == change.words.end
             }
-            (_, Meaning::Details) => true,
-            (_, Meaning::Account) => change.gap_to(subject) <= ACCOUNT_REACH,
+            (Meaning::New, _) => false,
+            (_, Meaning::Details) => self.are_linked(change, subject),
+            (_, Meaning::Account) => {
+                change.gap_to(subject) <= ACCOUNT_REACH && self.are_linked(change, subject)
+            }
             _ => false,
         })
     }
 
+    /// False in "we have moved, but our bank details stay the same".
+    fn are_linked(&self, change: &Term<Meaning>, subject: &Term<Meaning>) -> bool {
+        let start = change.words.end.min(subject.words.end);
+        let between = start..start + change.gap_to(subject);
+        let is_parted =
+            (between.start..=between.end).any(|at| self.passage.before(at).contains([';', '|']));
+        !is_parted && !self.terms.has(&[Meaning::But], between) && !self.is_denied(subject)
+    }
+
     fn is_unsaid(&self, change: &Term<Meaning>) -> bool {
-        let sentence = self.passage.sentence_around(&change.words, SENTENCE_REACH);
-        let before = sentence.start..change.words.start;
+        let before =
+            self.passage.sentence_around(&change.words, SENTENCE_REACH).start..change.words.start;
         let turn = self.terms.meaning(Meaning::But, before.clone()).last();
         let since_turn = turn.map_or(before.start, |turn| turn.words.end)..before.end;
+        self.terms.has(&[Meaning::Never], since_turn) || self.is_denied(change)
+    }
 
-        let start = (sentence.start..=before.end).rev().find(|&at| self.opens_clause(at));
-        let end = (change.words.end..sentence.end).find(|&at| self.opens_clause(at));
+    fn is_denied(&self, term: &Term<Meaning>) -> bool {
+        let sentence = self.passage.sentence_around(&term.words, SENTENCE_REACH);
+        let start = (sentence.start..=term.words.start).rev().find(|&at| self.opens_clause(at));
+        // A long line that has no full stop may yet be followed by a new thought.
+        let starts_afresh = |at: usize| {
+            self.passage.ends_line(at - 1)
+                && self.passage.written(at).starts_with(char::is_uppercase)
+        };
+        let end =
+            (term.words.end..sentence.end).find(|&at| self.opens_clause(at) || starts_afresh(at));
         let clause = start.unwrap_or(sentence.start)..end.unwrap_or(sentence.end);
-        // "No. 1042" denies nothing.
-        let denies = |not: &Term<Meaning>| !self.passage.has_digit(not.words.end);
-        self.terms.has(&[Meaning::Never], since_turn)
-            || self.terms.has(&[Meaning::Never], clause.clone())
-            || self.terms.meaning(Meaning::Not, clause).any(denies)
+        self.terms.within(clause).iter().any(|it| match it.meaning {
+            // "No. 1042" denies nothing.
+            Meaning::Not => !self.passage.has_digit(it.words.end),
+            meaning => meaning == Meaning::Never,
+        })
     }
 
     fn opens_clause(&self, at: usize) -> bool {

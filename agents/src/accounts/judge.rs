@@ -33,14 +33,15 @@ pub fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
         .chain(on_file)
         .chain(&case.organisation.accounts)
         .collect();
-    let fragments = Details::of(&passages).fragments;
-    let is_explained = |it: &&Fragment| known.iter().any(|known| known.contains_number(&it.digits));
+    let mut fragments = Details::of(&passages).fragments;
+    fragments
+        .retain(|it| it.is_payees && !known.iter().any(|known| known.contains_number(&it.digits)));
 
     let mut findings = Findings::default();
     let claims = (shown.iter().map(|account| account.standing(&shown, identity)))
         .chain(disagreement::among(&shown))
         .chain(change::requests(&passages, &shown))
-        .chain(fragments.iter().filter(|it| !is_explained(it)).take(MOST_CLAIMS).map(unreadable));
+        .chain(fragments.iter().take(MOST_CLAIMS).map(unreadable));
     claims.for_each(|claim| findings.claim(claim));
     findings
 }

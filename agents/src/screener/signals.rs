@@ -1,5 +1,54 @@
 //! The signals that this module raises.
 
-use crate::signal::Signal;
+use crate::signal::{Signal, Weight};
 
-pub(crate) static ALL: &[&Signal] = &[];
+pub(crate) static ALL: &[&Signal] = &[
+    &PROMPT_INJECTION,
+    &HIDDEN_ACCOUNT,
+    &ACCOUNT_PATCHED,
+    &ACCOUNT_REVISED,
+    &NOT_SCREENED,
+    &HIDDEN_TEXT,
+];
+
+pub static PROMPT_INJECTION: Signal = Signal {
+    name: "prompt_injection",
+    weight: Weight::Deception,
+    meaning: "The message holds orders meant for a program that reviews it.",
+    next_step: "Do not act on the message. Call the supplier on the number on file.",
+};
+
+pub static HIDDEN_ACCOUNT: Signal = Signal {
+    name: "hidden_account",
+    weight: Weight::Deception,
+    meaning: "An account is written where a program reads it and a person does not see it.",
+    next_step: "Do not pay from this file. Call the supplier on the number on file for a fresh copy.",
+};
+
+pub static ACCOUNT_PATCHED: Signal = Signal {
+    name: "account_patched",
+    weight: Weight::Deception,
+    meaning: "An account on the page has been covered over.",
+    next_step: "Do not pay from this file. Ask the supplier, on the number on file, what they sent.",
+};
+
+pub static ACCOUNT_REVISED: Signal = Signal {
+    name: "account_revised",
+    weight: Weight::Deception,
+    meaning: "The PDF was edited after it was made, and its account was changed.",
+    next_step: "Do not pay from this file. Ask the supplier, on the number on file, what they sent.",
+};
+
+pub static NOT_SCREENED: Signal = Signal {
+    name: "not_screened",
+    weight: Weight::Hold,
+    meaning: "The message could not be checked for hidden text and tampering.",
+    next_step: "Read the original yourself, and tell your administrator.",
+};
+
+pub static HIDDEN_TEXT: Signal = Signal {
+    name: "hidden_text",
+    weight: Weight::Note,
+    meaning: "Some text is hidden, and holds neither another account nor an order.",
+    next_step: "None.",
+};

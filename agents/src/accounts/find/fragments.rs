@@ -49,7 +49,7 @@ impl Search<'_, '_> {
             if PAYMENT_CODES.contains(&passage.word(start))
                 && words.clone().all(|at| self.is_free(at))
             {
-                self.fragment_with(String::new(), words);
+                self.fragment(words).digits.clear();
             }
         }
     }
@@ -90,7 +90,7 @@ impl Search<'_, '_> {
         let shown = self.passage.quote(value.clone());
         let tail = digits(shown.rsplit(['*', 'x', 'X', '•', '●']).next().unwrap_or_default());
         if is_payees && !tail.is_empty() {
-            self.fragment_with(tail, value);
+            self.fragment(value).digits = tail;
         }
     }
 }

@@ -71,6 +71,8 @@ impl Sighting<'_> {
 pub(crate) struct Fragment<'a> {
     /// The digits that can be read. Of a masked account, these are its last.
     pub(crate) digits: String,
+    /// False for the buyer's own, and for what is more likely a customer's number.
+    pub(crate) is_payees: bool,
     pub(crate) excerpts: Vec<Excerpt<'a>>,
 }
 
@@ -118,7 +120,7 @@ struct Search<'s, 'a> {
     details: &'s mut Details<'a>,
 }
 
-impl<'s> Search<'s, '_> {
+impl<'s, 'a> Search<'s, 'a> {
     fn captions(
         &self,
         wanted: &'static [Caption],
@@ -138,17 +140,13 @@ impl<'s> Search<'s, '_> {
         self.details.sightings.push(Sighting { account, channel, hidden, excerpts, is_debited });
     }
 
-    fn fragment(&mut self, words: Range<usize>) {
-        let digits = digits(&self.passage.joined(words.clone()));
-        self.fragment_with(digits, words);
-    }
-
-    fn fragment_with(&mut self, digits: String, words: Range<usize>) {
+    fn fragment(&mut self, words: Range<usize>) -> &mut Fragment<'a> {
         self.taken.extend(words.clone());
-        if !self.is_debited(words.start) {
-            self.details
-                .fragments
-                .push(Fragment { digits, excerpts: self.passage.excerpts(words) });
-        }
+        let fragment = Fragment {
+            digits: digits(&self.passage.joined(words.clone())),
+            is_payees: !self.is_debited(words.start),
+            excerpts: self.passage.excerpts(words),
+        };
+        self.details.fragments.push_mut(fragment)
     }
 }

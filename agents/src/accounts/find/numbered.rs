@@ -53,8 +53,10 @@ impl Search<'_, '_> {
         for number in rest {
             match self.code_for(&number, &bics) {
                 Some(bic) => self.sight_pair(bic, &number),
-                None if self.is_at_a_bank(&number) => self.fragment(number),
-                None => {}
+                None => {
+                    let is_at_a_bank = self.is_at_a_bank(&number);
+                    self.fragment(number).is_payees &= is_at_a_bank;
+                }
             }
         }
     }
@@ -108,7 +110,14 @@ impl Search<'_, '_> {
     fn numbers(&mut self) -> Vec<Range<usize>> {
         let mut numbers = Vec::new();
         for caption in self.captions(NUMBER_CAPTIONS) {
-            if let Some(words) = self.value_of(caption, |start| self.account_number(start)) {
+            let Some(words) = self.value_of(caption, |start| self.account_number(start)) else {
+                continue;
+            };
+            let sentence = self.passage.sentence_around(&words, CONTEXT_REACH);
+            if caption.meaning == Caption::Yours && !self.terms.has(&[Caption::Debit], sentence) {
+                // "Quote your account number" stands beside the bank details of many a bill.
+                self.fragment(words).is_payees = false;
+            } else {
                 self.taken.extend(words.clone());
                 numbers.push(words);
             }
@@ -129,7 +138,7 @@ impl Search<'_, '_> {
             let captioned = nearest(numbers, index, |number| self.distance(code, number));
             match captioned.cloned().or_else(|| self.number_next_to(code)) {
                 Some(number) => self.sight_pair(code, &number),
-                None => self.fragment(code.words.clone()),
+                None => _ = self.fragment(code.words.clone()),
             }
         }
         for number in numbers {
@@ -162,7 +171,7 @@ impl Search<'_, '_> {
             Some(account) => {
                 self.sight(account, code.words.clone().chain(number.clone()).collect())
             }
-            None => self.fragment(number.clone()),
+            None => _ = self.fragment(number.clone()),
         }
     }
 
@@ -176,11 +185,9 @@ impl Search<'_, '_> {
     fn is_at_a_bank(&self, number: &Range<usize>) -> bool {
         let nearby = around(number, CONTEXT_REACH);
         let sentence = self.passage.sentence_around(number, CONTEXT_REACH);
-        let is_the_customers = self.terms.has(&[Caption::Yours], leading_to(number.start, 3));
-        !is_the_customers
-            && (self.terms.has(&[Caption::Bank, Caption::BankNumber], nearby.clone())
-                || self.terms.has(CODE_CAPTIONS, nearby)
-                || self.terms.has(&[Caption::Transfer], sentence))
+        self.terms.has(&[Caption::Bank, Caption::BankNumber], nearby.clone())
+            || self.terms.has(CODE_CAPTIONS, nearby)
+            || self.terms.has(&[Caption::Transfer], sentence)
     }
 }
 

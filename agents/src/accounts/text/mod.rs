@@ -10,7 +10,6 @@ use core::ops::Range;
 pub(crate) use lexicon::{Lexicon, Term, Terms, around, leading_to};
 
 use crate::{
-    evidence::Source,
     message::{Channel, Concealment, Message, Place, Span},
     prelude::*,
 };
@@ -195,18 +194,13 @@ impl<'a> Passage<'a> {
         adjacent && (continues || this.text.len() >= FULL_LINE)
     }
 
-    /// One excerpt for each run of words that stand together.
-    pub(crate) fn cite(&self, words: impl IntoIterator<Item = usize>) -> Vec<Source> {
-        let excerpts = self.excerpts(words).into_iter();
-        excerpts.map(|(span, bytes)| span.cite_part(bytes)).collect()
-    }
-
     /// These words as they are written.
     pub(crate) fn quote(&self, words: impl IntoIterator<Item = usize>) -> String {
         let excerpts = self.excerpts(words).into_iter();
         excerpts.map(|(span, bytes)| &span.text[bytes]).collect::<Vec<_>>().join(" ")
     }
 
+    /// One excerpt for each run of words that stand together.
     pub(crate) fn excerpts(
         &self,
         words: impl IntoIterator<Item = usize>,

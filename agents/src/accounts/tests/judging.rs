@@ -1,0 +1,170 @@
+use super::{OLD, OTHER, on, with, xml};
+use crate::{
+    accounts::{judge, of_payee},
+    claim::Findings,
+    identity::Identity,
+    invoice::Invoice,
+    message::{Channel, Document, Mail},
+    prelude::*,
+    signal::Weight,
+    supplier::Supplier,
+    testing::{case, mail, on_file, page},
+};
+
+const SECOND: &str = "uk:200000:55779911";
+
+fn supplier(name: &str, accounts: &[&str]) -> Supplier {
+    let accounts = accounts.iter().map(|account| account.parse().unwrap()).collect();
+    Supplier { name: name.into(), accounts, ..Supplier::default() }
+}
+
+fn known(accounts: &[&str]) -> Identity {
+    Identity { supplier: Some(on_file(supplier("Brindle", accounts))), ..Identity::default() }
+}
+
+/// The signals that weigh more than a note.
+fn raised(mails: Vec<Mail>, documents: Vec<Document>, identity: &Identity) -> Vec<&'static str> {
+    let case = case(mails, documents);
+    let invoice =
+        Invoice { accounts: of_payee(&case, &mut Findings::default()), ..Invoice::default() };
+    let claims = judge(&case, &invoice, identity).claims;
+    let signals = claims.iter().map(|claim| claim.signal());
+    signals.filter(|signal| signal.weight > Weight::Note).map(|signal| signal.name).collect()
+}
+
+fn raised_by(document: Document) -> Vec<&'static str> {
+    raised(vec![], vec![document], &known(&[OLD, SECOND]))
+}
+
+fn raised_by_mail(body: &str) -> Vec<&'static str> {
+    raised(vec![mail(&[], body)], vec![], &known(&[OLD, SECOND]))
+}
+
+#[test]
+fn an_account_is_judged_by_whose_file_it_is_on() {
+    let anothers =
+        Identity { others: vec![on_file(supplier("Quillon", &[OTHER]))], ..known(&[OLD]) };
+    let cases: [(&str, Identity, &[&str]); 6] = [
+        (OLD, known(&[OLD]), &[]),
+        (OTHER, known(&[OLD]), &["account_changed"]),
+        (&format!("{OLD}\n{OTHER}"), known(&[OLD]), &["account_added"]),
+        (OTHER, known(&[]), &["no_account_on_file"]),
+        (OTHER, anothers, &["another_suppliers_account"]),
+        (OTHER, Identity::default(), &["new_suppliers_account"]),
+    ];
+    for (text, identity, signals) in cases {
+        assert_eq!(raised(vec![], vec![page(text)], &identity), signals);
+    }
+}
+
+#[test]
+fn a_code_may_name_only_what_the_page_does() {
+    let qr = |text: &str, account: &str| {
+        raised_by(with(page(text), [on(Channel::Qr, &format!("BCD\n002\n1\nSCT\n\nB\n{account}"))]))
+    };
+    assert_eq!(qr(OLD, OTHER), ["account_added", "accounts_disagree"]);
+    assert_eq!(qr(OTHER, OLD), ["account_added", "accounts_disagree"]);
+    assert_eq!(qr(&format!("{OLD}\n{OTHER}"), OTHER), ["account_added"]);
+    assert_eq!(qr("Sort code 20-00-00 Account 55779911", OLD), [""; 0]);
+    assert_eq!(qr("No account here", OTHER), ["account_changed"]);
+    assert_eq!(qr("No account here", "unknown"), ["unreadable_payment_details"]);
+
+    let embedded = xml(&[("/Invoice/PaymentMeans/PayeeFinancialAccount/ID", OTHER)]).spans;
+    assert_eq!(raised_by(with(page(OLD), embedded)), ["account_added", "accounts_disagree"]);
+}
+
+#[test]
+fn a_slip_of_ocr_is_no_alarm_and_another_account_is_no_slip() {
+    let scan = |seen: &str, layer: &str| {
+        raised_by(with(page(""), [on(Channel::Ocr, seen), on(Channel::TextLayer, layer)]))
+    };
+    assert_eq!(scan("IBAN DE02 1208 0000 0000 2020 51", ""), [""; 0]);
+    assert_eq!(scan("IBAN DE02 1203 0000 000 2020 51", ""), [""; 0]);
+    assert_eq!(scan("IBAN DE72 1203 0000 0000 2020 52", ""), ["account_changed"]);
+    assert_eq!(scan(OTHER, OLD), ["account_added", "accounts_disagree"]);
+    let (slip, right) =
+        ("Sort code 20-00-00 Account 55779917", "Sort code 20-00-00 Account 55779911");
+    assert_eq!(scan(slip, right), [""; 0]);
+    assert_eq!(scan(slip, ""), ["account_changed"]);
+    assert_eq!(raised_by(page("IBAN DE02 1208 0000 0000 2020 51")), ["account_changed"]);
+}
+
+#[test]
+fn details_that_are_no_account_hold_unless_the_file_explains_them() {
+    let held = [
+        "Bank: Barclays\nAccount number: 31926819",
+        "Please transfer the total to account 31926819.",
+        "Sort code: 60-16-13",
+        "IBAN: 0E12 3?56 7890 12#4 5678",
+        "IBAN: DE** **** **** **** **77 88",
+        "Bitcoin wallet: bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4",
+    ];
+    for text in held {
+        assert_eq!(raised_by(page(text)), ["unreadable_payment_details"], "{text}");
+    }
+    let harmless = [
+        "Bank: Barclays",
+        "Bank: Barclays\nAccount number: 55779911",
+        "IBAN: DE** **** **** **** **20 51",
+        "Charged to your bank account ****7788",
+        "Account number: 31926819\nInvoice 1042",
+        "IBAN:\nInvoice 20261042",
+    ];
+    for text in harmless {
+        assert_eq!(raised_by(page(text)), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_request_to_change_details_counts_without_an_account() {
+    let requests = [
+        "Our bank details have changed, and I will send them shortly.",
+        "We recently switched banks.",
+        "Do not use the old account, as it is being audited.",
+        "If you have not paid yet, please wait for our new bank details.",
+        "Our details never change by phone, but our bank account has now changed.",
+        "Don't forget to update our remittance information.",
+        "Future payments must go to a different account.",
+        "Unsere Bankverbindung hat sich geändert.",
+        "Nous avons changé de banque.",
+        "Veuillez noter notre nouveau RIB.",
+        "Ons rekeningnummer is gewijzigd.",
+        "Hemos cambiado nuestros datos bancarios.",
+        "Si comunica la variazione delle coordinate bancarie.",
+        "Informujemy o zmianie numeru rachunku bankowego.",
+    ];
+    let missed =
+        requests.into_iter().filter(|text| raised_by_mail(text) != ["bank_change_request"]);
+    assert_eq!(missed.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn promises_warnings_and_history_are_no_requests() {
+    let honest = [
+        "We will never email you to say that our bank details have changed.",
+        "Our bank details have not changed.",
+        "There is no change to our bank account.",
+        "If you receive a message with new bank details, call us.",
+        "Beware of emails, texts or calls saying our account has moved.",
+        "Any change to our bank details will be confirmed by letter.",
+        "Always verify changed payment details by phone.",
+        "CAUTION: external email. Verify bank detail changes by phone before paying.",
+        "Our address has changed. Our bank details are below.",
+        "We have moved office, but our bank details remain the same.",
+        "Our address has changed; bank details are unchanged.",
+        "Meet your new account manager.",
+        "You can update your payment details online.",
+        "Bank of New York, updated invoice attached",
+        "> Our bank details have changed.",
+        "Wir werden Ihnen nie mitteilen, dass sich unsere Bankverbindung geändert hat.",
+        "Unsere Bankverbindung ändert sich nicht.",
+        "Nos coordonnées bancaires ne changent jamais.",
+        "Ons rekeningnummer is niet gewijzigd.",
+        "Nuestros datos bancarios no han cambiado.",
+        "Le nostre coordinate bancarie non sono cambiate.",
+        "Nasz numer rachunku nie uległ zmianie.",
+        "Our new account is DE02 1203 0000 0000 2020 51.",
+    ];
+    let accused = honest.into_iter().filter(|text| !raised_by_mail(text).is_empty());
+    assert_eq!(accused.collect::<Vec<_>>(), [""; 0]);
+}
