@@ -6,7 +6,6 @@ use super::{Caption, Search};
 use crate::{
     accounts::text::{Term, around, digits},
     message::Channel,
-    prelude::*,
 };
 
 /// How payment codes begin: EPC, Swiss and Czech transfers, UPI and coins.
