@@ -1,15 +1,41 @@
 //! Reads the fields and every account, each anchored to its span, and matches the supplier.
+//!
+//! There are no templates. A document's visible text becomes a `sheet` of phrases whose words are
+//! looked up in the `vocabulary`. Each field then scores every value that could be it, by its
+//! `caption`, its place and what agrees with it, and is left out if none scores enough.
 
 pub mod signals;
 
+mod amounts;
+mod calendar;
+mod caption;
+mod cases;
+mod dates;
+mod einvoice;
+mod kind;
+mod locale;
+mod names;
+mod page;
+mod parties;
+mod payment_code;
+mod phrase;
+mod reading;
+mod references;
+mod sheet;
+mod supplier;
+mod tax_id;
+mod tokens;
+mod totals;
+mod unread;
+mod vocabulary;
+
+pub use self::cases::sort_into_cases;
 use crate::{
     accounts,
     case::Case,
     claim::Findings,
     identity::{self, Identity},
     invoice::Invoice,
-    message::{DocumentId, Message},
-    prelude::*,
     token::Token,
     tools::records::FindSuppliers,
 };
@@ -27,14 +53,10 @@ pub struct Extracted {
 
 pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let mut findings = Findings::default();
-    let invoice =
-        Invoice { accounts: accounts::of_payee(case, &mut findings), ..Invoice::default() };
+    let our_name = case.organisation.name.as_deref().map(names::key_of_text);
+    let (fields, at_odds) = reading::of_case(&case.message, our_name.as_deref());
+    unread::claims(&case.message).chain(at_odds).for_each(|claim| findings.claim(claim));
+    let invoice = Invoice { accounts: accounts::of_payee(case, &mut findings), ..fields };
     let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
     Extracted { invoice, identity, findings }
-}
-
-/// Sorts a message's documents into cases, one for each invoice. There is always at least one,
-/// and every document is in one.
-pub fn sort_into_cases(message: &Message) -> Vec<Vec<DocumentId>> {
-    vec![message.documents.iter().map(|document| document.id).collect()]
 }

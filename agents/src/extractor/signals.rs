@@ -1,5 +1,26 @@
 //! The signals that this module raises.
 
-use crate::signal::Signal;
+use crate::signal::{Signal, Weight};
 
-pub(crate) static ALL: &[&Signal] = &[];
+pub static UNREADABLE: Signal = Signal {
+    name: "unreadable_document",
+    weight: Weight::Hold,
+    meaning: "A document, or a part of one, could not be read, so it may show an account that was not checked.",
+    next_step: "Open it yourself and compare any account in it with the supplier's file, or ask for a plain PDF.",
+};
+
+pub static ILLEGIBLE: Signal = Signal {
+    name: "illegible_document",
+    weight: Weight::Hold,
+    meaning: "A document opened, but no text could be made out in it.",
+    next_step: "Look at it yourself and, if it is an invoice, ask the supplier for a clearer copy.",
+};
+
+pub static TOTALS_DIFFER: Signal = Signal {
+    name: "totals_differ",
+    weight: Weight::Hold,
+    meaning: "The invoice's page and its XML state different totals.",
+    next_step: "Ask the supplier, at a contact on file, which total is right and for a corrected invoice.",
+};
+
+pub(crate) static ALL: &[&Signal] = &[&UNREADABLE, &ILLEGIBLE, &TOTALS_DIFFER];

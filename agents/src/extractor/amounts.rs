@@ -1,0 +1,157 @@
+//! Reads sums of money as they are written: `1,234.56`, `1.234,56`, `1 234,56`, `1'234.56`.
+
+use rust_decimal::Decimal;
+
+use super::{
+    phrase::{Phrase, Run, Term},
+    sheet::Sheet,
+    tokens::{DASHES, Token},
+    vocabulary::Label,
+};
+use crate::prelude::*;
+
+const GROUP: usize = 3;
+/// Anything longer is an identifier, and sums of amounts stay far from overflow.
+const MAX_DIGITS: usize = 15;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Amount<'a> {
+    pub(super) value: Decimal,
+    pub(super) run: Run<'a>,
+    /// The currency that is written against it.
+    pub(super) currency: Option<&'a Term>,
+}
+
+impl Amount<'_> {
+    /// Whether it is written as money is, rather than as a count.
+    pub(super) fn looks_like_money(&self) -> bool {
+        self.currency.is_some() || self.value.scale() == 2
+    }
+}
+
+/// Every amount, in reading order.
+pub(super) fn all<'s>(sheet: &'s Sheet<'s>) -> Vec<Amount<'s>> {
+    let figures: Vec<Run> = sheet.phrases.iter().flat_map(figures).collect();
+    let count = |mark| figures.iter().filter(|run| plain_decimal_mark(**run) == Some(mark)).count();
+    let (points, commas) = (count('.'), count(','));
+    let mark = (points != commas).then_some(if points > commas { '.' } else { ',' });
+    figures.into_iter().filter_map(|run| read(run, mark)).collect()
+}
+
+/// The runs of digits and separators that stand free of any code, date or percentage.
+fn figures<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < phrase.tokens.len() {
+        if phrase.tokens[at].is_digits() {
+            let run = phrase.run(at..figure_end(phrase, at));
+            found.extend(stands_free(run).then_some(run));
+            at = run.end;
+        } else {
+            at += 1;
+        }
+    }
+    found
+}
+
+fn figure_end(phrase: &Phrase, start: usize) -> usize {
+    let mut end = start + 1;
+    let mut may_group_by_space = phrase.tokens[start].key.len() <= GROUP;
+    loop {
+        let is_group = |token: &Token| token.is_digits() && token.key.len() == GROUP;
+        if phrase.joined(end).is_some_and(|mark| mark.is_any(".,'’‘`´"))
+            && phrase.joined(end + 1).is_some_and(Token::is_digits)
+        {
+            may_group_by_space = false;
+            end += 2;
+        } else if may_group_by_space && phrase.tokens.get(end).is_some_and(is_group) {
+            end += 1;
+        } else {
+            return end;
+        }
+    }
+}
+
+fn stands_free(run: Run) -> bool {
+    let phrase = run.phrase;
+    let is_code =
+        |at: usize| !phrase.tokens[at].is_sign() && !phrase.is_labelled(at, Label::Currency);
+    let is_link = |at: usize| phrase.tokens[at].is_any("/_") || phrase.tokens[at].is_any(DASHES);
+    let touches = |at: usize| phrase.joined(at).is_some();
+    let (start, end) = (run.start, run.end);
+    let tied_before = touches(start)
+        && (is_code(start - 1) || (is_link(start - 1) && touches(start - 1) && is_code(start - 2)));
+    let tied_after = touches(end)
+        && (is_code(end)
+            || (is_link(end) && touches(end + 1) && phrase.tokens[end + 1].is_digits()));
+    !tied_before && !tied_after && !phrase.tokens.get(end).is_some_and(|next| next.is_any("%"))
+}
+
+/// The decimal mark of a figure that ends in cents.
+fn plain_decimal_mark(run: Run) -> Option<char> {
+    let [.., mark, cents] = run.tokens() else { return None };
+    let is_first = run.tokens().iter().filter(|token| token.first() == mark.first()).count() == 1;
+    (mark.is_any(".,") && cents.key.len() == 2 && is_first).then(|| mark.first())
+}
+
+fn read(run: Run<'_>, document_mark: Option<char>) -> Option<Amount<'_>> {
+    let (whole, fraction) = split(run.tokens(), document_mark);
+    let groups: Vec<&str> =
+        whole.iter().filter(|t| t.is_digits()).map(|t| t.key.as_str()).collect();
+    let is_grouped = match groups.as_slice() {
+        // Indian grouping has pairs before the last three digits.
+        [first, middle @ .., last] => {
+            first.len() <= GROUP
+                && last.len() == GROUP
+                && middle.iter().all(|group| (2..=GROUP).contains(&group.len()))
+        }
+        _ => true,
+    };
+    let digits = groups.concat() + fraction;
+    if !is_grouped || digits.len() > MAX_DIGITS {
+        return None;
+    }
+    let value = Decimal::try_new(digits.parse().ok()?, fraction.len() as u32).ok()?;
+    let value = if is_negative(run) && !value.is_zero() { -value } else { value };
+    Some(Amount { value, run, currency: currency_beside(run) })
+}
+
+/// Parts the whole number from the fraction. `1.500` is 1.5 only where the document's other
+/// figures use that mark for decimals.
+fn split(tokens: &[Token], document_mark: Option<char>) -> (&[Token], &str) {
+    let [whole @ .., mark, last] = tokens else { return (tokens, "") };
+    let is_repeated = whole.iter().any(|token| token.first() == mark.first());
+    let is_decimal = last.key.len() != GROUP
+        || whole.iter().any(Token::is_sign)
+        || whole.first().is_some_and(|first| first.key == "0" || first.key.len() > GROUP)
+        || document_mark == Some(mark.first());
+    if mark.is_any(".,") && !is_repeated && is_decimal { (whole, &last.key) } else { (tokens, "") }
+}
+
+fn currency_before<'a>(run: Run<'a>) -> Option<&'a Term> {
+    let skipped = run.before().tokens().iter().rev().take(2);
+    let skipped = skipped.take_while(|token| token.is_any(".:(") || token.is_any(DASHES)).count();
+    let term = run.phrase.term_at(run.start.checked_sub(skipped + 1)?)?;
+    term.labels.has(Label::Currency).then_some(term)
+}
+
+fn currency_beside<'a>(run: Run<'a>) -> Option<&'a Term> {
+    let no_cents = run.after().tokens().iter().take(2);
+    let skipped = no_cents.take_while(|token| token.is_any(".,") || token.is_any(DASHES)).count();
+    let after =
+        run.phrase.term_at(run.end + skipped).filter(|term| term.labels.has(Label::Currency));
+    // In `$10.00 CAD` the code says more than the sign.
+    [after, currency_before(run)].into_iter().flatten().max_by_key(|term| term.key.chars().count())
+}
+
+fn is_negative(run: Run) -> bool {
+    let phrase = run.phrase;
+    let start = currency_before(run).map_or(run.start, |currency| currency.tokens.start);
+    let has_minus_at = |at: usize| {
+        // With a space on each side, a dash after words only parts them from the amount.
+        at > 0 && phrase.tokens[at - 1].is_any(DASHES) && (at == 1 || phrase.joined(at).is_some())
+    };
+    let is_bracketed = start == 1 && phrase.tokens[0].is_any("(") && phrase.whole().ends_with(")");
+    let has_trailing_minus =
+        run.tokens().len() > 1 && phrase.joined(run.end).is_some_and(|next| next.is_any(DASHES));
+    has_minus_at(start) || has_minus_at(run.start) || is_bracketed || has_trailing_minus
+}

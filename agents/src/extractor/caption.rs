@@ -1,0 +1,141 @@
+//! Finds the words that say what a value is: before it, to its left or above it.
+
+use super::{
+    phrase::{Phrase, Run},
+    sheet::{Sheet, gap_across, gap_down},
+    vocabulary::{Label, Labels},
+};
+
+const MAX_CAPTION_TOKENS: usize = 16;
+/// How many cells of figures may lie between an amount and the head of its row or column.
+const MAX_CELLS_BETWEEN: usize = 6;
+/// In ems.
+const MAX_GAP_ABOVE: f32 = 2.6;
+const NEAR_ACROSS: f32 = 14.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    /// Just before the value, in its phrase.
+    Inline,
+    /// At the start of its phrase, with other figures between.
+    Opening,
+    Left,
+    Above,
+    /// At the head of its column, with other figures between.
+    Column,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Caption<'a> {
+    pub(super) words: Run<'a>,
+    pub(super) side: Side,
+}
+
+impl Sheet<'_> {
+    /// The caption of a number or a date. Only words with one of the `telling` labels count.
+    pub(super) fn caption<'s>(&'s self, value: Run<'s>, telling: Labels) -> Option<Caption<'s>> {
+        let left = || Some((lead_in(self.left_of(value.phrase)?.whole().after()), Side::Left));
+        let above = || {
+            let heading = self.heading(value, self.just_above(value)?);
+            (!heading.has_digits()).then_some((heading, Side::Above))
+        };
+        choose(value, telling, left, above)
+    }
+
+    /// The caption of an amount, which may stand at the far end of a row or column of figures.
+    pub(super) fn caption_in_table<'s>(
+        &'s self,
+        value: Run<'s>,
+        telling: Labels,
+    ) -> Option<Caption<'s>> {
+        let has_words = |phrase: &Phrase| !phrase.whole().is_wordless();
+        let left = || {
+            let row = core::iter::successors(self.left_of(value.phrase), |cell| self.left_of(cell));
+            Some((row.take(MAX_CELLS_BETWEEN).find(|cell| has_words(cell))?.whole(), Side::Left))
+        };
+        let above = || {
+            let column = core::iter::successors(self.just_above(value), |cell| {
+                self.just_above(cell.whole())
+            });
+            let (between, head) =
+                column.take(MAX_CELLS_BETWEEN).enumerate().find(|(_, cell)| has_words(cell))?;
+            let side = if between == 0 { Side::Above } else { Side::Column };
+            Some((self.heading(value, head), side))
+        };
+        choose(value, telling, left, above)
+    }
+
+    fn just_above<'s>(&'s self, value: Run<'s>) -> Option<&'s Phrase<'s>> {
+        self.above(value).filter(|above| gap_down(above, value.phrase) < MAX_GAP_ABOVE)
+    }
+
+    /// The part of a heading that is over this value. Headings set close together are one phrase.
+    fn heading<'s>(&'s self, value: Run<'s>, head: &'s Phrase<'s>) -> Run<'s> {
+        let is_under = |cell: &Phrase| cell.at.rect.shared_width(head.at.rect) > 0.0;
+        let is_shared = self.row_of(value.phrase).any(is_under)
+            || [value.before(), value.after()].iter().any(|rest| rest.has_digits());
+        if !is_shared || head.tokens.iter().any(|token| token.is_any("/")) {
+            return head.whole();
+        }
+        let rect = value.rect();
+        let terms = head.terms.iter().map(|term| head.run(term.tokens.clone()));
+        let over = terms.filter(|term| term.rect().shared_width(rect) > 0.0);
+        over.reduce(|first, last| head.run(first.start..last.end)).unwrap_or(head.whole())
+    }
+}
+
+fn choose<'s>(
+    value: Run<'s>,
+    telling: Labels,
+    left: impl FnOnce() -> Option<(Run<'s>, Side)>,
+    above: impl FnOnce() -> Option<(Run<'s>, Side)>,
+) -> Option<Caption<'s>> {
+    let tells = |(words, _): &(Run, Side)| words.labels().meets(telling);
+    let own = [(lead_in(value), Side::Inline), (opening(value), Side::Opening)];
+    let found = own.into_iter().find(tells).or_else(|| {
+        if !value.before().is_wordless() {
+            return None;
+        }
+        match (left().filter(tells), above().filter(tells)) {
+            // Far-off prose that happens to share the row yields to a clean heading.
+            (Some(left), Some(above)) if is_loose(left.0, value) && above.0.strays() == 0 => {
+                Some(above)
+            }
+            (left, above) => left.or(above),
+        }
+    });
+    found.map(|(words, side)| Caption { words, side })
+}
+
+fn is_loose(words: Run, value: Run) -> bool {
+    words.strays() > 2 && gap_across(value.phrase, words.phrase) > NEAR_ACROSS
+}
+
+/// The words just before a value, back to the previous value or separator.
+pub(super) fn lead_in(value: Run<'_>) -> Run<'_> {
+    let phrase = value.phrase;
+    let (mut start, mut has_word, mut in_rate) = (value.start, false, false);
+    while start > value.start.saturating_sub(MAX_CAPTION_TOKENS) {
+        let token = &phrase.tokens[start - 1];
+        in_rate = token.is_any("%") || (in_rate && (token.is_digits() || token.is_any(".,")));
+        if (token.is_digits() && !in_rate)
+            || token.is_any(if has_word { ":;|•·" } else { ";•·" })
+        {
+            break;
+        }
+        has_word |= token.is_word() && !phrase.is_labelled(start - 1, Label::Currency);
+        start -= 1;
+    }
+    // Letters that end the previous value are no part of the caption.
+    let follows_digits = start > 0 && phrase.tokens[start - 1].is_digits();
+    while follows_digits && start < value.start && phrase.joined(start).is_some() {
+        start += 1;
+    }
+    phrase.run(start..value.start)
+}
+
+/// The words that a value's phrase opens with.
+fn opening(value: Run<'_>) -> Run<'_> {
+    let words = value.before().tokens().iter().take(MAX_CAPTION_TOKENS);
+    value.phrase.run(0..words.take_while(|token| !token.is_digits()).count())
+}

@@ -1,0 +1,65 @@
+//! Sorts the documents of one message into cases.
+
+use super::reading::Reading;
+use crate::{
+    identity::number_key,
+    message::{DocumentId, Message},
+    prelude::*,
+};
+
+/// Sorts a message's documents into cases, one for each invoice. There is always at least one,
+/// and every document is in one: terms, logos and letters go with the first invoice.
+pub fn sort_into_cases(message: &Message) -> Vec<Vec<DocumentId>> {
+    if message.documents.len() < 2 {
+        return vec![message.documents.iter().map(|document| document.id).collect()];
+    }
+    let mut cases: Vec<(Bill, Vec<DocumentId>)> = Vec::new();
+    let mut riders = Vec::new();
+    for document in &message.documents {
+        let Some(bill) = Bill::of(&Reading::of(document, None)) else {
+            riders.push(document.id);
+            continue;
+        };
+        match cases.iter_mut().find(|(known, _)| known.is_same(&bill)) {
+            Some((_, documents)) => documents.push(document.id),
+            None => cases.push((bill, vec![document.id])),
+        }
+    }
+    let mut cases: Vec<_> = cases.into_iter().map(|(_, documents)| documents).collect();
+    match cases.first_mut() {
+        Some(first) => first.append(&mut riders),
+        None => cases.push(riders),
+    }
+    cases
+}
+
+/// What tells one invoice from another.
+struct Bill {
+    number: Option<String>,
+    total: Option<rust_decimal::Decimal>,
+    is_xml: bool,
+}
+
+impl Bill {
+    fn of(reading: &Reading) -> Option<Self> {
+        let invoice = reading.invoice();
+        reading.is_bill().then(|| Self {
+            number: invoice.invoice_number.as_ref().map(|number| number_key(&number.value)),
+            total: invoice.total.as_ref().map(|total| total.value.abs()),
+            is_xml: reading.xml.is_some(),
+        })
+    }
+
+    /// Two pages with one number and two totals stay apart, to be seen as duplicates. A page and
+    /// an XML stay together, so that their totals are compared.
+    fn is_same(&self, other: &Self) -> bool {
+        let totals_agree = self.total.zip(other.total).map(|(this, that)| this == that);
+        match self.number.as_ref().zip(other.number.as_ref()) {
+            Some((this, that)) => {
+                this == that && (self.is_xml != other.is_xml || totals_agree != Some(false))
+            }
+            // A payment slip has the invoice's total and no number of its own.
+            None => totals_agree == Some(true) && (self.number.is_some() || other.number.is_some()),
+        }
+    }
+}

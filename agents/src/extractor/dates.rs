@@ -1,0 +1,142 @@
+//! Picks the issue date and the due date, and settles the document's order of day and month.
+
+use jiff::civil;
+
+use super::{
+    calendar::{DateOrder, Written, dates_in},
+    caption::{Caption, Side, lead_in},
+    sheet::{Sheet, best},
+    vocabulary::{Country, Label::*, Labels},
+};
+use crate::{evidence::Cited, prelude::*};
+
+const TITLES: Labels =
+    Labels::of(&[Invoice, CreditNote, InvoiceNumber, CreditNumber, DocumentNumber]);
+const OF_SOMETHING_ELSE: Labels =
+    Labels::of(&[OtherDate, Order, Earlier, Paid, OtherDocument, Bank]);
+const TELLING: Labels = Labels::of(&[IssueDate, Date, Dated, DueDate, Due, OtherNumber, Number])
+    .and(TITLES)
+    .and(OF_SOMETHING_ELSE);
+const MIN_SCORE: f32 = 1.5;
+/// The days that suppliers give to pay.
+const USUAL_TERMS: [i32; 11] = [7, 8, 10, 14, 15, 20, 21, 30, 45, 60, 90];
+
+pub(super) struct Dates {
+    pub(super) issued: Option<Cited<civil::Date>>,
+    pub(super) due: Option<Cited<civil::Date>>,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    written: Written<'a>,
+    caption: Option<Caption<'a>>,
+}
+
+pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&str>) -> Dates {
+    let all = sheet.phrases.iter().flat_map(dates_in);
+    let all: Vec<_> = all
+        .map(|written| Candidate { written, caption: sheet.caption(written.run, TELLING) })
+        .collect();
+    let pick = |score: fn(&Candidate) -> Option<f32>| {
+        let scored = all.iter().filter_map(|candidate| {
+            Some((
+                score(candidate)? - 2.0 * sheet.lateness(candidate.written.run.phrase),
+                *candidate,
+            ))
+        });
+        best(scored, MIN_SCORE)
+    };
+    let (issued, due) = (pick(as_issue_date), pick(as_due_date));
+    let order = proven_order(&all)
+        .or_else(|| stated_order(issued?.caption?))
+        .or_else(|| order_by_terms(issued?.written, due?.written))
+        .or_else(|| customary_order(issued.or(due)?, country, currency));
+    let cite = |Candidate { written, .. }| Some(written.run.cite(written.read(order)?));
+    Dates { issued: issued.and_then(cite), due: due.and_then(cite) }
+}
+
+fn as_issue_date(candidate: &Candidate) -> Option<f32> {
+    let run = candidate.written.run;
+    // A letter's date stands by itself, or after the name of a town.
+    let is_dateline = run.after().strays() == 0
+        && !run.after().has_digits()
+        && run.before().strays() <= 3
+        && !run.before().has_digits();
+    let Some(Caption { words, side }) = candidate.caption else {
+        return is_dateline.then_some(3.0);
+    };
+    let labels = words.labels();
+    let is_dated = labels.has(Date) || labels.has(Dated);
+    let score = if labels.has(IssueDate) && !labels.has(Earlier) {
+        10.0
+    } else if labels.meets(OF_SOMETHING_ELSE) || labels.has(DueDate) || labels.has(Due) {
+        return None;
+    } else if labels.has(Date) && labels.meets(TITLES) {
+        9.0
+    } else if labels.has(Date) {
+        if words.strays() == 0 && !labels.has(OtherNumber) { 7.5 } else { 3.5 }
+    } else if is_dated && words.before().labels().and(labels).meets(TITLES) {
+        8.0 - run.before().strays().min(4) as f32
+    } else if side == Side::Opening && labels.meets(TITLES) && lead_in(run).strays() <= 1 {
+        5.0
+    } else if is_dateline && (is_dated || labels.has(Invoice)) {
+        3.0
+    } else {
+        return None;
+    };
+    // In `Order 17 dated …` the date is the order's.
+    let is_anothers = side == Side::Inline
+        && !labels.has(IssueDate)
+        && !words.ends_with(":")
+        && words.before().labels().meets(OF_SOMETHING_ELSE);
+    (!is_anothers).then_some(score - if side == Side::Above { 0.5 } else { 0.0 })
+}
+
+fn as_due_date(candidate: &Candidate) -> Option<f32> {
+    let words = candidate.caption?.words;
+    let is_discounted = words.phrase.whole().has(Adjustment);
+    let is_due = words.has(DueDate) || (words.has(Due) && words.has(Filler));
+    (is_due && !is_discounted).then(|| 8.0 - words.strays().min(4) as f32)
+}
+
+/// The order shown by the dates that can be read in one way only, if they all agree.
+fn proven_order(all: &[Candidate]) -> Option<DateOrder> {
+    let dates = all.iter().filter(|date| !date.caption.is_some_and(|by| by.words.has(Bank)));
+    let mut orders = dates.filter_map(|date| date.written.order());
+    let first = orders.next()?;
+    orders.all(|order| order == first).then_some(first)
+}
+
+/// As in `Date (MM/DD/YYYY)`.
+fn stated_order(caption: Caption) -> Option<DateOrder> {
+    caption.words.tokens().iter().find_map(|token| match token.key.as_str() {
+        "dd" => Some(DateOrder::DayFirst),
+        "mm" => Some(DateOrder::MonthFirst),
+        _ => None,
+    })
+}
+
+/// The one order in which the time to pay is a usual one.
+fn order_by_terms(issued: Written, due: Written) -> Option<DateOrder> {
+    let is_usual = |order: &DateOrder| {
+        let ends = issued.read(Some(*order)).zip(due.read(Some(*order)));
+        ends.is_some_and(|(issued, due)| USUAL_TERMS.contains(&(due - issued).get_days()))
+    };
+    let mut usual = [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().filter(is_usual);
+    usual.next().filter(|_| usual.next().is_none())
+}
+
+fn customary_order(
+    date: Candidate,
+    country: Option<&Country>,
+    currency: Option<&str>,
+) -> Option<DateOrder> {
+    let is_english = date.caption.is_none_or(|caption| caption.words.has(English));
+    let is_month_first = match (country, currency) {
+        _ if !is_english => false,
+        (Some(country), _) => country.month_first,
+        (None, Some(currency)) => currency == "USD",
+        (None, None) => return None,
+    };
+    Some(if is_month_first { DateOrder::MonthFirst } else { DateOrder::DayFirst })
+}

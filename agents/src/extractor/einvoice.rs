@@ -1,0 +1,238 @@
+//! Reads UBL (Peppol, XRechnung) and CII (Factur-X, ZUGFeRD 1 and 2) from their flattened XML.
+//!
+//! Each field lists the endings of its paths, best first. ZUGFeRD 1 puts other words before the
+//! same endings as later CII, so one ending serves both.
+
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+
+use super::{kind, sheet::bytes_within};
+use crate::{
+    evidence::{Cited, Sources},
+    invoice::{Invoice, Kind},
+    message::{Channel, Document, Place, Span},
+    prelude::*,
+};
+
+const NUMBER: &[&str] = &["^/ID", "ExchangedDocument/ID"];
+const TYPE_CODE: &[&str] = &["^/InvoiceTypeCode", "ExchangedDocument/TypeCode"];
+const ISSUE_DATE: &[&str] = &[
+    "^/IssueDate",
+    "ExchangedDocument/IssueDateTime/DateTimeString",
+    "ExchangedDocument/IssueDateTime",
+];
+const DUE_DATE: &[&str] =
+    &["^/DueDate", "/PaymentDueDate", "/DueDateDateTime/DateTimeString", "/DueDateDateTime"];
+const CURRENCY: &[&str] = &[
+    "^/DocumentCurrencyCode",
+    "Settlement/InvoiceCurrencyCode",
+    "MonetaryTotal/PayableAmount/@currencyID",
+    "Summation/GrandTotalAmount/@currencyID",
+];
+const NAME: &[&str] = &[
+    "^/AccountingSupplierParty/Party/PartyLegalEntity/RegistrationName",
+    "^/AccountingSupplierParty/Party/PartyName/Name",
+    "^/AccountingSupplierParty/Party/PartyTaxScheme/RegistrationName",
+    "/SellerTradeParty/Name",
+];
+const ADDRESS: [&str; 2] =
+    ["^/AccountingSupplierParty/Party/PostalAddress/", "/SellerTradeParty/PostalTradeAddress/"];
+const ADDRESS_PARTS: [&str; 10] = [
+    "StreetName",
+    "BuildingNumber",
+    "AdditionalStreetName",
+    "LineOne",
+    "LineTwo",
+    "PostalZone",
+    "PostcodeCode",
+    "CityName",
+    "Country/IdentificationCode",
+    "CountryID",
+];
+const TAX_ID: &[&str] = &[
+    "^/AccountingSupplierParty/Party/PartyTaxScheme/CompanyID",
+    "/SellerTradeParty/SpecifiedTaxRegistration/ID",
+];
+const NET: &[&str] = &["MonetaryTotal/TaxExclusiveAmount", "Summation/TaxBasisTotalAmount"];
+const TAX: &[&str] = &["^/TaxTotal/TaxAmount", "Summation/TaxTotalAmount"];
+const TOTAL: &[&str] = &[
+    "MonetaryTotal/TaxInclusiveAmount",
+    "Summation/GrandTotalAmount",
+    "MonetaryTotal/PayableAmount",
+];
+const DUE: &[&str] = &["MonetaryTotal/PayableAmount", "Summation/DuePayableAmount"];
+const ROUNDING: &[&str] = &["RoundingAmount"];
+const SPECIFICATION: &[&str] =
+    &["^/CustomizationID", "GuidelineSpecifiedDocumentContextParameter/ID"];
+const ORDER: &[&str] = &[
+    "^/OrderReference/ID",
+    "/BuyerOrderReferencedDocument/IssuerAssignedID",
+    "/BuyerOrderReferencedDocument/ID",
+];
+const PAYMENT_REFERENCE: &[&str] = &["/PaymentMeans/PaymentID", "Settlement/PaymentReference"];
+
+const ROOTS: [&str; 7] = [
+    "Invoice",
+    "CreditNote",
+    "DebitNote",
+    "SelfBilledInvoice",
+    "SelfBilledCreditNote",
+    "CrossIndustryInvoice",
+    "CrossIndustryDocument",
+];
+const LINES: [&str; 3] = ["InvoiceLine", "NoteLine", "TradeLineItem"];
+/// The credit notes of UNTDID 1001.
+const CREDIT_CODES: [&str; 11] =
+    ["81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "532"];
+/// No field is repeated more often than this in an honest invoice.
+const MAX_NAMESAKES: usize = 8;
+/// Keeps sums of amounts far from overflow.
+const MAX_AMOUNT_BYTES: usize = 26;
+
+struct Element<'a> {
+    /// As the reader gave it.
+    path: &'a str,
+    /// Without positions, and with `^` for the root and whatever envelope is around it.
+    plain_path: String,
+    root: &'a str,
+    span: &'a Span,
+}
+
+impl<'a> Element<'a> {
+    fn new(span: &'a Span) -> Option<Self> {
+        let Place::Xml { path } = &span.place else { return None };
+        let names = path.split('/').filter_map(|step| step.split('[').next());
+        let mut names = names.skip_while(|name| !ROOTS.contains(name));
+        let root = names.next()?;
+        let mut plain_path = String::from("^");
+        for name in names {
+            if LINES.iter().any(|line| name.ends_with(line)) {
+                return None;
+            }
+            plain_path.extend(["/", name]);
+        }
+        (!span.text.trim().is_empty()).then_some(Self { path, plain_path, root, span })
+    }
+
+    fn text(&self) -> &'a str {
+        self.span.text.trim()
+    }
+
+    fn cite<T>(&self, value: T) -> Cited<T> {
+        Cited::new(value, self.span.cite_part(bytes_within(&self.span.text, self.text())))
+    }
+}
+
+/// The values outside the invoice's lines.
+struct Header<'a>(Vec<Element<'a>>);
+
+/// `None` unless the document is, or embeds, an electronic invoice.
+pub(super) fn read(document: &Document) -> Option<Invoice> {
+    let spans = document.spans.iter().filter(|span| span.channel == Channel::Xml);
+    let header = Header(spans.filter_map(Element::new).collect());
+    let currency = header.text(CURRENCY).map(|code| code.map(|code| code.to_uppercase()));
+    let amount = |paths| header.amount(paths, currency.as_ref().map(|code| code.value.as_str()));
+    let total = amount(TOTAL);
+    let (net, tax) = amount(NET)
+        .zip(amount(TAX))
+        .filter(|(net, tax)| {
+            header.must_add_up()
+                || total.as_ref().is_some_and(|total| net.value + tax.value == total.value)
+        })
+        .unzip();
+    let mut invoice = Invoice {
+        supplier_name: header.text(NAME),
+        supplier_address: header.address(),
+        tax_id: header.tax_id(),
+        invoice_number: header.text(NUMBER),
+        issue_date: header.date(ISSUE_DATE),
+        due_date: header.date(DUE_DATE),
+        amount_due: amount(DUE),
+        order_number: header.text(ORDER),
+        payment_reference: header.text(PAYMENT_REFERENCE),
+        currency,
+        net,
+        tax,
+        total,
+        ..Invoice::default()
+    };
+    invoice.kind = Some(kind::with_sign(header.kind()?, &invoice));
+    Some(invoice)
+}
+
+impl<'a> Header<'a> {
+    fn all(&self, endings: &[&str]) -> impl Iterator<Item = &Element<'a>> {
+        let with = |ending: &&str| {
+            let found = self.0.iter().filter(|element| element.plain_path.ends_with(*ending));
+            found.take(MAX_NAMESAKES).collect::<Vec<_>>()
+        };
+        endings.iter().flat_map(with)
+    }
+
+    fn at(&self, path: &str) -> Option<&str> {
+        self.0.iter().find(|element| element.path == path).map(Element::text)
+    }
+
+    fn text(&self, endings: &[&str]) -> Option<Cited<String>> {
+        let element = self.all(endings).next()?;
+        Some(element.cite(element.text().split_whitespace().collect::<Vec<_>>().join(" ")))
+    }
+
+    /// `2026-03-05`, with or without a zone, or `20260305`.
+    fn date(&self, endings: &[&str]) -> Option<Cited<Date>> {
+        self.all(endings).find_map(|element| {
+            let digits: String = element.text().chars().filter(|c| *c != '-').take(8).collect();
+            Some(element.cite(digits.parse().ok()?))
+        })
+    }
+
+    /// Tax may be given a second time, in the currency of the seller's accounts.
+    fn amount(&self, endings: &[&str], currency: Option<&str>) -> Option<Cited<Decimal>> {
+        let is_foreign = |element: &&Element| {
+            let own = self.at(&format!("{}/@currencyID", element.path));
+            own.zip(currency).is_some_and(|(own, wanted)| !own.eq_ignore_ascii_case(wanted))
+        };
+        let element = self.all(endings).min_by_key(is_foreign)?;
+        let text = Some(element.text()).filter(|text| text.len() <= MAX_AMOUNT_BYTES)?;
+        Some(element.cite(text.parse().ok()?))
+    }
+
+    /// EN 16931 requires that net and tax make the total. Other profiles mean other things by them.
+    fn must_add_up(&self) -> bool {
+        self.all(SPECIFICATION).any(|element| element.text().contains("en16931"))
+            && self.all(ROUNDING).next().is_none()
+    }
+
+    /// The VAT id comes before a national tax number.
+    fn tax_id(&self) -> Option<Cited<String>> {
+        let is_national = |element: &&Element| {
+            let parent = element.path.rsplit_once('/').map_or("", |(parent, _)| parent);
+            let scheme =
+                self.at(&format!("{}/@schemeID", element.path)).filter(|scheme| *scheme == "VA");
+            !matches!(
+                scheme.or_else(|| self.at(&format!("{parent}/TaxScheme/ID"))),
+                Some("VA" | "VAT" | "GST")
+            )
+        };
+        let element = self.all(TAX_ID).min_by_key(is_national)?;
+        Some(element.cite(element.text().split_whitespace().collect()))
+    }
+
+    fn address(&self) -> Option<Cited<String>> {
+        let paths =
+            ADDRESS.iter().flat_map(|parent| ADDRESS_PARTS.map(|part| format!("{parent}{part}")));
+        let parts: Vec<_> = paths.filter_map(|path| self.text(&[&path])).collect();
+        let sources = Sources::gather(parts.iter().map(|part| part.sources.first().clone()))?;
+        let texts: Vec<&str> = parts.iter().map(|part| part.value.as_str()).collect();
+        Some(Cited::new(texts.join(", "), sources))
+    }
+
+    fn kind(&self) -> Option<Cited<Kind>> {
+        let witness = self.all(TYPE_CODE).next();
+        let has_credit_code = witness.is_some_and(|code| CREDIT_CODES.contains(&code.text()));
+        let witness =
+            witness.or_else(|| self.all(NUMBER).next()).or_else(|| self.all(TOTAL).next())?;
+        let is_credit = has_credit_code || witness.root.ends_with("CreditNote");
+        Some(witness.cite(if is_credit { Kind::CreditNote } else { Kind::Invoice }))
+    }
+}

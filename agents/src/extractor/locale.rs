@@ -1,0 +1,158 @@
+//! Where the supplier is, and which currency it bills in.
+
+use super::{
+    amounts::Amount,
+    parties::{Blocks, Party},
+    phrase::{Phrase, Run, web_address},
+    sheet::{Sheet, best},
+    vocabulary::{Country, Label, Money, VOCABULARY},
+};
+use crate::{evidence::Cited, prelude::*};
+
+/// The buyer's address counts for little, but settles a document that shows no other.
+const BUYERS_VOTE: f32 = 0.1;
+
+/// The country that most of the addresses, telephone numbers and domains point at.
+pub(super) fn country(sheet: &Sheet, blocks: &Blocks) -> Option<Cited<&'static Country>> {
+    let signs = sheet.phrases.iter().flat_map(|phrase| {
+        let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
+        let weight = if is_buyers { BUYERS_VOTE } else { 1.0 };
+        signs_of_country(phrase).map(move |(country, run)| (country, run, weight))
+    });
+    elect(signs).map(|(country, run)| run.cite(country))
+}
+
+/// The choice with the most weight behind it, and the first run that spoke for it.
+fn elect<'s, T>(
+    votes: impl Iterator<Item = (&'static T, Run<'s>, f32)>,
+) -> Option<(&'static T, Run<'s>)>
+where
+    T: PartialEq,
+{
+    let mut tally: Vec<(f32, (&T, Run))> = Vec::new();
+    for (choice, run, weight) in votes {
+        match tally.iter_mut().find(|(_, (known, _))| *known == choice) {
+            Some((sum, _)) => *sum += weight,
+            None => tally.push((weight, (choice, run))),
+        }
+    }
+    best(tally, 0.0)
+}
+
+fn signs_of_country<'s>(
+    phrase: &'s Phrase<'s>,
+) -> impl Iterator<Item = (&'static Country, Run<'s>)> {
+    let named = phrase.terms.iter().filter(|term| term.labels.has(Label::Country));
+    let named = named
+        .map(|term| (term.key, phrase.run(term.tokens.clone())))
+        .filter(|(_, run)| !run.tokens()[0].is_lower_case())
+        .filter_map(|(key, run)| Some((VOCABULARY.country_named(key)?, run)));
+    let written = (0..phrase.tokens.len()).filter_map(move |at| {
+        by_postcode(phrase, at)
+            .or_else(|| by_telephone(phrase, at))
+            .or_else(|| by_domain(phrase, at))
+    });
+    named.chain(written)
+}
+
+/// As in `Dayton, OH 45402`. With no town before it, `DE 37079` is a German postcode.
+fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Run<'s>)> {
+    let region = phrase.run(at..at + 1);
+    if !phrase.tokens[at].is_word() || region.text().len() > 3 || (at == 0 && region.text() == "DE")
+    {
+        return None;
+    }
+    let start = at + 1 + usize::from(phrase.tokens.get(at + 1)?.is_any(",."));
+    phrase.tokens.get(start).filter(|first| first.spaced)?;
+    let length = 1 + phrase.tokens[start + 1..]
+        .iter()
+        .take_while(|token| !token.spaced && !token.is_sign())
+        .count();
+    let postcode = phrase.run(start..start + length);
+    let fits = |country: &&Country| {
+        country.postcode_length == postcode.text().len()
+            && country.regions.split_whitespace().any(|known| known == region.text())
+    };
+    let country = VOCABULARY.countries().find(fits).filter(|_| postcode.has_digits())?;
+    Some((country, phrase.run(at..postcode.end)))
+}
+
+fn by_telephone<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Run<'s>)> {
+    const MIN_DIGITS: usize = 9;
+    let [plus, prefix, ..] = &phrase.tokens[at..] else { return None };
+    if !plus.is_any("+") || phrase.run(at..phrase.tokens.len()).key().len() < MIN_DIGITS {
+        return None;
+    }
+    let dials =
+        |country: &&Country| country.dial.as_ref().is_some_and(|dial| prefix.key.starts_with(dial));
+    Some((VOCABULARY.countries().find(dials)?, phrase.run(at..at + 2)))
+}
+
+fn by_domain<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Run<'s>)> {
+    let length = web_address(&phrase.tokens[at..]).filter(|_| phrase.tokens[at].spaced)?;
+    let address = phrase.run(at..at + length);
+    let ending = &address.tokens().last()?.key;
+    Some((VOCABULARY.countries().find(|country| country.domain.as_ref() == Some(ending))?, address))
+}
+
+/// What the document writes its money in: the currency against the total, or else the commonest.
+pub(super) fn money<'s>(
+    sheet: &'s Sheet<'s>,
+    amounts: &[Amount<'s>],
+    total: Option<Amount<'s>>,
+) -> Option<(&'static Money, Run<'s>)> {
+    let beside = |amount: &Amount<'s>| {
+        let term = amount.currency?;
+        Some((VOCABULARY.currency(term.key)?, amount.run.phrase.run(term.tokens.clone())))
+    };
+    let in_row = |total: Amount<'s>| {
+        let row = [
+            Some(total.run.phrase),
+            sheet.right_of(total.run.phrase),
+            sheet.left_of(total.run.phrase),
+        ];
+        row.into_iter().flatten().flat_map(mentions).next()
+    };
+    let all_mentions = || sheet.phrases.iter().flat_map(mentions);
+    let commonest = || {
+        let votes = amounts.iter().filter_map(beside).chain(all_mentions());
+        elect(votes.map(|(money, run)| (money, run, 1.0)))
+    };
+    let found =
+        total.and_then(|total| beside(&total).or_else(|| in_row(total))).or_else(commonest)?;
+    let Money::OneOf(codes) = found.0 else { return Some(found) };
+    let spells_out =
+        |(money, _): &(&Money, Run)| matches!(money, Money::Code(code) if codes.contains(code));
+    all_mentions().find(spells_out).or(Some(found))
+}
+
+/// The currencies in a phrase that cannot be ordinary words, as `try` and `Ft` can.
+fn mentions<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = (&'static Money, Run<'s>)> {
+    phrase.terms.iter().filter(|term| term.labels.has(Label::Currency)).filter_map(|term| {
+        let run = phrase.run(term.tokens.clone());
+        let is_unmistakable = !run.text().is_ascii()
+            || term.key.contains('$')
+            || term.key.len() > 3
+            || (term.key.len() == 3 && run.is_capitals() && run.tokens().len() == 1);
+        Some((VOCABULARY.currency(term.key).filter(|_| is_unmistakable)?, run))
+    })
+}
+
+/// The ISO 4217 code. A sign that several currencies share needs the country to settle it.
+pub(super) fn currency(
+    money: &Money,
+    written: Run,
+    country: Option<&Cited<&Country>>,
+) -> Option<Cited<String>> {
+    match money {
+        Money::Code(code) => Some(written.cite(code.clone())),
+        Money::OneOf(codes) => {
+            let country = country?;
+            let code = country.value.currency.as_ref().filter(|code| codes.contains(code))?;
+            Some(Cited::new(
+                code.clone(),
+                crate::evidence::Sources::from(written.source()).and(country),
+            ))
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Tells what could be the name of a firm or a person from captions, addresses and prose.
+
+use super::{
+    calendar::dates_in,
+    phrase::{Phrase, Run, Term, web_address},
+    tokens::{DASHES, Token, tokenise},
+    vocabulary::{Label, Labels, VOCABULARY},
+};
+use crate::prelude::*;
+
+const MAX_WORDS: usize = 9;
+const MAX_TOKENS: usize = 24;
+/// A name has none of these, unless its legal form vouches for it.
+const CAPTIONS: Labels = Labels::of(&[
+    Label::Invoice,
+    Label::CreditNote,
+    Label::Reminder,
+    Label::InvoiceNumber,
+    Label::DocumentNumber,
+    Label::IssueDate,
+    Label::Date,
+    Label::DueDate,
+    Label::GrandTotal,
+    Label::Due,
+    Label::VatId,
+    Label::TaxNumber,
+    Label::CompanyNumber,
+    Label::Payee,
+    Label::SignOff,
+]);
+/// Nor does it open with one of these.
+const OPENERS: Labels = Labels::of(&[
+    Label::Boilerplate,
+    Label::Contact,
+    Label::Salutation,
+    Label::Street,
+    Label::Order,
+    Label::Reference,
+    Label::PayRequest,
+]);
+
+/// The name that a line opens with, up to its legal form or the first separator.
+pub(super) fn opening(line: Run<'_>) -> Option<Run<'_>> {
+    let line = without_lead(line);
+    let first = before_separator(line);
+    let name = up_to_legal_form(line, first.end).unwrap_or(first);
+    let is_caption = name.after().tokens().first().is_some_and(|next| next.is_any(":"));
+    (!is_caption && is_name(name)).then_some(name)
+}
+
+/// The name after a caption that promises one, which may have commas in it.
+pub(super) fn captioned(line: Run<'_>) -> Option<Run<'_>> {
+    let line = without_lead(line);
+    let has_words = line.tokens().iter().any(Token::is_word);
+    if has_words && !line.has_digits() && line.tokens().len() <= MAX_TOKENS {
+        Some(line)
+    } else {
+        opening(line)
+    }
+}
+
+/// The names with a legal form that stand later in a line, as in a footer.
+pub(super) fn further<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Run<'s>> {
+    let starts = (1..phrase.tokens.len()).filter(|at| is_separator(phrase, at - 1));
+    let names = starts.filter_map(|start| opening(phrase.run(start..phrase.tokens.len())));
+    names.filter(|name| has_legal_form(*name))
+}
+
+/// Whether it is a name and an address on one line.
+pub(super) fn is_sender_line(phrase: &Phrase) -> bool {
+    let is_postcode = |token: &Token| token.is_digits() && (4..=6).contains(&token.key.len());
+    opening(phrase.whole()).is_some_and(|name| {
+        let rest = name.after();
+        let separators = (rest.start..rest.end).filter(|at| is_separator(phrase, *at)).count();
+        let has_place =
+            rest.tokens().iter().any(is_postcode) || (rest.has(Label::Street) && rest.has_digits());
+        separators >= 2 && has_place && dates_in(phrase).is_empty()
+    })
+}
+
+pub(super) fn has_legal_form(name: Run) -> bool {
+    name.terms().any(|term| is_legal_form(name.phrase, term))
+}
+
+/// Equal for two mentions of one name, with or without its legal form.
+pub(super) fn key(name: Run) -> String {
+    let is_kept = |at: &usize| {
+        !name.phrase.tokens[*at].is_sign() && !name.phrase.is_labelled(*at, Label::LegalForm)
+    };
+    (name.start..name.end).filter(is_kept).map(|at| name.phrase.tokens[at].key.as_str()).collect()
+}
+
+/// As [`key`], for a name from outside the document.
+pub(super) fn key_of_text(name: &str) -> String {
+    let tokens = tokenise(name, 0..name.len(), MAX_TOKENS);
+    let is_form = |at: &usize| {
+        let term = VOCABULARY.longest(&tokens[*at..]);
+        term.is_some_and(|(_, _, labels)| labels.has(Label::LegalForm))
+    };
+    let end = (1..tokens.len()).find(is_form).unwrap_or(tokens.len());
+    tokens[..end].iter().filter(|token| !token.is_sign()).map(|token| token.key.as_str()).collect()
+}
+
+/// Drops the signs that a line opens with, and the year of a copyright line.
+fn without_lead(line: Run<'_>) -> Run<'_> {
+    let is_copyright =
+        line.tokens().iter().take(2).any(|token| token.is_any("©") || token.key == "copyright");
+    let is_lead = |token: &&Token| {
+        token.is_sign() || (is_copyright && (token.is_digits() || token.key == "copyright"))
+    };
+    line.phrase.run(line.start + line.tokens().iter().take_while(is_lead).count()..line.end)
+}
+
+fn is_separator(phrase: &Phrase, at: usize) -> bool {
+    let token = &phrase.tokens[at];
+    let stands_apart = token.spaced && phrase.joined(at + 1).is_none();
+    token.is_any(",;:|•·∙●▪■◦⋅<") || (stands_apart && (token.is_any(DASHES) || token.is_any("*»>")))
+}
+
+fn before_separator(line: Run<'_>) -> Run<'_> {
+    let end = (line.start..line.end).find(|at| is_separator(line.phrase, *at));
+    line.phrase.run(line.start..end.unwrap_or(line.end))
+}
+
+fn is_legal_form(phrase: &Phrase, term: &Term) -> bool {
+    let form = phrase.run(term.tokens.clone());
+    // `kg` is a weight and `se` a word, and in `Adelaide SA 5000` it is a state.
+    let is_short = term.key.len() <= 2;
+    let is_word =
+        is_short && form.tokens().len() == 1 && form.text().chars().all(char::is_lowercase);
+    let by_digits = [form.after().tokens().first(), form.before().tokens().last()];
+    let is_place = is_short && by_digits.into_iter().flatten().any(Token::is_digits);
+    let is_hyphenated =
+        phrase.joined(form.end).is_some_and(|next| next.is_any(DASHES) || next.is_digits());
+    term.labels.has(Label::LegalForm)
+        && !is_word
+        && !is_place
+        && !is_hyphenated
+        && phrase.joined(form.start).is_none()
+}
+
+/// The line up to the end of a legal form that begins by this token, or just after its comma.
+fn up_to_legal_form(line: Run<'_>, by: usize) -> Option<Run<'_>> {
+    let phrase = line.phrase;
+    let reach = by + usize::from(phrase.tokens.get(by).is_some_and(|token| token.is_any(",")));
+    let mut forms =
+        line.terms().filter(|term| term.tokens.start > line.start && is_legal_form(phrase, term));
+    let first = forms.next().filter(|form| form.tokens.start <= reach)?;
+    // `Co., Ltd.` and `sp. z o.o. sp. k.` are two forms in a row.
+    let mut end = forms.fold(first.tokens.end, |end, next| {
+        if next.tokens.start <= end + 2 { next.tokens.end } else { end }
+    });
+    let is_dotted =
+        first.key.len() <= 4 || phrase.run(first.tokens.start..end).text().contains(['.', '(']);
+    end += usize::from(is_dotted && phrase.joined(end).is_some_and(|next| next.is_any(".)")));
+    // In `Rohstoff AG Salzgitter` the name goes on.
+    let rest = phrase.run(end..by);
+    let goes_on = matches!(rest.tokens(), [word] if word.is_word() && !word.is_lower_case())
+        && rest.strays() == 1;
+    Some(phrase.run(line.start..if goes_on { by } else { end }))
+}
+
+fn is_name(name: Run) -> bool {
+    let tokens = name.tokens();
+    let words = || tokens.iter().filter(|token| token.is_word());
+    let letters: usize = words().map(|word| word.key.chars().count()).sum();
+    let is_web = (0..tokens.len()).any(|at| web_address(&tokens[at..]).is_some());
+    let lower_case =
+        words().filter(|word| word.spaced && word.is_lower_case() && word.key.len() > 1).count();
+    if letters < 2
+        || tokens.len() > MAX_TOKENS
+        || is_web
+        || tokens.iter().any(|token| token.is_any("%$€£?="))
+    {
+        return false;
+    }
+    let opener = name.phrase.term_at(name.start).map(|term| term.labels).unwrap_or_default();
+    if has_legal_form(name) && !key(name).is_empty() {
+        let is_prose = lower_case > 4 || (lower_case > 1 && opener.has(Label::Boilerplate));
+        return !is_prose
+            && !name.labels().meets(Labels::of(&[Label::Payee, Label::InvoiceNumber]));
+    }
+    let is_known = name.unknown_words().next().is_none() && !name.has(Label::Firm);
+    words().count() <= MAX_WORDS
+        && lower_case <= 2
+        && !is_known
+        && !is_address(name)
+        && !name.labels().meets(CAPTIONS)
+        && !opener.meets(OPENERS)
+        && !name.ends_with("!")
+}
+
+fn is_address(line: Run) -> bool {
+    let tokens = line.tokens();
+    let last_word = tokens.iter().rposition(|token| token.spaced).unwrap_or(0);
+    let opens_with_number = matches!(tokens, [first, next, ..] if first.is_digits() && (next.spaced || next.is_sign() || first.key.len() > 1));
+    let ends_with_number = last_word > 0 && tokens[last_word..].iter().any(Token::is_digits);
+    let digits: usize =
+        tokens.iter().filter(|token| token.is_digits()).map(|token| token.key.len()).sum();
+    opens_with_number || ends_with_number || digits > 4 || (digits > 0 && line.has(Label::Street))
+}

@@ -1,0 +1,71 @@
+//! Reads the fields of a document or a mail from the text that a person sees.
+
+use rust_decimal::Decimal;
+
+use super::{
+    amounts::{self, Amount},
+    dates, kind, locale,
+    parties::Blocks,
+    references,
+    sheet::Sheet,
+    supplier, tax_id, totals,
+    vocabulary::Money,
+};
+use crate::{
+    invoice::{Invoice, Kind},
+    prelude::*,
+};
+
+#[derive(Default)]
+pub(super) struct Page {
+    pub(super) invoice: Invoice,
+    /// Whether the total's caption and the arithmetic leave no doubt about it.
+    pub(super) is_total_sure: bool,
+    /// Every amount that is shown, without its sign.
+    pub(super) amounts: Vec<Decimal>,
+}
+
+/// `our_name` is the buyer's, as [`super::names::key`] gives it.
+pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
+    let blocks = Blocks::find(sheet, our_name);
+    let amounts = amounts::all(sheet);
+    let totals = totals::read(sheet, &amounts);
+    let country = locale::country(sheet, &blocks);
+    let money = locale::money(sheet, &amounts, totals.total);
+    let likeliest_currency = money.and_then(|(money, _)| match money {
+        Money::Code(code) => Some(code.as_str()),
+        Money::OneOf(codes) => codes.first().map(String::as_str),
+    });
+    let dates =
+        dates::read(sheet, country.as_ref().map(|country| country.value), likeliest_currency);
+    let title = kind::titled(sheet);
+    let references = references::read(
+        sheet,
+        title.as_ref().is_some_and(|title| title.value == Kind::CreditNote),
+    );
+    let supplier = supplier::read(sheet, &blocks, our_name);
+    let (supplier_name, supplier_address) =
+        supplier.map(|supplier| (supplier.name, supplier.address)).unzip();
+    let cite = |amount: Amount| amount.run.cite(amount.value);
+    let (net, tax) = totals.net_and_tax.unzip();
+    let mut invoice = Invoice {
+        supplier_name,
+        supplier_address: supplier_address.flatten(),
+        tax_id: tax_id::read(sheet, &blocks),
+        invoice_number: references.invoice,
+        issue_date: dates.issued,
+        due_date: dates.due,
+        currency: money
+            .and_then(|(money, written)| locale::currency(money, written, country.as_ref())),
+        net: net.map(cite),
+        tax: tax.map(cite),
+        total: totals.total.map(cite),
+        amount_due: totals.due.map(cite),
+        order_number: references.order,
+        payment_reference: references.payment,
+        ..Invoice::default()
+    };
+    invoice.kind = kind::settle(sheet, title, &invoice);
+    let amounts = amounts.iter().map(|amount| amount.value.abs()).collect();
+    Page { invoice, is_total_sure: totals.is_sure, amounts }
+}

@@ -1,0 +1,199 @@
+//! Tells the seller's lines from the buyer's, by the captions and salutations that head them.
+
+use super::{
+    names,
+    phrase::{Phrase, Run},
+    sheet::{Sheet, gap_across, gap_down},
+    vocabulary::{Label, Labels},
+};
+use crate::prelude::*;
+
+const MAX_BLOCK_LINES: usize = 9;
+// In ems.
+const MAX_GAP_AFTER_CAPTION: f32 = 3.5;
+const MAX_GAP_IN_BLOCK: f32 = 1.7;
+const MAX_GAP_TO_VALUE: f32 = 12.0;
+const MAX_INDENT: f32 = 2.5;
+/// The words that a party's caption may hold besides the party.
+const PADDING: Labels = Labels::of(&[
+    Label::Name,
+    Label::Firm,
+    Label::Contact,
+    Label::Boilerplate,
+    Label::Filler,
+    Label::Column,
+    Label::Yours,
+]);
+/// A line with one of these is no longer part of an address.
+const ENDS_BLOCK: Labels = Labels::of(&[
+    Label::InvoiceNumber,
+    Label::IssueDate,
+    Label::Invoice,
+    Label::Total,
+    Label::GrandTotal,
+    Label::Net,
+]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Party {
+    Seller,
+    Buyer,
+    /// Whoever holds the account, who is mostly the seller.
+    Payee,
+}
+
+/// The party that each phrase is about, and the name that heads each party's block.
+pub(super) struct Blocks<'a> {
+    parties: Vec<Option<Party>>,
+    pub(super) named: Vec<(Party, Run<'a>)>,
+}
+
+impl<'s> Blocks<'s> {
+    pub(super) fn find(sheet: &'s Sheet<'s>, our_name: Option<&str>) -> Self {
+        let mut blocks = Self { parties: vec![None; sheet.phrases.len()], named: Vec::new() };
+        for phrase in &sheet.phrases {
+            if let Some((party, rest)) = party_caption(sheet, phrase) {
+                blocks.mark(sheet, party, lines_of(sheet, rest));
+            } else if blocks.party_of(phrase).is_none() && is_addressee(sheet, phrase, our_name) {
+                blocks.mark(sheet, Party::Buyer, block_from(sheet, phrase.whole()));
+            }
+        }
+        blocks
+    }
+
+    pub(super) fn party_of(&self, phrase: &Phrase) -> Option<Party> {
+        self.parties[phrase.index]
+    }
+
+    fn mark(&mut self, sheet: &'s Sheet<'s>, party: Party, lines: Vec<Run<'s>>) {
+        for line in &lines {
+            self.parties[line.phrase.index] = Some(party);
+            if let Some(value) = value_right_of(sheet, line.phrase).filter(|_| line.ends_with(":"))
+            {
+                self.parties[value.index] = Some(party);
+            }
+        }
+        let captioned = lines.iter().find_map(|line| name_after_caption(sheet, *line));
+        let lines_to_name = if party == Party::Payee { 2 } else { 4 };
+        let first = || lines.iter().take(lines_to_name).find_map(|line| names::opening(*line));
+        self.named.extend(captioned.or_else(first).map(|name| (party, name)));
+    }
+}
+
+/// The party that a phrase such as `Bill to:` announces, and the rest of the phrase.
+fn party_caption<'s>(sheet: &Sheet, phrase: &'s Phrase<'s>) -> Option<(Party, Run<'s>)> {
+    let colon = phrase.tokens.iter().rposition(|token| token.is_any(":"));
+    let first_colon = phrase.tokens.iter().position(|token| token.is_any(":"));
+    // `Make all cheques payable to …` runs on without one.
+    if let Some(term) = phrase.terms.iter().find(|term| term.labels.has(Label::Payee)) {
+        let after = phrase.run(term.tokens.clone()).after();
+        let is_caption = term.tokens.len() > 1 || colon.is_some() || after.tokens().is_empty();
+        let start = colon.map_or(0, |colon| colon + 1).max(after.start);
+        return is_caption.then(|| (Party::Payee, phrase.run(start..after.end)));
+    }
+    let opener =
+        phrase.terms.first().filter(|term| term.tokens.start == 0 && term.tokens.len() > 1);
+    let opener = opener.filter(|term| term.key.len() > 5 && party_in(term.labels).is_some());
+    let end = first_colon.map(|colon| colon + 1).or(opener.map(|term| term.tokens.end));
+    let words = phrase.run(0..end.unwrap_or(phrase.tokens.len()));
+    let belongs = |labels: Labels| party_in(labels).is_some() || labels.meets(PADDING);
+    if words.strays() > 0 || words.has_digits() || !words.terms().all(|term| belongs(term.labels)) {
+        return None;
+    }
+    // `de` and `a` name a party only by themselves, and `From` and `To` also head columns.
+    let telling = || words.terms().filter(|term| !term.labels.has(Label::Filler));
+    let party = telling().find_map(|term| party_in(term.labels));
+    let party = party.or_else(|| {
+        party_in(words.labels())
+            .filter(|_| words.terms().count() == 1 && words.key().len() + words.tokens().len() > 2)
+    })?;
+    let is_column = |cell: &&Phrase| cell.whole().has(Label::Column) && cell.whole().strays() == 0;
+    (sheet.row_of(phrase).filter(is_column).count() < 2).then_some((party, words.after()))
+}
+
+fn party_in(labels: Labels) -> Option<Party> {
+    let parties = [(Label::Buyer, Party::Buyer), (Label::Seller, Party::Seller)];
+    parties.into_iter().find(|(label, _)| labels.has(*label)).map(|(_, party)| party)
+}
+
+/// Whether an address with no caption begins here: with our own name, with `Mr`, or in the window
+/// of the envelope, under the sender's one-line address.
+fn is_addressee(sheet: &Sheet, phrase: &Phrase, our_name: Option<&str>) -> bool {
+    let line = phrase.whole();
+    let is_under_sender = || {
+        let above = sheet.above(line).filter(|above| names::is_sender_line(above));
+        above.is_some_and(|above| {
+            gap_down(above, phrase) < 2.0 * MAX_GAP_AFTER_CAPTION
+                && (above.at.rect.left - phrase.at.rect.left).abs() < MAX_INDENT * phrase.at.size
+                && sheet.lateness(phrase) < 0.4
+                && names::opening(line).is_some()
+                && !names::is_sender_line(phrase)
+        })
+    };
+    our_name.is_some_and(|ours| names::opening(line).is_some_and(|name| names::key(name) == ours))
+        || (!sheet.is_mail
+            && phrase.is_labelled(0, Label::Salutation)
+            && line.tokens().len() < 6
+            && !line.ends_with(","))
+        || is_under_sender()
+}
+
+/// The lines that a caption heads: after it, to its right or under it.
+fn lines_of<'s>(sheet: &'s Sheet<'s>, rest: Run<'s>) -> Vec<Run<'s>> {
+    if !rest.tokens().is_empty() {
+        return block_from(sheet, rest);
+    }
+    let caption = rest.phrase;
+    let below = sheet
+        .below(caption.whole())
+        .filter(|below| gap_down(caption, below) < MAX_GAP_AFTER_CAPTION);
+    let is_name = |phrase: &&Phrase| names::opening(phrase.whole()).is_some();
+    let right = value_right_of(sheet, caption).filter(is_name);
+    let is_headed = below.is_some_and(|below| is_name(&below) && is_aligned(caption, below));
+    let first = if is_headed { below } else { right.or(below) };
+    let first = first.filter(|first| {
+        party_caption(sheet, first).is_none_or(|(_, rest)| rest.before().has(Label::Name))
+    });
+    first.map(|first| block_from(sheet, first.whole())).unwrap_or_default()
+}
+
+/// A line and those that follow it closely, in the same alignment.
+pub(super) fn block_from<'s>(sheet: &'s Sheet<'s>, first: Run<'s>) -> Vec<Run<'s>> {
+    let next = |line: &Run<'s>| {
+        let below = sheet.below(line.phrase.whole())?;
+        let words = below.whole();
+        let is_close =
+            gap_down(line.phrase, below) < MAX_GAP_IN_BLOCK && is_aligned(line.phrase, below);
+        let is_new = party_caption(sheet, below).is_some()
+            || (words.labels().meets(ENDS_BLOCK) && !words.has(Label::LegalForm));
+        (is_close && !is_new).then_some(words)
+    };
+    core::iter::successors(Some(first), next).take(MAX_BLOCK_LINES).collect()
+}
+
+fn is_aligned(upper: &Phrase, lower: &Phrase) -> bool {
+    let (a, b) = (upper.at.rect, lower.at.rect);
+    let offsets = [a.left - b.left, a.right - b.right, (a.left + a.right - b.left - b.right) / 2.0];
+    offsets.iter().any(|offset| offset.abs() < MAX_INDENT * lower.at.size)
+}
+
+fn value_right_of<'s>(sheet: &'s Sheet<'s>, caption: &Phrase) -> Option<&'s Phrase<'s>> {
+    sheet.right_of(caption).filter(|right| gap_across(caption, right) < MAX_GAP_TO_VALUE)
+}
+
+/// The name in a line such as `Name: Brindle Tools`.
+fn name_after_caption<'s>(sheet: &'s Sheet<'s>, line: Run<'s>) -> Option<Run<'s>> {
+    let colon = line.tokens().iter().position(|token| token.is_any(":"));
+    let words = line.phrase.run(line.start..colon.map_or(line.end, |colon| line.start + colon + 1));
+    let is_naming = |labels: Labels| labels.has(Label::Name) || labels.has(Label::Firm);
+    if words.strays() > 0
+        || words.terms().next().is_none()
+        || !words.terms().all(|term| is_naming(term.labels))
+    {
+        return None;
+    }
+    if words.after().tokens().is_empty() {
+        return names::captioned(sheet.right_of(line.phrase)?.whole());
+    }
+    names::captioned(words.after())
+}

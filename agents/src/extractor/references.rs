@@ -1,0 +1,269 @@
+//! Picks the invoice number, the order number and the payment reference.
+
+use alloc::collections::BTreeMap;
+
+use super::{
+    calendar::dates_in,
+    caption::{Caption, Side, lead_in},
+    phrase::{Phrase, Run},
+    sheet::{Sheet, best, gap_across, gap_down},
+    tokens::{DASHES, Token},
+    vocabulary::{Label, Label::*, Labels},
+};
+use crate::{evidence::Cited, prelude::*};
+
+const TITLES: Labels = Labels::of(&[Invoice, CreditNote]);
+const OWN_NUMBER: Labels = Labels::of(&[InvoiceNumber, CreditNumber, DocumentNumber]);
+const DATES: Labels = Labels::of(&[IssueDate, Date, DueDate, OtherDate]);
+const OF_SOMETHING_ELSE: Labels = Labels::of(&[
+    Order,
+    PaymentReference,
+    OtherNumber,
+    Earlier,
+    VatId,
+    TaxNumber,
+    CompanyNumber,
+    Contact,
+    Bank,
+    Tax,
+    GrandTotal,
+    Total,
+    Due,
+    Amount,
+    Column,
+    Street,
+]);
+const TELLING: Labels =
+    Labels::of(&[Number, Reference]).and(TITLES).and(OWN_NUMBER).and(DATES).and(OF_SOMETHING_ELSE);
+const MIN_SCORE: f32 = 2.5;
+const MAX_CODE_BYTES: usize = 48;
+/// As in `INV 001`.
+const MAX_PREFIX_LETTERS: usize = 4;
+
+pub(super) struct References {
+    pub(super) invoice: Option<Cited<String>>,
+    pub(super) order: Option<Cited<String>>,
+    pub(super) payment: Option<Cited<String>>,
+}
+
+pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
+    let codes: Vec<Run> = sheet.phrases.iter().flat_map(codes_in).collect();
+    let mut mentions: BTreeMap<String, usize> = BTreeMap::new();
+    codes.iter().for_each(|code| *mentions.entry(code.key()).or_default() += 1);
+    let captioned = codes.iter().filter_map(|code| Some((*code, sheet.caption(*code, TELLING)?)));
+    let captioned: Vec<_> =
+        captioned.filter(|(_, caption)| caption.side != Side::Opening).collect();
+
+    let numbers = captioned.iter().filter_map(|&(code, caption)| {
+        let score = as_invoice_number(sheet, code, caption, is_credit_note)?;
+        let is_repeated = code.key().len() > 3 && mentions.get(&code.key()) > Some(&1);
+        Some((
+            score + if is_repeated { 0.5 } else { 0.0 } - 2.0 * sheet.lateness(code.phrase),
+            code,
+        ))
+    });
+    let labelled = |label: Label| {
+        let found = captioned.iter().find(|(code, Caption { words, .. })| {
+            let is_other = words.labels().meets(DATES) || words.has(OtherNumber);
+            closing_labels(*words).has(label) && !is_other && !is_date_or_amount(*code)
+        });
+        found.map(|(code, _)| code.cite_text())
+    };
+    References {
+        invoice: best(numbers, MIN_SCORE).map(Run::cite_text),
+        order: labelled(Order),
+        payment: labelled(PaymentReference).or_else(|| creditor_reference(&codes)),
+    }
+}
+
+/// An ISO 11649 reference says what it is, whatever its caption.
+fn creditor_reference(codes: &[Run]) -> Option<Cited<String>> {
+    let is_one = |code: &&Run| matches!(code.tokens(), [rf, check, _, ..] if rf.key == "rf" && check.key.len() == 2 && !check.spaced);
+    codes.iter().find(is_one).map(|code| code.cite_text())
+}
+
+/// The labels of the last term that says more than "No.", if no unknown word follows it.
+fn closing_labels(words: Run) -> Labels {
+    let says_more = |labels: Labels| !labels.has(Number) && labels.meets(TELLING);
+    let term = words.terms().rfind(|term| says_more(term.labels));
+    let closing = term.filter(|term| words.phrase.run(term.tokens.end..words.end).strays() == 0);
+    closing.map(|term| term.labels).unwrap_or_default()
+}
+
+fn as_invoice_number(
+    sheet: &Sheet,
+    code: Run,
+    caption: Caption,
+    is_credit_note: bool,
+) -> Option<f32> {
+    let Caption { words, side } = caption;
+    let (labels, closing) = (words.labels(), closing_labels(words));
+    // Under "Number/Date" the date follows the number.
+    let is_combined = labels.meets(DATES) && words.tokens().iter().any(|token| token.is_any("/&,"))
+        || labels.meets(DATES) && words.has(Filler);
+    let is_named = closing.meets(OWN_NUMBER) || (is_combined && labels.meets(OWN_NUMBER));
+    if labels.has(Earlier)
+        || (!is_named
+            && (labels.meets(OF_SOMETHING_ELSE) || labels.has(Buyer) && !labels.has(Filler)))
+    {
+        return None;
+    }
+    if labels.meets(DATES) && !is_named && !(is_combined && labels.has(Number)) {
+        return None;
+    }
+    let is_plain = is_named && !is_combined && side != Side::Above;
+    if is_date_or_amount(code)
+        && !(is_plain || is_named && !is_combined && code.text().contains('/'))
+    {
+        return None;
+    }
+    let score = if is_named {
+        if labels.has(DocumentNumber) { 8.5 } else { 10.0 }
+    } else if labels.meets(TITLES) && labels.has(Number) {
+        9.5
+    } else if closing.meets(TITLES) {
+        after_title(code, caption)?
+    } else if labels.has(Number) && words.strays() == 0 {
+        after_bare_number(sheet, code, caption)?
+    } else if labels.has(Reference) && words.strays() == 0 && !labels.has(Yours) {
+        3.5
+    } else {
+        return None;
+    };
+    let is_the_credits = is_credit_note && (labels.has(CreditNumber) || labels.has(CreditNote));
+    let is_far = side == Side::Left && gap_across(code.phrase, words.phrase) > 20.0;
+    let doubts = words.strays().min(3) as f32 * 0.7
+        + if side == Side::Inline { 0.0 } else { code.after().strays().min(2) as f32 * 2.0 }
+        + if is_far { 1.5 } else { 0.0 };
+    Some(score + if is_the_credits { 4.0 } else { 0.0 } - doubts)
+}
+
+/// As in `Invoice 1042`. An address or a telephone number may stand by the title as well.
+fn after_title(code: Run, caption: Caption) -> Option<f32> {
+    if caption.side == Side::Inline {
+        return Some(7.5);
+    }
+    let is_alone = code.before().tokens().is_empty() && code.after().is_wordless();
+    let is_spaced = code.tokens().iter().filter(|token| token.spaced).count() > 2;
+    (is_alone && !is_spaced).then_some(if caption.words.ends_with(":") { 7.5 } else { 5.5 })
+}
+
+/// As in `No. 1042`, which may also head a column of items or begin an address.
+fn after_bare_number(sheet: &Sheet, code: Run, caption: Caption) -> Option<f32> {
+    let phrase = caption.words.phrase;
+    let above = sheet.above(phrase.whole()).filter(|above| gap_down(above, phrase) < 3.0);
+    let mut beside = [above, sheet.left_of(phrase)].into_iter().flatten();
+    let is_by_title = beside.any(|other| other.whole().labels().meets(TITLES));
+    let heads_items = caption.side == Side::Above
+        && (code.key().len() < 3 || sheet.row_of(phrase).any(|cell| cell.whole().has(Column)));
+    let is_address = code.after().strays() > 0 && !code.after().labels().meets(DATES);
+    match (heads_items, is_by_title, is_address) {
+        (true, ..) | (_, false, true) => None,
+        (_, true, _) => Some(8.5),
+        _ => Some(6.0),
+    }
+}
+
+fn is_date_or_amount(code: Run) -> bool {
+    let has_cents = matches!(code.tokens(), [.., units, mark, cents]
+        if units.is_digits() && mark.is_any(".,") && cents.key.len() == 2 && units.key.len() != 4);
+    let is_date = dates_in(code.phrase)
+        .iter()
+        .any(|date| date.run.start <= code.start && code.start < date.run.end);
+    is_date || (has_cents && !code.tokens().iter().any(Token::is_word))
+}
+
+/// The identifiers in a phrase: unbroken text with a digit, and what plainly continues it.
+pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
+    let pieces = pieces(phrase);
+    let dates = dates_in(phrase);
+    let is_dated = |piece: &Run| dates.iter().any(|date| date.run.overlaps(*piece));
+    let (mut codes, mut at) = (Vec::new(), 0);
+    while let Some(&piece) = pieces.get(at) {
+        let previous = at.checked_sub(1).map(|previous| pieces[previous]);
+        at += 1;
+        if !piece.has_digits() {
+            continue;
+        }
+        let mut code = piece;
+        if let Some(prefix) = previous.filter(|previous| is_prefix(*previous, piece)) {
+            code.start = prefix.start;
+        }
+        while let Some(next) =
+            pieces.get(at).filter(|next| continues(code, **next) && !is_dated(next))
+        {
+            code.end = next.end;
+            at += 1;
+        }
+        // `80101911/26.06.2025` is a number and a date.
+        if let Some(date) =
+            dates.iter().find(|date| date.run.start > piece.start && date.run.end == code.end)
+        {
+            code = trim(phrase.run(code.start..date.run.start));
+        }
+        if code.has_digits() && code.text().len() <= MAX_CODE_BYTES {
+            codes.push(code);
+        }
+    }
+    codes
+}
+
+fn is_prefix(letters: Run, piece: Run) -> bool {
+    let is_free = |token: usize| {
+        let term = letters.phrase.term_at(token);
+        !term.is_some_and(|term| term.labels.meets(TELLING) || term.labels.has(Currency))
+    };
+    matches!(letters.tokens(), [word] if word.is_word() && word.key.len() <= MAX_PREFIX_LETTERS)
+        && letters.is_capitals()
+        && letters.end == piece.start
+        && is_free(letters.start)
+        && lead_in(letters).strays() == 0
+}
+
+fn continues(code: Run, next: Run) -> bool {
+    let is_joined = match code.phrase.run(code.end..next.start).tokens() {
+        [] => next.tokens().iter().all(|token| !token.is_lower_case()),
+        [link] => link.is_any("/") || (link.is_any(DASHES) && next.after().tokens().is_empty()),
+        _ => false,
+    };
+    is_joined && next.has_digits()
+}
+
+/// The stretches between spaces and separators, without the punctuation at their ends.
+fn pieces<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
+    let ends_caption = |at: usize| {
+        let is_caption =
+            |labels: Labels| labels.has(Number) || labels.meets(OWN_NUMBER) || labels.has(VatId);
+        let follows = |token: usize| {
+            phrase
+                .term_at(token)
+                .is_some_and(|term| term.tokens.end == token + 1 && is_caption(term.labels))
+        };
+        at >= 2 && phrase.tokens[at - 1].is_any(".") && follows(at - 2)
+    };
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (at, token) in phrase.tokens.iter().enumerate().skip(1) {
+        let previous = &phrase.tokens[at - 1];
+        let is_decimal = previous.is_any(",")
+            && token.is_digits()
+            && at >= 2
+            && phrase.tokens[at - 2].is_digits();
+        if token.spaced
+            || (previous.is_any(":#°º,;|([") && !is_decimal)
+            || token.is_any("(")
+            || ends_caption(at)
+        {
+            pieces.push(trim(phrase.run(start..at)));
+            start = at;
+        }
+    }
+    pieces.push(trim(phrase.run(start..phrase.tokens.len())));
+    pieces.retain(|piece| !piece.tokens().is_empty());
+    pieces
+}
+
+fn trim(run: Run<'_>) -> Run<'_> {
+    let leading = run.tokens().iter().take_while(|token| token.is_sign()).count();
+    let trailing = run.tokens().iter().rev().take_while(|token| token.is_sign()).count();
+    run.phrase.run(run.start + leading..run.end - trailing)
+}

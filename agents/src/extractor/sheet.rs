@@ -1,0 +1,203 @@
+//! The text that a person sees in one document or mail, laid out so that a phrase has neighbours.
+
+use alloc::collections::BTreeSet;
+use core::ops::Range;
+
+use super::phrase::{Phrase, Rect, Run, Setting};
+use crate::{
+    message::{Channel, Document, Mail, PageSize, Place, Span},
+    prelude::*,
+};
+
+/// Fields stand near the start or the end, so a longer document is read this far from each.
+const SPANS_AT_EACH_END: usize = 2_000;
+/// How many phrases away, in reading order, a neighbour is looked for.
+const REACH: usize = 60;
+const A4: PageSize = PageSize { width: 595.0, height: 842.0 };
+// Lines of mail and plain text are set on a typewriter's grid.
+const TYPE_SIZE: f32 = 10.0;
+const LINE_HEIGHT: f32 = 13.0;
+const LETTER_WIDTH: f32 = 6.0;
+const MAX_CELLS_IN_LINE: usize = 12;
+
+#[derive(Debug)]
+pub(super) struct Sheet<'a> {
+    pub(super) phrases: Vec<Phrase<'a>>,
+    /// The median size of the type.
+    pub(super) body_size: f32,
+    /// A mail has no letterhead or footer.
+    pub(super) is_mail: bool,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn of_document(document: &'a Document) -> Self {
+        let mut phrases = Vec::new();
+        for span in at_each_end(seen(document)) {
+            match &span.place {
+                Place::Page(on_page) => {
+                    let paper = document.pages.get((on_page.page as usize).wrapping_sub(1));
+                    let paper = paper.copied().unwrap_or(A4);
+                    let at = Setting {
+                        page: on_page.page,
+                        paper,
+                        rect: Rect::on(paper, on_page.bounds),
+                        size: on_page.size.max(1.0),
+                        bold: on_page.bold,
+                    };
+                    phrases.extend(Phrase::new(span, 0..span.text.len(), at));
+                }
+                Place::Body { line, .. } => phrases.extend(cells(span, *line)),
+                _ => {}
+            }
+        }
+        Self::new(phrases, false)
+    }
+
+    /// The subject, then the body without the earlier messages that it quotes.
+    pub(super) fn of_mail(mail: &'a Mail) -> Self {
+        let body = at_each_end(mail.body().filter(|span| span.hidden.is_none()).collect());
+        let lines = body.into_iter().filter_map(|span| match span.place {
+            Place::Body { line, quoted: false } => Some((span, line.saturating_add(4))),
+            _ => None,
+        });
+        let subject = mail.headers("Subject").take(1).map(|span| (span, 0));
+        Self::new(subject.chain(lines).flat_map(|(span, line)| cells(span, line)).collect(), true)
+    }
+
+    fn new(mut phrases: Vec<Phrase<'a>>, is_mail: bool) -> Self {
+        phrases.sort_by(|a, b| {
+            a.at.page.cmp(&b.at.page).then(a.at.rect.middle().total_cmp(&b.at.rect.middle()))
+        });
+        for (index, phrase) in phrases.iter_mut().enumerate() {
+            phrase.index = index;
+        }
+        let mut sizes: Vec<f32> = phrases.iter().map(|phrase| phrase.at.size).collect();
+        sizes.sort_by(f32::total_cmp);
+        let body_size = sizes.get(sizes.len() / 2).copied().unwrap_or(TYPE_SIZE);
+        Self { phrases, body_size, is_mail }
+    }
+
+    pub(super) fn is_on_first_page(&self, phrase: &Phrase) -> bool {
+        self.phrases.first().is_some_and(|first| first.at.page == phrase.at.page)
+    }
+
+    /// From 0 at the top of the first page to 1 at its foot and beyond.
+    pub(super) fn lateness(&self, phrase: &Phrase) -> f32 {
+        if self.is_on_first_page(phrase) { phrase.depth() } else { 1.0 }
+    }
+
+    /// From 0 for body type to 1 for type that is twice as large.
+    pub(super) fn prominence(&self, phrase: &Phrase) -> f32 {
+        let weight = if phrase.at.bold { 0.2 } else { 0.0 };
+        (phrase.at.size / self.body_size - 1.0 + weight).clamp(0.0, 1.0)
+    }
+
+    fn around(&self, phrase: &Phrase) -> impl Iterator<Item = &Phrase<'a>> {
+        let (index, page) = (phrase.index, phrase.at.page);
+        let near = index.saturating_sub(REACH)..self.phrases.len().min(index + REACH);
+        self.phrases[near].iter().filter(move |other| other.at.page == page && other.index != index)
+    }
+
+    pub(super) fn row_of(&self, phrase: &Phrase) -> impl Iterator<Item = &Phrase<'a>> {
+        let rect = phrase.at.rect;
+        self.around(phrase).filter(move |other| other.at.rect.shares_row(rect))
+    }
+
+    pub(super) fn left_of(&self, phrase: &Phrase) -> Option<&Phrase<'a>> {
+        let before = self.row_of(phrase).filter(|other| other.at.rect.left < phrase.at.rect.left);
+        least(before, |other| distance_in_row(phrase, other))
+    }
+
+    pub(super) fn right_of(&self, phrase: &Phrase) -> Option<&Phrase<'a>> {
+        let after = self.row_of(phrase).filter(|other| other.at.rect.left > phrase.at.rect.left);
+        least(after, |other| distance_in_row(phrase, other))
+    }
+
+    pub(super) fn above(&self, run: Run) -> Option<&Phrase<'a>> {
+        self.in_column(run, |other| other.index < run.phrase.index)
+    }
+
+    pub(super) fn below(&self, run: Run) -> Option<&Phrase<'a>> {
+        self.in_column(run, |other| other.index > run.phrase.index)
+    }
+
+    fn in_column(&self, run: Run, wanted: impl Fn(&Phrase) -> bool) -> Option<&Phrase<'a>> {
+        let (rect, em) = (run.rect(), run.phrase.at.size);
+        let column = self.around(run.phrase).filter(|other| {
+            wanted(other)
+                && other.at.rect.shared_width(rect) > -em
+                && !other.at.rect.shares_row(rect)
+        });
+        least(column, |other| {
+            let overlap = other.at.rect.shared_width(rect).min(em);
+            (other.at.rect.middle() - rect.middle()).abs() - overlap / 2.0
+        })
+    }
+}
+
+/// The space between two phrases of a row, in ems of the first.
+pub(super) fn gap_across(a: &Phrase, b: &Phrase) -> f32 {
+    -a.at.rect.shared_width(b.at.rect) / a.at.size
+}
+
+/// The space between a phrase and a lower one, in ems of the larger.
+pub(super) fn gap_down(upper: &Phrase, lower: &Phrase) -> f32 {
+    (lower.at.rect.top - upper.at.rect.bottom) / upper.at.size.max(lower.at.size)
+}
+
+fn distance_in_row(phrase: &Phrase, other: &Phrase) -> f32 {
+    gap_across(phrase, other) + (phrase.at.rect.middle() - other.at.rect.middle()).abs() / 2.0
+}
+
+fn least<T>(items: impl Iterator<Item = T>, cost: impl Fn(&T) -> f32) -> Option<T> {
+    best(items.map(|item| (-cost(&item), item)), f32::MIN)
+}
+
+/// The first of the candidates with the highest score, if that reaches the floor.
+pub(super) fn best<T>(scored: impl IntoIterator<Item = (f32, T)>, floor: f32) -> Option<T> {
+    let worthy = scored.into_iter().filter(|(score, _)| *score >= floor);
+    worthy.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
+}
+
+/// The spans that stand for what a person sees. A sender's text layer can say anything, so it
+/// counts only on a page that our own OCR did not read.
+pub(super) fn seen(document: &Document) -> Vec<&Span> {
+    let page_of = |span: &Span| match &span.place {
+        Place::Page(on_page) => Some(on_page.page),
+        _ => None,
+    };
+    let by_ocr = document.spans.iter().filter(|span| span.channel == Channel::Ocr);
+    let read_by_ocr: BTreeSet<_> = by_ocr.map(page_of).collect();
+    let counts = |span: &&Span| match span.channel {
+        Channel::Page | Channel::Ocr | Channel::Annotation | Channel::Mail => true,
+        Channel::TextLayer => !read_by_ocr.contains(&page_of(span)),
+        Channel::Qr | Channel::Xml | Channel::EarlierRevision => false,
+    };
+    document.spans.iter().filter(|span| span.hidden.is_none()).filter(counts).collect()
+}
+
+fn at_each_end(mut spans: Vec<&Span>) -> Vec<&Span> {
+    if spans.len() > 2 * SPANS_AT_EACH_END {
+        spans.drain(SPANS_AT_EACH_END..spans.len() - SPANS_AT_EACH_END);
+    }
+    spans
+}
+
+/// The phrases of a line of text, which tabs or runs of spaces part.
+fn cells(span: &Span, line: u32) -> impl Iterator<Item = Phrase<'_>> {
+    let pieces = span.text.split('\t').flat_map(|piece| piece.split("  "));
+    let pieces = pieces.map(str::trim).filter(|piece| !piece.is_empty()).take(MAX_CELLS_IN_LINE);
+    pieces.filter_map(move |piece| {
+        let bytes = bytes_within(&span.text, piece);
+        let top = line as f32 * LINE_HEIGHT;
+        let (left, right) = (bytes.start as f32 * LETTER_WIDTH, bytes.end as f32 * LETTER_WIDTH);
+        let rect = Rect { left, top, right, bottom: top + TYPE_SIZE };
+        Phrase::new(span, bytes, Setting { page: 1, paper: A4, rect, size: TYPE_SIZE, bold: false })
+    })
+}
+
+/// Where a slice of the text lies in it.
+pub(super) fn bytes_within(text: &str, slice: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    start..start + slice.len()
+}

@@ -1,0 +1,229 @@
+//! Picks the supplier's name, by how many independent signs agree on it, and its address.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    names,
+    parties::{Blocks, Party, block_from},
+    phrase::{Phrase, Run, web_address},
+    sheet::{Sheet, best, gap_down},
+    vocabulary::{Label, Labels},
+};
+use crate::{
+    evidence::{Cited, Sources},
+    prelude::*,
+};
+
+const MIN_SCORE: f32 = 3.0;
+/// How far down the page a letterhead reaches, and where a footer begins.
+const LETTERHEAD: f32 = 0.3;
+const FOOTER: f32 = 0.85;
+const MAX_ADDRESS_LINES: usize = 4;
+const MAX_DOMAINS: usize = 20;
+/// A shorter name would be found in a domain by chance.
+const MIN_DOMAIN_MATCH: usize = 4;
+const REGISTRATIONS: Labels =
+    Labels::of(&[Label::VatId, Label::TaxNumber, Label::CompanyNumber, Label::Contact]);
+
+/// The ways in which a document points at its issuer. Each counts once for a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    SellerCaption,
+    AccountHolder,
+    SenderLine,
+    Letterhead,
+    LargeType,
+    Footer,
+    Signature,
+    LegalForm,
+    HeadsAddress,
+    HeadsContacts,
+    Domain,
+    Repeated,
+    Addressee,
+    AmongBuyersLines,
+    Bank,
+    InTable,
+}
+
+#[derive(Default)]
+struct Candidate<'a> {
+    signs: BTreeMap<Sign, f32>,
+    /// Each mention, with how good a spelling of the name it is.
+    mentions: Vec<(f32, Run<'a>)>,
+}
+
+impl<'a> Candidate<'a> {
+    fn add(&mut self, name: Run<'a>, signs: impl IntoIterator<Item = (Sign, f32)>) {
+        let mut spelling = 0.0;
+        for (sign, points) in signs {
+            let known = self.signs.entry(sign).or_insert(points);
+            *known = known.max(points);
+            spelling += if sign == Sign::LegalForm { 10.0 } else { points };
+        }
+        if self.mentions.iter().take(2).any(|(_, other)| !other.overlaps(name)) {
+            self.signs.insert(Sign::Repeated, 1.0);
+        }
+        self.mentions.push((spelling, name));
+    }
+}
+
+pub(super) struct Supplier {
+    pub(super) name: Cited<String>,
+    pub(super) address: Option<Cited<String>>,
+}
+
+pub(super) fn read<'s>(
+    sheet: &'s Sheet<'s>,
+    blocks: &Blocks<'s>,
+    our_name: Option<&str>,
+) -> Option<Supplier> {
+    let domains = domains(sheet, blocks);
+    let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
+    let mut rank = 0;
+    for phrase in &sheet.phrases {
+        if let Some(name) = names::opening(phrase.whole()) {
+            let signs = signs_of_line(sheet, blocks, name, rank);
+            rank += usize::from(blocks.party_of(phrase) != Some(Party::Buyer));
+            candidates
+                .entry(names::key(name))
+                .or_default()
+                .add(name, signs.chain(signs_of_name(name, &domains)));
+        }
+        for name in names::further(phrase).filter(|_| blocks.party_of(phrase) != Some(Party::Buyer))
+        {
+            let in_footer = (phrase.depth() > FOOTER).then_some((Sign::Footer, 1.0));
+            candidates
+                .entry(names::key(name))
+                .or_default()
+                .add(name, signs_of_name(name, &domains).chain(in_footer));
+        }
+    }
+    for &(party, name) in &blocks.named {
+        let sign = match party {
+            Party::Seller => (Sign::SellerCaption, 12.0),
+            Party::Payee => (Sign::AccountHolder, 5.0),
+            Party::Buyer => (Sign::Addressee, -9.0),
+        };
+        candidates
+            .entry(names::key(name))
+            .or_default()
+            .add(name, signs_of_name(name, &domains).chain([sign]));
+    }
+    let others = candidates.iter().filter(|(key, _)| Some(key.as_str()) != our_name);
+    let chosen =
+        best(others.map(|(_, candidate)| (candidate.signs.values().sum(), candidate)), MIN_SCORE)?;
+    let name = best(chosen.mentions.iter().copied(), f32::MIN)?;
+    let mentions =
+        core::iter::once(name).chain(chosen.mentions.iter().map(|(_, mention)| *mention));
+    Some(Supplier {
+        name: name.cite_text(),
+        address: mentions.into_iter().find_map(|name| address(sheet, name)),
+    })
+}
+
+fn holding<const N: usize>(signs: [(bool, Sign, f32); N]) -> impl Iterator<Item = (Sign, f32)> {
+    signs.into_iter().filter(|(holds, ..)| *holds).map(|(_, sign, points)| (sign, points))
+}
+
+fn signs_of_name(
+    name: Run,
+    domains: &BTreeSet<String>,
+) -> impl Iterator<Item = (Sign, f32)> + use<> {
+    let key = names::key(name);
+    let first_word = name.tokens().first().map_or("", |word| word.key.as_str());
+    let shares = |a: &str, b: &str| b.len() >= MIN_DOMAIN_MATCH && a.starts_with(b);
+    let is_domain =
+        domains.iter().any(|domain| *domain == key || shares(&key, domain) || shares(domain, &key));
+    let is_like_domain =
+        domains.iter().any(|domain| domain == first_word || shares(domain, first_word));
+    holding([
+        (names::has_legal_form(name), Sign::LegalForm, 3.0),
+        (is_domain || is_like_domain, Sign::Domain, if is_domain { 3.5 } else { 2.0 }),
+        (name.has(Label::Bank) || name.before().has(Label::Bank), Sign::Bank, -5.0),
+    ])
+}
+
+/// `rank` counts the names that come before this one, the buyer's aside.
+fn signs_of_line(
+    sheet: &Sheet,
+    blocks: &Blocks,
+    name: Run,
+    rank: usize,
+) -> impl Iterator<Item = (Sign, f32)> + use<> {
+    let phrase = name.phrase;
+    let block = block_from(sheet, phrase.whole());
+    let above = sheet.above(phrase.whole());
+    let heads_block = !above.is_some_and(|above| {
+        gap_down(above, phrase) < 1.0 && names::opening(above.whole()).is_some()
+    });
+    let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
+    let lateness = sheet.lateness(phrase);
+    let is_high = !sheet.is_mail && !is_buyers && lateness < LETTERHEAD;
+    let is_signed = above
+        .is_some_and(|above| above.whole().has(Label::SignOff) && gap_down(above, phrase) < 6.0);
+    let has_address = block.iter().skip(1).take(3).any(|line| is_address_line(*line));
+    let has_contacts = block.iter().any(|line| {
+        line.labels().meets(REGISTRATIONS) || web_addresses(line.phrase).next().is_some()
+    });
+    let is_value = sheet.left_of(phrase).is_some_and(|left| left.whole().ends_with(":"))
+        && blocks.party_of(phrase).is_none();
+    let has_figures = sheet.row_of(phrase).filter(|cell| cell.whole().is_wordless()).count() >= 2;
+    holding([
+        (names::is_sender_line(phrase) && !is_buyers, Sign::SenderLine, 5.0),
+        (is_high && !is_value, Sign::Letterhead, (3.5 - rank as f32).max(0.5) - 3.0 * lateness),
+        (is_high, Sign::LargeType, 2.5 * sheet.prominence(phrase)),
+        (!sheet.is_mail && phrase.depth() > FOOTER && heads_block, Sign::Footer, 1.5),
+        (is_signed, Sign::Signature, 3.0),
+        (has_address && !is_buyers, Sign::HeadsAddress, if heads_block { 2.0 } else { 1.0 }),
+        (has_contacts && heads_block && !is_buyers, Sign::HeadsContacts, 1.5),
+        (is_buyers, Sign::AmongBuyersLines, -3.0),
+        (has_figures && !has_address, Sign::InTable, -1.5),
+    ])
+}
+
+fn web_addresses<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Run<'s>> {
+    let starts = (0..phrase.tokens.len())
+        .filter(|at| phrase.tokens[*at].spaced || phrase.tokens[at - 1].is_any(":<("));
+    starts.filter_map(|at| Some(phrase.run(at..at + web_address(&phrase.tokens[at..])?)))
+}
+
+/// The telling part of each domain outside the buyer's lines: `brindletools` of `brindle-tools.co.uk`.
+fn domains(sheet: &Sheet, blocks: &Blocks) -> BTreeSet<String> {
+    let sellers =
+        sheet.phrases.iter().filter(|phrase| blocks.party_of(phrase) != Some(Party::Buyer));
+    let stems = sellers.flat_map(web_addresses).filter_map(|address| {
+        let text = address.text().to_lowercase();
+        let host = text.rsplit('@').next()?.rsplit("//").next()?.split('/').next()?;
+        let domain = psl::domain_str(host.trim_end_matches(['.', ',', ')']))?;
+        Some(super::tokens::fold(domain.split('.').next()?))
+    });
+    stems.take(MAX_DOMAINS).collect()
+}
+
+fn is_address_line(line: Run) -> bool {
+    const OTHER_FACTS: Labels =
+        Labels::of(&[Label::Bank, Label::Date, Label::Number, Label::Currency, Label::IssueDate]);
+    let has_place = line.has(Label::Street)
+        || line.has(Label::Country)
+        || (line.has_digits() && line.strays() > 0);
+    let is_other = line.labels().meets(REGISTRATIONS.and(OTHER_FACTS))
+        || line.tokens().iter().any(|token| token.is_any(":@"));
+    has_place && !is_other
+}
+
+/// The rest of a one-line address, or the lines of one under the name.
+fn address<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Option<Cited<String>> {
+    let lines: Vec<Run> = if name.start == 0 && names::is_sender_line(name.phrase) {
+        let signs = name.after().tokens().iter().take_while(|token| token.is_sign()).count();
+        vec![name.phrase.run(name.end + signs..name.phrase.tokens.len())]
+    } else {
+        let below = block_from(sheet, name).into_iter().skip(1).take(MAX_ADDRESS_LINES + 1);
+        below
+            .skip_while(|line| !is_address_line(*line))
+            .take_while(|line| is_address_line(*line))
+            .collect()
+    };
+    let texts: Vec<&str> = lines.iter().map(|line| line.text().trim_end_matches(',')).collect();
+    Some(Cited::new(texts.join(", "), Sources::gather(lines.iter().map(|line| line.source()))?))
+}

@@ -1,0 +1,90 @@
+//! Picks the supplier's VAT id or its national equivalent, and never the buyer's.
+
+use super::{
+    caption::Side,
+    parties::{Blocks, Party},
+    phrase::Run,
+    references::codes_in,
+    sheet::{Sheet, best},
+    tokens::Token,
+    vocabulary::{Label::*, Labels, VOCABULARY},
+};
+use crate::{evidence::Cited, prelude::*};
+
+const OWN: Labels = Labels::of(&[VatId, TaxNumber, Tax]);
+const TELLING: Labels =
+    Labels::of(&[CompanyNumber, OtherNumber, InvoiceNumber, Order, Bank, Contact, Reference])
+        .and(OWN);
+const LENGTHS: core::ops::RangeInclusive<usize> = 8..=18;
+const MIN_DIGITS: usize = 6;
+const MIN_SCORE: f32 = 3.0;
+
+pub(super) fn read(sheet: &Sheet, blocks: &Blocks) -> Option<Cited<String>> {
+    let codes = sheet.phrases.iter().flat_map(codes_in).filter(|code| could_be_one(*code));
+    let id = best(codes.filter_map(|code| Some((score(sheet, blocks, code)?, code))), MIN_SCORE)?;
+    let id = without_caption(id);
+    Some(id.cite(id.text().split_whitespace().collect()))
+}
+
+fn could_be_one(code: Run) -> bool {
+    let key = code.key();
+    let has_cents =
+        matches!(code.tokens(), [.., mark, cents] if mark.is_any(".,") && cents.key.len() == 2);
+    LENGTHS.contains(&key.len())
+        && key.bytes().filter(u8::is_ascii_digit).count() >= MIN_DIGITS
+        && !has_cents
+}
+
+/// Drops a caption that touches the number, as in `NIP5260001246` and `CHE-123.456.789-MWST`.
+fn without_caption(code: Run<'_>) -> Run<'_> {
+    let is_caption = |at: usize| {
+        code.phrase.term_at(at).is_some_and(|term| term.labels.meets(OWN) && term.key.len() > 2)
+    };
+    let is_padding = |at: &usize| is_caption(*at) || code.phrase.tokens[*at].is_sign();
+    let start = (code.start..code.end).find(|at| !is_padding(at)).unwrap_or(code.start);
+    let last = (start..code.end).rfind(|at| !is_padding(at)).unwrap_or(start);
+    code.phrase.run(start..last + 1)
+}
+
+/// Whether it opens with a country's code and is as long as that country's VAT ids are.
+fn has_vat_shape(code: Run) -> bool {
+    let key = code.key().to_uppercase();
+    let Some((prefix, rest)) = key.split_at_checked(2) else { return false };
+    code.tokens().first().is_some_and(Token::is_word)
+        && VOCABULARY
+            .country(prefix)
+            .is_some_and(|country| country.vat_lengths.contains(&rest.len()))
+}
+
+fn score(sheet: &Sheet, blocks: &Blocks, code: Run) -> Option<f32> {
+    let code = without_caption(code);
+    let caption = sheet.caption(code, TELLING);
+    let labels = caption.map(|caption| caption.words.labels()).unwrap_or_default();
+    let is_after_others = caption.is_some_and(|caption| caption.side == Side::Opening);
+    let named = match caption {
+        Some(_) if is_after_others => 0.0,
+        Some(_) if labels.has(VatId) => 7.0,
+        Some(_) if labels.has(TaxNumber) => 5.0,
+        Some(caption) if labels.has(Tax) && caption.words.strays() == 0 => 5.0,
+        Some(caption) if caption.side == Side::Inline || caption.words.ends_with(":") => {
+            return None;
+        }
+        _ => 0.0,
+    };
+    let is_buyers = caption.is_some_and(|caption| {
+        caption
+            .words
+            .terms()
+            .any(|term| term.labels.has(Yours) || (term.labels.has(Buyer) && term.key.len() > 3))
+    });
+    let party = blocks.party_of(code.phrase).or_else(|| blocks.party_of(caption?.words.phrase));
+    let owned = match party {
+        _ if is_buyers => return None,
+        _ if labels.has(Ours) || (labels.has(Seller) && !labels.has(Filler)) => 3.0,
+        Some(Party::Buyer) => return None,
+        Some(Party::Seller) => 3.0,
+        _ if code.phrase.depth() > 0.85 => 1.0,
+        _ => 0.0,
+    };
+    Some(named + owned + if has_vat_shape(code) { 3.0 } else { 0.0 })
+}

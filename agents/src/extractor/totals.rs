@@ -1,0 +1,294 @@
+//! Picks the total, the amount due, the net and the tax, by their captions and by what adds up.
+
+use alloc::collections::BTreeSet;
+
+use rust_decimal::Decimal;
+
+use super::{
+    amounts::Amount,
+    calendar::dates_in,
+    caption::{Caption, Side},
+    sheet::{Sheet, best},
+    vocabulary::{Label, Labels},
+};
+use crate::prelude::*;
+
+const TELLING: Labels = Labels::of(&[
+    Label::GrandTotal,
+    Label::Total,
+    Label::Amount,
+    Label::Due,
+    Label::Net,
+    Label::Tax,
+    Label::Paid,
+    Label::Adjustment,
+    Label::PayRequest,
+]);
+const OF_NO_MONEY: Labels =
+    Labels::of(&[Label::VatId, Label::TaxNumber, Label::InvoiceNumber, Label::Date, Label::Number]);
+const MIN_SCORE: f32 = 3.0;
+/// A total that scores this much is firm enough to contradict another reading.
+const SURE_SCORE: f32 = 9.0;
+/// How many different figures of one role are tried in a sum.
+const MAX_OF_ROLE: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    GrandTotal,
+    Total,
+    /// Called an amount, and no more.
+    Vague,
+    Due,
+    Net,
+    Tax,
+    Paid,
+    Adjustment,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Figure<'a> {
+    amount: Amount<'a>,
+    role: Role,
+    caption: Option<Caption<'a>>,
+}
+
+impl Figure<'_> {
+    fn size(&self) -> Decimal {
+        self.amount.value.abs()
+    }
+
+    fn is_beside_caption(&self) -> bool {
+        self.caption.is_some_and(|caption| !matches!(caption.side, Side::Above | Side::Column))
+    }
+
+    fn strays(&self) -> usize {
+        self.caption.map_or(0, |caption| caption.words.strays())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Totals<'a> {
+    pub(super) total: Option<Amount<'a>>,
+    pub(super) is_sure: bool,
+    pub(super) due: Option<Amount<'a>>,
+    pub(super) net_and_tax: Option<(Amount<'a>, Amount<'a>)>,
+}
+
+pub(super) fn read<'s>(sheet: &'s Sheet<'s>, amounts: &[Amount<'s>]) -> Totals<'s> {
+    let figures: Vec<Figure> = amounts.iter().filter_map(|amount| figure(sheet, *amount)).collect();
+    let sums = Sums::of(&figures);
+    let scored = figures.iter().enumerate().filter_map(|(at, figure)| {
+        let score = by_caption(sheet, figure)? + sums.support(figure) + by_neighbours(&figures, at);
+        Some((score, (score, figure)))
+    });
+    let Some((score, total)) = best(scored, MIN_SCORE) else { return Totals::default() };
+    Totals {
+        total: Some(total.amount),
+        is_sure: score >= SURE_SCORE,
+        due: amount_due(&figures, total, &sums),
+        net_and_tax: fitting(&figures, total).or_else(|| plainly_stated(&figures, total)),
+    }
+}
+
+fn figure<'s>(sheet: &'s Sheet<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
+    let run = amount.run;
+    let is_count = !amount.looks_like_money();
+    if is_count
+        && (!run.after().is_wordless()
+            || dates_in(run.phrase).iter().any(|date| date.run.overlaps(run)))
+    {
+        return None;
+    }
+    let caption = sheet.caption_in_table(run, TELLING);
+    if is_count && caption.is_none_or(|caption| caption.words.labels().meets(OF_NO_MONEY)) {
+        return None;
+    }
+    // Some put the caption last: `$20.00 due 3 May`.
+    let trailing = || {
+        let words = run.phrase.run(run.end..run.phrase.tokens.len().min(run.end + 3));
+        words.has(Label::Due).then_some(Caption { words, side: Side::Opening })
+    };
+    let caption = caption.or_else(trailing);
+    let role = caption.map_or(Role::Unknown, |caption| role(caption.words.labels()));
+    Some(Figure { amount, role, caption })
+}
+
+fn role(labels: Labels) -> Role {
+    use Label::*;
+    let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
+    let is_inclusive = is_sum && labels.has(Including);
+    if labels.has(Due) && !(labels.has(Tax) && !is_inclusive) && !labels.has(Adjustment) {
+        Role::Due
+    } else if is_inclusive && (labels.has(Tax) || labels.has(Adjustment)) {
+        Role::GrandTotal
+    } else if labels.has(Adjustment) {
+        Role::Adjustment
+    } else if labels.has(Net) || (is_sum && labels.has(Excluding)) {
+        Role::Net
+    } else if labels.has(Tax) {
+        Role::Tax
+    } else if labels.has(Paid) {
+        Role::Paid
+    } else if labels.has(GrandTotal) {
+        Role::GrandTotal
+    } else if labels.has(Total) && !labels.has(Column) {
+        Role::Total
+    } else if labels.has(PayRequest) {
+        Role::Due
+    } else {
+        Role::Vague
+    }
+}
+
+/// How much a figure's caption and type make it look like the total.
+fn by_caption(sheet: &Sheet, figure: &Figure) -> Option<f32> {
+    let named = match figure.role {
+        Role::GrandTotal => 7.5,
+        Role::Total => 6.0,
+        Role::Due => 5.5,
+        Role::Vague | Role::Paid => 2.0,
+        Role::Net => 1.0,
+        Role::Unknown => 0.0,
+        Role::Tax | Role::Adjustment => return None,
+    };
+    // "Total" over a figure is mostly the heading of the items' last column.
+    let placed = match figure.caption.map(|caption| caption.side) {
+        Some(Side::Above | Side::Column) if figure.role == Role::Total => -3.5,
+        Some(Side::Above | Side::Column) if named > 2.0 => -1.5,
+        Some(Side::Above | Side::Column) => -0.5,
+        _ => 0.0,
+    };
+    let amount = figure.amount;
+    let written = match (amount.value.is_zero(), amount.looks_like_money()) {
+        (true, _) => -2.5,
+        (_, false) => -2.0,
+        _ if amount.currency.is_some() => 0.3,
+        _ => 0.0,
+    };
+    let diluted = 0.6 * figure.strays().min(4) as f32;
+    Some(named + placed + written - diluted + sheet.prominence(amount.run.phrase))
+}
+
+/// Rewards a figure that is the sum of the two or three before it, whatever they are called.
+fn by_neighbours(figures: &[Figure], at: usize) -> f32 {
+    let before = figures[..at].iter().rev().take(3).map(|figure| figure.amount.value);
+    let mut sums = before.filter(|value| !value.is_zero()).scan(Decimal::ZERO, |sum, value| {
+        *sum += value;
+        Some(*sum)
+    });
+    sums.next();
+    if sums.any(|sum| sum == figures[at].amount.value) { 1.0 } else { 0.0 }
+}
+
+/// What the document's own arithmetic says of each value.
+struct Sums {
+    /// Net plus tax.
+    gross: BTreeSet<Decimal>,
+    /// With the tax added, these make another of the totals.
+    before_tax: BTreeSet<Decimal>,
+    /// Amount due plus what was paid.
+    before_payments: BTreeSet<Decimal>,
+    largest_total: Option<Decimal>,
+    largest: Option<Decimal>,
+}
+
+impl Sums {
+    fn of(figures: &[Figure]) -> Self {
+        let sizes = |roles: &[Role]| -> BTreeSet<Decimal> {
+            let of_role = figures.iter().rev().filter(|figure| roles.contains(&figure.role));
+            of_role.map(Figure::size).filter(|size| !size.is_zero()).take(MAX_OF_ROLE).collect()
+        };
+        let added = |these: &BTreeSet<Decimal>, those: &BTreeSet<Decimal>| -> BTreeSet<Decimal> {
+            these.iter().flat_map(|this| those.iter().map(move |that| this + that)).collect()
+        };
+        let totals = sizes(&[Role::GrandTotal, Role::Total, Role::Due]);
+        let mut taxes = sizes(&[Role::Tax]);
+        if taxes.len() > 1 {
+            taxes.insert(taxes.iter().sum());
+        }
+        let is_taxed =
+            |base: &Decimal| taxes.iter().any(|tax| tax < base && totals.contains(&(base + tax)));
+        let before_tax: BTreeSet<_> = totals.iter().copied().filter(is_taxed).collect();
+        let nets = sizes(&[Role::Net]).union(&before_tax).copied().collect();
+        let money = || figures.iter().filter(|figure| figure.amount.looks_like_money());
+        let is_total =
+            |figure: &&Figure| matches!(figure.role, Role::GrandTotal | Role::Total | Role::Due);
+        Self {
+            gross: added(&nets, &taxes),
+            before_tax,
+            before_payments: added(&sizes(&[Role::Due]), &sizes(&[Role::Paid])),
+            largest_total: money().filter(is_total).map(Figure::size).max(),
+            largest: money()
+                .filter(|figure| figure.role != Role::Adjustment)
+                .map(Figure::size)
+                .max(),
+        }
+    }
+
+    fn support(&self, figure: &Figure) -> f32 {
+        let size = figure.size();
+        let signs = [
+            (self.gross.contains(&size), 3.0),
+            (self.before_tax.contains(&size), -4.5),
+            (self.before_payments.contains(&size), 1.5),
+            (self.largest_total == Some(size), 1.2),
+            (self.largest == Some(size), 1.2),
+        ];
+        signs.iter().filter(|(holds, _)| *holds).map(|(_, points)| points).sum()
+    }
+}
+
+/// The amount that is asked for. This is what gets paid, so it must be cleanly captioned, and one
+/// above the total (which takes in older invoices) is never used.
+fn amount_due<'s>(figures: &[Figure<'s>], total: &Figure, sums: &Sums) -> Option<Amount<'s>> {
+    let is_clean = |figure: &&Figure| {
+        figure.role == Role::Due
+            && figure.strays() <= 2
+            && figure.size() <= total.size()
+            && figure.amount.looks_like_money()
+            && figure.caption.is_some_and(|caption| caption.side != Side::Column)
+            && !sums.before_tax.contains(&figure.size())
+    };
+    let clean = figures.iter().rev().filter(is_clean);
+    let scored =
+        clean.map(|due| (f32::from(due.is_beside_caption()) - due.strays() as f32, due.amount));
+    best(scored, f32::MIN)
+}
+
+fn of_role<'f, 's>(figures: &'f [Figure<'s>], role: Role) -> impl Iterator<Item = &'f Figure<'s>> {
+    figures.iter().rev().filter(move |figure| figure.role == role).take(MAX_OF_ROLE)
+}
+
+/// A net and a tax that make the total exactly.
+fn fitting<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<(Amount<'s>, Amount<'s>)> {
+    of_role(figures, Role::Net).find_map(|net| {
+        let fits = |tax: &&Figure| net.amount.value + tax.amount.value == total.amount.value;
+        Some((net.amount, of_role(figures, Role::Tax).find(fits)?.amount))
+    })
+}
+
+/// A net and a tax that do not make the total, where nothing else on the page could explain it:
+/// the three stand in a row, cleanly captioned, and are the only ones of their kind.
+fn plainly_stated<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<(Amount<'s>, Amount<'s>)> {
+    let is_plain = |figure: &Figure| {
+        figure.is_beside_caption()
+            && figure.strays() == 0
+            && figure.amount.looks_like_money()
+            && figure.amount.run.phrase.span.channel != crate::message::Channel::Ocr
+            && !figure.caption.is_some_and(|caption| caption.words.has(Label::Including))
+    };
+    let at = figures.iter().position(|figure| figure.amount.run.overlaps(total.amount.run))?;
+    let [.., net, tax] = &figures[..at] else { return None };
+    let is_only =
+        |figure: &Figure, role| figure.role == role && of_role(figures, role).count() == 1;
+    // A charge listed above the subtotal is already in it, unless it is just what is missing.
+    let missing = (total.amount.value - net.amount.value - tax.amount.value).abs();
+    let is_explained =
+        net.size() == total.size() || figures.iter().any(|figure| figure.size() == missing);
+    (is_only(net, Role::Net)
+        && is_only(tax, Role::Tax)
+        && [net, tax, total].into_iter().all(is_plain)
+        && !is_explained)
+        .then_some((net.amount, tax.amount))
+}
