@@ -118,7 +118,7 @@ fn role(labels: Labels) -> Role {
     use Label::*;
     let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
     let is_inclusive = is_sum && labels.has(Including);
-    if labels.has(Due) && !(labels.has(Tax) && !is_inclusive) && !labels.has(Adjustment) {
+    if labels.has(Due) && (is_inclusive || !labels.has(Tax)) && !labels.has(Adjustment) {
         Role::Due
     } else if is_inclusive && (labels.has(Tax) || labels.has(Adjustment)) {
         Role::GrandTotal
