@@ -197,6 +197,7 @@ pub(crate) fn printed(account: &Account) -> Vec<(&'static str, String)> {
                 Scheme::Bsb => ("BSB", grouped(bank, 3, "-")),
                 Scheme::Ifsc => ("IFSC", bank.clone()),
                 Scheme::Swift => ("SWIFT", bank.clone()),
+                Scheme::Blz => ("BLZ", bank.clone()),
             };
             vec![bank, ("Account number", number.clone())]
         }

@@ -179,6 +179,7 @@ pub(crate) fn spoken(account: &Account) -> String {
                 Scheme::Bsb => "BSB",
                 Scheme::Ifsc => "IFSC",
                 Scheme::Swift => "SWIFT",
+                Scheme::Blz => "BLZ",
             };
             format!("{scheme} {bank}, account {number}")
         }
