@@ -173,7 +173,8 @@ fn authority(after_scheme: &str) -> &str {
 
 fn url_host(after_scheme: &str) -> Option<Host> {
     let host = authority(after_scheme).rsplit('@').next()?.split(':').next()?;
-    Host::parse(percent_decode_str(host).decode_utf8_lossy().trim_end_matches('_'))
+    // Proofpoint's third form closes the link with two underscores.
+    Host::parse(percent_decode_str(host).decode_utf8_lossy().split("__").next()?)
 }
 
 /// Where a gateway's or a redirector's link leads, read as text and never visited.

@@ -37,7 +37,22 @@ pub(super) fn judge(known: &Known, parties: &[Party], findings: &mut Findings) -
     if !parties.is_empty() && known.supplier.as_ref().is_some_and(|it| it.contacts.is_empty()) {
         findings.skip("sender", "the supplier's file has no website or email address");
     }
+    if let Some(claim) = malformed_sender(known, parties) {
+        findings.claim(claim);
+    }
     doubts
+}
+
+/// Writing an address that cannot be read must not be a way around these checks.
+fn malformed_sender(known: &Known, parties: &[Party]) -> Option<Claim> {
+    let mail =
+        known.case.message.mails.first().filter(|mail| mail.arrival == Arrival::Delivered)?;
+    let header = mail.headers("From").next().filter(|header| header.text.contains('@'))?;
+    let supplier = known.supplier.as_ref()?;
+    let text = format!("The sender's address is malformed, and not on file for {}.", supplier.name);
+    let claim =
+        Claim::new(&UNFAMILIAR_SENDER, text, header.cite()).citing(supplier.sources.clone());
+    senders(parties).all(|sender| sender.arrival != Arrival::Delivered).then_some(claim)
 }
 
 /// A Reply-To that leads back to the sender adds nothing to what is said of the sender.
@@ -83,6 +98,7 @@ impl Sender<'_> {
         }
         let who = (self.imitation())
             .or_else(|| self.near_miss())
+            .or_else(|| self.false_platform())
             .or_else(|| self.diversion())
             .or_else(|| self.borrowed_name())
             .or_else(|| self.unfamiliar())
@@ -142,6 +158,16 @@ impl Sender<'_> {
         let on_file = supplier.contacts.mailboxes.iter().find(resembles)?;
         let why = format!("which imitates {on_file}, the address on file for {}", supplier.name);
         Some(self.claim(&LOOKALIKE_MAILBOX, &why).citing(supplier.sources.clone()))
+    }
+
+    /// Many honest names are a typo from some platform's, so only look-alike letters count.
+    fn false_platform(&self) -> Option<Claim> {
+        let written = outline(self.host().registrable());
+        let mut platforms = VOCABULARY.billing_platforms.iter();
+        let platform = platforms.find(|platform| outline(platform) == written)?;
+        let claim =
+            self.claim(&LOOKALIKE_DOMAIN, &format!("which imitates the service {platform}"));
+        self.known.is_stranger(self.host()).then_some(claim)
     }
 
     fn diversion(&self) -> Option<Claim> {

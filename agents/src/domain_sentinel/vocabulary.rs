@@ -30,6 +30,10 @@ impl Words {
     pub(crate) fn contains(&self, word: &str) -> bool {
         self.0.contains(word)
     }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
 }
 
 impl From<String> for Words {

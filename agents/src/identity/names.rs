@@ -1,7 +1,10 @@
 //! Company names, however they are spelled.
 
 use super::vocabulary::VOCABULARY;
-use crate::{domain_sentinel::glyphs::latin, prelude::*};
+use crate::{
+    domain_sentinel::glyphs::{latin, outline},
+    prelude::*,
+};
 
 /// No ERP's name field is narrower than this many characters.
 const NARROWEST_FIELD: usize = 20;
@@ -94,7 +97,7 @@ pub(super) fn is_near(one: &str, other: &str) -> bool {
     let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
     long.len() <= LONGEST_NAME
         && (short.len() >= DISTINCT_WORD && long.contains(short)
-            || strsim::normalized_levenshtein(short, long) >= MISREAD)
+            || strsim::normalized_levenshtein(&outline(short), &outline(long)) >= MISREAD)
 }
 
 /// The keys of the parts of a line such as "Brindle Tools Ltd · 4 Mill Lane · Leeds".

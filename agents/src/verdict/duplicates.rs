@@ -25,6 +25,8 @@ const SHORTEST_PERIOD: i32 = 6;
 const NUMBERS_START_AGAIN: i32 = 300;
 /// A number with fewer digits turns up inside others by chance.
 const FEWEST_DIGITS: usize = 3;
+/// No system prints a longer invoice number.
+const LONGEST_NUMBER: usize = 64;
 /// A total within one part in this many of another is that total, slightly altered.
 const NEAR_TOTAL: u8 = 50;
 
@@ -57,8 +59,8 @@ pub(super) fn judge(invoice: &Invoice, earlier: &[&Cited<PastInvoice>]) -> Optio
     if total_recurs && invoice.invoice_number.is_some() {
         return Some(same_total.next()?.claim(&RECURRING_CHARGE, "This charge recurs, as in"));
     }
-    let twin = same_total.find(|pair| pair.days_apart() == Some(0))?;
-    Some(twin.claim(&POSSIBLE_DUPLICATE, "This has the same date and total as"))
+    let twin = same_total.find(|pair| pair.is_issued_again())?;
+    Some(twin.claim(&POSSIBLE_DUPLICATE, "This has the total, and the date or nearly, of"))
 }
 
 /// Whether these were issued on more than one day.
@@ -95,6 +97,20 @@ impl Pair<'_> {
         let currencies = self.invoice.currency.as_ref().zip(self.past.value.currency.as_ref());
         currencies.is_none_or(|(one, other)| one.value == *other)
             && self.totals().is_some_and(|(one, other)| one == other && !one.is_zero())
+    }
+
+    /// On the same day, or within the same period under a number with one slip in it.
+    fn is_issued_again(&self) -> bool {
+        let has_slip = self.numbers().is_some_and(|(one, other)| {
+            let (one, other) = (number_key(one), number_key(other));
+            // The next number in the series differs only at its end.
+            let (mut ours, mut theirs) = (one.chars(), other.chars());
+            let is_next = ours.next_back() != theirs.next_back() && ours.eq(theirs);
+            !is_next
+                && one.len().max(other.len()) <= LONGEST_NUMBER
+                && strsim::osa_distance(&one, &other) == 1
+        });
+        self.days_apart().is_some_and(|days| days == 0 || has_slip && days < SHORTEST_PERIOD)
     }
 
     fn is_respelled(&self) -> bool {

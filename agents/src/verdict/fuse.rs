@@ -51,8 +51,10 @@ fn cleared(claims: &[Claim]) -> Verdict {
     let find = |signal| claims.iter().find(|claim| claim.signal() == signal);
     let (reason, next_step) = match (find(&SUPPLIER_MATCHED), find(&NOTHING_REQUESTED)) {
         (Some(matched), _) => {
-            let rest = "No unverified account is shown, and nothing adverse was found.";
-            (joined(matched.text(), rest), matched.signal().next_step)
+            let who = matched.text().trim_end_matches('.');
+            let why =
+                format!("{who}; no unverified account is shown, and nothing adverse was found.");
+            (why, matched.signal().next_step)
         }
         (None, Some(idle)) => (idle.text().to_owned(), idle.signal().next_step),
         (None, None) => ("Nothing adverse was found.".to_owned(), "None."),

@@ -1,1 +1,192 @@
+use jiff::{ToSpan, civil::Date};
 
+use super::{signals::*, *};
+use crate::{
+    domain_sentinel::signals::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN, YOUNG_IMITATION},
+    evidence::{Cited, Source},
+    identity::{
+        Identity,
+        signals::{NEW_SUPPLIER, SUPPLIER_MATCHED},
+        tests::{BRINDLES_ACCOUNT, NEW_ACCOUNT, suppliers},
+    },
+    invoice::{Kind, PastInvoice},
+    signal::{Signal, Weight},
+    testing::{finish, on_file, token},
+    token::ToolError,
+};
+
+const ISSUED: Date = jiff::civil::date(2026, 12, 1);
+
+fn cited<T>(value: T) -> Option<Cited<T>> {
+    Some(Cited::new(value, Source::Message))
+}
+
+fn invoice(number: &str, total: &str) -> Invoice {
+    Invoice {
+        kind: cited(Kind::Invoice),
+        invoice_number: cited(number.into()),
+        issue_date: cited(ISSUED),
+        currency: cited("GBP".into()),
+        total: cited(total.parse().unwrap()),
+        ..Invoice::default()
+    }
+}
+
+fn paid(number: &str, total: &str, days_ago: i32) -> PastInvoice {
+    PastInvoice {
+        case: None,
+        kind: Kind::Invoice,
+        supplier_id: Some("brindle".into()),
+        supplier_name: Some("Brindle Tools Ltd".into()),
+        number: Some(number.into()),
+        issue_date: Some(ISSUED - days_ago.days()),
+        currency: Some("GBP".into()),
+        total: Some(total.parse().unwrap()),
+        accounts: Vec::new(),
+    }
+}
+
+fn from_brindle(invoice: Invoice) -> Extracted {
+    let identity = Identity { supplier: Some(on_file(suppliers().remove(0))), others: vec![] };
+    Extracted { invoice, identity, ..Extracted::default() }
+}
+
+/// The signals that hold the invoice.
+fn against(invoice: Invoice, past: &[PastInvoice]) -> Vec<&'static Signal> {
+    let past: Vec<_> = past.iter().cloned().filter_map(cited).collect();
+    let findings =
+        finish(history::judge(&from_brindle(invoice), &token(move |_| Ok(past.clone()))));
+    findings.claims.iter().map(Claim::signal).filter(|it| it.weight > Weight::Note).collect()
+}
+
+#[test]
+fn a_number_is_paid_once() {
+    for (number, total, days_ago) in
+        [("INV-1042", "500", 0), ("inv 001042", "500", 40), ("INV1042", "730", 12)]
+    {
+        let past = [paid("INV-1042", "500.00", days_ago)];
+        assert_eq!(against(invoice(number, total), &past), [&DUPLICATE_INVOICE], "{number}");
+    }
+}
+
+#[test]
+fn a_respelled_number_is_a_possible_duplicate() {
+    for (number, total, days_ago) in [
+        ("INV-1042-1", "500", 30),
+        ("INV-1042A", "500", 30),
+        ("INV-1042 COPY", "500", 0),
+        ("1042", "500", 30),
+        ("1NV-1O42", "500", 30),
+        ("RE-1042", "500", 0),
+        ("INV-1042/R", "500.10", 0),
+        ("INV-1402", "500", 0),
+        ("INV-1402", "500", 2),
+    ] {
+        let past = [paid("INV-1042", "500", days_ago)];
+        assert_eq!(against(invoice(number, total), &past), [&POSSIBLE_DUPLICATE], "{number}");
+    }
+}
+
+#[test]
+fn rent_instalments_and_new_years_are_not_duplicates() {
+    for (number, past) in [
+        ("1043", vec![paid("1042", "500", 30)]),
+        ("1043", vec![paid("1042", "500", 7)]),
+        ("1043", vec![paid("1042", "480", 0)]),
+        ("1043", vec![paid("1042", "500", 0), paid("1001", "500", 30)]),
+        ("DEC-2026", vec![paid("NOV-2026", "500", 30)]),
+        ("1042-B", vec![paid("1042-A", "500", 30)]),
+        ("LEASE-7", vec![paid("LEASE-7", "500", 30), paid("LEASE-7", "500", 61)]),
+        ("17", vec![paid("17", "320", 365)]),
+    ] {
+        assert!(against(invoice(number, "500"), &past).is_empty(), "{number} {past:?}");
+    }
+}
+
+#[test]
+fn one_months_rent_is_paid_once() {
+    let past = [paid("LEASE-7", "500", 0), paid("LEASE-7", "500", 30)];
+    assert_eq!(against(invoice("LEASE-7", "500"), &past), [&DUPLICATE_INVOICE]);
+}
+
+#[test]
+fn only_an_invoice_duplicates_or_is_duplicated() {
+    for kind in [Kind::Reminder, Kind::Statement, Kind::CreditNote] {
+        let past = paid("1042", "500", 0);
+        let other = Invoice { kind: cited(kind), ..invoice("1042", "500") };
+        assert!(against(other, core::slice::from_ref(&past)).is_empty());
+        assert!(against(invoice("1042", "500"), &[PastInvoice { kind, ..past }]).is_empty());
+    }
+}
+
+#[test]
+fn an_unverified_account_under_another_supplier_is_held() {
+    let showing = |account: &str| {
+        let theirs = PastInvoice {
+            supplier_id: Some("oak".into()),
+            accounts: vec![account.parse().unwrap()],
+            ..paid("1042", "500", 0)
+        };
+        let accounts = cited(account.parse().unwrap()).into_iter().collect();
+        against(Invoice { accounts, ..invoice("1042", "500") }, &[theirs])
+    };
+    assert_eq!(showing(NEW_ACCOUNT), [&ACCOUNT_UNDER_SEVERAL_SUPPLIERS]);
+    assert!(showing(BRINDLES_ACCOUNT).is_empty());
+}
+
+#[test]
+fn an_amount_is_unusual_only_against_enough_of_its_own_currency() {
+    let past = [paid("1", "400", 90), paid("2", "900", 60), paid("3", "650", 30)];
+    assert_eq!(against(invoice("4", "4500.01"), &past), [&UNUSUAL_AMOUNT]);
+    assert!(against(invoice("4", "4500"), &past).is_empty());
+    assert!(against(invoice("4", "9000"), &past[1..]).is_empty());
+    let in_yen = Invoice { currency: cited("JPY".into()), ..invoice("4", "90000") };
+    assert!(against(in_yen, &past).is_empty());
+}
+
+#[test]
+fn history_that_cannot_be_read_holds_the_invoice() {
+    let down = token(|_| Err(ToolError::Unavailable("the store is busy".into())));
+    let findings = finish(history::judge(&from_brindle(invoice("1", "5")), &down));
+    assert!(findings.has(&HISTORY_UNAVAILABLE));
+}
+
+#[test]
+fn net_and_tax_come_to_the_total() {
+    let adds_up = |net: &str, tax: &str, total| {
+        let (net, tax) = (cited(net.parse().unwrap()), cited(tax.parse().unwrap()));
+        arithmetic(&Invoice { net, tax, ..invoice("1", total) }).is_none()
+    };
+    assert!(adds_up("100.00", "7.72", "107.70"));
+    assert!(adds_up("100", "20", "-120"));
+    assert!(!adds_up("100", "20", "1120"));
+}
+
+fn claims(texts: &[(&'static Signal, &str)]) -> Vec<Claim> {
+    texts.iter().map(|(signal, text)| Claim::new(signal, *text, Source::Message)).collect()
+}
+
+#[test]
+fn high_names_the_deception_and_the_destination_in_any_order() {
+    let mut claims = claims(&[
+        (&YOUNG_IMITATION, "It is young."),
+        (&NEW_SUPPLIER, "The sender is not on file."),
+        (&LOOKALIKE_DOMAIN, "The mail imitates us."),
+    ]);
+    let verdict = fuse(&claims);
+    assert_eq!(verdict.level, Level::High);
+    assert_eq!(verdict.reason, "The mail imitates us; and the sender is not on file.");
+    assert_eq!(verdict.next_step, LOOKALIKE_DOMAIN.next_step);
+    claims.reverse();
+    assert_eq!(fuse(&claims), verdict);
+}
+
+#[test]
+fn an_oddity_never_leads_a_lower_verdict() {
+    let odd = [(&SIBLING_DOMAIN, "Odd."), (&SUPPLIER_MATCHED, "Brindle is on file.")];
+    assert_eq!(
+        fuse(&claims(&odd)).reason,
+        "Brindle is on file; no unverified account is shown, and nothing adverse was found."
+    );
+    assert_eq!(fuse(&claims(&[odd[0], (&DUPLICATE_INVOICE, "Paid.")])).reason, "Paid.");
+}
