@@ -1,6 +1,7 @@
 //! Tells a slip of OCR from a different account.
 
-use crate::{account::Account, message::Channel};
+use super::{find::as_digit, text::folded};
+use crate::{account::Account, message::Channel, prelude::*};
 
 /// Characters that OCR takes for one another.
 const CONFUSED: [&str; 10] =
@@ -31,4 +32,18 @@ pub(crate) fn is_slip_of(read: &Account, printed: &Account) -> bool {
 pub(crate) fn could_be_garbled(a: &Account, b: &Account) -> bool {
     let is_proven = |account: &Account| matches!(account, Account::Iban(_)) && account.checks_out();
     !(is_proven(a) && is_proven(b)) && strsim::levenshtein(&a.key(), &b.key()) <= MOST_GARBLED
+}
+
+/// Whether text spells an account, given the separators and look-alikes that the search allows.
+/// For reading an account back from its excerpts, where `5l` may rightly stand for `51`.
+pub fn is_written_in(account: &Account, text: &str) -> bool {
+    let shape = |text: &str| folded(text).chars().map(as_digit).collect::<String>();
+    let written = shape(text);
+    let parts: &[&str] = match account {
+        // A Polish account is written without its country.
+        Account::Iban(iban) => &[iban.strip_prefix("PL").unwrap_or(iban)],
+        Account::Numbered { bank, number, .. } => &[bank, number],
+        Account::PayPal(address) => &[address],
+    };
+    parts.iter().all(|part| written.contains(&shape(part)))
 }

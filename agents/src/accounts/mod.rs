@@ -14,6 +14,7 @@ pub(crate) mod text;
 
 pub use judge::judge;
 pub use mask::mask;
+pub use misreading::is_written_in;
 pub use payee::of_payee;
 
 /// No claim is repeated more often than this, however often a message gives cause.

@@ -231,7 +231,7 @@ fn proven(written: &str) -> Option<Account> {
     ends.filter_map(|end| Account::iban(&repaired(end))).find(Account::checks_out)
 }
 
-fn as_digit(c: char) -> char {
+pub(in crate::accounts) fn as_digit(c: char) -> char {
     LOOK_ALIKES.iter().find(|(letter, _)| *letter == c).map_or(c, |(_, digit)| *digit)
 }
 

@@ -14,6 +14,7 @@ use core::ops::Range;
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
+pub(super) use self::iban::as_digit;
 use super::text::{Lexicon, Passage, Term, Terms, digits};
 use crate::{
     account::Account,

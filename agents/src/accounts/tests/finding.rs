@@ -3,7 +3,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use super::{OLD, OTHER, on, with, xml};
 use crate::{
     account::Account,
-    accounts::{mask, of_payee, signals},
+    accounts::{is_written_in, mask, of_payee, signals},
     claim::Findings,
     message::{Channel, Document, Mail},
     prelude::*,
@@ -13,7 +13,12 @@ use crate::{
 const UK: &str = "uk:200000:55779911";
 
 fn found(mails: Vec<Mail>, documents: Vec<Document>) -> Vec<String> {
-    let accounts = of_payee(&case(mails, documents), &mut Findings::default());
+    let case = case(mails, documents);
+    let accounts = of_payee(&case, &mut Findings::default());
+    for account in &accounts {
+        let cited: String = account.sources.iter().filter_map(|it| quote(&case, it)).collect();
+        assert!(is_written_in(&account.value, &cited), "{} is not in {cited}", account.value);
+    }
     accounts.iter().map(|account| account.value.to_string()).collect()
 }
 
@@ -195,6 +200,12 @@ fn masking_keeps_the_last_four_characters() {
     for (text, masked) in cases {
         assert_eq!(mask(text), masked);
     }
+}
+
+#[test]
+fn an_account_is_not_read_back_from_another() {
+    assert!(!is_written_in(&OTHER.parse().unwrap(), "NL91 ABNA 0417 1643 01"));
+    assert!(!is_written_in(&UK.parse().unwrap(), "20-00-01 55779911"));
 }
 
 proptest! {

@@ -224,3 +224,10 @@ pub(crate) fn shortened(text: &str) -> String {
 pub(crate) fn digits(text: &str) -> String {
     text.chars().filter(char::is_ascii_digit).collect()
 }
+
+/// The letters and digits of a text, as [`Passage::word`] gives them.
+pub(crate) fn folded(text: &str) -> String {
+    let mut folded = String::new();
+    fold::words(text, &mut folded, |_, _| {});
+    folded
+}
