@@ -21,8 +21,8 @@ mod words;
 
 use countersign_agents::{invoice::PastInvoice, supplier::Supplier};
 
-pub use crate::payments::PaymentRow;
 use crate::{layout::FileKind, table::Table};
+pub use crate::{payments::PaymentRow, table::decode};
 
 /// What the user can say about a file that we cannot tell from it.
 #[derive(Clone, Debug, Default)]

@@ -34,7 +34,8 @@ pub(super) fn lines(
     }
 }
 
-fn decode(file: &[u8]) -> Cow<'_, str> {
+/// The text of a file, in whatever encoding it was saved.
+pub fn decode(file: &[u8]) -> Cow<'_, str> {
     let encoding: &Encoding = match file {
         [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,

@@ -5,6 +5,8 @@ mod workbook;
 
 use csv::StringRecord;
 
+pub use self::delimited::decode;
+
 use crate::{
     Options, Problem, Unreadable,
     layout::{Column, FileKind, Heading, Mapping, Trap},
