@@ -1,0 +1,129 @@
+//! `countersign.toml`. Every table is optional, and a misspelt setting is an error that names it.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use countersign_agents::case::Organisation;
+use serde::Deserialize;
+use validator::{Validate, ValidationError};
+
+use crate::store::messages::Channel;
+
+pub const FILE_NAME: &str = "countersign.toml";
+
+#[derive(Clone, Debug, Default, Deserialize, Validate)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// A file to use in place of the built-in `capabilities.toml`.
+    pub capabilities: Option<PathBuf>,
+    #[validate(custom(function = "names_hosts"))]
+    pub organisation: Organisation,
+    pub mail: Mail,
+    pub lookups: countersign_lookups::Config,
+    pub ocr: Ocr,
+    pub database: Database,
+    #[validate(nested)]
+    pub limits: Limits,
+    #[validate(nested)]
+    pub telemetry: Telemetry,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mail {
+    pub trusted_authserv: Vec<String>,
+    /// The channels that mail can reach only through one of those servers.
+    pub behind_gateway: Vec<Channel>,
+}
+
+impl Mail {
+    /// Anyone can write an `Authentication-Results` header. It counts only where our own server
+    /// is known to have had the last word.
+    pub fn authserv_for(&self, channel: Channel) -> Vec<String> {
+        let screened = channel == Channel::Command || self.behind_gateway.contains(&channel);
+        if screened { self.trusted_authserv.clone() } else { Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ocr {
+    pub enabled: bool,
+}
+
+impl Default for Ocr {
+    fn default() -> Self {
+        Self { enabled: true }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Database {
+    /// A PostgreSQL URL. Without one, the store is an SQLite file in the data directory.
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, Validate)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    #[validate(range(min = 1, max = 500, message = "must be from 1 to 500"))]
+    pub message_megabytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { message_megabytes: 50 }
+    }
+}
+
+impl Limits {
+    pub fn message_bytes(&self) -> usize {
+        self.message_megabytes << 20
+    }
+
+    pub fn too_large(&self) -> String {
+        format!("larger than the limit of {} MB (limits.message_megabytes)", self.message_megabytes)
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Validate)]
+#[serde(default, deny_unknown_fields)]
+pub struct Telemetry {
+    /// The base URL of a collector that takes OTLP over HTTP.
+    #[validate(url(message = "must be a URL such as http://127.0.0.1:4318"))]
+    pub otlp_endpoint: Option<String>,
+}
+
+impl Config {
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        Self::parse(&read_text(path)?).with_context(|| format!("in {}", path.display()))
+    }
+
+    pub fn parse(text: &str) -> anyhow::Result<Self> {
+        let config: Self = toml::from_str(text)?;
+        config.validate()?;
+        Ok(config)
+    }
+}
+
+/// A settings file as UTF-8, or as its byte order mark says.
+pub(crate) fn read_text(path: &Path) -> anyhow::Result<String> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    anyhow::ensure!(!damaged, "{} is not UTF-8 text: save it as UTF-8", path.display());
+    Ok(text.into_owned())
+}
+
+/// A domain written as a URL or an address would never match, and our imitators would go unseen.
+fn names_hosts(organisation: &Organisation) -> Result<(), ValidationError> {
+    let is_host = |name: &str| name.contains('.') && !name.contains(['/', '@', ':', ',', ' ']);
+    match organisation.domains.iter().find(|domain| !is_host(domain)) {
+        None => Ok(()),
+        Some(domain) => Err(ValidationError::new("domain")
+            .with_message(format!("`{domain}` in domains is not a name like example.com").into())),
+    }
+}

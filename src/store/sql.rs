@@ -1,0 +1,134 @@
+//! Statements whose shape depends on their arguments. Values are always bound, never spliced.
+
+use std::fmt::Write;
+
+use sqlx::{
+    Any, AnyConnection, AssertSqlSafe, FromRow, any::AnyArguments, any::AnyRow, query::Query,
+};
+
+use super::Result;
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Text(String),
+    Integer(i64),
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(storable(text))
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<i64> for Value {
+    fn from(integer: i64) -> Self {
+        Self::Integer(integer)
+    }
+}
+
+/// PostgreSQL refuses NUL in text, and a document can hold one.
+pub(super) fn storable(text: String) -> String {
+    if text.contains('\0') { text.replace('\0', "\u{fffd}") } else { text }
+}
+
+#[derive(Default)]
+pub(super) struct Sql {
+    text: String,
+    values: Vec<Value>,
+}
+
+impl Sql {
+    pub(super) fn new(text: &'static str) -> Self {
+        Self { text: text.to_owned(), values: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, text: &'static str) -> &mut Self {
+        self.text.push_str(text);
+        self
+    }
+
+    pub(super) fn bind(&mut self, value: impl Into<Value>) -> &mut Self {
+        self.values.push(value.into());
+        let _ = write!(self.text, "${}", self.values.len());
+        self
+    }
+
+    /// Appends `($1, $2, …)`.
+    pub(super) fn list(&mut self, values: impl IntoIterator<Item = impl Into<Value>>) -> &mut Self {
+        self.push("(");
+        for (index, value) in values.into_iter().enumerate() {
+            self.push(if index == 0 { "" } else { ", " }).bind(value);
+        }
+        self.push(")")
+    }
+
+    /// Appends the clause and its value, if there is a value.
+    pub(super) fn when(
+        &mut self,
+        clause: &'static str,
+        value: Option<impl Into<Value>>,
+    ) -> &mut Self {
+        match value {
+            Some(value) => self.push(clause).bind(value),
+            None => self,
+        }
+    }
+
+    /// Requires a lower-case `search` column to hold each of the words, taken literally.
+    pub(super) fn searching(&mut self, words: &str) -> &mut Self {
+        const MOST_WORDS: usize = 8;
+        for word in words.to_lowercase().split_whitespace().take(MOST_WORDS) {
+            let literal = word.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+            self.push(" AND search LIKE ").bind(format!("%{literal}%")).push(" ESCAPE '!'");
+        }
+        self
+    }
+
+    pub(super) async fn fetch<T>(self, connection: &mut AnyConnection) -> Result<Vec<T>>
+    where
+        T: for<'row> FromRow<'row, AnyRow>,
+    {
+        let rows = self.into_query().fetch_all(connection).await?;
+        Ok(rows.iter().map(T::from_row).collect::<Result<_, _>>()?)
+    }
+
+    /// Returns the number of rows changed.
+    pub(super) async fn execute(self, connection: &mut AnyConnection) -> Result<u64> {
+        Ok(self.into_query().execute(connection).await?.rows_affected())
+    }
+
+    fn into_query(self) -> Query<'static, Any, AnyArguments> {
+        let query = sqlx::query(AssertSqlSafe(self.text));
+        self.values.into_iter().fold(query, |query, value| match value {
+            Value::Text(text) => query.bind(text),
+            Value::Integer(integer) => query.bind(integer),
+        })
+    }
+}
+
+/// Runs `head VALUES (…), (…) tail` in batches, and returns the number of rows changed.
+pub(super) async fn insert<const COLUMNS: usize>(
+    connection: &mut AnyConnection,
+    head: &'static str,
+    rows: Vec<[Value; COLUMNS]>,
+    tail: &'static str,
+) -> Result<u64> {
+    // SQLite takes time quadratic in the number of `$n` parameters to prepare a statement.
+    const BATCH: usize = 50;
+    let (mut rows, mut changed) = (rows.into_iter().peekable(), 0);
+    while rows.peek().is_some() {
+        let mut sql = Sql::new(head);
+        for (index, row) in rows.by_ref().take(BATCH).enumerate() {
+            sql.push(if index == 0 { " VALUES " } else { ", " }).list(row);
+        }
+        sql.push(" ").push(tail);
+        changed += sql.execute(connection).await?;
+    }
+    Ok(changed)
+}

@@ -1,0 +1,137 @@
+//! A requested change to a supplier's record, and the proof that it gathers on its way.
+
+use countersign_agents::{account::Account, supplier::Supplier};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Detail, Edit};
+use crate::{keys, store::records::Attested};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub id: String,
+    pub supplier_id: String,
+    pub supplier_name: String,
+    pub edits: Vec<Edit>,
+    /// The case whose document asked for it.
+    pub case_id: Option<String>,
+    /// As the audit log names the actor.
+    pub requested_by: String,
+    pub requested_at: Timestamp,
+    /// The numbers that were on file before the request. A fraudster swaps the number first.
+    pub phones_on_file: Vec<String>,
+    pub callbacks: Vec<Callback>,
+    pub seconding: Option<Seconding>,
+    pub state: ChangeState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeState {
+    AwaitingCallback,
+    AwaitingApproval,
+    CoolingOff,
+    Applied,
+    Rejected,
+}
+
+impl ChangeState {
+    pub const OPEN: [Self; 3] = [Self::AwaitingCallback, Self::AwaitingApproval, Self::CoolingOff];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::AwaitingCallback => "awaiting_callback",
+            Self::AwaitingApproval => "awaiting_approval",
+            Self::CoolingOff => "cooling_off",
+            Self::Applied => "applied",
+            Self::Rejected => "rejected",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Callback {
+    pub caller: String,
+    pub at: Timestamp,
+    pub number: String,
+    pub number_source: NumberSource,
+    pub answered_by: String,
+    pub outcome: CallbackOutcome,
+    pub note: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NumberSource {
+    OnFile,
+    /// For a supplier with no number on file: where the caller says that it came from.
+    Independent(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CallbackOutcome {
+    Confirmed,
+    Denied,
+    NoAnswer,
+}
+
+/// The second person's approval.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seconding {
+    pub by: String,
+    pub at: Timestamp,
+    /// The end of the cooling-off period.
+    pub effective_at: Timestamp,
+    /// There was no second person, as the configuration of a one-approver team allows.
+    pub single_approver: bool,
+}
+
+impl Change {
+    pub(crate) fn request(supplier: &Supplier, edits: Vec<Edit>, by: &str, at: Timestamp) -> Self {
+        Self {
+            id: hex::encode(keys::random::<8>()),
+            supplier_id: supplier.id.clone(),
+            supplier_name: supplier.name.clone(),
+            edits,
+            case_id: None,
+            requested_by: by.to_owned(),
+            requested_at: at,
+            phones_on_file: supplier.phones.clone(),
+            callbacks: Vec::new(),
+            seconding: None,
+            state: ChangeState::AwaitingCallback,
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        ChangeState::OPEN.contains(&self.state)
+    }
+
+    pub fn new_accounts(&self) -> impl Iterator<Item = &Account> {
+        self.edits.iter().filter_map(|edit| match edit {
+            Edit::Add(Detail::Account(account)) => Some(account),
+            _ => None,
+        })
+    }
+}
+
+impl Attested for Change {
+    const KIND: &'static str = "change";
+
+    fn id(&self) -> String {
+        self.id.clone()
+    }
+
+    fn at(&self) -> Timestamp {
+        self.requested_at
+    }
+
+    fn subject(&self) -> String {
+        self.supplier_id.clone()
+    }
+
+    fn state(&self) -> &'static str {
+        self.state.name()
+    }
+}
