@@ -1,0 +1,129 @@
+//! `capabilities.toml`: which capability a tool's name needs, and which each agent is granted.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+
+use anyhow::Context;
+use countersign_agents::capability::{Agent, Capability};
+use serde::Deserialize;
+
+use super::desk;
+use crate::config::read_text;
+
+const BUILT_IN: &str = include_str!("../../capabilities.toml");
+
+/// The tools that only a person may use, and the capabilities that no grant can hold.
+pub const HUMAN_ONLY: [(&str, &str); 2] =
+    [("execute_signature", "signature.execute"), ("release_payment", "payment.release")];
+
+/// What it takes to use a tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    Grant(Capability),
+    Person(&'static str),
+}
+
+impl Needs {
+    fn parse(name: &str) -> Option<Self> {
+        let grants = Capability::ALL.into_iter().map(Self::Grant);
+        let person = HUMAN_ONLY.into_iter().map(|(_, capability)| Self::Person(capability));
+        grants.chain(person).find(|needs| needs.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grant(capability) => capability.name(),
+            Self::Person(capability) => capability,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Grants {
+    tools: BTreeMap<String, Needs>,
+    granted: BTreeSet<(Agent, Capability)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum GrantError {
+    #[error(transparent)]
+    Malformed(#[from] toml::de::Error),
+    #[error("{agent} is granted `{capability}`, which only a logged-in person can hold")]
+    HumanOnly { agent: Agent, capability: String },
+    #[error("{holder} names `{capability}`, which is not a known capability")]
+    Unknown { holder: String, capability: String },
+    #[error("the tool {tool} needs `{needs}`, and cannot be mapped to `{capability}`")]
+    Remapped { tool: String, needs: &'static str, capability: String },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(default)]
+    tools: BTreeMap<String, String>,
+    #[serde(default)]
+    agents: BTreeMap<Agent, Vec<String>>,
+}
+
+impl Grants {
+    pub fn built_in() -> Self {
+        Self::parse(BUILT_IN).expect("a test loads the built-in grants")
+    }
+
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        Self::parse(&read_text(path)?).with_context(|| format!("in {}", path.display()))
+    }
+
+    pub fn parse(text: &str) -> Result<Self, GrantError> {
+        let file: File = toml::from_str(text)?;
+        let mut grants = Self { tools: BTreeMap::new(), granted: BTreeSet::new() };
+        for (agent, capabilities) in file.agents {
+            capabilities.into_iter().try_for_each(|capability| grants.grant(agent, capability))?;
+        }
+        for (tool, capability) in file.tools {
+            grants.map(tool, capability)?;
+        }
+        Ok(grants)
+    }
+
+    fn grant(&mut self, agent: Agent, capability: String) -> Result<(), GrantError> {
+        match Needs::parse(&capability) {
+            Some(Needs::Grant(capability)) => self.granted.insert((agent, capability)),
+            Some(Needs::Person(_)) => return Err(GrantError::HumanOnly { agent, capability }),
+            None => return Err(GrantError::Unknown { holder: agent.to_string(), capability }),
+        };
+        Ok(())
+    }
+
+    fn map(&mut self, tool: String, capability: String) -> Result<(), GrantError> {
+        let Some(mapped) = Needs::parse(&capability) else {
+            return Err(GrantError::Unknown { holder: tool, capability });
+        };
+        let human = HUMAN_ONLY.iter().find(|(name, _)| *name == tool);
+        let real = human.map(|(_, capability)| Needs::Person(capability));
+        match real.or(desk::capability_of(&tool).map(Needs::Grant)) {
+            Some(real) if real != mapped => {
+                Err(GrantError::Remapped { tool, needs: real.name(), capability })
+            }
+            _ => {
+                self.tools.insert(tool, mapped);
+                Ok(())
+            }
+        }
+    }
+
+    /// `None` for a name that is not mapped, which nobody can use.
+    pub fn capability_for_tool(&self, tool: &str) -> Option<Needs> {
+        self.tools.get(tool).copied()
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = (&str, Needs)> {
+        self.tools.iter().map(|(tool, needs)| (tool.as_str(), *needs))
+    }
+
+    pub fn allow(&self, agent: Agent, capability: Capability) -> bool {
+        self.granted.contains(&(agent, capability))
+    }
+}

@@ -1,0 +1,92 @@
+//! Reading the case in hand, and drafting its callback sheet and envelope. Contacts and accounts
+//! come from the supplier's record, and never from the agent.
+
+use countersign_agents::{
+    evidence::{Receipts, Record},
+    supplier::Supplier,
+    token::ToolError,
+    tools::documents::{
+        CallbackSheet, Envelope, GenerateCallbackSheet, PrepareEnvelope, ReadDocument,
+    },
+};
+
+use super::{Reply, Resources, Serve};
+use crate::fleet::Ledger;
+
+impl Serve<ReadDocument> for Resources {
+    const RECORDED: bool = false;
+
+    async fn serve(
+        &self,
+        _: &ReadDocument,
+        ledger: &Ledger,
+        _: &mut Receipts,
+    ) -> Reply<ReadDocument> {
+        Ok(ledger.case.message.clone())
+    }
+}
+
+impl Serve<GenerateCallbackSheet> for Resources {
+    const RECORDED: bool = false;
+
+    async fn serve(
+        &self,
+        request: &GenerateCallbackSheet,
+        ledger: &Ledger,
+        _: &mut Receipts,
+    ) -> Reply<GenerateCallbackSheet> {
+        let supplier = request.supplier_id.as_deref().map(|id| seen_in(ledger, id)).transpose()?;
+        let mut entries = ledger.entries();
+        let shown = entries.invoice.accounts.iter().map(|account| &account.value);
+        let unverified = shown.filter(|account| request.unverified_accounts.contains(account));
+        let printed_name = entries.invoice.supplier_name.as_ref().map(|name| name.value.clone());
+        let sheet = CallbackSheet {
+            supplier_id: request.supplier_id.clone(),
+            supplier_name: supplier.as_ref().map(|it| it.name.clone()).or(printed_name),
+            phones_on_file: supplier.as_ref().map(|it| it.phones.clone()).unwrap_or_default(),
+            accounts_on_file: supplier.map(|it| it.accounts).unwrap_or_default(),
+            unverified_accounts: unverified.cloned().collect(),
+        };
+        Ok(entries.callback_sheet.insert(sheet).clone())
+    }
+}
+
+impl Serve<PrepareEnvelope> for Resources {
+    const RECORDED: bool = false;
+
+    async fn serve(
+        &self,
+        request: &PrepareEnvelope,
+        ledger: &Ledger,
+        _: &mut Receipts,
+    ) -> Reply<PrepareEnvelope> {
+        let supplier = seen_in(ledger, &request.supplier_id)?;
+        let mut entries = ledger.entries();
+        let invoice = &entries.invoice;
+        let account = match (&request.account, &supplier.accounts[..]) {
+            (Some(shown), on_file) => on_file.iter().find(|account| account.same_as(shown)),
+            (None, [only]) if invoice.accounts.is_empty() => Some(only),
+            (None, _) => None,
+        };
+        let envelope = Envelope {
+            account: account.cloned(),
+            supplier_id: supplier.id,
+            supplier_version: supplier.version,
+            payee: supplier.name,
+            invoice_number: invoice.invoice_number.as_ref().map(|number| number.value.clone()),
+            amount: invoice.payable().map(|amount| amount.value),
+            currency: invoice.currency.as_ref().map(|currency| currency.value.clone()),
+        };
+        Ok(entries.envelope.insert(envelope).clone())
+    }
+}
+
+/// The version of a supplier's record that this case has read.
+fn seen_in(ledger: &Ledger, id: &str) -> Result<Supplier, ToolError> {
+    let entries = ledger.entries();
+    let seen = entries.records.values().find_map(|record| match record {
+        Record::Supplier { supplier } if supplier.id == id => Some((**supplier).clone()),
+        _ => None,
+    });
+    seen.ok_or_else(|| ToolError::Invalid("this case has not read that supplier's record".into()))
+}

@@ -1,0 +1,84 @@
+//! Takes jobs from the store and sees them through. The store remembers what is owed, so a worker
+//! can stop at any moment: its leases run out, and another takes the jobs.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use tokio::{task::JoinSet, time::interval};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    app::{App, Turn},
+    parser,
+    store::{
+        Result,
+        messages::{Job, LEASE},
+    },
+};
+
+const IN_FLIGHT: usize = 16;
+/// How often to look for jobs that another process queued or dropped.
+const POLL: Duration = Duration::from_millis(500);
+/// A message that has taken its worker down this often is held unread.
+const MOST_ATTEMPTS: i64 = 20;
+
+/// Once `stop` is cancelled, takes no more jobs and returns when those in hand are done.
+pub async fn work(app: Arc<App>, stop: CancellationToken) {
+    let mut running = JoinSet::new();
+    let mut held = HashMap::new();
+    let (mut poll, mut renewal) = (interval(POLL), interval(LEASE / 4));
+    let mut may_be_more = true;
+    while !(stop.is_cancelled() && held.is_empty()) {
+        // Jobs are taken several at a time, since each lease is a write.
+        let room = IN_FLIGHT - held.len();
+        if may_be_more && room >= IN_FLIGHT / 4 && !stop.is_cancelled() {
+            let jobs = logged("lease jobs", lease(&app, room).await).unwrap_or_default();
+            may_be_more = jobs.len() == room;
+            for job in jobs {
+                held.insert(running.spawn(run(app.clone(), job.clone())).id(), job.message_id);
+            }
+        }
+        tokio::select! {
+            Some(ended) = running.join_next_with_id() => {
+                held.remove(&ended.map_or_else(|panicked| panicked.id(), |(id, ())| id));
+            }
+            () = app.job_queued.notified() => may_be_more = true,
+            _ = poll.tick() => may_be_more = true,
+            _ = renewal.tick(), if !held.is_empty() => {
+                logged("renew leases", renew(&app, held.values().cloned().collect()).await);
+            }
+            () = stop.cancelled(), if !stop.is_cancelled() => {}
+        }
+    }
+}
+
+async fn lease(app: &App, most: usize) -> Result<Vec<Job>> {
+    let mut writer = app.store.write().await?;
+    let jobs = writer.lease(most).await?;
+    writer.commit().await.map(|()| jobs)
+}
+
+async fn renew(app: &App, message_ids: Vec<String>) -> Result<()> {
+    let mut writer = app.store.write().await?;
+    writer.renew_leases(message_ids).await?;
+    writer.commit().await
+}
+
+async fn run(app: Arc<App>, job: Job) {
+    let investigation = async {
+        let Some(arrival) = app.store.read().await?.arrival(&job.message_id).await? else {
+            return Ok(Vec::new());
+        };
+        let message = if job.attempts > MOST_ATTEMPTS {
+            parser::unread(&arrival.original, "every attempt to investigate it failed")
+        } else {
+            app.parser.read(&arrival.original).await
+        };
+        app.investigate(arrival, message, Turn::default()).await
+    };
+    logged("finish a job", investigation.await);
+}
+
+/// Whatever failed is tried again when its lease ends or the next poll comes.
+pub(crate) fn logged<T>(task: &str, result: Result<T>) -> Option<T> {
+    result.inspect_err(|error| tracing::warn!("could not {task}: {error}")).ok()
+}
