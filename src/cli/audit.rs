@@ -1,0 +1,58 @@
+//! `audit`: verifying and exporting the log.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::Context;
+
+use super::{Outcome, Setting, terminal::json_line};
+use crate::{config::read_text, store::Store};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Exit 0 only if the log is intact
+    Verify {
+        /// An earlier `audit checkpoint`, which the log must still reach
+        #[arg(long, value_name = "FILE")]
+        checkpoint: Option<PathBuf>,
+    },
+    /// Write the log as JSON Lines
+    Export,
+    /// Print the signed end of the log, to keep somewhere else
+    Checkpoint,
+    /// Print the public key that the log and the approvals are signed under
+    Key,
+}
+
+impl Command {
+    pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let store = setting.existing_store().await?;
+        match self {
+            Self::Verify { checkpoint } => verify(&store, checkpoint).await?,
+            Self::Export => export(&store).await?,
+            Self::Checkpoint => json_line(&store.read().await?.checkpoint().await?)?,
+            Self::Key => println!("{}", store.keys()?.public()),
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+async fn verify(store: &Store, checkpoint: Option<PathBuf>) -> anyhow::Result<()> {
+    let kept = checkpoint.map(|path| read_text(&path)).transpose()?;
+    let kept = kept
+        .map(|json| serde_json::from_str(&json))
+        .transpose()
+        .context("that is not a checkpoint")?;
+    let entries = store.verify_log(kept).await?.context("the audit log is broken")?;
+    println!("The audit log is intact: {entries} entries.");
+    Ok(())
+}
+
+async fn export(store: &Store) -> anyhow::Result<()> {
+    let mut reader = store.read().await?;
+    let mut page = reader.entries_after(i64::MIN).await?;
+    while let Some(last) = page.last() {
+        page.iter().try_for_each(json_line)?;
+        page = reader.entries_after(last.seq).await?;
+    }
+    Ok(())
+}

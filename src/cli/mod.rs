@@ -1,0 +1,92 @@
+//! The command line. No command signs or releases.
+
+mod audit;
+mod domain;
+mod imports;
+mod investigate;
+mod replay;
+mod serve;
+mod setting;
+mod terminal;
+mod token;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use self::setting::{Places, Setting};
+use crate::telemetry;
+
+/// Investigates supplier invoices for fraud, and lets only people sign and pay.
+#[derive(Parser)]
+#[command(name = "countersign", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    places: Places,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  countersign demo
+  countersign investigate --vendors suppliers.csv invoice.eml
+  countersign vendors import suppliers.xlsx --data /var/lib/countersign
+  countersign serve --data /var/lib/countersign";
+
+#[derive(Subcommand)]
+enum Command {
+    Investigate(investigate::Args),
+    Serve(serve::Args),
+    /// Import or list the supplier file
+    #[command(subcommand)]
+    Vendors(imports::Vendors),
+    /// Import invoices that are already paid
+    #[command(subcommand)]
+    History(imports::History),
+    /// Create, list or revoke API tokens
+    #[command(subcommand)]
+    Token(token::Command),
+    /// Verify or export the audit log
+    #[command(subcommand)]
+    Audit(audit::Command),
+    Replay(replay::Args),
+    /// Compare domain names
+    #[command(subcommand)]
+    Domain(domain::Command),
+}
+
+type Outcome = anyhow::Result<ExitCode>;
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(code) => code,
+        // As when the output is piped to `head`.
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", terminal::inert_lines(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Cli { command, places }: Cli) -> Outcome {
+    let setting = Setting::load(places)?;
+    let _telemetry = telemetry::start(&setting.config.telemetry)?;
+    tokio::runtime::Runtime::new()?.block_on(async {
+        match command {
+            Command::Investigate(args) => args.run(setting).await,
+            Command::Serve(args) => args.run(setting).await,
+            Command::Vendors(command) => command.run(setting).await,
+            Command::History(command) => command.run(setting).await,
+            Command::Token(command) => command.run(setting).await,
+            Command::Audit(command) => command.run(setting).await,
+            Command::Replay(args) => args.run(setting).await,
+            Command::Domain(command) => command.run(),
+        }
+    })
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

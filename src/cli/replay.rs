@@ -1,0 +1,42 @@
+//! `replay`: recomputing a verdict from what was stored.
+
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use super::{Outcome, Setting, terminal};
+use crate::{app::App, fleet::Crew};
+
+/// Recompute a case from its stored evidence, and exit 0 only if the digest is the same
+///
+/// No outside service is asked, and nothing is changed.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The dossier's id
+    case: String,
+    /// Print the recomputed dossier, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(super) async fn run(self, mut setting: Setting) -> Outcome {
+        let store = setting.existing_store().await?;
+        setting.config.lookups = countersign_lookups::Config::default();
+        let app = App::start(setting.config, store, Crew::default()).await?;
+        let no_such_case = || format!("there is no case {}", self.case);
+        let stored =
+            app.store.read().await?.dossier(&self.case).await?.with_context(no_such_case)?;
+        let again = app.replay(&stored).await?.with_context(no_such_case)?;
+
+        let same = again.digest() == stored.digest();
+        if self.json {
+            terminal::json_line(&again)?;
+        } else {
+            println!("stored    {} {}", terminal::badge(stored.level), stored.digest());
+            println!("replayed  {} {}", terminal::badge(again.level), again.digest());
+        }
+        anyhow::ensure!(same, "the dossiers differ: the rules, grants or OCR have changed since");
+        Ok(ExitCode::SUCCESS)
+    }
+}

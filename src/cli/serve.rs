@@ -1,0 +1,59 @@
+//! `serve`: the webhook, the API and the console, until a signal says to stop.
+
+use std::process::ExitCode;
+
+use anyhow::Context;
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{Outcome, Setting};
+use crate::{app::App, fleet::Crew, web};
+
+/// Serve the webhook, the API and the console, and investigate what arrives
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    listen: Listen,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Listen {
+    /// The address to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+}
+
+impl Listen {
+    pub(super) async fn bind(&self) -> anyhow::Result<TcpListener> {
+        let bound = TcpListener::bind(&self.listen).await;
+        bound.with_context(|| format!("cannot listen on {} (choose with --listen)", self.listen))
+    }
+}
+
+impl Args {
+    pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let store = setting.store().await?;
+        let app = App::start(setting.config, store, Crew::default()).await?;
+        let (listener, stop) = (self.listen.bind().await?, stop_signal()?);
+        println!("Serving on http://{}", listener.local_addr()?);
+        web::serve(app.clone(), listener, stop).await?;
+        app.store.close().await;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Cancelled by SIGTERM or Ctrl-C.
+pub(super) fn stop_signal() -> std::io::Result<CancellationToken> {
+    let stop = CancellationToken::new();
+    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+        let (mut signal, stop) = (signal(kind)?, stop.clone());
+        tokio::spawn(async move {
+            signal.recv().await;
+            stop.cancel();
+        });
+    }
+    Ok(stop)
+}
