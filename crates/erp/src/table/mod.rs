@@ -161,7 +161,7 @@ fn no_headers(lines: &[Line], kind: &FileKind) -> Unreadable {
 }
 
 fn located(origin: Option<&str>, text: &str) -> String {
-    origin.map_or_else(|| text.to_owned(), |origin| format!("{origin}: {text}"))
+    origin.map_or_else(|| text.to_owned(), |origin| format!("{text} (in {origin})"))
 }
 
 /// A cell as a message shows it: short, and with nothing that a terminal would act on.
