@@ -53,6 +53,9 @@ pub(super) fn distance(one: &str, other: &str) -> Option<u8> {
     if one.len().abs_diff(other.len()) > WIDEST_GAP || one.len() > LONGEST {
         return None;
     }
+    if letters_missing(&one, &other) > WIDEST_GAP {
+        return None;
+    }
     let mut costs = vec![vec![u8::MAX; other.len() + 1]; one.len() + 1];
     costs[0][0] = 0;
     for i in 0..=one.len() {
@@ -63,6 +66,14 @@ pub(super) fn distance(one: &str, other: &str) -> Option<u8> {
         }
     }
     Some(costs[one.len()][other.len()])
+}
+
+/// How many letters of one name the other lacks. Cheap, and enough to tell most names apart.
+fn letters_missing(one: &[char], other: &[char]) -> usize {
+    let mut rest = other.to_vec();
+    let mut take =
+        |letter: &char| rest.iter().position(|it| it == letter).map(|at| rest.swap_remove(at));
+    one.iter().filter(|letter| take(letter).is_none()).count()
 }
 
 /// Offers each edit that could end both names: how many letters of each it takes, and its cost.

@@ -144,6 +144,12 @@ impl Address {
         }
     }
 
+    /// Whether an address at a platform is one customer's, and not the one that all send from.
+    fn is_reserved_for(&self, name: &str) -> bool {
+        let first_word = glyphs::letters(name.split_whitespace().next().unwrap_or_default());
+        self.local.contains('+') || glyphs::letters(&self.to_string()).contains(&first_word)
+    }
+
     fn untagged(&self) -> &str {
         self.local.split('+').next().unwrap_or_default()
     }
@@ -173,7 +179,8 @@ pub(crate) struct Contacts {
 impl Contacts {
     pub(crate) fn of(supplier: &Supplier) -> Self {
         let addresses = supplier.emails.iter().filter_map(|email| Address::parse(email));
-        let (mailboxes, own): (Vec<_>, Vec<_>) = addresses.partition(|it| it.host.is_shared());
+        let (mut mailboxes, own): (Vec<_>, Vec<_>) = addresses.partition(|it| it.host.is_shared());
+        mailboxes.retain(|it| !it.host.is_carrier() || it.is_reserved_for(&supplier.name));
         let sites = supplier.domains.iter().filter_map(|domain| Host::parse(domain));
         // A platform can be a supplier too, and then its domain is its own.
         let name = glyphs::letters(&supplier.name);

@@ -48,14 +48,13 @@ fn link(known: &Known, mention: &Mention, pays_by_link: bool) -> Option<Claim> {
     let Mention { host, source, .. } = mention;
     let lead = format!("A link leads to {host}");
     match known.likeness(host, Context::Unprompted) {
-        // A supplier's portal gives each customer a subdomain, and so one in our name.
+        Some(likeness) if likeness.technique.is_some() => Some(likeness.claim(&lead, source)),
+        // A supplier's portal may have a subdomain in our name.
         Some(likeness)
-            if likeness.technique == Some(Technique::NameAsSubdomain)
-                && known.us.contacts.owns(likeness.domain) =>
+            if known.us.contacts.owns(likeness.domain) && host.name() != likeness.domain.name() =>
         {
             None
         }
-        Some(likeness) if likeness.technique.is_some() => Some(likeness.claim(&lead, source)),
         // Firms link to their sites in other countries, which matters only if that is how to pay.
         Some(likeness) => pays_by_link.then(|| {
             let domain = likeness.domain;
@@ -81,7 +80,7 @@ fn printed(known: &Known, mention: &Mention) -> Option<Claim> {
     let lead = format!("The message gives an address at {}", mention.host);
     Some(match likeness.technique? {
         // A firm's shop or parent is often named so.
-        Technique::AddedWord | Technique::NameAsSubdomain | Technique::Hyphenation => {
+        Technique::AddedWord | Technique::Hyphenation => {
             likeness.claim_kinship(&lead, &mention.source)
         }
         _ => likeness.claim(&lead, &mention.source),

@@ -94,7 +94,8 @@ impl Sender<'_> {
         }
         if self.host().is_carrier() {
             let why = "a service that sends for anyone and so proves nothing of the sender";
-            return vec![self.claim(&BILLING_PLATFORM, why)];
+            let unvouched = self.unvouched().filter(|_| party.role == Role::From);
+            return [self.claim(&BILLING_PLATFORM, why)].into_iter().chain(unvouched).collect();
         }
         let who = (self.imitation())
             .or_else(|| self.near_miss())

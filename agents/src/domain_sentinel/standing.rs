@@ -2,6 +2,7 @@
 
 use super::{
     compare::{Context, Relation, Technique, relate},
+    glyphs::outline,
     host::{Address, Contacts, Host},
     mentions::{Mention, Party, our_domains},
     signals::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN},
@@ -40,7 +41,11 @@ impl Owner {
         let likenesses = self.contacts.domains.iter().filter_map(|domain| {
             let comparison = relate(domain, host, context);
             let resembles = matches!(comparison.relation, Relation::Sibling | Relation::Lookalike);
-            resembles.then_some(Likeness { owner: self, domain, technique: comparison.technique })
+            // Portals give each customer a subdomain in its name, though never one with its suffix.
+            let is_tenant = comparison.technique == Some(Technique::NameAsSubdomain)
+                && !outline(host.as_str()).contains(&outline(domain.registrable()));
+            let technique = comparison.technique.filter(|_| !is_tenant);
+            resembles.then_some(Likeness { owner: self, domain, technique })
         });
         likenesses.min_by_key(|likeness| likeness.technique.is_some())
     }
@@ -49,7 +54,7 @@ impl Owner {
 pub(super) struct Likeness<'a> {
     pub(super) owner: &'a Owner,
     pub(super) domain: &'a Host,
-    /// `None` for a sibling.
+    /// `None` for a host that merely shares the name, as a sibling does.
     pub(super) technique: Option<Technique>,
 }
 

@@ -101,6 +101,8 @@ fn each_kind_of_impostor_is_named() {
         (BRINDLE, GENUINE, "jo.hart@outlook.com", &DIVERTED_REPLIES),
         (NEWCOMER, "cfo@harbourlinefoods.com", "cfo.private@gmail.com", &DIVERTED_REPLIES),
         (BRINDLE, "ar@brindletools.com", "", &SIBLING_DOMAIN),
+        (BRINDLE, "ar@brindletools.ledgerpost.io", "", &SIBLING_DOMAIN),
+        (BRINDLE, "ar@brindletools.co.uk.ledgerpost.io", "", &LOOKALIKE_DOMAIN),
         (NEWCOMER, "cfo@harbourlinefoods.co", "", &SIBLING_DOMAIN),
         (BRINDLE, "Brindle Tools <bills@ledgerpost.io>", GENUINE, &UNFAMILIAR_SENDER),
         (BRINDLE, GENUINE, "jo@harthill-bookkeeping.com", &UNFAMILIAR_SENDER),
@@ -218,6 +220,20 @@ fn a_stranger_that_shows_no_account_is_held() {
     let case = invoice_by(&[("From", "jo@elsewhere.net")]);
     assert!(investigate(&case, BRINDLE, "", &offline()).has(&UNVOUCHED_REQUEST));
     assert!(!investigate(&case, BRINDLE, BRINDLES_ACCOUNT, &offline()).has(&UNVOUCHED_REQUEST));
+}
+
+#[test]
+fn a_platform_vouches_for_nobody_even_if_it_is_on_file() {
+    const PLATFORM: &str = "messaging-service@post.xero.com";
+    let mut suppliers = suppliers();
+    suppliers[0].emails.push(PLATFORM.into());
+    let tokens = Tokens { find_suppliers: file(suppliers), ..offline() };
+    let is_held = |reply_to| {
+        let case = invoice_by(&[("From", PLATFORM), ("Reply-To", reply_to)]);
+        investigate(&case, BRINDLE, "", &tokens).has(&UNVOUCHED_REQUEST)
+    };
+    assert!(is_held(""));
+    assert!(!is_held(GENUINE));
 }
 
 #[test]
