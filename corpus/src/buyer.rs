@@ -63,7 +63,7 @@ pub(crate) fn world(
             domains: vec![DOMAIN.into()],
             accounts: vec![account()],
         },
-        trusted_authserv: vec![MAIL_SERVER.into()],
+        trusted_authserv: vec![MAIL_SERVER.into(), "microsoft365".into()],
         vendors_csv: vendors.finish(),
         history_csv: history.finish(),
         domain_ages: ages.into_iter().collect(),
