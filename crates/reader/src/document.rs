@@ -1,41 +1,176 @@
-//! Reads one file into a document.
+//! Reads one file into a document, and draws its pages.
 
-use countersign_agents::message::{Document, Format, Gap};
+use std::io::Cursor;
 
-use crate::{RenderError, kind::Kind, pdf, unpack::File, xml};
+use countersign_agents::message::{Channel, Document, Format, Gap};
+use image::{DynamicImage, ImageFormat, imageops::FilterType};
 
-pub(crate) fn read(file: &File) -> Document {
-    let mut document =
-        Document { name: file.name.clone(), sha256: file.sha256.clone(), ..Document::default() };
-    let outcome = match file.kind {
-        Kind::Pdf => {
-            document.format = Format::Pdf;
-            pdf::open(&file.bytes).and_then(|pdf| {
-                pdf::read(&pdf, &mut document);
-                for bytes in pdf::embedded_files(&pdf) {
-                    if xml::is_invoice(&bytes) {
-                        document.spans.extend(xml::read(&bytes)?.spans);
-                    }
-                }
-                Ok(())
-            })
-        }
-        Kind::Xml => {
-            document.format = Format::Xml;
-            xml::read(&file.bytes).map(|xml| document.spans = xml.spans)
-        }
-        Kind::Mail => Err("it is not a kind of file that can be read".into()),
+use crate::{
+    RenderError, guarded,
+    kind::Kind,
+    limits,
+    mail::{self, Body},
+    pdf::Pdf,
+    picture::{self, Ocr, Scan, file::PictureFile},
+    text,
+    unpack::File,
+    xml,
+};
+
+/// A picture is a page of 96 dpi, but no longer than A4.
+const POINTS_PER_PIXEL: f64 = 0.75;
+const LONGEST_PAGE: f64 = 842.0;
+/// The longer side of a picture as the reviewer sees it, in pixels.
+const SHOWN_SIDE: u32 = 2_000;
+/// In a picture no larger than a banner, letters higher than this many pixels are a wordmark.
+const TALLEST_LETTER: f64 = 40.0;
+const BANNER_PIXELS: usize = 1_000_000;
+
+/// `None` for a logo, an icon or an empty note that came with a mail.
+pub(crate) fn read(file: &File, ocr: &Ocr) -> Option<Document> {
+    let format = match file.kind {
+        Kind::Pdf => Format::Pdf,
+        Kind::Picture => Format::Image,
+        Kind::Xml => Format::Xml,
+        Kind::Text | Kind::Html => Format::Text,
+        _ => Format::Unknown,
     };
+    let mut document = Document {
+        name: file.name.clone(),
+        format,
+        sha256: file.sha256.clone(),
+        ..Document::default()
+    };
+    let mut outcome = guarded(|| read_into(&mut document, file, ocr));
+    if outcome.is_ok() && document.spans.is_empty() && document.gaps.is_empty() {
+        if !file.is_bare && matches!(format, Format::Image | Format::Text) {
+            return None;
+        }
+        outcome = Err("no text could be read in it".into());
+    }
     document.gaps.extend(outcome.err().map(|why| Gap { page: None, why }));
-    document
+    document.spans.sort_by_key(|span| span.channel);
+    Some(document)
 }
 
-pub(crate) fn render(file: &File, index: usize) -> Result<Vec<u8>, RenderError> {
-    let pdf = pdf::open(&file.bytes).map_err(|_| RenderError::NoSuchPage)?;
-    let page = pdf.pages().get(index).ok_or(RenderError::NoSuchPage)?;
-    let mut png = std::io::Cursor::new(Vec::new());
-    pdf::show(page)
-        .write_to(&mut png, image::ImageFormat::Png)
+fn read_into(document: &mut Document, file: &File, ocr: &Ocr) -> Result<(), String> {
+    match &file.kind {
+        Kind::Pdf => {
+            let pdf = Pdf::open(file.bytes.clone())?;
+            pdf.read(ocr, document)?;
+            read_embedded(pdf.embedded_files(), ocr, document)
+        }
+        Kind::Xml => {
+            let xml = xml::read(&file.bytes)?;
+            document.spans = xml.spans;
+            read_embedded(xml.attachments.into_iter(), ocr, document)
+        }
+        Kind::Picture => read_pictures(&file.bytes, ocr, document),
+        Kind::Text | Kind::Html => read_text(file, document),
+        Kind::Unread(why) => Err(why.clone()),
+        _ => Err(Kind::UNKNOWN.into()),
+    }
+}
+
+/// An embedded invoice is the same invoice in another form, so it joins the document: XML as a
+/// channel, a PDF as further pages.
+fn read_embedded(
+    files: impl Iterator<Item = Vec<u8>>,
+    ocr: &Ocr,
+    document: &mut Document,
+) -> Result<(), String> {
+    let within = |why| format!("a file is embedded in it, and {why}");
+    for bytes in files.take(limits::ATTACHMENTS) {
+        match Kind::of(&bytes) {
+            Kind::Pdf => {
+                Pdf::open(bytes).and_then(|pdf| pdf.read(ocr, document)).map_err(within)?
+            }
+            Kind::Xml if document.format == Format::Pdf && xml::is_invoice(&bytes) => {
+                document.spans.extend(xml::read(&bytes).map_err(within)?.spans);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn read_pictures(bytes: &[u8], ocr: &Ocr, document: &mut Document) -> Result<(), String> {
+    let mut file = PictureFile::new(bytes);
+    limits::check_pages(file.pages())?;
+    for index in 0..file.pages() {
+        let image = file.page(index)?.into_luma8();
+        let pixels = picture::size(&image);
+        let page = pixels * POINTS_PER_PIXEL.min(LONGEST_PAGE / pixels.max_side());
+        scan(image).read_page(page, true, ocr, document);
+    }
+    Ok(())
+}
+
+fn scan(image: image::GrayImage) -> Scan {
+    let tallest = if image.len() <= BANNER_PIXELS { TALLEST_LETTER } else { f64::MAX };
+    Scan::new(image, tallest)
+}
+
+fn read_text(file: &File, document: &mut Document) -> Result<(), String> {
+    let source = text::decode(&file.bytes, None);
+    let body =
+        if file.kind == Kind::Html { Body::of_html(&source) } else { Body::of_text(&source) };
+    document.spans = mail::body_spans(body.lines, Channel::Page);
+    let name = file.name.as_deref().unwrap_or_default().to_ascii_lowercase();
+    if let Some(why) = body.fault {
+        Err(why)
+    } else if body.has_script || !body.pictures.is_empty() {
+        Err("it is a web page that shows more than its text".into())
+    } else if name.ends_with(".pdf") {
+        Err("it is named as a PDF, and is not one".into())
+    } else if file.is_bare && file.kind == Kind::Text {
+        Err("it is not a mail, a PDF, a picture or an electronic invoice".into())
+    } else {
+        Ok(())
+    }
+}
+
+/// A PNG of the page with this index.
+pub(crate) fn render(file: File, index: usize) -> Result<Vec<u8>, RenderError> {
+    let shown = guarded(|| show(file, index)).map_err(|_| RenderError::Undrawable)?;
+    let mut png = Cursor::new(Vec::new());
+    shown
+        .ok_or(RenderError::NoSuchPage)?
+        .write_to(&mut png, ImageFormat::Png)
         .map_err(|_| RenderError::Undrawable)?;
     Ok(png.into_inner())
+}
+
+fn show(file: File, index: usize) -> Result<Option<DynamicImage>, String> {
+    match file.kind {
+        Kind::Pdf => {
+            let pdf = Pdf::open(file.bytes)?;
+            Ok(pdf.show(index).or_else(|| show_embedded(pdf.embedded_files(), index - pdf.pages())))
+        }
+        Kind::Xml => Ok(show_embedded(xml::read(&file.bytes)?.attachments.into_iter(), index)),
+        Kind::Picture => {
+            let mut pictures = PictureFile::new(&file.bytes);
+            (index < pictures.pages()).then(|| pictures.page(index).map(show_picture)).transpose()
+        }
+        _ => Ok(None),
+    }
+}
+
+fn show_embedded(files: impl Iterator<Item = Vec<u8>>, mut index: usize) -> Option<DynamicImage> {
+    for bytes in files.filter(|bytes| Kind::of(bytes) == Kind::Pdf) {
+        let pdf = Pdf::open(bytes).ok()?;
+        match index.checked_sub(pdf.pages()) {
+            Some(further) => index = further,
+            None => return pdf.show(index),
+        }
+    }
+    None
+}
+
+fn show_picture(image: DynamicImage) -> DynamicImage {
+    let pose = scan(image.to_luma8()).pose;
+    let is_large = image.width().max(image.height()) > SHOWN_SIDE;
+    let shown =
+        if is_large { image.resize(SHOWN_SIDE, SHOWN_SIDE, FilterType::Triangle) } else { image };
+    pose.apply(shown.into_rgb8().into())
 }

@@ -7,15 +7,25 @@ mod kind;
 pub mod limits;
 mod mail;
 mod pdf;
+mod picture;
 mod sheet;
+mod signed;
 mod text;
 mod unpack;
 mod xml;
 
-use countersign_agents::message::Message;
+use std::panic::{self, AssertUnwindSafe};
+
+use countersign_agents::message::{Document, Gap, Message};
 use serde::{Deserialize, Serialize};
 
-use crate::unpack::{File, Unpacked};
+pub use crate::mail::messages_of_mbox;
+use crate::{
+    picture::Ocr,
+    unpack::{File, Unpacked},
+};
+
+const BROKE_THE_READER: &str = "it is damaged in a way that stopped the reader";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Options {
@@ -24,13 +34,32 @@ pub struct Options {
 }
 
 /// Never fails: what cannot be read comes back as a document with a gap.
-pub fn read(original: &[u8], _options: &Options) -> Message {
+pub fn read(original: &[u8], options: &Options) -> Message {
     let Unpacked { mut mails, files, .. } = Unpacked::of(original);
-    let mut documents: Vec<_> = files.iter().map(document::read).collect();
+    let ocr = Ocr::new(options.ocr);
+    let mut documents: Vec<_> =
+        files.iter().filter_map(|file| document::read(file, &ocr)).collect();
+    if mails.is_empty() && documents.is_empty() {
+        return unread(original, "it holds nothing that could be read".into());
+    }
     let in_mails = mails.iter_mut().map(|mail| &mut mail.spans);
     let in_documents = documents.iter_mut().map(|document| &mut document.spans);
     in_mails.chain(in_documents).for_each(text::reveal);
     Message::new(mails, documents)
+}
+
+/// A message of one document, with a gap.
+fn unread(original: &[u8], why: String) -> Message {
+    let gaps = vec![Gap { page: None, why }];
+    Message::new(
+        Vec::new(),
+        vec![Document { sha256: unpack::digest(original), gaps, ..Document::default() }],
+    )
+}
+
+/// Turns a panic in a decoder into the cause of a gap, so that the rest of the message is read.
+fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(BROKE_THE_READER.into()))
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
@@ -45,11 +74,14 @@ pub enum RenderError {
 pub fn render(original: &[u8], sha256: &str, page: u32) -> Result<Vec<u8>, RenderError> {
     let file = find(original, sha256).ok_or(RenderError::NoSuchPage)?;
     let index = page.checked_sub(1).ok_or(RenderError::NoSuchPage)?;
-    document::render(&file, index as usize)
+    document::render(file, index as usize)
 }
 
 /// The bytes of the document with this digest, wherever it is wrapped.
 pub fn attachment(original: &[u8], sha256: &str) -> Option<Vec<u8>> {
+    if unpack::digest(original) == sha256 {
+        return Some(original.to_vec());
+    }
     find(original, sha256).map(|file| file.bytes)
 }
 

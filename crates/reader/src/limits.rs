@@ -22,3 +22,11 @@ pub const REVISIONS: usize = 50;
 pub const OCR_RUNS: usize = 500;
 /// Seconds for the OCR of one page or picture.
 pub const OCR_SECONDS: u64 = 90;
+
+pub(crate) fn check_pages(pages: usize) -> Result<(), String> {
+    if pages > PAGES { Err(format!("it is past the limit of {PAGES} pages")) } else { Ok(()) }
+}
+
+pub(crate) fn too_deep() -> String {
+    format!("it is wrapped past the limit of {NESTING} mails and archives")
+}

@@ -1,12 +1,14 @@
 //! Places text on a page, whether it was drawn there or read from its pixels.
 
-use countersign_agents::message::{Bounds, Channel, OnPage, PageSize, Place, Span, Word};
-use hayro::kurbo::Rect;
+use countersign_agents::message::{Bounds, Channel, Gap, OnPage, PageSize, Place, Span, Word};
+use kurbo::{Affine, Rect, Size};
 
 use crate::text::push_word;
 
 /// A gap wider than this many ems ends a phrase.
 pub(crate) const PHRASE_GAP: f64 = 0.9;
+/// The size of type given to text that has none, in points.
+const BLOCK_TYPE: f32 = 10.0;
 
 /// One page of a document.
 #[derive(Clone, Copy)]
@@ -40,6 +42,26 @@ impl Sheet {
         ))
     }
 
+    pub(crate) fn new(number: u32, size: Size) -> Self {
+        Self { number, size: PageSize { width: size.width as f32, height: size.height as f32 } }
+    }
+
+    /// Text that fills an area and has no words of its own there, such as a QR code's.
+    pub(crate) fn block(self, text: &str, area: Rect, channel: Channel) -> Span {
+        let place = OnPage {
+            page: self.number,
+            bounds: self.bounds(area),
+            size: BLOCK_TYPE,
+            bold: false,
+            words: Vec::new(),
+        };
+        Span::new(text, channel, Place::Page(place))
+    }
+
+    pub(crate) fn gap(self, why: impl Into<String>) -> Gap {
+        Gap { page: Some(self.number), why: why.into() }
+    }
+
     /// What lies outside the page is placed at its edge.
     pub(crate) fn bounds(self, area: Rect) -> Bounds {
         let fraction = |points: f64, whole: f32| {
@@ -52,6 +74,18 @@ impl Sheet {
             top: fraction(area.y0, height),
             right: fraction(area.x1, width),
             bottom: fraction(area.y1, height),
+        }
+    }
+}
+
+impl Phrase {
+    pub(crate) fn moved(&self, by: Affine) -> Self {
+        let words =
+            self.words.iter().map(|(word, area)| (word.clone(), by.transform_rect_bbox(*area)));
+        Self {
+            words: words.collect(),
+            size: self.size * by.determinant().abs().sqrt(),
+            bold: self.bold,
         }
     }
 }

@@ -1,44 +1,180 @@
 //! Takes the wrapping off: mails and archives become a flat list of mails and files.
 
+use std::io::{Cursor, Read};
+
 use countersign_agents::message::{Arrival, Mail};
 use sha2::{Digest, Sha256};
+use zip::{ZipArchive, result::ZipError};
 
-use crate::{kind::Kind, mail};
+use crate::{
+    guarded,
+    kind::Kind,
+    limits,
+    mail::{Letter, Part},
+    signed,
+};
+
+/// Members that mark a ZIP as a Word, Excel, OpenDocument or iWork file.
+const OFFICE_MEMBERS: [&str; 3] = ["[Content_Types].xml", "content.xml", "Index/Document.iwa"];
 
 pub(crate) struct File {
     pub name: Option<String>,
     pub bytes: Vec<u8>,
     pub sha256: String,
     pub kind: Kind,
+    /// Whether it is all that arrived.
+    pub is_bare: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Unpacked {
     pub mails: Vec<Mail>,
     pub files: Vec<File>,
+    parts: usize,
+    unpacked_bytes: u64,
+}
+
+pub(crate) fn digest(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
 }
 
 impl Unpacked {
     pub(crate) fn of(original: &[u8]) -> Self {
         let mut unpacked = Self::default();
-        unpacked.add(None, original.to_vec(), Arrival::Delivered);
+        unpacked.add(Part::File { name: None, bytes: original.to_vec() }, 0);
         unpacked
     }
 
-    fn add(&mut self, name: Option<String>, bytes: Vec<u8>, arrival: Arrival) {
-        let kind = Kind::of(&bytes);
-        if kind == Kind::Mail
-            && let Some((mail, parts)) = mail::read(&bytes, arrival)
-        {
-            self.mails.push(mail);
-            parts.into_iter().for_each(|(name, bytes)| self.add(name, bytes, Arrival::Attached));
-        } else {
-            self.files.push(File {
-                name,
-                sha256: hex::encode(Sha256::digest(&bytes)),
-                bytes,
-                kind,
-            });
+    fn add(&mut self, part: Part, depth: usize) {
+        self.parts += 1;
+        let part = match self.parts.checked_sub(limits::ATTACHMENTS + 2) {
+            None => part,
+            Some(0) => Part::unread(
+                None,
+                format!("the message is past the limit of {} files", limits::ATTACHMENTS),
+            ),
+            Some(_) => return,
+        };
+        match part {
+            Part::File { name, bytes } => {
+                let kind = guarded(|| self.open(name.as_deref(), &bytes, depth))
+                    .unwrap_or_else(|why| Some(Kind::Unread(why)));
+                if let Some(kind) = kind {
+                    self.keep(File {
+                        name,
+                        sha256: digest(&bytes),
+                        bytes,
+                        kind,
+                        is_bare: depth == 0,
+                    });
+                }
+            }
+            Part::Mail(letter) => self.add_letter(*letter, depth),
+            Part::Unread { name, why } => {
+                self.keep(File {
+                    name,
+                    sha256: digest(&[]),
+                    bytes: Vec::new(),
+                    kind: Kind::Unread(why),
+                    is_bare: false,
+                });
+            }
+        }
+    }
+
+    /// A file that comes twice, as a forward's attachments often do, is one document.
+    fn keep(&mut self, file: File) {
+        if !self.files.iter().any(|kept| kept.sha256 == file.sha256 && kept.kind == file.kind) {
+            self.files.push(file);
+        }
+    }
+
+    /// Adds what a wrapper holds. For any other file, returns its kind.
+    fn open(
+        &mut self,
+        name: Option<&str>,
+        bytes: &[u8],
+        depth: usize,
+    ) -> Result<Option<Kind>, String> {
+        match Kind::of(bytes) {
+            Kind::Mail | Kind::Compound | Kind::Tnef | Kind::Zip | Kind::Signed
+                if depth >= limits::NESTING =>
+            {
+                return Err(limits::too_deep());
+            }
+            Kind::Mail => self.add_letter(Letter::of_mime(bytes)?, depth),
+            Kind::Compound => self.add_letter(Letter::of_msg(bytes)?, depth),
+            Kind::Tnef => self.add_letter(Letter::of_tnef(bytes, depth)?, depth),
+            Kind::Zip => self.add_archive(bytes, depth)?,
+            Kind::Signed => {
+                let bytes = signed::content(bytes).ok_or("it is a damaged signed file")?;
+                if !bytes.is_empty() {
+                    self.add(Part::File { name: name.map(Into::into), bytes }, depth + 1);
+                }
+            }
+            Kind::Ignored => {}
+            other => return Ok(Some(other)),
+        }
+        Ok(None)
+    }
+
+    fn add_letter(&mut self, letter: Letter, depth: usize) {
+        let (mails, parts) =
+            letter.read(if depth == 0 { Arrival::Delivered } else { Arrival::Attached });
+        self.mails.extend(mails);
+        parts.into_iter().for_each(|part| self.add(part, depth + 1));
+    }
+
+    fn add_archive(&mut self, bytes: &[u8], depth: usize) -> Result<(), String> {
+        let mut archive =
+            ZipArchive::new(Cursor::new(bytes)).map_err(|_| "it is a damaged ZIP archive")?;
+        if OFFICE_MEMBERS.iter().any(|member| archive.index_for_name(member).is_some()) {
+            return Err(Kind::OFFICE.into());
+        }
+        for index in 0..archive.len().min(limits::ATTACHMENTS + 1) {
+            let path = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
+            let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+            let part = match self.inflate(&mut archive, index) {
+                Ok(bytes)
+                    if bytes.is_empty()
+                        || name == "Thumbs.db" && Kind::of(&bytes) == Kind::Compound =>
+                {
+                    continue;
+                }
+                Ok(bytes) => Part::File { name: Some(name), bytes },
+                Err(why) => Part::unread(Some(name), why),
+            };
+            self.add(part, depth + 1);
+        }
+        if archive.len() > limits::ATTACHMENTS {
+            return Err(format!("it is past the limit of {} files", limits::ATTACHMENTS));
+        }
+        Ok(())
+    }
+
+    fn inflate(
+        &mut self,
+        archive: &mut ZipArchive<Cursor<&[u8]>>,
+        index: usize,
+    ) -> Result<Vec<u8>, String> {
+        let member = archive.by_index(index).map_err(|error| match error {
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
+                "it is locked with a password"
+            }
+            _ => "it is damaged, or compressed in an unusual way",
+        })?;
+        let too_large =
+            || format!("it unpacks past the limit of {} MB", limits::UNPACKED_BYTES >> 20);
+        let room = limits::UNPACKED_BYTES.saturating_sub(self.unpacked_bytes);
+        let stated = member.size();
+        if stated > room {
+            return Err(too_large());
+        }
+        self.unpacked_bytes += stated;
+        let mut bytes = Vec::new();
+        match member.take(stated + 1).read_to_end(&mut bytes) {
+            Ok(length) if length as u64 == stated => Ok(bytes),
+            _ => Err("it is damaged".into()),
         }
     }
 }

@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 
 use countersign_agents::message::{Channel, Concealment};
-use hayro::{
-    hayro_interpret::{
-        font::{self, GlyphIdentifier, GlyphRun, OutlineGlyph},
-        hayro_cmap::BfString,
-    },
-    kurbo::{Affine, Line, Point, Rect, Vec2},
+use hayro::hayro_interpret::{
+    font::{self, GlyphIdentifier, GlyphRun, OutlineGlyph},
+    hayro_cmap::BfString,
 };
+use kurbo::{Affine, Line, Point, Rect, Vec2};
 use unicode_normalization::UnicodeNormalization;
 
 /// Stands for a glyph whose font does not say which character it is.
@@ -34,7 +32,9 @@ pub(super) struct Glyph {
     /// One em, from the baseline upwards.
     pub up: Vec2,
     pub advance: f64,
+    /// The height of the type, and the width of its em.
     pub size: f64,
+    pub em: f64,
     pub bold: bool,
     /// Whether the font has no shape for it.
     pub blank: bool,
@@ -77,6 +77,7 @@ impl Glyph {
                 up,
                 advance,
                 size: direction.cross(up).abs(),
+                em,
                 bold: stem.is_some_and(|stem| stem >= BOLD_STEM),
                 blank: stem.is_none(),
                 order,
@@ -129,7 +130,7 @@ fn size_by_advance(glyphs: &mut [Glyph]) {
     let apparent =
         glyphs.iter().map(|glyph| glyph.advance).sum::<f64>() / glyphs.len() as f64 / USUAL_ADVANCE;
     for glyph in glyphs.iter_mut().filter(|glyph| !(0.3..3.0).contains(&(apparent / glyph.size))) {
-        glyph.size = apparent.abs();
+        (glyph.size, glyph.em) = (apparent.abs(), apparent.abs());
         glyph.up = Vec2::new(glyph.direction.y, -glyph.direction.x) * glyph.size;
     }
 }

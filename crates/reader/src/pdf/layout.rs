@@ -5,13 +5,12 @@
 
 use std::collections::HashSet;
 
-use countersign_agents::message::{Concealment, Span};
-use hayro::kurbo::Rect;
+use countersign_agents::message::{Channel, Concealment, Span};
+use kurbo::Rect;
 use unicode_normalization::char::compose;
 
 use super::glyph::{Glyph, UNMAPPED};
-pub(super) use crate::sheet::Sheet;
-use crate::sheet::{PHRASE_GAP, Phrase};
+use crate::sheet::{PHRASE_GAP, Phrase, Sheet};
 
 const WORD_GAP: f64 = 0.15;
 /// Some programs draw a space and then step back over it.
@@ -28,6 +27,8 @@ const SPACED_LETTERS: usize = 4;
 const OPEN_PHRASES: usize = 4;
 /// Type that differs in size by more than this belongs to another phrase.
 const SIZE_RATIO: f64 = 1.6;
+/// This many unmapped glyphs in a run are text, and not bullets or icons.
+const UNMAPPED_LETTERS: usize = 6;
 /// Accents that TeX draws as glyphs of their own, with their combining forms.
 const ACCENTS: [(char, char); 7] = [
     ('¨', '\u{308}'),
@@ -84,6 +85,22 @@ pub(super) fn spans(glyphs: Vec<Glyph>, sheet: Sheet) -> Vec<Span> {
         rest = after;
     }
     spans
+}
+
+/// Removes the visible runs that cannot be spelt out, and says where they are.
+pub(super) fn take_unmapped(glyphs: &mut Vec<Glyph>) -> Option<Rect> {
+    let is_unmapped = |glyph: &&Glyph| {
+        glyph.character == UNMAPPED && glyph.hidden.is_none() && glyph.channel != Channel::TextLayer
+    };
+    glyphs.iter().find(is_unmapped)?;
+    let all = std::mem::take(glyphs);
+    let count = |run: &[Glyph]| run.iter().filter(is_unmapped).count();
+    // Once a font is known to be unmapped, its short runs are text as well.
+    let least =
+        if runs(&all).any(|run| count(run) >= UNMAPPED_LETTERS) { 1 } else { UNMAPPED_LETTERS };
+    let (lost, kept): (Vec<_>, Vec<_>) = runs(&all).partition(|run| count(run) >= least);
+    *glyphs = kept.concat();
+    lost.into_iter().flatten().map(Glyph::bounds).reduce(|a, b| a.union(b))
 }
 
 fn manner(glyph: &Glyph) -> impl Ord + use<> {

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use hayro::hayro_syntax::{
     Pdf,
-    object::{Array, Dict, Object, Stream},
+    object::{self, Array, Dict, Object, Stream},
+    page::Page,
 };
 
 use crate::limits;
 
-pub(super) fn catalog(pdf: &Pdf) -> Dict<'_> {
+fn catalog(pdf: &Pdf) -> Dict<'_> {
     pdf.xref().get(pdf.xref().root_id()).unwrap_or_default()
 }
 
@@ -20,7 +21,7 @@ pub(super) fn dicts<'a>(parent: &Dict<'a>, key: &str) -> impl Iterator<Item = Di
 }
 
 /// Each embedded file once, whether it is listed by name, associated or pinned to a page.
-pub(crate) fn embedded_files(pdf: &Pdf) -> impl Iterator<Item = Vec<u8>> {
+pub(super) fn embedded_files(pdf: &Pdf) -> impl Iterator<Item = Vec<u8>> {
     let catalog = catalog(pdf);
     let mut specifications: Vec<_> = dicts(&catalog, "AF").collect();
     let mut nodes = Vec::from_iter(
@@ -46,4 +47,30 @@ pub(crate) fn embedded_files(pdf: &Pdf) -> impl Iterator<Item = Vec<u8>> {
     streams
         .filter(move |stream| seen.insert(stream.obj_id()))
         .filter_map(|stream| Some(stream.decoded().ok()?.into_owned()))
+}
+
+/// A text string, which is UTF-16 or UTF-8 with a byte order mark, or else close to Latin-1.
+pub(super) fn text(dict: &Dict, key: &str) -> Option<String> {
+    let string = dict.get::<object::String>(key)?;
+    Some(crate::text::decode(&string, None).trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// A viewer may show what we did not read, if pages are lost or are built when the file is opened.
+pub(super) fn check_complete(pdf: &Pdf) -> Result<(), String> {
+    let catalog = catalog(pdf);
+    let stated = catalog.get::<Dict>("Pages").and_then(|pages| pages.get::<usize>("Count"));
+    let has_lost_content = |page: &Page| {
+        page.raw().get_ref("Contents").is_some()
+            && page.page_stream().is_none()
+            && page.raw().get::<Array>("Contents").is_none()
+    };
+    if catalog.get("NeedsRendering") == Some(true) {
+        Err("it is an XFA form, which only Adobe Reader can show".into())
+    } else if stated.is_some_and(|stated| stated > pdf.pages().len())
+        || pdf.pages().iter().any(has_lost_content)
+    {
+        Err("it is a damaged PDF, and some of its pages are missing".into())
+    } else {
+        Ok(())
+    }
 }

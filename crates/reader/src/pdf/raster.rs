@@ -4,29 +4,57 @@ use hayro::{
     RenderCache, RenderSettings,
     hayro_interpret::{InterpreterSettings, TransformExt},
     hayro_syntax::page::Page,
-    kurbo::{Affine, Rect},
     vello_cpu::{
         Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit,
         color::palette::css::WHITE,
     },
 };
-use image::RgbaImage;
+use image::{DynamicImage, GrayImage, RgbaImage};
+use kurbo::{Affine, Rect};
+
+use crate::picture::{PAGE_PIXELS, Scan};
 
 /// The longer side of a page as the reviewer sees it, in pixels: A4 at 150 dpi.
 const SHOWN_SIDE: f64 = 1754.0;
+/// Pixels to the point: 300 dpi for part of a page, and up to twice that for a small page.
+const OCR_SCALE: f64 = 300.0 / 72.0;
+/// The renderer counts pixels in 16 bits.
+const LONGEST_SIDE: f64 = 30_000.0;
 
 pub(super) fn area(page: &Page) -> Rect {
     let (width, height) = page.render_dimensions();
     Rect::new(0.0, 0.0, width.into(), height.into())
 }
 
-pub(crate) fn show(page: &Page) -> RgbaImage {
+pub(super) fn show(page: &Page) -> DynamicImage {
     let area = area(page);
     draw(page, area, SHOWN_SIDE / area.size().max_side())
 }
 
+/// The whole page, with as many pixels as A4 has at 300 dpi, whatever size it claims to be.
+pub(super) fn scan(page: &Page) -> Scan {
+    let area = area(page);
+    Scan::new(grey(page, area, affordable(area, 2.0 * OCR_SCALE)).0, f64::MAX)
+}
+
+pub(super) fn for_ocr(page: &Page, region: Rect) -> (GrayImage, Affine) {
+    grey(page, region, affordable(region, OCR_SCALE))
+}
+
+fn affordable(region: Rect, scale: f64) -> f64 {
+    scale.min((PAGE_PIXELS / region.area()).sqrt()).min(LONGEST_SIDE / region.size().max_side())
+}
+
+/// With the transform from its pixels back to the page.
+pub(super) fn grey(page: &Page, region: Rect, scale: f64) -> (GrayImage, Affine) {
+    (
+        draw(page, region, scale).into_luma8(),
+        Affine::scale(scale.recip()).then_translate(region.origin().to_vec2()),
+    )
+}
+
 /// This region of the page, at `scale` pixels to the point.
-pub(super) fn draw(page: &Page, region: Rect, scale: f64) -> RgbaImage {
+fn draw(page: &Page, region: Rect, scale: f64) -> DynamicImage {
     let [width, height] =
         [region.width(), region.height()].map(|side| ((side * scale).round() as u16).max(1));
     let transform = Affine::scale(scale)
@@ -37,7 +65,7 @@ pub(super) fn draw(page: &Page, region: Rect, scale: f64) -> RgbaImage {
         page,
         &RenderCache::new(),
         &InterpreterSettings::default(),
-        &RenderSettings::default(),
+        &RenderSettings { force_image_interpolation: true, ..RenderSettings::default() },
         &mut context,
         transform,
     );
@@ -50,4 +78,5 @@ pub(super) fn draw(page: &Page, region: Rect, scale: f64) -> RgbaImage {
     context.render_with(&mut pixmap, &mut Resources::default(), settings);
     RgbaImage::from_raw(width.into(), height.into(), pixmap.data_as_u8_slice().to_vec())
         .unwrap_or_default()
+        .into()
 }

@@ -1,0 +1,179 @@
+//! Runs the `tesseract` program, by pipe.
+
+use std::{
+    cell::Cell,
+    io::{self, Read, Write},
+    process::{Command, Stdio},
+    sync::{OnceLock, mpsc},
+    thread,
+    time::Duration,
+};
+
+use image::GrayImage;
+use kurbo::Rect;
+
+use super::lettering::median;
+use crate::{
+    limits,
+    sheet::{PHRASE_GAP, Phrase},
+};
+
+pub(crate) const PROGRAM: &str = "tesseract";
+const LANGUAGES: [&str; 7] = ["eng", "deu", "fra", "nld", "spa", "ita", "pol"];
+/// One block of lines. Left to find columns itself, tesseract drops lone figures in tables.
+const SEGMENTATION: &str = "6";
+/// Tesseract's confidence, out of 100, below which a word is a guess.
+const DOUBTFUL: f32 = 40.0;
+/// The height of a word's ink, in ems.
+const INK_HEIGHT: f64 = 0.72;
+
+/// One message's use of OCR.
+pub(crate) struct Ocr {
+    enabled: bool,
+    runs: Cell<usize>,
+}
+
+/// What was read, in pixels.
+pub(super) struct Recognised {
+    pub phrases: Vec<Phrase>,
+    /// How many of its characters are not guesses, and how many are.
+    pub sure: usize,
+    pub doubtful: usize,
+}
+
+struct Word<'a> {
+    /// Its block, paragraph and line.
+    line: [&'a str; 3],
+    area: Rect,
+    confidence: f32,
+    text: &'a str,
+}
+
+impl Ocr {
+    pub(crate) fn new(enabled: bool) -> Self {
+        Self { enabled, runs: Cell::new(0) }
+    }
+
+    /// Prepares the picture only if it will be read. The error is the cause of a gap.
+    pub(super) fn read(&self, picture: impl FnOnce() -> GrayImage) -> Result<Recognised, String> {
+        if !self.enabled {
+            return Err("its text is a picture and OCR is switched off (install tesseract and set `enabled = true` under `[ocr]`)".into());
+        }
+        let languages = languages().ok_or("its text is a picture and OCR is not installed (install tesseract, with its English data)")?;
+        if self.runs.replace(self.runs.get() + 1) >= limits::OCR_RUNS {
+            return Err(format!(
+                "the message is past the limit of {} scanned pages",
+                limits::OCR_RUNS
+            ));
+        }
+        let picture = picture();
+        let header = format!("P5 {} {} 255\n", picture.width(), picture.height());
+        let arguments = [
+            "stdin",
+            "stdout",
+            "-l",
+            languages,
+            "--psm",
+            SEGMENTATION,
+            "--dpi",
+            "300",
+            "-c",
+            "tessedit_create_tsv=1",
+        ];
+        match run(&arguments, [header.as_bytes(), &picture].concat()) {
+            Ok(table) => Ok(parse(&table)),
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => {
+                Err(format!("OCR took longer than the limit of {} seconds", limits::OCR_SECONDS))
+            }
+            Err(_) => Err("tesseract failed on it".into()),
+        }
+    }
+}
+
+/// Those of our languages that are installed, as tesseract wants them named.
+fn languages() -> Option<&'static str> {
+    static INSTALLED: OnceLock<String> = OnceLock::new();
+    if INSTALLED.get().is_none() {
+        let listed = run(&["--list-langs"], Vec::new()).ok()?;
+        let ours: Vec<_> =
+            LANGUAGES.into_iter().filter(|ours| listed.lines().any(|line| line == *ours)).collect();
+        ours.first()?;
+        INSTALLED.get_or_init(|| ours.join("+"));
+    }
+    INSTALLED.get().map(String::as_str)
+}
+
+fn run(arguments: &[&str], input: Vec<u8>) -> io::Result<String> {
+    let mut command = Command::new(PROGRAM);
+    // Its threads spin against each other as soon as two pages are read at once.
+    command.args(arguments).env("OMP_THREAD_LIMIT", "1");
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let (mut stdin, mut stdout) =
+        child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        // Tesseract reads all of its input before it writes anything.
+        let written = stdin.write_all(&input);
+        drop(stdin);
+        let mut output = String::new();
+        sender.send(written.and_then(|()| stdout.read_to_string(&mut output)).map(|_| output))
+    });
+    let output =
+        receiver.recv_timeout(Duration::from_secs(limits::OCR_SECONDS)).unwrap_or_else(|_| {
+            child.kill()?;
+            Err(io::ErrorKind::TimedOut.into())
+        });
+    let succeeded = child.wait()?.success();
+    output.and_then(|output| if succeeded { Ok(output) } else { Err(io::ErrorKind::Other.into()) })
+}
+
+pub(super) fn parse(table: &str) -> Recognised {
+    let words: Vec<_> = table.lines().filter_map(Word::parse).collect();
+    let characters =
+        |sure| words.iter().filter(|word| word.is_sure() == sure).map(|word| word.text.len()).sum();
+    let phrases = words.chunk_by(|a, b| a.line == b.line).flat_map(|line| {
+        let em = |words: &[Word]| {
+            median(words.iter().map(|word| word.area.height())).unwrap_or(0.0) / INK_HEIGHT
+        };
+        let widest = PHRASE_GAP * em(line);
+        let phrases = line.chunk_by(move |a, b| b.area.x0 - a.area.x1 <= widest);
+        phrases.filter(|words| words.iter().any(Word::says_something)).map(move |words| Phrase {
+            words: words.iter().map(|word| (word.text.into(), word.area)).collect(),
+            size: em(words),
+            bold: false,
+        })
+    });
+    Recognised { phrases: phrases.collect(), sure: characters(true), doubtful: characters(false) }
+}
+
+impl<'a> Word<'a> {
+    fn parse(row: &'a str) -> Option<Self> {
+        let cells: Vec<_> = row.split('\t').collect();
+        let ["5", _, block, paragraph, line, _, left, top, width, height, confidence, text] =
+            cells[..]
+        else {
+            return None;
+        };
+        let [left, top, width, height] =
+            [left, top, width, height].map(|cell| cell.parse::<f64>().ok());
+        // The rules of a table are read as bars.
+        let text = Some(text.trim_matches([' ', '|'])).filter(|text| !text.is_empty())?;
+        let area = Rect::from_origin_size((left?, top?), (width?, height?));
+        Some(Self {
+            line: [block, paragraph, line],
+            area,
+            confidence: confidence.parse().ok()?,
+            text,
+        })
+    }
+
+    fn is_sure(&self) -> bool {
+        self.confidence >= DOUBTFUL
+    }
+
+    /// Tesseract doubts every long number, since no dictionary has it, so those are always kept.
+    fn says_something(&self) -> bool {
+        self.is_sure() || self.text.bytes().filter(u8::is_ascii_digit).count() > 1
+    }
+}
