@@ -8,13 +8,14 @@ use rust_decimal::Decimal;
 use super::signals::*;
 use crate::{
     claim::Claim,
-    domain_sentinel::glyphs::outline,
-    evidence::{Cited, Sources},
+    domain_sentinel::glyphs::{latin, outline},
+    evidence::{Cited, Source, Sources},
     identity::{
         number_key,
         numbers::{groups, is_digits, unpadded},
     },
     invoice::{Invoice, Kind, PastInvoice},
+    message::Message,
     prelude::*,
     signal::Signal,
 };
@@ -29,12 +30,20 @@ const FEWEST_DIGITS: usize = 3;
 const LONGEST_NUMBER: usize = 64;
 /// A total within one part in this many of another is that total, slightly altered.
 const NEAR_TOTAL: u8 = 50;
+const COPY_STAMPS: [&str; 6] = ["copy", "copi", "kopi", "dupli", "reprint", "zweitschrift"];
 
 /// `earlier` holds this supplier's past invoices.
-pub(super) fn judge(invoice: &Invoice, earlier: &[&Cited<PastInvoice>]) -> Option<Claim> {
+pub(super) fn judge(
+    message: &Message,
+    invoice: &Invoice,
+    earlier: &[&Cited<PastInvoice>],
+) -> Option<Claim> {
     let pairs: Vec<_> = earlier.iter().map(|past| Pair { invoice, past }).collect();
+    let is_paid_copy = is_stamped_as_copy(message, invoice) && pairs.iter().any(Pair::repeats_paid);
     let same_number = || pairs.iter().filter(|pair| pair.same_number());
-    if matches!(invoice.kind(), Kind::Reminder | Kind::Statement | Kind::CreditNote) {
+    if matches!(invoice.kind(), Kind::Reminder | Kind::Statement | Kind::CreditNote)
+        && !is_paid_copy
+    {
         let original = same_number().next()?;
         return Some(original.claim(&REFERS_TO_EARLIER_INVOICE, "This refers to"));
     }
@@ -61,6 +70,14 @@ pub(super) fn judge(invoice: &Invoice, earlier: &[&Cited<PastInvoice>]) -> Optio
     }
     let twin = same_total.find(|pair| pair.is_issued_again())?;
     Some(twin.claim(&POSSIBLE_DUPLICATE, "This has the total, and the date or nearly, of"))
+}
+
+/// A copy is filed like a reminder, but looks like an invoice: that is how a bill is paid twice.
+fn is_stamped_as_copy(message: &Message, invoice: &Invoice) -> bool {
+    let Some(Cited { value: Kind::Reminder, sources }) = &invoice.kind else { return false };
+    let Source::Excerpt { span, bytes } = sources.first() else { return false };
+    let title = message.span(*span).and_then(|span| span.text.get(bytes.clone())).map(latin);
+    title.is_some_and(|title| COPY_STAMPS.iter().any(|stem| title.contains(stem)))
 }
 
 /// Whether these were issued on more than one day.
@@ -91,6 +108,10 @@ impl Pair<'_> {
 
     fn same_number(&self) -> bool {
         self.numbers().is_some_and(|(one, other)| number_key(one) == number_key(other))
+    }
+
+    fn repeats_paid(&self) -> bool {
+        self.past.value.case.is_none() && (self.same_number() || self.is_respelled())
     }
 
     fn same_total(&self) -> bool {

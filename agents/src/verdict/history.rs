@@ -5,6 +5,7 @@ use rust_decimal::Decimal;
 use super::{duplicates, signals::*};
 use crate::{
     account::Account,
+    case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Source},
     extractor::Extracted,
@@ -20,7 +21,11 @@ const FEWEST_PAST: usize = 3;
 /// A total is unusual at this many times the largest before it.
 const UNUSUAL: u8 = 5;
 
-pub(super) async fn judge(extracted: &Extracted, read_history: &Token<ReadHistory>) -> Findings {
+pub(super) async fn judge(
+    case: &Case,
+    extracted: &Extracted,
+    read_history: &Token<ReadHistory>,
+) -> Findings {
     let Extracted { invoice, identity, .. } = extracted;
     let supplier = identity.supplier.as_ref().map(|supplier| &supplier.value);
     let is_verified = |account: &Account| supplier.is_some_and(|it| it.holds(account));
@@ -50,7 +55,7 @@ pub(super) async fn judge(extracted: &Extracted, read_history: &Token<ReadHistor
     let (mut own, others): (Vec<_>, Vec<_>) =
         past.iter().partition(|it| is_own(&it.value, &question));
     own.retain(|past| past.value.kind == Kind::Invoice);
-    let claims = (duplicates::judge(invoice, &own).into_iter())
+    let claims = (duplicates::judge(&case.message, invoice, &own).into_iter())
         .chain(unusual_amount(invoice, &own))
         .chain(unverified.iter().find_map(|account| shared_account(account, &others)));
     claims.for_each(|claim| findings.claim(claim));

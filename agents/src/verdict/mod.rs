@@ -52,7 +52,7 @@ pub async fn run(
     tokens: &Tokens,
 ) -> Judged {
     let mut findings = accounts::judge(case, &extracted.invoice, &extracted.identity);
-    findings.merge(history::judge(extracted, &tokens.read_history).await);
+    findings.merge(history::judge(case, extracted, &tokens.read_history).await);
     if let Some(claim) = arithmetic(&extracted.invoice) {
         findings.claim(claim);
     }

@@ -11,7 +11,7 @@ use crate::{
     },
     invoice::{Kind, PastInvoice},
     signal::{Signal, Weight},
-    testing::{finish, on_file, token},
+    testing::{case, finish, on_file, page, token},
     token::ToolError,
 };
 
@@ -51,11 +51,18 @@ fn from_brindle(invoice: Invoice) -> Extracted {
     Extracted { invoice, identity, ..Extracted::default() }
 }
 
+fn stamped() -> Case {
+    case(vec![], vec![page("COPY\nReminder")])
+}
+
 /// The signals that hold the invoice.
 fn against(invoice: Invoice, past: &[PastInvoice]) -> Vec<&'static Signal> {
     let past: Vec<_> = past.iter().cloned().filter_map(cited).collect();
-    let findings =
-        finish(history::judge(&from_brindle(invoice), &token(move |_| Ok(past.clone()))));
+    let findings = finish(history::judge(
+        &stamped(),
+        &from_brindle(invoice),
+        &token(move |_| Ok(past.clone())),
+    ));
     findings.claims.iter().map(Claim::signal).filter(|it| it.weight > Weight::Note).collect()
 }
 
@@ -120,6 +127,19 @@ fn only_an_invoice_duplicates_or_is_duplicated() {
 }
 
 #[test]
+fn a_copy_is_held_once_its_original_is_paid() {
+    let titled = |line| {
+        let title = stamped().message.spans().nth(line).unwrap().cite();
+        Invoice { kind: Some(Cited::new(Kind::Reminder, title)), ..invoice("1042", "500") }
+    };
+    let original = [paid("1042", "500", 0)];
+    assert_eq!(against(titled(0), &original), [&DUPLICATE_INVOICE]);
+    assert!(against(titled(1), &original).is_empty());
+    let unpaid = PastInvoice { case: Some("earlier".into()), ..paid("1042", "500", 0) };
+    assert!(against(titled(0), &[unpaid]).is_empty());
+}
+
+#[test]
 fn an_unverified_account_under_another_supplier_is_held() {
     let showing = |account: &str| {
         let theirs = PastInvoice {
@@ -147,7 +167,7 @@ fn an_amount_is_unusual_only_against_enough_of_its_own_currency() {
 #[test]
 fn history_that_cannot_be_read_holds_the_invoice() {
     let down = token(|_| Err(ToolError::Unavailable("the store is busy".into())));
-    let findings = finish(history::judge(&from_brindle(invoice("1", "5")), &down));
+    let findings = finish(history::judge(&stamped(), &from_brindle(invoice("1", "5")), &down));
     assert!(findings.has(&HISTORY_UNAVAILABLE));
 }
 
