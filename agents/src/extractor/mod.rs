@@ -24,6 +24,8 @@ mod references;
 mod sheet;
 mod supplier;
 mod tax_id;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod totals;
 mod unread;

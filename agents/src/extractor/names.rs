@@ -45,7 +45,20 @@ pub(super) fn opening(line: Run<'_>) -> Option<Run<'_>> {
     let first = before_separator(line);
     let name = up_to_legal_form(line, first.end).unwrap_or(first);
     let is_caption = name.after().tokens().first().is_some_and(|next| next.is_any(":"));
-    (!is_caption && is_name(name)).then_some(name)
+    (!is_caption && !is_town(name) && is_name(name)).then_some(name)
+}
+
+/// Whether only a region and a postcode follow, as in `Dayton, OH 45402` and `Leeds, LS11 5PS`.
+fn is_town(name: Run) -> bool {
+    let [comma, region, rest @ ..] = name.after().tokens() else { return false };
+    let is_region = (region.is_word() && region.key.len() <= 3)
+        || name.phrase.is_labelled(name.end + 1, Label::Country);
+    let has_postcode = rest.iter().take(2).any(Token::is_digits);
+    comma.is_any(",")
+        && is_region
+        && has_postcode
+        && !has_legal_form(name)
+        && !name.after().has(Label::Street)
 }
 
 /// The name after a caption that promises one, which may have commas in it.

@@ -141,7 +141,9 @@ fn is_addressee(sheet: &Sheet, phrase: &Phrase, our_name: Option<&str>) -> bool 
 /// The lines that a caption heads: after it, to its right or under it.
 fn lines_of<'s>(sheet: &'s Sheet<'s>, rest: Run<'s>) -> Vec<Run<'s>> {
     if !rest.tokens().is_empty() {
-        return block_from(sheet, rest);
+        // `Supplier: 30299` gives a number, and heads nothing.
+        let is_number = rest.is_wordless() && rest.has_digits();
+        return if is_number { Vec::new() } else { block_from(sheet, rest) };
     }
     let caption = rest.phrase;
     let below = sheet

@@ -123,7 +123,7 @@ fn as_invoice_number(
         9.5
     } else if closing.meets(TITLES) {
         after_title(code, caption)?
-    } else if labels.has(Number) && words.strays() == 0 {
+    } else if labels.has(Number) && words.strays() <= 1 {
         after_bare_number(sheet, code, caption)?
     } else if labels.has(Reference) && words.strays() == 0 && !labels.has(Yours) {
         3.5
@@ -141,7 +141,7 @@ fn as_invoice_number(
 /// As in `Invoice 1042`. An address or a telephone number may stand by the title as well.
 fn after_title(code: Run, caption: Caption) -> Option<f32> {
     if caption.side == Side::Inline {
-        return Some(7.5);
+        return (!caption.words.ends_with("(")).then_some(7.5);
     }
     let is_alone = code.before().tokens().is_empty() && code.after().is_wordless();
     let is_spaced = code.tokens().iter().filter(|token| token.spaced).count() > 2;
@@ -153,13 +153,15 @@ fn after_bare_number(sheet: &Sheet, code: Run, caption: Caption) -> Option<f32> 
     let phrase = caption.words.phrase;
     let above = sheet.above(phrase.whole()).filter(|above| gap_down(above, phrase) < 3.0);
     let mut beside = [above, sheet.left_of(phrase)].into_iter().flatten();
-    let is_by_title = beside.any(|other| other.whole().labels().meets(TITLES));
+    let is_by_title = caption.words.before().labels().meets(TITLES)
+        || beside.any(|other| other.whole().labels().meets(TITLES));
     let heads_items = caption.side == Side::Above
         && (code.key().len() < 3 || sheet.row_of(phrase).any(|cell| cell.whole().has(Column)));
     let is_address = code.after().strays() > 0 && !code.after().labels().meets(DATES);
-    match (heads_items, is_by_title, is_address) {
+    let is_qualified = caption.words.strays() > 0;
+    match (heads_items, is_by_title, is_address || is_qualified) {
         (true, ..) | (_, false, true) => None,
-        (_, true, _) => Some(8.5),
+        (_, true, _) => Some(if is_qualified { 5.5 } else { 8.5 }),
         _ => Some(6.0),
     }
 }

@@ -17,11 +17,10 @@ const TELLING: Labels =
         .and(OWN);
 const LENGTHS: core::ops::RangeInclusive<usize> = 8..=18;
 const MIN_DIGITS: usize = 6;
-const MIN_SCORE: f32 = 3.0;
 
 pub(super) fn read(sheet: &Sheet, blocks: &Blocks) -> Option<Cited<String>> {
     let codes = sheet.phrases.iter().flat_map(codes_in).filter(|code| could_be_one(*code));
-    let id = best(codes.filter_map(|code| Some((score(sheet, blocks, code)?, code))), MIN_SCORE)?;
+    let id = best(codes.filter_map(|code| Some((score(sheet, blocks, code)?, code))), 0.0)?;
     let id = without_caption(id);
     Some(id.cite(id.text().split_whitespace().collect()))
 }
@@ -86,5 +85,6 @@ fn score(sheet: &Sheet, blocks: &Blocks, code: Run) -> Option<f32> {
         _ if code.phrase.depth() > 0.85 => 1.0,
         _ => 0.0,
     };
-    Some(named + owned + if has_vat_shape(code) { 3.0 } else { 0.0 })
+    let evidence = named + if has_vat_shape(code) { 3.0 } else { 0.0 };
+    (evidence > 0.0).then_some(evidence + owned)
 }

@@ -26,7 +26,7 @@ const TELLING: Labels = Labels::of(&[
 ]);
 const OF_NO_MONEY: Labels =
     Labels::of(&[Label::VatId, Label::TaxNumber, Label::InvoiceNumber, Label::Date, Label::Number]);
-const MIN_SCORE: f32 = 3.0;
+const MIN_SCORE: f32 = 2.5;
 /// A total that scores this much is firm enough to contradict another reading.
 const SURE_SCORE: f32 = 9.0;
 /// How many different figures of one role are tried in a sum.

@@ -1,0 +1,45 @@
+//! Every invoice here is invented.
+
+mod layouts;
+mod messages;
+mod notation;
+mod xml;
+
+use super::{Extracted, Tokens, run};
+use crate::{
+    case::Case,
+    evidence::Cited,
+    invoice::Invoice,
+    message::{Document, Mail},
+    prelude::*,
+    testing::{case, finish, page, token},
+};
+
+fn extract(case: &Case) -> Extracted {
+    finish(run(case, &Tokens { find_suppliers: token(|_| Ok(Vec::new())) }))
+}
+
+fn read(mails: Vec<Mail>, documents: Vec<Document>) -> Invoice {
+    extract(&case(mails, documents)).invoice
+}
+
+fn read_page(text: &str) -> Invoice {
+    read(Vec::new(), vec![page(text)])
+}
+
+fn shown<T: ToString>(field: &Option<Cited<T>>) -> String {
+    field.as_ref().map_or("-".to_owned(), |field| field.value.to_string())
+}
+
+/// Supplier, number, date, currency, total and tax id, with `-` for a field that is left out.
+fn summary(invoice: &Invoice) -> String {
+    let fields = [
+        shown(&invoice.supplier_name),
+        shown(&invoice.invoice_number),
+        shown(&invoice.issue_date),
+        shown(&invoice.currency),
+        shown(&invoice.total),
+        shown(&invoice.tax_id),
+    ];
+    fields.join(" | ")
+}
