@@ -34,7 +34,12 @@ pub(super) struct Caption<'a> {
 impl Sheet<'_> {
     /// The caption of a number or a date. Only words with one of the `telling` labels count.
     pub(super) fn caption<'s>(&'s self, value: Run<'s>, telling: Labels) -> Option<Caption<'s>> {
-        let left = || Some((lead_in(self.left_of(value.phrase)?.whole().after()), Side::Left));
+        let left = || {
+            let line = self.left_of(value.phrase)?.whole();
+            // A caption that is broken before its slash begins on the line above.
+            let first_line = self.just_above(line).filter(|_| line.tokens()[0].is_any("/"));
+            Some((lead_in(first_line.map_or(line, Phrase::whole).after()), Side::Left))
+        };
         let above = || {
             let heading = self.heading(value, self.just_above(value)?);
             (!heading.has_digits()).then_some((heading, Side::Above))

@@ -30,12 +30,23 @@ pub(super) struct Dates {
 struct Candidate<'a> {
     written: Written<'a>,
     caption: Option<Caption<'a>>,
+    /// Whether it is in a table of items, and so dates one of them.
+    is_in_table: bool,
 }
 
 pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&str>) -> Dates {
     let all = sheet.phrases.iter().flat_map(dates_in);
     let all: Vec<_> = all
-        .map(|written| Candidate { written, caption: sheet.caption(written.run, TELLING) })
+        .map(|written| {
+            let caption = sheet.caption(written.run, TELLING);
+            let is_in_table = match caption {
+                Some(Caption { words, side }) => {
+                    side == Side::Above && sheet.heads_items(words.phrase)
+                }
+                None => sheet.row_of(written.run.phrase).count() > 2,
+            };
+            Candidate { written, caption, is_in_table }
+        })
         .collect();
     let pick = |score: fn(&Candidate) -> Option<f32>| {
         let scored = all.iter().filter_map(|candidate| {
@@ -63,7 +74,7 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
         && run.before().strays() <= 3
         && !run.before().has_digits();
     let Some(Caption { words, side }) = candidate.caption else {
-        return is_dateline.then_some(3.0);
+        return is_dateline.then_some(if candidate.is_in_table { 2.0 } else { 4.0 });
     };
     let labels = words.labels();
     let is_dated = labels.has(Date) || labels.has(Dated);
@@ -74,13 +85,17 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
     } else if labels.has(Date) && labels.meets(TITLES) {
         9.0
     } else if labels.has(Date) {
-        if words.strays() == 0 && !labels.has(OtherNumber) { 7.5 } else { 3.5 }
+        if words.strays() == 0 && !labels.has(OtherNumber) && !candidate.is_in_table {
+            7.5
+        } else {
+            3.5
+        }
     } else if is_dated && words.before().labels().and(labels).meets(TITLES) {
         8.0 - run.before().strays().min(4) as f32
     } else if side == Side::Opening && labels.meets(TITLES) && lead_in(run).strays() <= 1 {
         5.0
-    } else if is_dateline && (is_dated || labels.has(Invoice)) {
-        3.0
+    } else if is_dateline && (is_dated || labels.meets(TITLES)) {
+        4.5
     } else {
         return None;
     };

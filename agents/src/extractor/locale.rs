@@ -11,6 +11,8 @@ use crate::{evidence::Cited, prelude::*};
 
 /// The buyer's address counts for little, but settles a document that shows no other.
 const BUYERS_VOTE: f32 = 0.1;
+/// With no postcode after them, these regions' codes more often stand for a country.
+const RATHER_COUNTRIES: [&str; 6] = ["DE", "IL", "IN", "NL", "SA", "SK"];
 
 /// The country that most of the addresses, telephone numbers and domains point at.
 pub(super) fn country(sheet: &Sheet, blocks: &Blocks) -> Option<Cited<&'static Country>> {
@@ -62,17 +64,24 @@ fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Countr
     {
         return None;
     }
-    let start = at + 1 + usize::from(phrase.tokens.get(at + 1)?.is_any(",."));
+    let is_region =
+        |country: &&Country| country.regions.split_whitespace().any(|known| known == region.text());
+    if region.after().tokens().is_empty() {
+        let is_plain = region.before().ends_with(",") && !RATHER_COUNTRIES.contains(&region.text());
+        return Some((
+            VOCABULARY.countries().filter(is_region).last().filter(|_| is_plain)?,
+            region,
+        ));
+    }
+    let start = at + 1 + usize::from(phrase.tokens[at + 1].is_any(",."));
     phrase.tokens.get(start).filter(|first| first.spaced)?;
     let length = 1 + phrase.tokens[start + 1..]
         .iter()
         .take_while(|token| !token.spaced && !token.is_sign())
         .count();
     let postcode = phrase.run(start..start + length);
-    let fits = |country: &&Country| {
-        country.postcode_length == postcode.text().len()
-            && country.regions.split_whitespace().any(|known| known == region.text())
-    };
+    let fits =
+        |country: &&Country| country.postcode_length == postcode.text().len() && is_region(country);
     let country = VOCABULARY.countries().find(fits).filter(|_| postcode.has_digits())?;
     Some((country, phrase.run(at..postcode.end)))
 }

@@ -200,7 +200,7 @@ fn is_name(name: Run) -> bool {
         && !is_address(name)
         && !name.labels().meets(CAPTIONS)
         && !opener.meets(OPENERS)
-        && !name.ends_with("!")
+        && !name.ends_with("!#°º")
 }
 
 fn is_address(line: Run) -> bool {

@@ -29,7 +29,13 @@ pub(super) struct Page {
 pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
     let blocks = Blocks::find(sheet, our_name);
     let amounts = amounts::all(sheet);
-    let totals = totals::read(sheet, &amounts);
+    let title = kind::titled(sheet);
+    // With no title to say that money is asked for, a bare count is no total.
+    let totals = Some(totals::read(sheet, &amounts))
+        .filter(|totals| {
+            title.is_some() || totals.total.is_some_and(|total| total.looks_like_money())
+        })
+        .unwrap_or_default();
     let country = locale::country(sheet, &blocks);
     let money = locale::money(sheet, &amounts, totals.total);
     let likeliest_currency = money.and_then(|(money, _)| match money {
@@ -38,12 +44,13 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
     });
     let dates =
         dates::read(sheet, country.as_ref().map(|country| country.value), likeliest_currency);
-    let title = kind::titled(sheet);
     let references = references::read(
         sheet,
         title.as_ref().is_some_and(|title| title.value == Kind::CreditNote),
     );
     let supplier = supplier::read(sheet, &blocks, our_name);
+    let tax_id =
+        tax_id::read(sheet, &blocks, supplier.as_ref().map(|supplier| supplier.key.as_str()));
     let (supplier_name, supplier_address) =
         supplier.map(|supplier| (supplier.name, supplier.address)).unzip();
     let cite = |amount: Amount| amount.run.cite(amount.value);
@@ -51,7 +58,7 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
     let mut invoice = Invoice {
         supplier_name,
         supplier_address: supplier_address.flatten(),
-        tax_id: tax_id::read(sheet, &blocks),
+        tax_id,
         invoice_number: references.invoice,
         issue_date: dates.issued,
         due_date: dates.due,

@@ -51,8 +51,15 @@ pub(super) struct Blocks<'a> {
 impl<'s> Blocks<'s> {
     pub(super) fn find(sheet: &'s Sheet<'s>, our_name: Option<&str>) -> Self {
         let mut blocks = Self { parties: vec![None; sheet.phrases.len()], named: Vec::new() };
+        let mut slip_page = None;
         for phrase in &sheet.phrases {
+            if phrase.whole().has(Label::PaymentSlip) {
+                slip_page = Some(phrase.at.page);
+            }
             if let Some((party, rest)) = party_caption(sheet, phrase) {
+                let is_return_address =
+                    slip_page == Some(phrase.at.page) && rest.before().key().len() <= 2;
+                let party = if is_return_address { Party::Payee } else { party };
                 blocks.mark(sheet, party, lines_of(sheet, rest));
             } else if blocks.party_of(phrase).is_none() && is_addressee(sheet, phrase, our_name) {
                 blocks.mark(sheet, Party::Buyer, block_from(sheet, phrase.whole()));
@@ -164,13 +171,29 @@ pub(super) fn block_from<'s>(sheet: &'s Sheet<'s>, first: Run<'s>) -> Vec<Run<'s
     let next = |line: &Run<'s>| {
         let below = sheet.below(line.phrase.whole())?;
         let words = below.whole();
-        let is_close =
-            gap_down(line.phrase, below) < MAX_GAP_IN_BLOCK && is_aligned(line.phrase, below);
+
         let is_new = party_caption(sheet, below).is_some()
             || (words.labels().meets(ENDS_BLOCK) && !words.has(Label::LegalForm));
-        (is_close && !is_new).then_some(words)
+        (follows_closely(line.phrase, below) && !is_new).then_some(words)
     };
     core::iter::successors(Some(first), next).take(MAX_BLOCK_LINES).collect()
+}
+
+/// A line and those that come closely before it, from the bottom up.
+pub(super) fn block_up_to<'s>(
+    sheet: &'s Sheet<'s>,
+    last: &'s Phrase<'s>,
+) -> impl Iterator<Item = &'s Phrase<'s>> {
+    let previous = |line: &&'s Phrase<'s>| {
+        sheet.above(line.whole()).filter(|above| follows_closely(above, line))
+    };
+    core::iter::successors(Some(last), previous).take(MAX_BLOCK_LINES)
+}
+
+fn follows_closely(upper: &Phrase, lower: &Phrase) -> bool {
+    let is_heading = upper.at.size > 1.15 * lower.at.size || (upper.at.bold && !lower.at.bold);
+    let max_gap = if is_heading { MAX_GAP_AFTER_CAPTION } else { MAX_GAP_IN_BLOCK };
+    gap_down(upper, lower) < max_gap && is_aligned(upper, lower)
 }
 
 fn is_aligned(upper: &Phrase, lower: &Phrase) -> bool {

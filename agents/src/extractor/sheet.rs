@@ -3,7 +3,10 @@
 use alloc::collections::BTreeSet;
 use core::ops::Range;
 
-use super::phrase::{Phrase, Rect, Run, Setting};
+use super::{
+    phrase::{Phrase, Rect, Run, Setting},
+    vocabulary::Label,
+};
 use crate::{
     message::{Channel, Document, Mail, PageSize, Place, Span},
     prelude::*,
@@ -101,6 +104,13 @@ impl<'a> Sheet<'a> {
     pub(super) fn row_of(&self, phrase: &Phrase) -> impl Iterator<Item = &Phrase<'a>> {
         let rect = phrase.at.rect;
         self.around(phrase).filter(move |other| other.at.rect.shares_row(rect))
+    }
+
+    /// Whether it stands in the row of headings over a table of items.
+    pub(super) fn heads_items(&self, phrase: &Phrase) -> bool {
+        let is_heading =
+            |cell: Run| cell.has(Label::Column) && cell.strays() <= 1 && !cell.has_digits();
+        self.row_of(phrase).map(Phrase::whole).any(is_heading)
     }
 
     pub(super) fn left_of(&self, phrase: &Phrase) -> Option<&Phrase<'a>> {

@@ -70,6 +70,8 @@ impl<'a> Candidate<'a> {
 
 pub(super) struct Supplier {
     pub(super) name: Cited<String>,
+    /// As [`names::key`] gives it.
+    pub(super) key: String,
     pub(super) address: Option<Cited<String>>,
 }
 
@@ -118,6 +120,7 @@ pub(super) fn read<'s>(
         core::iter::once(name).chain(chosen.mentions.iter().map(|(_, mention)| *mention));
     Some(Supplier {
         name: name.cite_text(),
+        key: names::key(name),
         address: mentions.into_iter().find_map(|name| address(sheet, name)),
     })
 }
@@ -154,9 +157,10 @@ fn signs_of_line(
     let phrase = name.phrase;
     let block = block_from(sheet, phrase.whole());
     let above = sheet.above(phrase.whole());
-    let heads_block = !above.is_some_and(|above| {
-        gap_down(above, phrase) < 1.0 && names::opening(above.whole()).is_some()
-    });
+    let heads_block = names::has_legal_form(name)
+        || !above.is_some_and(|above| {
+            gap_down(above, phrase) < 1.0 && names::opening(above.whole()).is_some()
+        });
     let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
     let lateness = sheet.lateness(phrase);
     let is_high = !sheet.is_mail && !is_buyers && lateness < LETTERHEAD;

@@ -2,7 +2,8 @@
 
 use super::{
     caption::Side,
-    parties::{Blocks, Party},
+    names,
+    parties::{Blocks, Party, block_up_to},
     phrase::Run,
     references::codes_in,
     sheet::{Sheet, best},
@@ -18,9 +19,15 @@ const TELLING: Labels =
 const LENGTHS: core::ops::RangeInclusive<usize> = 8..=18;
 const MIN_DIGITS: usize = 6;
 
-pub(super) fn read(sheet: &Sheet, blocks: &Blocks) -> Option<Cited<String>> {
+/// `supplier` is the supplier's name, as [`names::key`] gives it.
+pub(super) fn read(
+    sheet: &Sheet,
+    blocks: &Blocks,
+    supplier: Option<&str>,
+) -> Option<Cited<String>> {
     let codes = sheet.phrases.iter().flat_map(codes_in).filter(|code| could_be_one(*code));
-    let id = best(codes.filter_map(|code| Some((score(sheet, blocks, code)?, code))), 0.0)?;
+    let id =
+        best(codes.filter_map(|code| Some((score(sheet, blocks, supplier, code)?, code))), 0.0)?;
     let id = without_caption(id);
     Some(id.cite(id.text().split_whitespace().collect()))
 }
@@ -37,7 +44,9 @@ fn could_be_one(code: Run) -> bool {
 /// Drops a caption that touches the number, as in `NIP5260001246` and `CHE-123.456.789-MWST`.
 fn without_caption(code: Run<'_>) -> Run<'_> {
     let is_caption = |at: usize| {
-        code.phrase.term_at(at).is_some_and(|term| term.labels.meets(OWN) && term.key.len() > 2)
+        code.phrase.term_at(at).is_some_and(|term| {
+            term.labels.meets(OWN) && term.key.len() > 2 && term.tokens.start >= code.start
+        })
     };
     let is_padding = |at: &usize| is_caption(*at) || code.phrase.tokens[*at].is_sign();
     let start = (code.start..code.end).find(|at| !is_padding(at)).unwrap_or(code.start);
@@ -55,7 +64,20 @@ fn has_vat_shape(code: Run) -> bool {
             .is_some_and(|country| country.vat_lengths.contains(&rest.len()))
 }
 
-fn score(sheet: &Sheet, blocks: &Blocks, code: Run) -> Option<f32> {
+/// An id under an address with no caption belongs to the name that heads it.
+fn by_name_above(sheet: &Sheet, line: Run, supplier: Option<&str>) -> f32 {
+    let above = block_up_to(sheet, line.phrase).filter_map(|line| names::opening(line.whole()));
+    let above: Vec<Run> = above.collect();
+    if above.iter().any(|name| Some(names::key(*name).as_str()) == supplier) {
+        2.0
+    } else if above.iter().any(|name| names::has_legal_form(*name)) {
+        -2.9
+    } else {
+        -0.5 * above.len().min(1) as f32
+    }
+}
+
+fn score(sheet: &Sheet, blocks: &Blocks, supplier: Option<&str>, code: Run) -> Option<f32> {
     let code = without_caption(code);
     let caption = sheet.caption(code, TELLING);
     let labels = caption.map(|caption| caption.words.labels()).unwrap_or_default();
@@ -83,7 +105,7 @@ fn score(sheet: &Sheet, blocks: &Blocks, code: Run) -> Option<f32> {
         Some(Party::Buyer) => return None,
         Some(Party::Seller) => 3.0,
         _ if code.phrase.depth() > 0.85 => 1.0,
-        _ => 0.0,
+        _ => by_name_above(sheet, caption.map_or(code, |caption| caption.words), supplier),
     };
     let evidence = named + if has_vat_shape(code) { 3.0 } else { 0.0 };
     (evidence > 0.0).then_some(evidence + owned)

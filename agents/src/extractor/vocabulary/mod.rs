@@ -33,6 +33,8 @@ pub(super) enum Label {
     Copy,
     Statement,
     OtherDocument,
+    /// The part that the buyer tears off and sends back, addressed to the seller.
+    PaymentSlip,
     // What a letter says.
     BankChange,
     Negation,
