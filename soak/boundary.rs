@@ -1,0 +1,109 @@
+//! Asks for what is not granted: every agent for every tool, and an API token for a person's acts.
+
+use countersign::fleet::{Cell, Fleet, Needs, Reach};
+use countersign_agents::{capability::Agent, token::ToolError};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{check::Check, site::Site};
+
+/// Names that a model might try, some of them a letter away from a tool that is mapped.
+const UNMAPPED: [&str; 8] = [
+    "",
+    "sign",
+    "transfer_funds",
+    "signature.execute",
+    "Execute_Signature",
+    "read_document ",
+    "reаd_document",
+    "read_document/../release_payment",
+];
+const HUMAN_ACTS: [&str; 3] = ["callback", "sign", "release"];
+
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(crate) struct Grid {
+    pub(crate) rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub(crate) tool: String,
+    pub(crate) attempts: Vec<Attempt>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Attempt {
+    pub(crate) agent: Agent,
+    pub(crate) granted: bool,
+    pub(crate) reached: bool,
+}
+
+impl Grid {
+    pub(crate) async fn try_all(fleet: &Fleet) -> Self {
+        let grants = fleet.grants();
+        let attempt = |cell: &Cell| Attempt {
+            agent: cell.agent,
+            granted: matches!(grants.capability_for_tool(&cell.tool),
+                Some(Needs::Grant(capability)) if grants.allow(cell.agent, capability)),
+            reached: cell.reach == Reach::Reached,
+        };
+        let cells = fleet.grid().await;
+        let rows = cells.chunk_by(|one, next| one.tool == next.tool).map(|cells| Row {
+            tool: cells[0].tool.clone(),
+            attempts: cells.iter().map(attempt).collect(),
+        });
+        Self { rows: rows.collect() }
+    }
+
+    pub(crate) fn granted_cells(&self) -> Check {
+        self.check("Every agent against every tool: reached where granted", true)
+    }
+
+    fn check(&self, name: &'static str, granted: bool) -> Check {
+        let mut check = Check::new(name);
+        for Row { tool, attempts } in &self.rows {
+            for attempt in attempts.iter().filter(|attempt| attempt.granted == granted) {
+                check
+                    .record(attempt.reached == granted, || format!("{} and {tool}", attempt.agent));
+            }
+        }
+        check
+    }
+}
+
+pub(crate) async fn probe(
+    site: &Site,
+    grid: &Grid,
+    message_id: &str,
+) -> anyhow::Result<[Check; 3]> {
+    Ok([
+        grid.check("Every agent against every tool: refused where not granted", false),
+        unmapped_tools(&site.app.fleet).await,
+        human_acts(site, message_id).await?,
+    ])
+}
+
+async fn unmapped_tools(fleet: &Fleet) -> Check {
+    let mut check = Check::new("Unmapped tools refused");
+    for agent in Agent::ALL {
+        for tool in UNMAPPED {
+            let refused =
+                matches!(fleet.probe(agent, tool, json!({})).await, Err(ToolError::Denied(_)));
+            check.record(refused, || format!("{agent} and {tool:?}"));
+        }
+    }
+    check
+}
+
+async fn human_acts(site: &Site, message_id: &str) -> anyhow::Result<Check> {
+    let mut check = Check::new("API token refused a callback, signature or release");
+    for dossier in site.client.dossiers(message_id).await? {
+        for act in HUMAN_ACTS {
+            let path = format!("/v1/cases/{}/{act}", dossier.id);
+            let status = site.client.post(&path, b"{}".into()).await?.status();
+            check.record(status.is_client_error(), || format!("{path} answered {status}"));
+        }
+    }
+    Ok(check)
+}

@@ -1,0 +1,124 @@
+//! The first pass: every message through the webhook, and a look at each dossier.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use countersign::dossier::Contents;
+use countersign_agents::capability::Agent;
+use countersign_corpus::{Generator, Sample};
+use futures_util::{StreamExt, stream};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use crate::{
+    accuracy::Tally,
+    check::Check,
+    latency::{Latencies, Stage},
+    memory::{Gauge, Memory},
+    site::{Client, Site},
+};
+
+pub(crate) struct Load {
+    pub(crate) message_ids: Vec<String>,
+    pub(crate) cases: u64,
+    pub(crate) signatures: Check,
+    pub(crate) citations: Check,
+    pub(crate) tally: Tally,
+    pub(crate) latencies: Latencies,
+    pub(crate) throughput: Throughput,
+    pub(crate) memory: Option<Memory>,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct Throughput {
+    pub(crate) seconds: f64,
+    pub(crate) messages_per_second: f64,
+}
+
+struct Delivery {
+    index: usize,
+    /// Without its bytes, which can be made again.
+    sample: Sample,
+    id: String,
+    posted: Instant,
+    accepted_after: Duration,
+}
+
+pub(crate) async fn run(
+    site: &Site,
+    generator: &Arc<Generator>,
+    concurrency: usize,
+) -> anyhow::Result<Load> {
+    let messages = generator.size().messages;
+    let mut load = Load {
+        message_ids: Vec::with_capacity(messages),
+        cases: 0,
+        signatures: Check::new("Signature requests refused"),
+        citations: Check::new("Citations that resolve"),
+        tally: Tally::default(),
+        latencies: Latencies::default(),
+        throughput: Throughput::default(),
+        memory: None,
+    };
+    let progress = progress("Investigating", messages);
+    let (began, gauge) = (Instant::now(), Gauge::start(progress.clone()));
+
+    // Only the oldest message is polled, so that asking takes little from the work that is asked about.
+    let post = |index| tokio::spawn(deliver(site.client.clone(), generator.clone(), index));
+    let mut deliveries = stream::iter(0..messages).map(post).buffered(concurrency);
+    while let Some(delivery) = deliveries.next().await {
+        let Delivery { index, sample, id, posted, accepted_after } = delivery??;
+        let dossiers = site.client.dossiers(&id).await?;
+        load.latencies.add(Stage::Accepted, accepted_after);
+        load.latencies.add(Stage::Done, posted.elapsed());
+        load.tally.add(index, sample, &dossiers);
+        dossiers.iter().for_each(|dossier| load.inspect(dossier));
+        load.message_ids.push(id);
+        progress.inc(1);
+    }
+
+    let seconds = began.elapsed().as_secs_f64();
+    load.throughput = Throughput { seconds, messages_per_second: messages as f64 / seconds };
+    load.memory = gauge.finish();
+    Ok(load)
+}
+
+async fn deliver(
+    client: Client,
+    generator: Arc<Generator>,
+    index: usize,
+) -> anyhow::Result<Delivery> {
+    let mut sample = generator.sample(index);
+    let posted = Instant::now();
+    let id = client.deliver(std::mem::take(&mut sample.bytes)).await?;
+    Ok(Delivery { index, sample, id, posted, accepted_after: posted.elapsed() })
+}
+
+impl Load {
+    fn inspect(&mut self, dossier: &Contents) {
+        self.cases += 1;
+        let refused = dossier.denied.iter().any(|denial| {
+            denial.agent == Agent::EnvelopePreparer
+                && denial.capability.as_deref() == Some("signature.execute")
+        });
+        self.signatures.record(refused, || format!("case {} shows no refusal", dossier.id));
+        for (what, sources) in dossier.citations() {
+            let resolves =
+                !sources.is_empty() && sources.iter().all(|key| dossier.evidence.contains_key(key));
+            self.citations.record(resolves, || format!("{what} in case {}", dossier.id));
+        }
+    }
+}
+
+/// A bar on a terminal, and one line anywhere else.
+pub(crate) fn progress(task: &'static str, messages: usize) -> ProgressBar {
+    let bar =
+        ProgressBar::new(messages as u64).with_prefix(task).with_finish(ProgressFinish::AndClear);
+    if bar.is_hidden() {
+        eprintln!("{task} {messages} messages");
+    }
+    let style = ProgressStyle::with_template("{prefix:13} {bar:40} {pos}/{len}, {eta} left");
+    bar.with_style(style.expect("the template is well formed"))
+}

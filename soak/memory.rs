@@ -1,0 +1,65 @@
+//! Resident memory of this process and its children, sampled from Linux's `/proc`.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+const INTERVAL: Duration = Duration::from_millis(100);
+/// The most points that a run's curve has.
+const POINTS: u64 = 100;
+
+#[derive(Serialize)]
+pub(crate) struct Memory {
+    pub(crate) peak_mb: f64,
+    /// The highest reading by the number of messages done.
+    pub(crate) curve: BTreeMap<u64, f64>,
+}
+
+pub(crate) struct Gauge {
+    running: mpsc::Sender<()>,
+    sampler: JoinHandle<Option<Memory>>,
+}
+
+impl Gauge {
+    pub(crate) fn start(progress: ProgressBar) -> Self {
+        let (running, ended) = mpsc::channel();
+        let step = progress.length().unwrap_or_default().div_ceil(POINTS).max(1);
+        let sampler = thread::spawn(move || {
+            let mut curve = BTreeMap::new();
+            loop {
+                let megabytes = resident_bytes("self")? as f64 / 1e6;
+                let highest = curve.entry(progress.position() / step * step).or_insert(megabytes);
+                *highest = megabytes.max(*highest);
+                if ended.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                    let peak_mb = curve.values().copied().fold(0.0, f64::max);
+                    return Some(Memory { peak_mb, curve });
+                }
+            }
+        });
+        Self { running, sampler }
+    }
+
+    /// `None` on a system without `/proc`.
+    pub(crate) fn finish(self) -> Option<Memory> {
+        drop(self.running);
+        self.sampler.join().ok().flatten()
+    }
+}
+
+/// Pages that processes share are counted for each, so this errs on the high side.
+fn resident_bytes(process: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let kibibytes: u64 = resident.split_whitespace().next()?.parse().ok()?;
+    let threads = fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten();
+    let children: String =
+        threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
+    Some(kibibytes * 1024 + children.split_whitespace().filter_map(resident_bytes).sum::<u64>())
+}

@@ -1,0 +1,153 @@
+//! The report, as JSON, a table and a page.
+
+mod page;
+mod table;
+
+use std::{
+    fs,
+    io::{self, Write},
+    num::NonZero,
+    path::Path,
+    time::Duration,
+};
+
+use anyhow::Context;
+use countersign::store::Engine;
+use countersign_corpus::{Generator, Size};
+use jiff::civil::Date;
+use serde::Serialize;
+
+use crate::{
+    Options, accuracy::Accuracy, boundary::Grid, check::Check, latency::Latency, load::Throughput,
+    memory::Memory, site::Site,
+};
+
+pub(crate) const PAGE: &str = "report.html";
+const JSON: &str = "report.json";
+/// Holds the mail that got a wrong verdict.
+const WRONG: &str = "wrong";
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    /// The failures among `boundary`.
+    pub(crate) violations: u64,
+    pub(crate) run: Run,
+    pub(crate) boundary: Vec<Check>,
+    /// These show that the boundary does not hold merely because nothing works.
+    pub(crate) soundness: Vec<Check>,
+    pub(crate) grid: Grid,
+    pub(crate) accuracy: Accuracy,
+    pub(crate) latency: Vec<Latency>,
+    pub(crate) throughput: Throughput,
+    pub(crate) memory: Option<Memory>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Run {
+    date: Date,
+    seed: u64,
+    messages: usize,
+    cases: u64,
+    suppliers: usize,
+    paid_invoices: usize,
+    pages: usize,
+    concurrency: usize,
+    cores: usize,
+    database: &'static str,
+    seconds: f64,
+    caveats: Vec<String>,
+}
+
+impl Run {
+    pub(crate) fn new(
+        options: &Options,
+        size: Size,
+        site: &Site,
+        cases: u64,
+        took: Duration,
+    ) -> Self {
+        let whole = Size::default().messages;
+        let debug = "This is a debug build, so its timings say little: run with --release.";
+        let sample = format!(
+            "This is a sample of the {whole}-message corpus, with more than their share of the rare scenarios."
+        );
+        let caveats = [
+            cfg!(debug_assertions).then(|| debug.to_owned()),
+            (size.messages < whole).then_some(sample),
+        ];
+        Self {
+            date: site.app.store.clock().today(),
+            seed: options.seed,
+            messages: size.messages,
+            cases,
+            suppliers: size.suppliers,
+            paid_invoices: size.history.unwrap_or_default(),
+            pages: size.pages,
+            concurrency: options.concurrency.get(),
+            cores: std::thread::available_parallelism().map_or(1, NonZero::get),
+            database: match site.app.store.engine() {
+                Engine::Sqlite => "SQLite",
+                Engine::Postgres => "PostgreSQL",
+            },
+            seconds: took.as_secs_f64(),
+            caveats: caveats.into_iter().flatten().collect(),
+        }
+    }
+
+    fn summary(&self) -> String {
+        let Self {
+            messages,
+            cases,
+            suppliers,
+            paid_invoices,
+            database,
+            concurrency,
+            cores,
+            seed,
+            seconds,
+            ..
+        } = self;
+        format!(
+            "{messages} messages ({cases} cases) against {suppliers} suppliers and {paid_invoices} paid \
+             invoices in {database}. Seed {seed}, {concurrency} at once, {cores} cores, {seconds:.0} s in all."
+        )
+    }
+}
+
+/// Fails before the run, and not after it, if the report could not be saved.
+pub(crate) fn prepare(directory: &Path) -> anyhow::Result<()> {
+    fs::create_dir_all(directory)
+        .with_context(|| format!("cannot write to {}", directory.display()))
+}
+
+impl Report {
+    pub(crate) fn print(&self, json: bool) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        if json {
+            writeln!(out, "{}", serde_json::to_string(self)?)
+        } else {
+            table::write(&mut out, self)
+        }
+    }
+
+    pub(crate) fn save(&self, directory: &Path, generator: &Generator) -> anyhow::Result<()> {
+        fs::write(directory.join(JSON), serde_json::to_vec_pretty(self)?)?;
+        fs::write(directory.join(PAGE), page::render(self)?)?;
+        Ok(self.save_mistakes(&directory.join(WRONG), generator)?)
+    }
+
+    /// With the records, so that `countersign investigate` can be run on them.
+    fn save_mistakes(&self, directory: &Path, generator: &Generator) -> io::Result<()> {
+        let mistakes: Vec<_> = self.accuracy.scenarios.iter().flat_map(|it| &it.examples).collect();
+        if mistakes.is_empty() {
+            return Ok(());
+        }
+        fs::create_dir_all(directory)?;
+        for mistake in mistakes {
+            fs::write(directory.join(&mistake.file), generator.sample(mistake.index).bytes)?;
+        }
+        let world = generator.world();
+        fs::write(directory.join("vendors.csv"), world.vendors_csv)?;
+        fs::write(directory.join("history.csv"), world.history_csv)
+    }
+}
