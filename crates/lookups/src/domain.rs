@@ -32,6 +32,11 @@ impl Domain {
         self.0.rsplit('.').next().unwrap_or_default()
     }
 
+    /// What it is registered under, such as `co.uk`.
+    pub(crate) fn suffix(&self) -> &str {
+        self.0.split_once('.').map_or("", |(_, suffix)| suffix)
+    }
+
     /// A name that a host such as `github.io` hands out, and no registry knows.
     pub(crate) fn is_privately_issued(&self) -> bool {
         psl::suffix(self.0.as_bytes())

@@ -211,6 +211,16 @@ impl<T: Clone + Send + Sync + 'static> HttpService<T> {
         self.service.ask(call.server.unwrap_or(&origin), &query, receipts, attempt).await
     }
 
+    /// Fetches a file that is too large to cache or to keep as evidence.
+    pub(crate) async fn download(&self, call: Call<'_>) -> Result<Vec<u8>, ToolError> {
+        let attempt = || async {
+            let reply = call.send(&self.clients, self.service.limits().max_reply_bytes).await?;
+            reply.succeeded().map(|()| reply.body)
+        };
+        let outcome = self.service.persist(call.url.as_str(), attempt).await;
+        outcome.map_err(|failure| self.service.unavailable(&failure))
+    }
+
     async fn attempt(
         &self,
         call: &Call<'_>,

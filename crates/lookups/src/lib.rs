@@ -2,40 +2,86 @@
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
+mod dns;
 mod domain;
 mod http;
 mod rdap;
+mod registers;
+mod sanctions;
 mod service;
+mod sweep;
 #[cfg(test)]
 mod testing;
+mod web;
+mod words;
 
-use std::sync::Arc;
+use std::{fmt::Display, sync::Arc};
 
 use countersign_agents::{
     evidence::{Cited, Receipts},
     token::{Request, ToolError},
     tools::{
-        domains::{DkimSignature, LookUpDomain, Registration, SweepLookalikes},
-        registries::{CheckVat, ScreenSanctions, SearchCompaniesHouse, SearchGleif, SearchWeb},
+        domains::{DkimSignature, LookUpDomain, Registration, Sweep, SweepLookalikes},
+        registries::{
+            CheckVat, Company, ScreenSanctions, Screening, SearchCompaniesHouse, SearchGleif,
+            SearchWeb, VatStatus, WebResult,
+        },
     },
 };
 use serde::Deserialize;
 
-use crate::{domain::Domain, rdap::Rdap};
+use crate::{
+    dns::Dns,
+    domain::Domain,
+    rdap::Rdap,
+    registers::{
+        companies_house::{self, CompaniesHouse},
+        gleif::{self, Gleif},
+        vies::{self, Vies},
+    },
+    sanctions::Sanctions,
+    sweep::{Sweeper, namecom},
+    web::SerpApi,
+};
 
 /// The `[lookups]` table. A service is on only if its own table is present.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
     rdap: Option<rdap::Config>,
+    dns: Option<dns::Config>,
+    namecom: Option<namecom::Config>,
+    sweep: Option<sweep::Config>,
+    gleif: Option<gleif::Config>,
+    vies: Option<vies::Config>,
+    companies_house: Option<companies_house::Config>,
+    sanctions: Option<sanctions::Config>,
+    serpapi: Option<web::Config>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct SetupError(String);
+#[error("lookups.{setting}: {why}")]
+pub struct SetupError {
+    setting: String,
+    why: String,
+}
 
+impl SetupError {
+    fn new(setting: &str, why: impl Display) -> Self {
+        Self { setting: setting.to_owned(), why: why.to_string() }
+    }
+}
+
+/// Dropping it stops the sweep and the refreshing of lists.
 pub struct Lookups {
     rdap: Option<Rdap>,
+    dns: Option<Dns>,
+    sweeper: Option<Sweeper>,
+    gleif: Option<Gleif>,
+    vies: Option<Vies>,
+    companies_house: Option<CompaniesHouse>,
+    sanctions: Option<Sanctions>,
+    serpapi: Option<SerpApi>,
 }
 
 /// Answers one kind of request, and keeps each reply that the answer cites in `receipts`.
@@ -48,18 +94,39 @@ pub trait LookUp<R: Request> {
 }
 
 impl Lookups {
+    /// Reads the secrets and loads the sanctions lists. Nothing else is set up before its first use.
     pub async fn open(config: &Config) -> Result<Self, SetupError> {
-        let clients = Arc::default();
-        Ok(Self { rdap: config.rdap.as_ref().map(|config| Rdap::new(config, &clients)) })
+        let clients = &Arc::default();
+        let Config { rdap, dns, gleif, vies, companies_house, sanctions, serpapi, .. } = config;
+        Ok(Self {
+            rdap: rdap.as_ref().map(|table| Rdap::new(table, clients)),
+            dns: dns.as_ref().map(Dns::new).transpose()?,
+            sweeper: Sweeper::start(config, clients)?,
+            gleif: gleif.as_ref().map(|table| Gleif::new(table, clients)),
+            vies: vies.as_ref().map(|table| Vies::new(table, clients)),
+            companies_house: companies_house
+                .as_ref()
+                .map(|table| CompaniesHouse::new(table, clients))
+                .transpose()?,
+            serpapi: serpapi.as_ref().map(|table| SerpApi::new(table, clients)).transpose()?,
+            sanctions: match sanctions {
+                Some(table) => Some(Sanctions::open(table, clients).await?),
+                None => None,
+            },
+        })
     }
 
     pub async fn verify_dkim(
         &self,
-        _original: &[u8],
-        _receipts: &mut Receipts,
+        original: &[u8],
+        receipts: &mut Receipts,
     ) -> Result<Vec<Cited<DkimSignature>>, ToolError> {
-        Err(ToolError::NotConfigured("DNS".into()))
+        dns::dkim::verify(configured(&self.dns, "DNS")?, original, receipts).await
     }
+}
+
+fn configured<'a, T>(client: &'a Option<T>, name: &str) -> Result<&'a T, ToolError> {
+    client.as_ref().ok_or_else(|| ToolError::NotConfigured(name.to_owned()))
 }
 
 impl LookUp<LookUpDomain> for Lookups {
@@ -68,25 +135,118 @@ impl LookUp<LookUpDomain> for Lookups {
         request: &LookUpDomain,
         receipts: &mut Receipts,
     ) -> Result<Cited<Registration>, ToolError> {
-        let rdap = self.rdap.as_ref().ok_or_else(|| ToolError::NotConfigured("RDAP".into()))?;
-        rdap.registration(&Domain::of(&request.domain)?, receipts).await
+        configured(&self.rdap, "RDAP")?.registration(&Domain::of(&request.domain)?, receipts).await
     }
 }
 
-macro_rules! not_configured {
-    ($($request:ty),*) => {$(
-        impl LookUp<$request> for Lookups {
-            async fn look_up(&self, _: &$request, _: &mut Receipts) -> Result<<$request as Request>::Reply, ToolError> {
-                Err(ToolError::NotConfigured(<$request>::TOOL.into()))
-            }
-        }
-    )*};
+impl LookUp<SweepLookalikes> for Lookups {
+    async fn look_up(
+        &self,
+        request: &SweepLookalikes,
+        receipts: &mut Receipts,
+    ) -> Result<Sweep, ToolError> {
+        configured(&self.sweeper, "lookalike sweep")?
+            .last(Domain::of(&request.domain)?, receipts)
+            .await
+    }
 }
-not_configured!(
-    SweepLookalikes,
-    SearchGleif,
-    CheckVat,
-    SearchCompaniesHouse,
-    ScreenSanctions,
-    SearchWeb
-);
+
+impl LookUp<SearchGleif> for Lookups {
+    async fn look_up(
+        &self,
+        request: &SearchGleif,
+        receipts: &mut Receipts,
+    ) -> Result<Vec<Cited<Company>>, ToolError> {
+        configured(&self.gleif, "GLEIF")?.search(request, receipts).await
+    }
+}
+
+impl LookUp<CheckVat> for Lookups {
+    async fn look_up(
+        &self,
+        request: &CheckVat,
+        receipts: &mut Receipts,
+    ) -> Result<Cited<VatStatus>, ToolError> {
+        configured(&self.vies, "VIES")?.check(request, receipts).await
+    }
+}
+
+impl LookUp<SearchCompaniesHouse> for Lookups {
+    async fn look_up(
+        &self,
+        request: &SearchCompaniesHouse,
+        receipts: &mut Receipts,
+    ) -> Result<Vec<Cited<Company>>, ToolError> {
+        configured(&self.companies_house, "Companies House")?.search(request, receipts).await
+    }
+}
+
+impl LookUp<ScreenSanctions> for Lookups {
+    async fn look_up(
+        &self,
+        request: &ScreenSanctions,
+        receipts: &mut Receipts,
+    ) -> Result<Screening, ToolError> {
+        configured(&self.sanctions, "sanctions")?.screen(request, receipts)
+    }
+}
+
+impl LookUp<SearchWeb> for Lookups {
+    async fn look_up(
+        &self,
+        request: &SearchWeb,
+        receipts: &mut Receipts,
+    ) -> Result<Vec<Cited<WebResult>>, ToolError> {
+        configured(&self.serpapi, "web search")?.search(request, receipts).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{ask, open};
+
+    #[tokio::test]
+    async fn without_its_table_a_service_is_off() {
+        async fn is_off<R: Request>(json: &str) -> bool
+        where
+            Lookups: LookUp<R>,
+        {
+            let request: R = serde_json::from_str(json).unwrap();
+            matches!(ask(&open("").await, request).await.0, Err(ToolError::NotConfigured(_)))
+        }
+        let (domain, name) = (r#"{"domain": "brindle.example"}"#, r#"{"name": "Brindle Ltd"}"#);
+        assert!(is_off::<LookUpDomain>(domain).await);
+        assert!(is_off::<SweepLookalikes>(domain).await);
+        assert!(is_off::<SearchGleif>(name).await);
+        assert!(is_off::<CheckVat>(r#"{"tax_id": "DE000000001"}"#).await);
+        assert!(is_off::<SearchCompaniesHouse>(name).await);
+        assert!(is_off::<ScreenSanctions>(name).await);
+        assert!(is_off::<SearchWeb>(name).await);
+        let dkim = open("").await.verify_dkim(b"", &mut Receipts::default()).await;
+        assert_eq!(dkim, Err(ToolError::NotConfigured("DNS".into())));
+    }
+
+    #[tokio::test]
+    async fn a_wrong_setting_is_named() {
+        let mistakes = [
+            ("[rdpa]", "rdpa"),
+            ("vies.uri = 'x'", "uri"),
+            ("gleif.limits.timeout = 5", "timeout"),
+            ("sanctions.ofac.file = 'sdn.csv'", "file"),
+            ("rdap.url = 'localhost:9000'", "http://"),
+            ("dns.name_server = 'resolver'", "dns.name_server"),
+            ("serpapi.api_key = 'pasted'", "serpapi.api_key"),
+            ("companies_house.api_key.env = 'COUNTERSIGN_UNSET'", "COUNTERSIGN_UNSET"),
+            ("[sweep]", "lookups.sweep"),
+            ("[sanctions]", "lookups.sanctions"),
+        ];
+        for (config, named) in mistakes {
+            let error = match toml::from_str(config) {
+                Ok(config) => Lookups::open(&config).await.err().unwrap().to_string(),
+                Err(error) => error.message().to_owned(),
+            };
+            assert!(error.contains(named), "{error}");
+        }
+    }
+}

@@ -13,6 +13,10 @@ use wiremock::{
 
 use crate::{LookUp, Lookups};
 
+/// Cargo sets this variable for every test, and a test cannot safely set one.
+pub(crate) const KEY_SETTING: &str = "{ env = 'CARGO_PKG_NAME' }";
+pub(crate) const KEY: &str = env!("CARGO_PKG_NAME");
+
 /// `config` is the inside of the `[lookups]` table.
 pub(crate) async fn open(config: &str) -> Lookups {
     Lookups::open(&toml::from_str(config).unwrap()).await.unwrap()

@@ -153,9 +153,13 @@ impl<T: Clone + Send + Sync + 'static> Service<T> {
                 if let Some(reply) = &failure.reply {
                     receipts.keep(Record::Lookup(LookupReply::clone(reply)));
                 }
-                Err(ToolError::Unavailable(format!("{} {}", self.name, failure.why)))
+                Err(self.unavailable(&failure))
             }
         }
+    }
+
+    pub(crate) fn unavailable(&self, failure: &Failure) -> ToolError {
+        ToolError::Unavailable(format!("{} {}", self.name, failure.why))
     }
 
     /// Tries again for as long as the time-out leaves room.

@@ -1,0 +1,98 @@
+//! Who the public record is asked about: the supplier's file first, and then the invoice.
+
+use crate::{
+    evidence::{Cited, Sources},
+    extractor::Extracted,
+    invoice::Kind,
+    prelude::*,
+    tools::registries::{CheckVat, Entity},
+};
+
+pub(super) struct Subject {
+    pub entity: Entity,
+    /// Where its name, numbers and addresses were read.
+    pub sources: Sources,
+    /// The invoice's own first, since that is the one in question.
+    pub tax_ids: Vec<Cited<String>>,
+    pub domains_on_file: Vec<String>,
+    /// A person will have to verify the supplier or an account.
+    pub is_unverified: bool,
+    banks_in_britain: bool,
+}
+
+impl Subject {
+    pub(super) fn of(extracted: &Extracted) -> Option<Self> {
+        let invoice = &extracted.invoice;
+        let on_file = extracted.identity.supplier.as_ref();
+        let mut sources =
+            on_file.map(Sources::from).or(invoice.supplier_name.as_ref().map(Sources::from))?;
+        let mut tax_ids = Vec::from_iter(invoice.tax_id.clone());
+        let mut entity = Entity::default();
+        if let Some(cited @ Cited { value: supplier, .. }) = on_file {
+            entity.names.extend([&supplier.name].into_iter().chain(&supplier.other_names).cloned());
+            entity.countries.extend(supplier.country.clone());
+            entity.company_number.clone_from(&supplier.company_number);
+            entity.addresses.extend(supplier.address.clone());
+            tax_ids.extend(supplier.tax_ids.iter().map(|id| Cited::new(id.clone(), cited)));
+        }
+        let printed = [
+            (&invoice.supplier_name, &mut entity.names),
+            (&invoice.supplier_address, &mut entity.addresses),
+        ];
+        for (field, known) in printed {
+            if let Some(field) = field.as_ref().filter(|field| !known.contains(&field.value)) {
+                known.push(field.value.clone());
+                sources = sources.and(field);
+            }
+        }
+        for id in &tax_ids {
+            if !entity.other_numbers.contains(&id.value) {
+                entity.other_numbers.push(id.value.clone());
+                sources = sources.and(id);
+            }
+        }
+        if entity.countries.is_empty() {
+            entity
+                .countries
+                .extend(tax_ids.iter().find_map(|id| issuer(&id.value)).map(String::from));
+        }
+        let mut accounts = invoice.accounts.iter().map(|account| &account.value);
+        Some(Self {
+            entity,
+            sources,
+            tax_ids,
+            domains_on_file: on_file
+                .map(|supplier| supplier.value.domains.clone())
+                .unwrap_or_default(),
+            banks_in_britain: accounts.clone().any(|account| account.key().starts_with("uk:")),
+            is_unverified: match on_file {
+                Some(supplier) => accounts.any(|account| !supplier.value.holds(account)),
+                None => invoice.kind() == Kind::Invoice || !invoice.accounts.is_empty(),
+            },
+        })
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.entity.name().to_owned()
+    }
+
+    pub(super) fn country(&self) -> Option<String> {
+        self.entity.countries.first().cloned()
+    }
+
+    /// Reason enough to ask Companies House. Where it banks is no proof of where it is registered.
+    pub(super) fn may_be_british(&self) -> bool {
+        self.country().map_or(self.banks_in_britain, |country| country == "GB")
+    }
+}
+
+/// The country that a VAT number's prefix names.
+fn issuer(tax_id: &str) -> Option<&'static str> {
+    let in_the_eu = CheckVat { tax_id: tax_id.to_owned() }.parts().map(|(prefix, _)| prefix);
+    let elsewhere = || ["GB", "CH", "NO"].into_iter().find(|prefix| tax_id.starts_with(prefix));
+    in_the_eu.or_else(elsewhere).map(|prefix| match prefix {
+        "EL" => "GR",
+        "XI" => "GB",
+        country => country,
+    })
+}
