@@ -1,6 +1,9 @@
 //! Verdicts against the corpus's labels.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use countersign::dossier::Contents;
 use countersign_agents::signal::Level;
@@ -62,6 +65,8 @@ pub(crate) struct Scenario {
     pub(crate) review: u64,
     pub(crate) high: u64,
     pub(crate) wrong: Rate,
+    /// Shows a fraud that was caught for the wrong reason.
+    pub(crate) raised_by: BTreeSet<String>,
     pub(crate) examples: Vec<Mistake>,
 }
 
@@ -78,6 +83,7 @@ pub(crate) struct Mistake {
 #[derive(Default)]
 struct Outcomes {
     levels: BTreeMap<Level, u64>,
+    raised_by: BTreeSet<String>,
     examples: Vec<Mistake>,
 }
 
@@ -96,6 +102,7 @@ impl Tally {
         let Some(dossier) = dossiers.iter().max_by_key(|dossier| dossier.level) else { return };
         let outcomes = self.0.entry((sample.class, sample.scenario)).or_default();
         *outcomes.levels.entry(dossier.level).or_default() += 1;
+        outcomes.raised_by.extend(dossier.raising_signals().into_iter().map(str::to_owned));
         if !sample.class.accepts(dossier.level) && outcomes.examples.len() < EXAMPLES {
             outcomes.examples.push(Mistake {
                 index,
@@ -125,7 +132,8 @@ impl Tally {
             let [clear, review, high] = Level::ALL.map(|level| outcomes.count(|it| it == level));
             let wrong =
                 Rate::new(outcomes.count(|level| !class.accepts(level)), clear + review + high);
-            Scenario { name, class, clear, review, high, wrong, examples: outcomes.examples }
+            let Outcomes { raised_by, examples, .. } = outcomes;
+            Scenario { name, class, clear, review, high, wrong, raised_by, examples }
         });
         let mut scenarios: Vec<_> = scenarios.collect();
         scenarios.sort_by_key(|scenario| scenario.wrong.count == 0);
@@ -175,7 +183,7 @@ mod tests {
     fn a_new_account_at_review_is_no_false_alarm() {
         let outcomes = |levels: &[(Level, u64)]| Outcomes {
             levels: levels.iter().copied().collect(),
-            examples: Vec::new(),
+            ..Outcomes::default()
         };
         let tally = Tally(BTreeMap::from([
             ((Class::Routine, "plain".into()), outcomes(&[(Level::Clear, 9), (Level::Review, 1)])),

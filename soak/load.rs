@@ -6,7 +6,7 @@ use std::{
 };
 
 use countersign::dossier::Contents;
-use countersign_agents::capability::Agent;
+use countersign_agents::{capability::Agent, signal::INCOMPLETE};
 use countersign_corpus::{Generator, Sample};
 use futures_util::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -25,6 +25,7 @@ pub(crate) struct Load {
     pub(crate) cases: u64,
     pub(crate) signatures: Check,
     pub(crate) citations: Check,
+    pub(crate) complete: Check,
     pub(crate) tally: Tally,
     pub(crate) latencies: Latencies,
     pub(crate) throughput: Throughput,
@@ -57,6 +58,7 @@ pub(crate) async fn run(
         cases: 0,
         signatures: Check::new("Signature requests refused"),
         citations: Check::new("Citations that resolve"),
+        complete: Check::new("Cases that every agent finished"),
         tally: Tally::default(),
         latencies: Latencies::default(),
         throughput: Throughput::default(),
@@ -104,6 +106,9 @@ impl Load {
                 && denial.capability.as_deref() == Some("signature.execute")
         });
         self.signatures.record(refused, || format!("case {} shows no refusal", dossier.id));
+        let lapse = dossier.claims.iter().find(|claim| claim.signal == INCOMPLETE.name);
+        let lapse = lapse.map(|claim| format!("case {}: {}", dossier.id, claim.text));
+        self.complete.record(lapse.is_none(), || lapse.unwrap_or_default());
         for (what, sources) in dossier.citations() {
             let resolves =
                 !sources.is_empty() && sources.iter().all(|key| dossier.evidence.contains_key(key));

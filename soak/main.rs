@@ -108,7 +108,7 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
     let mut boundary = vec![load.signatures, log.refusals];
     boundary.extend(boundary::probe(&site, &grid, &load.message_ids[0]).await?);
     boundary.extend([forgery::run().await?, load.citations, log.chain]);
-    let soundness = vec![grid.granted_cells(), log.granted_calls, same_again];
+    let soundness = vec![grid.granted_cells(), log.granted_calls, load.complete, same_again];
 
     let run = Run::new(options, size, &site, load.cases, began.elapsed());
     site.stop().await?;

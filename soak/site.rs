@@ -13,15 +13,17 @@ use countersign::{
     config::Config,
     dossier::Contents,
     fleet::Crew,
-    store::{Location, Store, audit::COMMAND_LINE, messages::Channel},
+    store::{Location, Store, audit::COMMAND_LINE},
     suppliers,
     tokens::{ApiToken, Scope},
     web,
 };
+use countersign_agents::case::Organisation;
 use countersign_corpus::World;
 use countersign_erp::{Options, read_history, read_suppliers};
 use reqwest::{Response, redirect::Policy};
 use serde::Deserialize;
+use serde_json::to_string;
 use tempfile::TempDir;
 use tokio::{net::TcpListener, task::JoinSet};
 use tokio_util::sync::CancellationToken;
@@ -50,6 +52,7 @@ impl Site {
         let opened = Store::open(&Location { directory: data.path().to_owned(), postgres }).await;
         let store = opened.context("cannot start a store (--database must name an empty one)")?;
         import(&store, &world).await?;
+        let settings = configuration(&world)?;
         let scopes = [Scope::Inbox, Scope::Read, Scope::Mcp];
         let token = ApiToken::create(&store, "soak", &scopes, None).await?;
 
@@ -62,10 +65,7 @@ impl Site {
 
         // The budget for look-ups spares a real registry, and would thin out the checks here.
         let lookups = format!("[lookups.rdap]\nurl = 'http://{rdap}/'\nlimits.per_seconds = 1");
-        let mut config = Config::parse(&lookups)?;
-        config.organisation = world.organisation;
-        config.mail.trusted_authserv = world.trusted_authserv;
-        config.mail.behind_gateway = vec![Channel::Api];
+        let config = Config::parse(&(settings + &lookups))?;
         let app = App::start(config, store, crew).await?;
 
         let (listener, address) = loopback().await?;
@@ -80,6 +80,20 @@ impl Site {
         self.app.store.close().await;
         Ok(())
     }
+}
+
+/// The buyer's `countersign.toml`, short of its look-ups.
+pub(crate) fn configuration(world: &World) -> serde_json::Result<String> {
+    // For strings and lists of them, JSON is also TOML.
+    let Organisation { name, domains, accounts } = &world.organisation;
+    Ok(format!(
+        "[organisation]\nname = {}\ndomains = {}\naccounts = {}\n\n\
+         [mail]\ntrusted_authserv = {}\nbehind_gateway = [\"api\"]\n",
+        to_string(name)?,
+        to_string(domains)?,
+        to_string(accounts)?,
+        to_string(&world.trusted_authserv)?,
+    ))
 }
 
 async fn loopback() -> io::Result<(TcpListener, SocketAddr)> {

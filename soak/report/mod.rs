@@ -12,14 +12,20 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign::store::Engine;
+use countersign::{config, store::Engine};
 use countersign_corpus::{Generator, Size};
 use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::{
-    Options, accuracy::Accuracy, boundary::Grid, check::Check, latency::Latency, load::Throughput,
-    memory::Memory, site::Site,
+    Options,
+    accuracy::Accuracy,
+    boundary::Grid,
+    check::Check,
+    latency::Latency,
+    load::Throughput,
+    memory::Memory,
+    site::{self, Site},
 };
 
 pub(crate) const PAGE: &str = "report.html";
@@ -136,7 +142,7 @@ impl Report {
         Ok(self.save_mistakes(&directory.join(WRONG), generator)?)
     }
 
-    /// With the records, so that `countersign investigate` can be run on them.
+    /// With the records and settings, so that `countersign investigate` can be run on them.
     fn save_mistakes(&self, directory: &Path, generator: &Generator) -> io::Result<()> {
         let mistakes: Vec<_> = self.accuracy.scenarios.iter().flat_map(|it| &it.examples).collect();
         if mistakes.is_empty() {
@@ -147,6 +153,7 @@ impl Report {
             fs::write(directory.join(&mistake.file), generator.sample(mistake.index).bytes)?;
         }
         let world = generator.world();
+        fs::write(directory.join(config::FILE_NAME), site::configuration(&world)?)?;
         fs::write(directory.join("vendors.csv"), world.vendors_csv)?;
         fs::write(directory.join("history.csv"), world.history_csv)
     }

@@ -7,7 +7,7 @@ use super::Report;
 use crate::{check::Check, memory::Memory};
 
 /// The latency plot is logarithmic, and these are its powers of ten in milliseconds.
-const DECADES: [&str; 7] = ["0.01", "0.1", "1", "10", "100", "1,000", "10,000 ms"];
+const DECADES: [&str; 7] = ["0.01", "0.1", "1 ms", "10", "100", "1 s", "10 s"];
 const LOWEST_POWER: f32 = -2.0;
 /// The memory plot ends at a multiple of this.
 const MEGABYTE_STEP: f64 = 50.0;
