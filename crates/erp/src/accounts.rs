@@ -29,9 +29,11 @@ const NATIONAL: [National; 3] = [
 
 /// Every account that can be read whole. `country` is the supplier's.
 pub(crate) fn read(row: Row, country: Option<&str>, problems: &mut Problems) -> Vec<Account> {
-    let columns = [Column::Iban, Column::AccountNumber, Column::Paypal];
-    let blocks: BTreeSet<_> =
-        columns.into_iter().flat_map(|column| row.cells(column)).map(|cell| cell.block).collect();
+    let blocks: BTreeSet<_> = Column::ACCOUNTS
+        .into_iter()
+        .flat_map(|column| row.cells(column))
+        .map(|cell| cell.block)
+        .collect();
     let mut accounts = Vec::new();
     for number in blocks {
         let block = Block { row, number, country };

@@ -7,7 +7,8 @@ const MAX_HOST_BYTES: usize = 1024;
 
 /// On one line, with single spaces and composed accents.
 pub(crate) fn name(written: &str) -> String {
-    written.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+    let words = written.split(|c: char| c.is_whitespace() || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 /// The same for a name however it is cased, spaced or punctuated.

@@ -15,8 +15,6 @@ use crate::{
     words::WORDS,
 };
 
-const AMOUNTS: [Column; 3] = [Column::Total, Column::Net, Column::Tax];
-
 pub(crate) fn read(
     table: &Table,
     options: &Options,
@@ -129,7 +127,8 @@ impl<'a> Reader<'a> {
         // Rows that are left out still show how the file writes things.
         let rows = || table.rows().filter(|row| !entries.is_empty() && row.aligned().is_ok());
         let dates = rows().flat_map(|row| row.cells(Column::IssueDate));
-        let amounts = rows().flat_map(|row| AMOUNTS.into_iter().flat_map(move |it| row.cells(it)));
+        let amounts =
+            rows().flat_map(|row| Column::AMOUNTS.into_iter().flat_map(move |it| row.cells(it)));
         Ok(Self {
             table,
             dates: Notation::settle::<Date>(options.day_first.or(datev), dates)?,

@@ -65,6 +65,12 @@ pub(crate) enum Column {
     ContraAccount,
 }
 
+impl Column {
+    pub(crate) const AMOUNTS: [Self; 3] = [Self::Total, Self::Net, Self::Tax];
+    /// Any one of these can name an account.
+    pub(crate) const ACCOUNTS: [Self; 3] = [Self::Iban, Self::AccountNumber, Self::Paypal];
+}
+
 /// A habit of one system's exports.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -168,7 +174,7 @@ impl Heading {
     }
 
     pub(crate) fn has_accounts(&self) -> bool {
-        [Column::Iban, Column::AccountNumber, Column::Paypal].into_iter().any(|it| self.has(it))
+        Column::ACCOUNTS.into_iter().any(|it| self.has(it))
     }
 }
 

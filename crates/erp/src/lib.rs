@@ -21,7 +21,10 @@ mod words;
 
 use countersign_agents::{invoice::PastInvoice, supplier::Supplier};
 
-use crate::{layout::FileKind, table::Table};
+use crate::{
+    layout::{Column, FileKind},
+    table::Table,
+};
 pub use crate::{payments::PaymentRow, table::decode};
 
 /// What the user can say about a file that we cannot tell from it.
@@ -57,8 +60,13 @@ pub struct Unreadable(String);
 
 /// One record for each supplier. Some systems export bank details as a second file.
 pub fn read_suppliers(files: &[&[u8]], options: &Options) -> Result<Export<Supplier>, Unreadable> {
-    let mut tables = Table::read_all(files, &layout::SUPPLIERS, options)?;
     let mut problems = Problems::default();
+    let mut tables = Table::read_all(files, &layout::SUPPLIERS, options, &mut problems)?;
+    if !tables.iter().any(|table| table.heading.has(Column::Name)) {
+        let why = "no column holds the suppliers' names; import bank details together with the \
+                   list of suppliers, or name the column with --map name=HEADER";
+        return Err(Unreadable(why.into()));
+    }
     let records = suppliers::gather(&mut tables, &mut problems);
     Ok(Export::new(&tables, records, problems))
 }
@@ -80,8 +88,8 @@ fn read_tables<T>(
     options: &Options,
     read: impl Fn(&Table, &Options, &mut Problems) -> Result<Vec<T>, Unreadable>,
 ) -> Result<Export<T>, Unreadable> {
-    let tables = Table::read_all(&[file], kind, options)?;
     let (mut records, mut problems) = (Vec::new(), Problems::default());
+    let tables = Table::read_all(&[file], kind, options, &mut problems)?;
     for table in &tables {
         records.extend(read(table, options, &mut problems)?);
     }

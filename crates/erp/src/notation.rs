@@ -1,16 +1,22 @@
 //! Dates and amounts, whose notation is settled once for a whole table.
 
-use jiff::civil::Date;
+use std::ops::Range;
+
+use jiff::{ToSpan, civil::Date};
 use rust_decimal::Decimal;
 
 use crate::{
     Problem, Unreadable,
     table::{Cell, quoted},
-    words::WORDS,
+    words::{WORDS, fold},
 };
 
 /// Two-digit years from this one on are of the last century.
 const CENTURY_PIVOT: i16 = 70;
+/// A spreadsheet counts days from here, and shows the count when a date loses its format.
+const SERIAL_EPOCH: Date = Date::constant(1899, 12, 30);
+/// From 1982 to 2064.
+const SERIALS: Range<i32> = 30_000..60_000;
 
 /// A value that some places write one way and some another, such as 01/02/2026 or 1.234.
 pub(crate) trait Ambiguous: Sized + PartialEq {
@@ -77,7 +83,10 @@ impl Ambiguous for Date {
     const FLAGS: &str = "--dates day-first or --dates month-first";
 
     fn parse(cell: Cell, day_first: bool) -> Option<Self> {
-        date(cell.text, day_first)
+        match cell.text.parse() {
+            Ok(serial) if SERIALS.contains(&serial) => SERIAL_EPOCH.checked_add(serial.days()).ok(),
+            _ => date(cell.text, day_first),
+        }
     }
 
     fn looks_continental(cell: Cell) -> bool {
@@ -130,6 +139,9 @@ fn amount(text: &str, decimal_comma: bool) -> Option<Decimal> {
     let (mark, grouping) = if decimal_comma { (',', '.') } else { ('.', ',') };
     let figure = text.trim_matches(|c: char| !c.is_ascii_digit());
     let (before, after) = text.split_once(figure)?;
+    if !is_sign(before) || !is_sign(after) {
+        return None;
+    }
     // In `.50` the mark belongs to the figure; in `Fr.50` it does not.
     let bare_mark = before.ends_with(['.', ',']) && !before.contains(char::is_alphabetic);
     let (whole, fraction) = match figure.split_once(mark) {
@@ -149,6 +161,11 @@ fn amount(text: &str, decimal_comma: bool) -> Option<Decimal> {
     let value = Decimal::try_new(format!("{digits}{fraction}").parse().ok()?, scale).ok()?;
     let negative = before.contains(['-', '−', '(']) || after.trim_start().starts_with('-');
     Some(if negative { -value } else { value })
+}
+
+/// What may stand beside a figure. Anything else changes its meaning, as in `12k` or `#DIV/0!`.
+fn is_sign(text: &str) -> bool {
+    fold(text).is_empty() || WORDS.currency_signs.has(text) || WORDS.currency(text).is_some()
 }
 
 /// In thousands, or in India's lakhs.

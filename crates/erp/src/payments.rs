@@ -47,7 +47,7 @@ pub(crate) fn read(
 }
 
 fn names_an_account(row: Row) -> bool {
-    [Column::Iban, Column::AccountNumber, Column::Paypal].iter().any(|&it| row.cell(it).is_some())
+    Column::ACCOUNTS.iter().any(|&it| row.cell(it).is_some())
 }
 
 fn payment(row: Row, amounts: Notation, problems: &mut Problems) -> PaymentRow {

@@ -19,6 +19,7 @@ pub(crate) struct Words {
     pub void_statuses: WordSet,
     pub no: WordSet,
     pub totals: WordSet,
+    pub currency_signs: WordSet,
     pub blanks: Vec<String>,
     pub footers: Vec<String>,
     pub months: Vec<Vec<String>>,

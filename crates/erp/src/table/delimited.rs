@@ -18,7 +18,7 @@ pub(super) fn lines(
 ) -> Result<Vec<Line>, Unreadable> {
     let text = decode(file);
     if text.starts_with("%PDF") || text.contains('\0') {
-        return Err(Unreadable("this is neither CSV nor an xlsx workbook".into()));
+        return Err(Unreadable("this is neither CSV nor xlsx: it holds binary data".into()));
     }
     let merit = |separator: &u8| {
         let top: Vec<_> = split(&text, *separator).take(HEADER_SEARCH_ROWS).collect();

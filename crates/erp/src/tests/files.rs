@@ -42,7 +42,7 @@ fn what_is_no_table_is_refused_with_the_cause() {
     }
 }
 
-/// One sheet. A cell that begins with `#` is a number, and one with `@` a date's serial number.
+/// A sheet of these rows, and one of notes. A cell that begins with `#` is a number, and one with `@` a date's serial number.
 fn workbook(rows: &[&[&str]]) -> Vec<u8> {
     let cell = |text: &&str| match text.split_at(1) {
         ("#", number) => format!("<c><v>{number}</v></c>"),
@@ -51,29 +51,27 @@ fn workbook(rows: &[&[&str]]) -> Vec<u8> {
     };
     let rows =
         rows.iter().map(|row| format!("<row>{}</row>", row.iter().map(cell).collect::<String>()));
-    let relation = |kind: &str, target: &str| {
+    let relation = |id: &str, kind: &str, target: &str| {
         let kind =
             format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
-        format!(
-            "<Relationships><Relationship Id='r1' Type='{kind}' Target='{target}'/></Relationships>"
-        )
+        format!("<Relationship Id='{id}' Type='{kind}' Target='{target}'/>")
     };
+    let relations = |all: &[String]| format!("<Relationships>{}</Relationships>", all.concat());
+    let sheet = |rows: &str| format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
     let parts = [
-        ("_rels/.rels", relation("officeDocument", "xl/workbook.xml")),
+        ("_rels/.rels", relations(&[relation("w", "officeDocument", "xl/workbook.xml")])),
         (
             "xl/workbook.xml",
-            "<workbook><sheets><sheet name='A' r:id='r1'/></sheets></workbook>".into(),
+            "<workbook><sheets><sheet name='A' r:id='a'/><sheet name='Notes' r:id='b'/></sheets></workbook>".into(),
         ),
-        ("xl/_rels/workbook.xml.rels", relation("worksheet", "worksheets/a.xml")),
+        ("xl/_rels/workbook.xml.rels", relations(&["a", "b"].map(|id| relation(id, "worksheet", &format!("worksheets/{id}.xml"))))),
         (
             "xl/styles.xml",
             "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>"
                 .into(),
         ),
-        (
-            "xl/worksheets/a.xml",
-            format!("<worksheet><sheetData>{}</sheetData></worksheet>", rows.collect::<String>()),
-        ),
+        ("xl/worksheets/a.xml", sheet(&rows.collect::<String>())),
+("xl/worksheets/b.xml", sheet("<row><c><v>1</v></c></row>")),
     ];
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in parts {
@@ -97,7 +95,8 @@ fn a_workbooks_numbers_and_dates_are_never_ambiguous() {
     ]);
     let export = read_history(&file, &Options::default()).unwrap();
     assert_eq!(invoices(&export), ["A, 4711, 2026-02-01, 1.234", "A, ?, 2026-02-01, 0.3"]);
-    assert!(problems(&export)[0].starts_with("row 4: `1.23456789012345E+16`"));
+    assert!(problems(&export)[0].ends_with("was not read (in sheet `Notes`)"));
+    assert!(problems(&export)[1].starts_with("row 4: `1.23456789012345E+16`"));
 }
 
 proptest! {

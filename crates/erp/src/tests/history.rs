@@ -14,6 +14,7 @@ fn dates_and_amounts_are_read_as_people_write_them() {
         ("March 14th, 2026", "1\u{a0}234,50"),
         ("14. März 2026", "1234,50"),
         ("20260314", "+1234.50"),
+        ("46095", "Fr. 1234.50"),
     ] {
         let export = history(&format!("{HEADERS}A;1;{date};{amount}\n"));
         assert_eq!(invoices(&export), ["A, 1, 2026-03-14, 1234.50"], "{date} {amount}");
@@ -57,6 +58,14 @@ fn an_invoice_outlives_its_damaged_cells() {
     let export = history(&format!("{HEADERS}A;2.03E+11;2026-02-30;12\nA;7;2026-02-03;1.2E+5\n"));
     assert_eq!(invoices(&export), ["A, ?, ?, 12", "A, 7, 2026-02-03, ?"]);
     assert_eq!(export.problems.len(), 3);
+}
+
+#[test]
+fn a_digit_among_other_text_is_no_amount() {
+    for text in ["#DIV/0!", "12k", "120.00 CR", "see note 4"] {
+        let export = history(&format!("{HEADERS}A;1;2026-02-03;{text}\n"));
+        assert_eq!((export.records[0].total, export.problems.len()), (None, 1), "{text}");
+    }
 }
 
 #[test]

@@ -48,6 +48,21 @@ fn damaged_cells_are_reported_by_row_and_not_stored() {
 }
 
 #[test]
+fn a_number_format_never_changes_an_account() {
+    let export = suppliers(&["vendor_id;name;routing_number;account_number\n\
+        1.0;A;123456780.0;55501234.0\n2;B;123456780;555,012,345\n"]);
+    assert_eq!(accounts(&export), ["1, A, aba:123456780:55501234", "2, B"]);
+    assert!(problems(&export)[0].contains("formatted as a number"));
+}
+
+#[test]
+fn bank_details_alone_are_refused() {
+    let file = format!("vendor_id,iban\nV1,{DUTCH}\n");
+    let refusal = read_suppliers(&[file.as_bytes()], &Options::default()).unwrap_err();
+    assert!(refusal.0.contains("together with the list of suppliers"));
+}
+
+#[test]
 fn one_companys_account_never_goes_to_another() {
     let export = suppliers(&[&format!(
         "vendor_id,name,iban\nV1,Brindle,\nV1,Orrin,{DUTCH}\n,,{GERMAN}\nV2,Pell, Sons,{GERMAN}\n"
