@@ -92,7 +92,9 @@ pub(super) fn is_sender_line(phrase: &Phrase) -> bool {
 }
 
 pub(super) fn has_legal_form(name: Run) -> bool {
-    name.terms().any(|term| is_legal_form(name.phrase, term))
+    let is_placed =
+        |term: &&Term| term.tokens.start > name.start || term.labels.has(Label::LeadingForm);
+    name.terms().filter(is_placed).any(|term| is_legal_form(name.phrase, term))
 }
 
 /// Equal for two mentions of one name, with or without its legal form.

@@ -111,8 +111,9 @@ fn party_caption<'s>(sheet: &Sheet, phrase: &'s Phrase<'s>) -> Option<(Party, Ru
     let telling = || words.terms().filter(|term| !term.labels.has(Label::Filler));
     let party = telling().find_map(|term| party_in(term.labels));
     let party = party.or_else(|| {
-        party_in(words.labels())
-            .filter(|_| words.terms().count() == 1 && words.key().len() + words.tokens().len() > 2)
+        party_in(words.labels()).filter(|_| {
+            words.terms().count() == 1 && (words.ends_with(":") || words.key().len() > 1)
+        })
     })?;
     let is_column = |cell: &&Phrase| cell.whole().has(Label::Column) && cell.whole().strays() == 0;
     (sheet.row_of(phrase).filter(is_column).count() < 2).then_some((party, words.after()))

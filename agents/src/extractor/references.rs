@@ -155,8 +155,11 @@ fn after_bare_number(sheet: &Sheet, code: Run, caption: Caption) -> Option<f32> 
     let mut beside = [above, sheet.left_of(phrase)].into_iter().flatten();
     let is_by_title = caption.words.before().labels().meets(TITLES)
         || beside.any(|other| other.whole().labels().meets(TITLES));
-    let heads_items =
-        caption.side == Side::Above && (code.key().len() < 3 || sheet.heads_items(phrase));
+    let is_short = code.key().len() < 3;
+    let heads_items = match caption.side {
+        Side::Above => is_short || sheet.heads_items(phrase),
+        _ => is_short && !is_by_title && sheet.lateness(phrase) > 0.4,
+    };
     let is_address = code.after().strays() > 0 && !code.after().labels().meets(DATES);
     let is_qualified = caption.words.strays() > 0;
     match (heads_items, is_by_title, is_address || is_qualified) {

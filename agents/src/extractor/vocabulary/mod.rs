@@ -85,6 +85,8 @@ pub(super) enum Label {
     Name,
     Firm,
     LegalForm,
+    /// A legal form that may also stand before the name.
+    LeadingForm,
     Salutation,
     SignOff,
     Street,
