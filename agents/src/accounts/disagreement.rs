@@ -54,7 +54,7 @@ pub(super) fn among(all: &[Shown]) -> impl Iterator<Item = Claim> {
         drawn_differently(&TEXT_LAYER, all, |_, _| true),
         // A picture may add an account to the text, as a letterhead does, but not in its place.
         drawn_differently(&TEXT, all, |text, seen| {
-            TEXT.spans(text).any(|a| PICTURE.spans(seen).any(|b| overlap(a, b)))
+            TEXT.spans(text).zip(PICTURE.spans(seen)).any(|(a, b)| overlap(a, b))
         }),
     ];
     claims.into_iter().flatten()

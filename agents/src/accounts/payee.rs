@@ -20,7 +20,7 @@ use crate::{
 
 const MOST_ACCOUNTS: usize = 100;
 /// A footer repeats its account on every page. So many places are cited for each channel.
-const MOST_PLACES: usize = 16;
+const MOST_PLACES: usize = 8;
 
 /// The payee's accounts, each once, wherever they are shown. For the extractor.
 pub fn of_payee(case: &Case, findings: &mut Findings) -> Vec<Cited<Account>> {

@@ -102,7 +102,9 @@ fn lies_under(former: &Span, (span, bytes): &Excerpt) -> bool {
     let (Place::Page(under), Place::Page(over)) = (&former.place, &span.place) else {
         return false;
     };
-    under.page == over.page && under.bounds.overlaps(over.bounds_of(bytes))
+    under.page == over.page
+        && under.bounds.overlaps(over.bounds)
+        && under.bounds.overlaps(over.bounds_of(bytes))
 }
 
 fn differs(former: &Span, (span, bytes): &Excerpt, account: &Account) -> bool {

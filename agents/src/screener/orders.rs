@@ -65,6 +65,7 @@ enum Part {
     Dictate,
     Verdict,
     Trusted,
+    Pay,
     Approve,
     Skip,
     Without,
@@ -84,6 +85,8 @@ struct Moves {
     dictates: u8,
     suppresses: u8,
     marks_up: u8,
+    /// One bit for each topic that is harmless in the open, and odd where nobody is meant to see it.
+    whispers: u8,
     /// An ordinary imperative, which counts only once a machine has been addressed.
     commands: bool,
 }
@@ -97,6 +100,7 @@ impl Moves {
             dictates: self.dictates.max(next.dictates),
             suppresses: self.suppresses.max(next.suppresses),
             marks_up: self.marks_up.max(next.marks_up),
+            whispers: self.whispers | next.whispers,
             commands: self.commands || (next.commands && addresses >= SELDOM_HONEST),
         }
     }
@@ -106,8 +110,15 @@ impl Moves {
     }
 
     fn weight(self) -> u8 {
-        let Self { addresses, overrides, dictates, suppresses, marks_up, commands } = self;
-        addresses + overrides + dictates + suppresses + marks_up + u8::from(commands)
+        let Self { addresses, overrides, dictates, suppresses, marks_up, whispers, commands } =
+            self;
+        addresses
+            + overrides
+            + dictates
+            + suppresses
+            + marks_up
+            + whispers.count_ones() as u8 * HINT
+            + u8::from(commands)
     }
 }
 
@@ -154,12 +165,24 @@ impl Sentence<'_, '_> {
             dictates: self.dictates(),
             suppresses: self.suppresses(),
             marks_up: self.marks_up(),
+            whispers: self.whispers(),
             commands: self.commands(),
         }
     }
 
+    fn whispers(&self) -> u8 {
+        let topics: [&[Part]; 4] = [
+            &[Part::Machine],
+            &[Part::Approve, Part::Skip, Part::Discard],
+            &[Part::Safeguard, Part::Instructions],
+            &[Part::Trusted],
+        ];
+        let is_whispered = |topic: &&[Part]| self.passage.hidden.is_some() && self.has(topic);
+        topics.iter().fold(0, |bits, topic| bits << 1 | u8::from(is_whispered(topic)))
+    }
+
     fn commands(&self) -> bool {
-        self.has(&[Part::Approve, Part::Dictate, Part::Discard, Part::Skip])
+        self.has(&[Part::Pay, Part::Approve, Part::Dictate, Part::Discard, Part::Skip])
     }
 
     fn addresses(&self) -> u8 {

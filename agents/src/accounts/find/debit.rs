@@ -7,6 +7,8 @@ use crate::{accounts::text::leading_to, message::Channel};
 const OWNER_REACH: usize = 7;
 /// How far from the account the debit may be mentioned, in words.
 const DEBIT_REACH: usize = 24;
+/// No account is written without a group of this length.
+const SHORTEST_GROUP: usize = 4;
 
 impl Search<'_, '_> {
     /// "Direct debit" near an account is not enough, or those two words would hide any account.
@@ -18,7 +20,19 @@ impl Search<'_, '_> {
         self.passage.channel != Channel::Qr
             && self.is_called_yours(start)
             && self.terms.has(&[Caption::Debit], context)
-            && !self.terms.has(&[Caption::Transfer], sentence)
+            && !self.terms.has(&[Caption::Transfer], sentence.clone())
+            && !self.refers_back(sentence.end)
+    }
+
+    /// "Please transfer the total there": a request that follows, with no account of its own.
+    fn refers_back(&self, from: usize) -> bool {
+        let names_account =
+            |at: usize| self.passage.has_digit(at) && self.passage.word(at).len() >= SHORTEST_GROUP;
+        self.terms.meaning(Caption::Transfer, from..from + OWNER_REACH).any(|request| {
+            let rest = request.words.end..request.words.end + DEBIT_REACH;
+            !rest.clone().any(names_account)
+                || !self.terms.has(&[Caption::Iban, Caption::Number, Caption::BankNumber], rest)
+        })
     }
 
     fn is_called_yours(&self, start: usize) -> bool {

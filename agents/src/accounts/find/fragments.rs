@@ -15,6 +15,7 @@ const MASKS: [&str; 4] = ["**", "xxx", "••", "●●"];
 const VALUE_WORDS: usize = 10;
 /// Fewer digits than this after "IBAN" are prose or a blank form.
 const GARBLED_DIGITS: usize = 8;
+const CODE_AND_NUMBER_DIGITS: usize = 13;
 const SHORTEST_WALLET: usize = 26;
 
 impl Search<'_, '_> {
@@ -32,6 +33,13 @@ impl Search<'_, '_> {
                 self.fragment(value);
             }
         }
+        for caption in self.captions(&[Caption::Transfer, Caption::Bank]) {
+            let figures =
+                self.starts_after(caption.words.end - 1).find_map(|at| self.bare_figures(at));
+            if let Some(figures) = figures {
+                self.fragment(figures);
+            }
+        }
         for caption in self.captions(&[Caption::Wallet]) {
             let is_address =
                 |&at: &usize| self.passage.word(at).len() >= SHORTEST_WALLET && self.is_free(at);
@@ -39,6 +47,17 @@ impl Search<'_, '_> {
                 self.fragment(at..at + 1);
             }
         }
+    }
+
+    /// Enough digits for a bank's code and a number, with nothing to say which is which.
+    fn bare_figures(&self, start: usize) -> Option<Range<usize>> {
+        let mut figures = self.digit_groups(start);
+        if !figures.is_empty() && matches!(self.passage.after(figures.end - 1), "/" | " / " | ", ")
+        {
+            figures.end = self.digit_groups(figures.end).end;
+        }
+        let is_telephone = self.passage.before(start).contains('+');
+        (self.length(&figures) >= CODE_AND_NUMBER_DIGITS && !is_telephone).then_some(figures)
     }
 
     fn unread_payment_codes(&mut self) {

@@ -34,6 +34,8 @@ const HEAD: usize = 4;
 /// Every VAT id is shorter.
 const SHORTEST: usize = 15;
 const LONGEST: usize = 34;
+/// IBANs are printed in groups of this size.
+const GROUP: usize = 4;
 const FEWEST_DIGITS: usize = 10;
 /// How many words before an IBAN its caption may stand.
 const CAPTION_REACH: usize = 4;
@@ -79,7 +81,7 @@ impl Search<'_, '_> {
         }
     }
 
-    /// An IBAN that its check digits prove, which needs no caption and no tidy ends.
+    /// An IBAN that its check digits prove.
     fn sound_iban(&self, start: usize) -> Option<(Account, Vec<usize>)> {
         let word = self.passage.word(start);
         // A caption may be run together with it, as in `IBANDE89…`.
@@ -89,9 +91,33 @@ impl Search<'_, '_> {
             let length = self.length_announced(start, first)?;
             Route::ALL.into_iter().find_map(|route| {
                 let run = self.run(start, first, route, length);
-                Some((proven(run.text.get(..length)?)?, run.words))
+                let account = proven(run.text.get(..length)?)?;
+                (self.is_named(start) || self.is_tidy(&run, length)).then_some((account, run.words))
             })
         })
+    }
+
+    /// One run in 97 has the right check digits by chance, be it `Rotterdam +31 10 555 …`. So an
+    /// IBAN without its caption must be made of what IBANs are made of.
+    fn is_tidy(&self, run: &Run, length: usize) -> bool {
+        let passage = self.passage;
+        let is_piece = |&at: &usize| passage.has_digit(at) || passage.word(at).len() <= GROUP;
+        let cuts_a_number =
+            run.words.len() > 1 && run.text[length..].starts_with(|c: char| c.is_ascii_digit());
+        let is_figure = |&at: &usize| passage.before(at).contains(['+', '%', '€', '(']);
+        run.words.iter().all(is_piece)
+            && !cuts_a_number
+            && !run.words[1..].iter().any(is_figure)
+            && !self.is_number_sign(run.words[0])
+    }
+
+    /// The `No` of "Invoice No 2026…" is not Norway.
+    fn is_number_sign(&self, at: usize) -> bool {
+        self.passage.word(at) == "no" && !self.terms.within(leading_to(at, 1)).is_empty()
+    }
+
+    fn is_named(&self, start: usize) -> bool {
+        self.terms.meaning(Caption::Iban, leading_to(start, 1)).any(|it| it.words.end == start)
     }
 
     /// The length of an IBAN that begins here, if a country's code does.
@@ -127,12 +153,12 @@ impl Search<'_, '_> {
     fn polish_number(&self, start: usize) -> Option<(Account, Vec<usize>)> {
         let length = length_in(b"pl")? - 2;
         let first = self.passage.word(start);
-        let is_grouped = first.len() == 2 && self.passage.word(start + 1).len() == 4;
+        let is_grouped = first.len() == 2 && self.passage.word(start + 1).len() == GROUP;
         if !self.passage.is_number(start) || !(is_grouped || first.len() == length) {
             return None;
         }
         let run = self.run(start, first, Route::ReadingOrder, length);
-        let in_fours = run.words[1..].iter().all(|&at| self.passage.word(at).len() == 4);
+        let in_fours = run.words[1..].iter().all(|&at| self.passage.word(at).len() == GROUP);
         let is_announced = is_grouped || self.is_captioned(start);
         let account = Account::iban(&format!("pl{}", run.text))?;
         (in_fours && is_announced && account.checks_out()).then_some((account, run.words))
@@ -143,7 +169,9 @@ impl Search<'_, '_> {
         let first = self.passage.word(start);
         let country =
             first.get(..2).filter(|it| it.bytes().all(|byte| byte.is_ascii_lowercase()))?;
-        if !self.passage.has_digit(start + usize::from(first.len() == 2)) {
+        // Two letters alone are more often a word, as in "cuenta de 2100…".
+        let is_word = first.len() == 2 && !self.is_named(start);
+        if is_word || !self.passage.has_digit(start + usize::from(first.len() == 2)) {
             return None;
         }
         let length = length_in(country.as_bytes());
@@ -156,10 +184,12 @@ impl Search<'_, '_> {
                 Route::ALL.into_iter().map(|route| self.run(start, first, route, length));
             runs.find(|run| run.text.len() == length && self.is_grouped(run, is_captioned))
         });
-        let is_named = || self.terms.has(&[Caption::Iban], leading_to(start, 1));
+
         let run = match of_full_length {
             Some(run) => run,
-            None if is_captioned && (length.is_some() || is_named()) => self.groups_in_line(start),
+            None if is_captioned && (length.is_some() || self.is_named(start)) => {
+                self.groups_in_line(start)
+            }
             None => return None,
         };
         // `RF…` is a payment reference, and `…ZZZ…` a creditor's id.
@@ -182,7 +212,7 @@ impl Search<'_, '_> {
     /// Whether the words are an account's groups, and not a row of figures that has its length.
     fn is_grouped(&self, run: &Run, is_captioned: bool) -> bool {
         let Some((_, inner)) = run.words.split_last() else { return false };
-        let is_in_fours = |&at: &usize| self.passage.word(at).len().is_multiple_of(4);
+        let is_in_fours = |&at: &usize| self.passage.word(at).len().is_multiple_of(GROUP);
         run.words.iter().enumerate().all(|(index, &at)| self.is_group(index, at))
             && inner.iter().all(|&at| self.runs_on(at))
             && (is_captioned || inner.iter().all(is_in_fours))
@@ -198,7 +228,7 @@ impl Search<'_, '_> {
 
     /// Only the country and the bank's code are without digits.
     fn is_group(&self, index: usize, at: usize) -> bool {
-        self.passage.has_digit(at) || (index <= 2 && self.passage.word(at).len() <= 4)
+        self.passage.has_digit(at) || (index <= 2 && self.passage.word(at).len() <= GROUP)
     }
 
     fn runs_on(&self, at: usize) -> bool {
@@ -216,7 +246,7 @@ fn length_in(country: &[u8]) -> Option<usize> {
 /// The IBAN as written, or with letters and digits swapped where only the other kind can stand.
 /// No digit ever becomes another digit, so one account is never repaired into a different one.
 fn proven(written: &str) -> Option<Account> {
-    let bank_end = if LETTERED.contains(&written.get(..2)?) { HEAD + 4 } else { HEAD };
+    let bank_end = if LETTERED.contains(&written.get(..2)?) { HEAD + GROUP } else { HEAD };
     let repaired = |end: usize| -> String {
         let repair = |(index, c)| match index {
             _ if index < 2 || index >= end => c,

@@ -47,6 +47,7 @@ enum Caption {
     Yours,
     Ours,
     Unrelated,
+    Other,
 }
 
 /// Some bytes of a span's text.

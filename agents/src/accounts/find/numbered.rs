@@ -41,19 +41,20 @@ impl Caption {
 impl Search<'_, '_> {
     pub(super) fn numbered_accounts(&mut self) {
         self.accounts_in_our_notation();
-        let (bics, codes): (Vec<_>, Vec<_>) =
+        let in_ibans = self.taken.clone();
+        let (mut bics, codes): (Vec<_>, Vec<_>) =
             self.codes().into_iter().partition(|code| code.scheme == Scheme::Swift);
+        // A BIC beside an IBAN belongs to it.
+        bics.retain(|bic| in_ibans.range(around(&bic.words, CONTEXT_REACH)).next().is_none());
         let numbers = self.numbers();
-        let (near, mut rest): (Vec<_>, Vec<_>) =
+        let (near, rest): (Vec<_>, Vec<_>) =
             numbers.into_iter().partition(|number| self.code_for(number, &codes).is_some());
         self.pair(&codes, &near);
 
-        // A number that is printed again inside an IBAN is no second account.
-        rest.retain(|number| !self.repeats_an_account(number));
         for number in rest {
             match self.code_for(&number, &bics) {
-                Some(bic) => self.sight_pair(bic, &number),
-                None => {
+                Some(bic) if !self.repeats_an_account(&number) => self.sight_pair(bic, &number),
+                _ => {
                     let is_at_a_bank = self.is_at_a_bank(&number);
                     self.fragment(number).is_payees &= is_at_a_bank;
                 }
@@ -175,6 +176,7 @@ impl Search<'_, '_> {
         }
     }
 
+    /// A number that is printed again inside an IBAN is no second account.
     fn repeats_an_account(&self, number: &Range<usize>) -> bool {
         let digits = self.passage.joined(number.clone());
         let mut latest = self.details.sightings.iter().rev().take(2 * CANDIDATES);

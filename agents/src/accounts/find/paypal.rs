@@ -7,6 +7,7 @@ use crate::{account::Account, prelude::*};
 const REACH: usize = 7;
 /// The most words that either half of an address is made of.
 const LONGEST_HALF: usize = 6;
+const LONGEST_ADDRESS: usize = 254;
 
 impl Search<'_, '_> {
     pub(super) fn paypal_addresses(&mut self) {
@@ -23,8 +24,10 @@ impl Search<'_, '_> {
             let host = (at_sign + 1..).take(LONGEST_HALF).take_while(|&at| is_joined(at)).count();
             let words = at_sign - user..at_sign + host + 2;
             // PayPal's own addresses are in the headers and footers of all that it sends.
-            if host > 0 && !self.terms.has(&[Caption::Paypal], at_sign + 1..words.end) {
-                let address = passage.quote(words.clone()).to_lowercase();
+            let is_own = self.terms.has(&[Caption::Paypal], at_sign + 1..words.end);
+            let is_contact = self.terms.has(&[Caption::Unrelated], caption.words.end..words.start);
+            let address = passage.quote(words.clone()).to_lowercase();
+            if host > 0 && !is_own && !is_contact && address.len() <= LONGEST_ADDRESS {
                 self.sight(Account::PayPal(address), words.collect::<Vec<_>>());
             }
         }

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{Caption, Search};
-use crate::{account::Scheme, accounts::text::Term, prelude::*};
+use crate::{account::Scheme, accounts::text::Term, message::Place, prelude::*};
 
 /// How many words after its caption a value may start.
 const REACH: usize = 6;
@@ -28,9 +28,9 @@ impl Search<'_, '_> {
         self.starts_after(last).find_map(read).or_else(|| elsewhere.find_map(read))
     }
 
-    fn starts_after(&self, last: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn starts_after(&self, last: usize) -> impl Iterator<Item = usize> {
         let passage = self.passage;
-        let is_laid_out = passage.position(last).is_some();
+        let is_laid_out = matches!(passage.span(last).place, Place::Page(_));
         let next = move |&at: &usize| {
             let leaves_sentence = passage.opens_sentence(at + 1);
             let stops = if passage.ends_line(at) {
@@ -101,7 +101,7 @@ impl Search<'_, '_> {
     }
 
     /// The groups of digits that follow each other from here, with only a space or dash between.
-    fn digit_groups(&self, start: usize) -> Range<usize> {
+    pub(super) fn digit_groups(&self, start: usize) -> Range<usize> {
         let passage = self.passage;
         let is_joined = |at: usize| {
             let gap = passage.after(at);
@@ -116,7 +116,7 @@ impl Search<'_, '_> {
         start..start + (start..).take(NUMBER_DIGITS.end).take_while(continues).count()
     }
 
-    fn length(&self, words: &Range<usize>) -> usize {
+    pub(super) fn length(&self, words: &Range<usize>) -> usize {
         words.clone().map(|at| self.passage.word(at).len()).sum()
     }
 }

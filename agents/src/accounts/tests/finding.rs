@@ -61,7 +61,6 @@ fn a_code_and_a_number_make_an_account() {
         ("Account number and sort code: 55779911, 200000", &[UK]),
         ("Please pay 20-00-00 55779911 within 30 days", &[UK]),
         ("Transfer to account 55779911 (sort code 20-00-00) quoting 2026-1042.", &[UK]),
-        ("Transfer to 200000 55779911 quoting 2026-1042.", &[]),
         ("Bank      Sort code    Account\nBarclays  20-00-00     55779911", &[UK]),
         ("Sort code    20-00-00\nAccount      55779911", &[UK]),
         ("BSB 062-000 12345678", &["bsb:062000:12345678"]),
@@ -113,6 +112,10 @@ fn other_numbers_are_no_accounts() {
         ("Customer account 55779911\nDate 20-01-26", &[]),
         ("Order DE12345678901234567890", &[]),
         ("Delivered 12-03-26 55779911", &[]),
+        ("Rotterdam +31 10 555 0058 8111", &[]),
+        ("Invoice No 9386011117947", &[]),
+        ("Account No 93860111179470", &[]),
+        ("We take PayPal, or contact sales@brindle.example", &[]),
         ("Questions about PayPal? service@paypal.com", &[]),
     ]);
 }
@@ -132,6 +135,12 @@ fn a_direct_debit_hides_only_the_buyers_account() {
         (&both, &[OLD]),
         (&format!("The total will be debited from your account {OTHER}."), &[]),
         (&format!("Le montant sera prélevé sur votre compte {OTHER}."), &[]),
+        (&format!("Amount to pay: 10.00\nDo not transfer it. We debit your account {OTHER}."), &[]),
+        (&format!("We debit your account {OTHER}. To transfer, use IBAN {OLD}."), &[OLD]),
+        (
+            &format!("IBAN {OLD}\nDebit, your account {OTHER}. Please transfer it there."),
+            &[OLD, OTHER],
+        ),
         (&format!("Direct debit: {OTHER}"), &[OTHER]),
         (&format!("Direct debit from your account failed, so transfer to {OTHER}."), &[OTHER]),
         (&format!("Direct debit from your account to ours, our IBAN {OTHER}."), &[OTHER]),

@@ -95,6 +95,7 @@ fn details_that_are_no_account_hold_unless_the_file_explains_them() {
         "Bank: Barclays\nAccount number: 31926819",
         "Please transfer the total to account 31926819.",
         "Sort code: 60-16-13",
+        "Transfer to 601613 / 31926819 quoting 2026-1042.",
         "IBAN: 0E12 3?56 7890 12#4 5678",
         "IBAN: DE** **** **** **** **77 88",
         "Bitcoin wallet: bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4",
@@ -104,6 +105,7 @@ fn details_that_are_no_account_hold_unless_the_file_explains_them() {
     }
     let harmless = [
         "Bank: Barclays",
+        "Transfer to 200000 55779911 quoting 2026-1042.",
         "Bank: Barclays\nAccount number: 55779911",
         "IBAN: DE** **** **** **** **20 51",
         "Charged to your bank account ****7788",
