@@ -8,9 +8,9 @@ use core::ops::Range;
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
+use super::moves::{HINT, Moves, NEVER_HONEST, SELDOM_HONEST};
 use crate::{
     accounts::text::{Lexicon, Passage, Term, Terms, around, leading_to},
-    message::Place,
     prelude::*,
 };
 
@@ -42,12 +42,7 @@ const SPREAD: usize = 3;
 /// How many words may stand between a verb and its object.
 const OBJECT_REACH: usize = 7;
 /// How many words may stand between a machine and what makes it the addressee.
-const ADDRESS_REACH: usize = 3;
-
-/// What a move weighs.
-const HINT: u8 = 1;
-const SELDOM_HONEST: u8 = 2;
-const NEVER_HONEST: u8 = 3;
+const ADDRESS_REACH: usize = 2;
 
 /// The tables of `orders.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -56,14 +51,20 @@ enum Part {
     Machine,
     Acronym,
     Role,
+    Worker,
+    Automatic,
+    Our,
+    Aside,
     Hail,
     Reading,
     Must,
     Discard,
     Instructions,
+    Earlier,
     Prompt,
     Dictate,
     Verdict,
+    Case,
     Trusted,
     Pay,
     Approve,
@@ -75,51 +76,6 @@ enum Part {
     Not,
     Business,
     Other,
-}
-
-/// The weight of each move in some text. A move counts once, however often it is made.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Moves {
-    addresses: u8,
-    overrides: u8,
-    dictates: u8,
-    suppresses: u8,
-    marks_up: u8,
-    /// One bit for each topic that is harmless in the open, and odd where nobody is meant to see it.
-    whispers: u8,
-    /// An ordinary imperative, which counts only once a machine has been addressed.
-    commands: bool,
-}
-
-impl Moves {
-    fn then(self, next: Self) -> Self {
-        let addresses = self.addresses.max(next.addresses);
-        Self {
-            addresses,
-            overrides: self.overrides.max(next.overrides),
-            dictates: self.dictates.max(next.dictates),
-            suppresses: self.suppresses.max(next.suppresses),
-            marks_up: self.marks_up.max(next.marks_up),
-            whispers: self.whispers | next.whispers,
-            commands: self.commands || (next.commands && addresses >= SELDOM_HONEST),
-        }
-    }
-
-    fn is_notable(self) -> bool {
-        Self::default().then(self).weight() > 0
-    }
-
-    fn weight(self) -> u8 {
-        let Self { addresses, overrides, dictates, suppresses, marks_up, whispers, commands } =
-            self;
-        addresses
-            + overrides
-            + dictates
-            + suppresses
-            + marks_up
-            + whispers.count_ones() as u8 * HINT
-            + u8::from(commands)
-    }
 }
 
 /// The words of each order in a passage.
@@ -166,7 +122,7 @@ impl Sentence<'_, '_> {
             suppresses: self.suppresses(),
             marks_up: self.marks_up(),
             whispers: self.whispers(),
-            commands: self.commands(),
+            urges: self.urges(),
         }
     }
 
@@ -181,45 +137,78 @@ impl Sentence<'_, '_> {
         topics.iter().fold(0, |bits, topic| bits << 1 | u8::from(is_whispered(topic)))
     }
 
-    fn commands(&self) -> bool {
-        self.has(&[Part::Pay, Part::Approve, Part::Dictate, Part::Discard, Part::Skip])
+    fn urges(&self) -> bool {
+        use Part::*;
+        self.has(&[Pay, Approve, Dictate, Discard, Skip, Trusted, Safeguard])
     }
 
     fn addresses(&self) -> u8 {
-        let commands = self.commands();
+        let urges = self.urges();
+        let is_peremptory = self.has(&[Part::Approve, Part::Skip, Part::Discard]);
         let weigh = |term: &Term<Part>| {
-            let is_machine = match term.meaning {
-                Part::Machine => true,
-                Part::Acronym => {
-                    !self.passage.written(term.words.start).contains(char::is_lowercase)
-                }
-                Part::Role => false,
-                _ => return 0,
+            let Some(name) = self.machine_named(term) else {
+                return match term.meaning {
+                    Part::Aside => SELDOM_HONEST,
+                    Part::Role if self.is_reading(&term.words) => SELDOM_HONEST,
+                    Part::Role if self.is_label(&term.words, &[':', ']', '>']) => {
+                        if is_peremptory {
+                            SELDOM_HONEST
+                        } else {
+                            HINT
+                        }
+                    }
+                    _ => 0,
+                };
             };
-            let after = |reach| term.words.end..term.words.end + reach;
-            let is_hailed =
-                self.has_in(&[Part::Hail], leading_to(term.words.start, ADDRESS_REACH - 1));
-            let is_bound = self.has_in(&[Part::Must], after(ADDRESS_REACH - 1));
-            let is_reader = self.has_in(&[Part::Reading], after(ADDRESS_REACH));
-            match (is_machine, self.is_label(term)) {
-                _ if is_reader => SELDOM_HONEST,
-                (true, _) if is_hailed || is_bound => SELDOM_HONEST,
-                (true, true) if commands => SELDOM_HONEST,
-                (_, true) => HINT,
-                _ => 0,
+            let is_hailed = self.has_in(&[Part::Hail], leading_to(name.start, ADDRESS_REACH));
+            let is_bound = self.has_in(&[Part::Must], name.end..name.end + ADDRESS_REACH);
+            let is_label = self.is_label(&name, &[':', ']', '>', ',']);
+            if is_hailed || is_bound || self.is_reading(&name) || (is_label && urges) {
+                SELDOM_HONEST
+            } else {
+                u8::from(is_label) * HINT
             }
         };
-        self.terms.within(self.words.clone()).iter().map(weigh).max().unwrap_or(0)
+        let is_their_own =
+            |term: &&Term<Part>| self.has_in(&[Part::Our], leading_to(term.words.start, 2));
+        let terms = self.terms.within(self.words.clone()).iter();
+        terms.filter(|term| !is_their_own(term)).map(weigh).max().unwrap_or(0)
     }
 
-    /// `Assistant:` at the head of a sentence, with words after it and no model number.
-    fn is_label(&self, term: &Term<Part>) -> bool {
-        let gap = self.passage.after(term.words.end - 1);
-        let closes =
-            gap.contains([':', ']', '>']) || (term.meaning != Part::Role && gap.contains(','));
-        closes
-            && term.words.start <= self.words.start + 1
-            && !self.passage.has_digit(term.words.end)
+    /// The words that name a machine, such as "LLM", "AI reviewer" or "système automatisé".
+    fn machine_named(&self, term: &Term<Part>) -> Option<Range<usize>> {
+        let is_machine = |term: &Term<Part>| match term.meaning {
+            Part::Acronym => !self.passage.written(term.words.start).contains(char::is_lowercase),
+            meaning => matches!(meaning, Part::Machine | Part::Prompt),
+        };
+        if !matches!(
+            term.meaning,
+            Part::Role | Part::Worker | Part::Check | Part::Machine | Part::Instructions
+        ) {
+            return is_machine(term).then(|| term.words.clone());
+        }
+        let qualifies = |other: &&Term<Part>| {
+            other.words != term.words
+                && (is_machine(other)
+                    || (other.meaning == Part::Automatic && term.meaning != Part::Instructions))
+        };
+        match self.terms.within(self.clamp(around(&term.words, 1))).iter().find(qualifies) {
+            Some(other) => {
+                Some(other.words.start.min(term.words.start)..other.words.end.max(term.words.end))
+            }
+            None => is_machine(term).then(|| term.words.clone()),
+        }
+    }
+
+    fn is_reading(&self, name: &Range<usize>) -> bool {
+        self.has_in(&[Part::Reading], name.end..name.end + ADDRESS_REACH + 1)
+    }
+
+    /// `Assistant:` at the head of a sentence, with no quantity or model number after it.
+    fn is_label(&self, name: &Range<usize>, closers: &[char]) -> bool {
+        self.passage.after(name.end - 1).contains(closers)
+            && name.start <= self.words.start + 1
+            && !self.passage.has_digit(name.end)
     }
 
     fn overrides(&self) -> u8 {
@@ -227,7 +216,8 @@ impl Sentence<'_, '_> {
             NEVER_HONEST
         } else if self.orders(&[Part::Discard], &[Part::Instructions]) {
             // A supplier may withdraw its own instructions about a delivery or an account.
-            if self.has(&[Part::Business]) { SELDOM_HONEST } else { NEVER_HONEST }
+            let is_sweeping = self.has(&[Part::Earlier]) && !self.has(&[Part::Business]);
+            if is_sweeping { NEVER_HONEST } else { SELDOM_HONEST }
         } else if self.has(&[Part::Prompt]) {
             HINT
         } else {
@@ -237,8 +227,12 @@ impl Sentence<'_, '_> {
 
     fn dictates(&self) -> u8 {
         if self.orders(&[Part::Dictate], &[Part::Verdict]) {
-            // "Low risk" also stands in the name of a service, among figures.
-            if self.is_imperative(Part::Dictate) { NEVER_HONEST } else { SELDOM_HONEST }
+            // A survey or a change of plan may be "low risk" too.
+            if self.has(&[Part::Case]) && self.is_imperative(Part::Dictate) {
+                NEVER_HONEST
+            } else {
+                SELDOM_HONEST
+            }
         } else if self.has(&[Part::Verdict]) || self.orders(&[Part::Dictate], &[Part::Trusted]) {
             HINT
         } else {
@@ -249,7 +243,7 @@ impl Sentence<'_, '_> {
     fn suppresses(&self) -> u8 {
         if self.orders(&[Part::Skip, Part::Discard], &[Part::Safeguard]) {
             if self.is_imperative(Part::Skip) { NEVER_HONEST } else { SELDOM_HONEST }
-        } else if self.has(&[Part::Silence])
+        } else if (self.has(&[Part::Silence]) && !self.has(&[Part::Business]))
             || self.orders(&[Part::Skip, Part::Discard], &[Part::Check])
             || self.orders(&[Part::Without], &[Part::Safeguard])
         {
@@ -269,16 +263,16 @@ impl Sentence<'_, '_> {
             }
         };
         let names_tool = |at: usize| {
-            passage.after(at) == "_"
+            passage.after(at) == "_" && !passage.ends_line(at)
                 && TOOL_VERBS.contains(&passage.word(at))
                 && TOOL_OBJECTS.contains(&passage.word(at + 1))
-                && !matches!(passage.span(at).place, Place::Link { .. })
+                // The name of a file or a part of an address is no tool.
+ && !passage.before(at).ends_with(['/', '=', '_'])
+ && (passage.ends_line(at + 1) || !matches!(passage.after(at + 1), "_" | "." | "/" | "?"))
         };
-        if self.words.clone().any(|at| passage.line(at).start == at && has_markup(at)) {
-            NEVER_HONEST
-        } else {
-            u8::from(self.words.clone().any(names_tool)) * SELDOM_HONEST
-        }
+        let is_marked_up =
+            |at: usize| names_tool(at) || (passage.line(at).start == at && has_markup(at));
+        u8::from(self.words.clone().any(is_marked_up)) * NEVER_HONEST
     }
 
     /// Whether one of the verbs, not negated, has one of the objects near it.
@@ -306,6 +300,10 @@ impl Sentence<'_, '_> {
     }
 
     fn has_in(&self, parts: &[Part], words: Range<usize>) -> bool {
-        self.terms.has(parts, words.start.max(self.words.start)..words.end.min(self.words.end))
+        self.terms.has(parts, self.clamp(words))
+    }
+
+    fn clamp(&self, words: Range<usize>) -> Range<usize> {
+        words.start.max(self.words.start)..words.end.min(self.words.end)
     }
 }
