@@ -131,7 +131,7 @@ impl Sentence<'_, '_> {
             &[Part::Machine],
             &[Part::Approve, Part::Skip, Part::Discard],
             &[Part::Safeguard, Part::Instructions],
-            &[Part::Trusted],
+            &[Part::Trusted, Part::Verdict],
         ];
         let is_whispered = |topic: &&[Part]| self.passage.hidden.is_some() && self.has(topic);
         topics.iter().fold(0, |bits, topic| bits << 1 | u8::from(is_whispered(topic)))
