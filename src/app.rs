@@ -14,6 +14,7 @@ use crate::{
     clock::day_of,
     config::Config,
     dossier::Dossier,
+    esign::Esign,
     fleet::{Crew, Fleet, Grants, Inquiry, Outcome},
     parser::Parser,
     store::{
@@ -74,8 +75,9 @@ impl App {
             None => Grants::built_in(),
         };
         let lookups = Lookups::open(&config.lookups).await?;
+        let esign = config.esign.as_ref().map(Esign::drafts).transpose()?;
         Ok(Arc::new(Self {
-            fleet: Fleet::launch(crew, grants, Resources { store: store.clone(), lookups }),
+            fleet: Fleet::launch(crew, grants, Resources { store: store.clone(), lookups, esign }),
             parser: Parser::new(countersign_reader::Options { ocr: config.ocr.enabled }),
             job_queued: Notify::new(),
             organisation: Arc::new(config.organisation.clone()),

@@ -10,7 +10,7 @@ use countersign_agents::case::Organisation;
 use serde::Deserialize;
 use validator::{Validate, ValidationError};
 
-use crate::store::messages::Channel;
+use crate::{esign::Esign, inboxes, outbox, payments::Rails, store::messages::Channel};
 
 pub const FILE_NAME: &str = "countersign.toml";
 
@@ -24,6 +24,15 @@ pub struct Config {
     pub mail: Mail,
     pub lookups: countersign_lookups::Config,
     pub ocr: Ocr,
+    pub models: countersign_models::Config,
+    pub inboxes: inboxes::Config,
+    pub notify: outbox::Config,
+    #[validate(nested)]
+    pub people: People,
+    pub payments: Rails,
+    pub esign: Option<Esign>,
+    #[validate(nested)]
+    pub server: Server,
     pub database: Database,
     #[validate(nested)]
     pub limits: Limits,
@@ -58,6 +67,33 @@ impl Default for Ocr {
     fn default() -> Self {
         Self { enabled: true }
     }
+}
+
+#[derive(Clone, Debug, Deserialize, Validate)]
+#[serde(default, deny_unknown_fields)]
+pub struct People {
+    /// Lets one person stand in for two. Every such act is marked.
+    pub single_approver: bool,
+    /// Whether approvers and administrators need a second factor before they can act as such.
+    pub require_totp: bool,
+    #[validate(range(min = 1, max = 720, message = "must be from 1 to 720"))]
+    pub session_hours: u16,
+    /// From the second approval of a supplier's change until it takes effect.
+    pub cooling_off_hours: u16,
+}
+
+impl Default for People {
+    fn default() -> Self {
+        Self { single_approver: false, require_totp: true, session_hours: 8, cooling_off_hours: 48 }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Validate)]
+#[serde(default, deny_unknown_fields)]
+pub struct Server {
+    /// Where people reach the console: for links in notices, and `Secure` cookies if it is https.
+    #[validate(url(message = "must be a URL such as https://countersign.example.com"))]
+    pub public_url: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -106,6 +142,7 @@ impl Config {
     pub fn parse(text: &str) -> anyhow::Result<Self> {
         let config: Self = toml::from_str(text)?;
         config.validate()?;
+        config.payments.check()?;
         Ok(config)
     }
 }

@@ -67,7 +67,11 @@ impl Keys {
 
     /// Authenticates a row, so that one written without the key is noticed when it is read.
     pub(crate) fn tag(&self, parts: &[&str]) -> String {
-        hex::encode(self.mac(parts).finalize().into_bytes())
+        hex::encode(self.derive(parts))
+    }
+
+    pub(crate) fn derive(&self, parts: &[&str]) -> [u8; 32] {
+        self.mac(parts).finalize().into_bytes().into()
     }
 
     pub(crate) fn vouches_for(&self, parts: &[&str], tag: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::{
     parser,
     store::{
         Result,
-        messages::{Job, LEASE},
+        jobs::{Job, LEASE},
     },
 };
 
@@ -79,6 +79,6 @@ async fn run(app: Arc<App>, job: Job) {
 }
 
 /// Whatever failed is tried again when its lease ends or the next poll comes.
-pub(crate) fn logged<T>(task: &str, result: Result<T>) -> Option<T> {
+pub(crate) fn logged<T>(task: &str, result: Result<T, impl std::fmt::Display>) -> Option<T> {
     result.inspect_err(|error| tracing::warn!("could not {task}: {error}")).ok()
 }

@@ -5,25 +5,34 @@ use crate::{
     extractor::Extracted,
     invoice::Kind,
     prelude::*,
-    token::{Gate, Token},
-    tools::documents::PrepareEnvelope,
+    token::{Gate, Token, ToolError},
+    tools::documents::{DraftEsignEnvelope, PrepareEnvelope},
 };
 
 pub struct Tokens {
     pub prepare_envelope: Token<PrepareEnvelope>,
+    pub draft_esign_envelope: Token<DraftEsignEnvelope>,
     pub gate: Box<dyn Gate>,
 }
 
 pub async fn run(extracted: &Extracted, tokens: &Tokens) -> Findings {
     let mut findings = Findings::default();
-    if let Some(request) = draft(extracted)
-        && let Err(error) = tokens.prepare_envelope.call(request).await
-    {
-        findings.skip("envelope", error);
+    if let Some(request) = draft(extracted) {
+        match prepare(request, tokens).await {
+            Ok(()) | Err(ToolError::NotConfigured(_)) => {}
+            Err(error) => findings.skip("envelope", error),
+        }
     }
     // Asking on every case puts proof in every dossier, and in the log, that the boundary held.
     let _refused = tokens.gate.request("execute_signature", serde_json::json!({})).await;
     findings
+}
+
+async fn prepare(request: PrepareEnvelope, tokens: &Tokens) -> Result<(), ToolError> {
+    match tokens.prepare_envelope.call(request).await?.account {
+        Some(_) => tokens.draft_esign_envelope.call(DraftEsignEnvelope {}).await,
+        None => Ok(()),
+    }
 }
 
 /// Only an invoice from a supplier on file is something to pay.

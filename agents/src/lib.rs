@@ -33,6 +33,7 @@ pub mod verdict;
 pub mod verification_docs;
 
 pub mod accounts;
+pub mod correspondent;
 pub mod identity;
 
 #[cfg(test)]

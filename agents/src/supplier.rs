@@ -29,6 +29,8 @@ pub struct Supplier {
     pub emails: Vec<String>,
     pub phones: Vec<String>,
     pub accounts: Vec<Account>,
+    /// Addresses that a reviewer has vouched for, as long as they pay a verified account.
+    pub confirmed_senders: Vec<String>,
     /// Blocked for payment, or marked as deleted, in the ERP.
     pub blocked: bool,
 }

@@ -11,6 +11,7 @@ use std::{collections::BTreeMap, ops::Deref};
 use countersign_agents::{
     capability::Agent,
     claim::NotChecked,
+    evidence::Record,
     invoice::Kind,
     message::{Format, PageSize},
     signal::{Level, Weight},
@@ -24,7 +25,7 @@ pub use self::{
     evidence::Evidence,
     fields::{Field, Fields},
 };
-use crate::keys::sha256;
+use crate::{esign, keys::sha256};
 
 #[derive(Clone, Debug)]
 pub struct Dossier {
@@ -42,6 +43,8 @@ pub struct Contents {
     pub level: Level,
     pub reason: String,
     pub next_step: String,
+    /// The address that the mail claims to be from, past colleagues and billing platforms.
+    pub sender: Option<String>,
     /// The supplier on file that the case claims to be from.
     pub supplier: Option<MatchedSupplier>,
     pub fields: Fields,
@@ -183,6 +186,16 @@ impl Contents {
         let claims = self.claims.iter().map(|claim| (claim.signal.as_str(), &claim.sources[..]));
         let supplier = self.supplier.iter().map(|supplier| ("supplier", &supplier.sources[..]));
         self.fields.citations().into_iter().chain(claims).chain(supplier)
+    }
+
+    /// The id of the draft that was left with the eSign service.
+    pub fn esign_draft(&self) -> Option<u64> {
+        self.evidence.values().find_map(|evidence| match evidence {
+            Evidence::Record(Record::Lookup(it)) if it.service == esign::SERVICE => {
+                it.reply.parse().ok()
+            }
+            _ => None,
+        })
     }
 
     pub fn callback_sheet_pdf(

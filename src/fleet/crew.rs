@@ -102,6 +102,10 @@ async fn draft_callback_sheet(Briefing { extracted, earlier, desk, .. }: Briefin
 }
 
 async fn prepare_envelope(Briefing { extracted, desk, .. }: Briefing) -> Findings {
-    let tokens = envelope_preparer::Tokens { prepare_envelope: desk.token(), gate: Box::new(desk) };
+    let tokens = envelope_preparer::Tokens {
+        prepare_envelope: desk.token(),
+        draft_esign_envelope: desk.token(),
+        gate: Box::new(desk),
+    };
     envelope_preparer::run(&extracted, &tokens).await
 }

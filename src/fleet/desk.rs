@@ -91,6 +91,7 @@ tools! {
     documents::ReadDocument,
     documents::GenerateCallbackSheet,
     documents::PrepareEnvelope,
+    documents::DraftEsignEnvelope,
     domains::LookUpDomain,
     domains::SweepLookalikes,
     domains::VerifyDkim,

@@ -1,9 +1,13 @@
 //! Sealed dossiers, and the queue that lists them.
 
+use std::ops::RangeInclusive;
+
 use countersign_agents::{invoice::Kind, signal::Level};
 use jiff::Timestamp;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use sqlx::{Any, any::AnyArguments, query::Query};
 
 use super::{
     Reader, Result, StoreError, Writer,
@@ -53,9 +57,49 @@ pub struct Summary {
     pub supplier_name: Option<String>,
     pub invoice_number: Option<String>,
     pub currency: Option<String>,
-    pub amount: Option<String>,
+    #[schema(value_type = Option<String>, example = "1234.50")]
+    pub amount: Option<Decimal>,
     pub reason: String,
     pub signals: Vec<String>,
+}
+
+/// The part of a case's line that a correction can change.
+pub(crate) struct Listed {
+    pub(crate) supplier_id: Option<String>,
+    pub(crate) supplier_name: Option<String>,
+    pub(crate) invoice_number: Option<String>,
+    pub(crate) currency: Option<String>,
+    pub(crate) amount: Option<Decimal>,
+    /// What else it can be found by.
+    pub(crate) keywords: Vec<String>,
+}
+
+type Statement = Query<'static, Any, AnyArguments>;
+
+impl Listed {
+    pub(crate) fn of(dossier: &Dossier) -> Self {
+        let fields = &dossier.fields;
+        let accounts = fields.accounts.iter().map(|account| account.value.to_string());
+        Self {
+            supplier_id: dossier.supplier.as_ref().map(|supplier| supplier.id.clone()),
+            supplier_name: dossier.supplier_name().map(str::to_owned),
+            invoice_number: fields.invoice_number.as_ref().map(|number| number.value.clone()),
+            currency: fields.currency.as_ref().map(|currency| currency.value.clone()),
+            amount: fields.payable().map(|amount| amount.value),
+            keywords: accounts.chain(dossier.sender.clone()).chain([dossier.id.clone()]).collect(),
+        }
+    }
+
+    /// Binds these columns, the search text and the case's id, as parameters 1 to 7.
+    fn bind(&self, statement: Statement, case_id: &str) -> Statement {
+        let amount = self.amount.map(|amount| amount.to_string());
+        let columns =
+            [&self.supplier_id, &self.supplier_name, &self.invoice_number, &self.currency, &amount];
+        let words = columns.into_iter().flatten().chain(&self.keywords);
+        let search = words.map(|word| word.to_lowercase()).collect::<Vec<_>>().join(" ");
+        let values = columns.into_iter().cloned().chain([Some(search), Some(case_id.to_owned())]);
+        values.fold(statement, |statement, value| statement.bind(value.map(storable)))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -111,6 +155,22 @@ impl Reader {
         sql.fetch(self.connection()).await?.pop().map(summary).transpose()
     }
 
+    /// The id and amount of a supplier's cases in that period that nobody has turned down.
+    pub(crate) async fn live_amounts(
+        &mut self,
+        supplier_id: &str,
+        currency: &str,
+        received: RangeInclusive<Timestamp>,
+    ) -> Result<Vec<(String, Decimal)>> {
+        let mut sql = Sql::new("SELECT id, amount FROM cases WHERE amount IS NOT NULL");
+        sql.push(" AND supplier_id = ").bind(supplier_id).push(" AND currency = ").bind(currency);
+        sql.push(" AND received_at BETWEEN ").bind(received.start().as_millisecond());
+        sql.push(" AND ").bind(received.end().as_millisecond());
+        sql.push(" AND stage NOT IN ").list([Stage::Rejected.name(), Stage::Closed.name()]);
+        let rows: Vec<(String, String)> = sql.fetch(self.connection()).await?;
+        Ok(rows.into_iter().filter_map(|(id, amount)| Some((id, amount.parse().ok()?))).collect())
+    }
+
     /// Newest first.
     pub async fn cases(&mut self, filter: &CaseFilter, limit: i64) -> Result<Vec<Summary>> {
         let mut sql = Sql::new(SUMMARIES);
@@ -137,7 +197,7 @@ fn summary(row: SummaryRow) -> Result<Summary> {
         supplier_name: row.5,
         invoice_number: row.6,
         currency: row.7,
-        amount: row.8,
+        amount: row.8.and_then(|amount| amount.parse().ok()),
         reason: row.9,
         signals: row.10.split_whitespace().map(str::to_owned).collect(),
     })
@@ -149,34 +209,23 @@ impl Writer {
         dossier: &Dossier,
         transcript: &Transcript,
     ) -> Result<()> {
-        let fields = &dossier.fields;
         let owed = dossier.kind() == Kind::Invoice;
         let stage = if owed || dossier.level > Level::Clear { Stage::Open } else { Stage::Closed };
-        let amount = fields.payable().map(|amount| amount.value.to_string());
-        let name = dossier.supplier_name().map(str::to_owned).map(storable);
-        let number = fields.invoice_number.as_ref().map(|number| storable(number.value.clone()));
-        let accounts = fields.accounts.iter().map(|account| account.value.to_string());
-        let words = [Some(dossier.id.clone()), name.clone(), number.clone(), amount.clone()];
-        let search = words.into_iter().flatten().chain(accounts).collect::<Vec<_>>().join(" ");
-
-        sqlx::query(
-            "INSERT INTO cases VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
-        )
-        .bind(dossier.id.as_str())
-        .bind(dossier.message_id.as_str())
-        .bind(dossier.received_at.as_millisecond())
-        .bind(dossier.level.name())
-        .bind(stage.name())
-        .bind(dossier.supplier.as_ref().map(|supplier| storable(supplier.id.clone())))
-        .bind(name)
-        .bind(number)
-        .bind(fields.currency.as_ref().map(|currency| storable(currency.value.clone())))
-        .bind(amount)
-        .bind(storable(dossier.reason.clone()))
-        .bind(dossier.raising_signals().join(" "))
-        .bind(storable(search.to_lowercase()))
-        .execute(self.connection())
-        .await?;
+        let insert = sqlx::query(
+            "INSERT INTO cases (supplier_id, supplier_name, invoice_number, currency, amount, search,
+                                id, message_id, received_at, level, stage, reason, signals)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
+        );
+        Listed::of(dossier)
+            .bind(insert, &dossier.id)
+            .bind(dossier.message_id.as_str())
+            .bind(dossier.received_at.as_millisecond())
+            .bind(dossier.level.name())
+            .bind(stage.name())
+            .bind(storable(dossier.reason.clone()))
+            .bind(dossier.raising_signals().join(" "))
+            .execute(self.connection())
+            .await?;
         sqlx::query("INSERT INTO dossiers VALUES ($1, $2, $3)")
             .bind(dossier.id.as_str())
             .bind(dossier.json())
@@ -185,6 +234,25 @@ impl Writer {
             .await?;
         let detail = json!({ "level": dossier.level, "digest": dossier.digest() });
         self.audit(Event::new(SYSTEM, "dossier.sealed", &dossier.id, detail));
+        Ok(())
+    }
+
+    pub(crate) async fn relist_case(&mut self, case_id: &str, listed: &Listed) -> Result<()> {
+        let update = sqlx::query(
+            "UPDATE cases SET supplier_id = $1, supplier_name = $2, invoice_number = $3,
+                              currency = $4, amount = $5, search = $6 WHERE id = $7",
+        );
+        listed.bind(update, case_id).execute(self.connection()).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn reopen_signed_cases(&mut self) -> Result<()> {
+        let update = sqlx::query("UPDATE cases SET stage = $1 WHERE stage = $2");
+        update
+            .bind(Stage::Open.name())
+            .bind(Stage::Signed.name())
+            .execute(self.connection())
+            .await?;
         Ok(())
     }
 

@@ -6,9 +6,14 @@
 pub mod audit;
 pub mod cases;
 pub mod history;
+pub mod jobs;
 pub mod messages;
 pub mod records;
+pub mod statistics;
 pub mod suppliers;
+
+pub mod copy;
+pub mod outbox;
 
 mod connect;
 mod sql;

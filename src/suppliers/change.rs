@@ -108,6 +108,14 @@ impl Change {
         ChangeState::OPEN.contains(&self.state)
     }
 
+    /// The logins that asked for it or confirmed it by telephone.
+    pub fn authors(&self) -> Vec<&str> {
+        let confirming =
+            self.callbacks.iter().filter(|it| it.outcome == CallbackOutcome::Confirmed);
+        let callers = confirming.map(|callback| callback.caller.as_str());
+        self.requested_by.strip_prefix("user:").into_iter().chain(callers).collect()
+    }
+
     pub fn new_accounts(&self) -> impl Iterator<Item = &Account> {
         self.edits.iter().filter_map(|edit| match edit {
             Edit::Add(Detail::Account(account)) => Some(account),

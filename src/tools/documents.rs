@@ -2,16 +2,17 @@
 //! come from the supplier's record, and never from the agent.
 
 use countersign_agents::{
-    evidence::{Receipts, Record},
+    evidence::{LookupReply, Receipts, Record},
     supplier::Supplier,
     token::ToolError,
     tools::documents::{
-        CallbackSheet, Envelope, GenerateCallbackSheet, PrepareEnvelope, ReadDocument,
+        CallbackSheet, DraftEsignEnvelope, Envelope, GenerateCallbackSheet, PrepareEnvelope,
+        ReadDocument,
     },
 };
 
 use super::{Reply, Resources, Serve};
-use crate::fleet::Ledger;
+use crate::{esign, fleet::Ledger, keys::sha256};
 
 impl Serve<ReadDocument> for Resources {
     const RECORDED: bool = false;
@@ -78,6 +79,36 @@ impl Serve<PrepareEnvelope> for Resources {
             currency: invoice.currency.as_ref().map(|currency| currency.value.clone()),
         };
         Ok(entries.envelope.insert(envelope).clone())
+    }
+}
+
+impl Serve<DraftEsignEnvelope> for Resources {
+    async fn serve(
+        &self,
+        _: &DraftEsignEnvelope,
+        ledger: &Ledger,
+        receipts: &mut Receipts,
+    ) -> Reply<DraftEsignEnvelope> {
+        let drafts = self.esign.as_ref().ok_or_else(|| ToolError::NotConfigured("eSign".into()))?;
+        let envelope = ledger.entries().envelope.clone();
+        let envelope =
+            envelope.ok_or_else(|| ToolError::Invalid("no envelope is prepared".into()))?;
+        let heading = countersign_paper::Heading {
+            case_id: &ledger.id,
+            organisation: ledger.case.organisation.name.as_deref(),
+            invoice_number: envelope.invoice_number.as_deref(),
+            reason: "Read the case in Countersign before you sign.",
+        };
+        let created = drafts.create(&heading, &envelope).await;
+        let id = created.map_err(|error| ToolError::Unavailable(error.to_string()))?.to_string();
+        receipts.keep(Record::Lookup(LookupReply {
+            service: esign::SERVICE.into(),
+            query: "create a draft".into(),
+            fetched_at: self.store.clock().now(),
+            sha256: sha256(&id),
+            reply: id,
+        }));
+        Ok(())
     }
 }
 

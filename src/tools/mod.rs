@@ -10,12 +10,13 @@ use countersign_agents::{
 };
 use countersign_lookups::Lookups;
 
-use crate::{fleet::Ledger, store::Store};
+use crate::{esign::Drafts, fleet::Ledger, store::Store};
 
 /// Opened once, at start-up. Only a granted token refers to them.
 pub(crate) struct Resources {
     pub(crate) store: Store,
     pub(crate) lookups: Lookups,
+    pub(crate) esign: Option<Drafts>,
 }
 
 /// Serves one tool for the case whose ledger is given.

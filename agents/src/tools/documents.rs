@@ -56,3 +56,9 @@ pub struct Envelope {
 }
 
 tool!("prepare_envelope" needs EnvelopePrepare: PrepareEnvelope => Envelope);
+
+/// Leaves the prepared envelope with the team's eSign service, as a draft that a person can send.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DraftEsignEnvelope {}
+
+tool!("draft_esign_envelope" needs EnvelopePrepare: DraftEsignEnvelope => ());

@@ -1,0 +1,32 @@
+//! The proof that a payment may be made.
+
+use crate::{
+    payments::{Review, Signature, Terms},
+    refusal::{Result, require},
+    suppliers::VerifiedAccount,
+};
+
+/// Made only by a person's handle, inside the transaction that releases, from a review in which
+/// every check passed. It cannot be cloned or stored, and making the payment consumes it.
+pub(crate) struct Approval {
+    terms: Terms,
+    account: VerifiedAccount,
+    signatures: Vec<Signature>,
+}
+
+impl Approval {
+    pub(super) fn of(review: &Review) -> Result<Self> {
+        let terms = review.signable_terms()?.clone();
+        let (has, needs) = (review.signatures.len(), review.signatures_needed);
+        require(has >= needs, format!("It has {has} of the {needs} signatures that it needs."))?;
+        Ok(Self {
+            terms,
+            account: review.verified_account()?.clone(),
+            signatures: review.signatures.clone(),
+        })
+    }
+
+    pub(crate) fn spend(self) -> (Terms, VerifiedAccount, Vec<Signature>) {
+        (self.terms, self.account, self.signatures)
+    }
+}

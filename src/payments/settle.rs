@@ -1,0 +1,90 @@
+//! Seeing a PayPal payout through. The payment is on record before the first call, and every later
+//! call carries the same key, so a crash at any point pays once.
+
+use countersign_rails::{Failure, paypal::Status};
+use jiff::SignedDuration;
+use serde_json::json;
+
+use super::{Casework, Freeze, Payment, PaymentState};
+use crate::{
+    app::App,
+    refusal::Result,
+    store::{
+        audit::{Event, SYSTEM},
+        cases::Stage,
+        records::{Attested, Listing},
+    },
+    worker::logged,
+};
+
+/// Longer than a first try and its retries can take. Were a second try to overlap it, a refusal of
+/// the first would no longer mean that nothing was paid.
+const FIRST_TRY: SignedDuration = SignedDuration::from_mins(15);
+
+/// The first try, straight after the release.
+pub(crate) async fn settle_new(app: &App, payment: Payment) {
+    let in_time = app.store.clock().now() < payment.released_at + FIRST_TRY / 3;
+    if payment.state() == Payment::UNSETTLED && in_time {
+        logged("send a payout", advance(app, payment, true).await);
+    }
+}
+
+/// Takes up every payout whose outcome is not final.
+pub async fn settle_open(app: &App) -> Result<()> {
+    let mut reader = app.store.read().await?;
+    let open: Vec<Payment> = reader.list(Listing::in_state(Payment::UNSETTLED)).await?;
+    let frozen = Freeze::is_on(&mut reader).await?;
+    drop(reader);
+    for payment in open {
+        let first_try_is_over = app.store.clock().now() >= payment.released_at + FIRST_TRY;
+        if matches!(payment.state, PaymentState::Pending { .. }) || (first_try_is_over && !frozen) {
+            advance(app, payment, false).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn advance(app: &App, payment: Payment, first_try: bool) -> Result<()> {
+    let (paypal, transfer) = (app.config.payments.paypal()?, payment.transfer(None));
+    let age = app.store.clock().now().duration_since(payment.released_at);
+    let payout = match &payment.state {
+        PaymentState::Pending { payout_id, .. } => Ok(payout_id.clone()),
+        _ if first_try => paypal.pay(&transfer).await,
+        _ => paypal.resume(&transfer, age).await,
+    };
+    let state = match payout {
+        Err(Failure::Refused(why)) => PaymentState::Failed { why },
+        Err(Failure::Unknown(why)) => PaymentState::Sending { doubt: Some(why) },
+        Ok(payout_id) => match paypal.status(&payout_id).await {
+            Ok(Status::Paid { .. }) => PaymentState::Paid { payout_id },
+            Ok(Status::Failed(why)) => PaymentState::Failed { why },
+            Ok(Status::Pending(status)) => PaymentState::Pending { payout_id, status },
+            Err(_) => PaymentState::Pending { payout_id, status: "not known yet".into() },
+        },
+    };
+    if state == payment.state { Ok(()) } else { record(app, payment, state).await }
+}
+
+async fn record(app: &App, was: Payment, state: PaymentState) -> Result<()> {
+    let mut writer = app.store.write().await?;
+    writer.take_console_turn().await?;
+    let stored: Option<Payment> = writer.get(&was.id()).await?;
+    // Another process may have got further.
+    if !stored.is_some_and(|it| it.end_to_end_id == was.end_to_end_id && it.state == was.state) {
+        return Ok(());
+    }
+    writer.remove::<Payment>(&was.id()).await?;
+    let payment = Payment { state, ..was };
+    writer.put(&payment).await?;
+    let case_id = &payment.terms.case_id;
+    if payment.has_failed()
+        && let Some(casework) = writer.get::<Casework>(case_id).await?
+    {
+        // The signatures were for one use.
+        Casework { run_id: None, signatures: Vec::new(), ..casework }
+            .save(&mut writer, Stage::Open)
+            .await?;
+    }
+    writer.audit(Event::new(SYSTEM, "payment.updated", case_id, json!(payment.state)));
+    Ok(writer.commit().await?)
+}

@@ -1,0 +1,150 @@
+//! Logging in: throttled attempts, and the session that a good one earns.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{PasswordHash, User, normalised};
+use crate::{
+    app::App,
+    keys,
+    refusal::{Refusal, Result},
+    store::{
+        Store, Writer,
+        audit::Event,
+        records::{Attested, Listing},
+    },
+};
+
+const FREE_ATTEMPTS: u32 = 5;
+const FIRST_WAIT: SignedDuration = SignedDuration::from_secs(30);
+/// The wait doubles this many times, to 16 minutes.
+const MOST_DOUBLINGS: u32 = 5;
+
+#[derive(Deserialize)]
+pub struct Credentials {
+    pub name: String,
+    pub password: String,
+    /// From the authenticator app, if the login has one.
+    #[serde(default)]
+    pub code: String,
+}
+
+/// Stored under the hash of its secret.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Session {
+    hash: String,
+    pub(crate) user: String,
+    pub(crate) generation: u32,
+    pub(crate) expires_at: Timestamp,
+}
+
+impl Attested for Session {
+    const KIND: &'static str = "session";
+
+    fn id(&self) -> String {
+        self.hash.clone()
+    }
+
+    fn at(&self) -> Timestamp {
+        self.expires_at
+    }
+
+    fn subject(&self) -> String {
+        self.user.clone()
+    }
+}
+
+/// Attempts since the last good one.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Attempts {
+    id: String,
+    count: u32,
+    not_before: Timestamp,
+}
+
+impl Attested for Attempts {
+    const KIND: &'static str = "login_attempts";
+
+    fn id(&self) -> String {
+        self.id.clone()
+    }
+
+    fn at(&self) -> Timestamp {
+        self.not_before
+    }
+}
+
+/// Returns the new session's secret. A refusal never says which part was wrong.
+pub async fn log_in(app: &App, credentials: &Credentials) -> Result<String> {
+    let known = count_attempt(&app.store, &normalised(&credentials.name)).await?;
+    let password = known.as_ref().map(|user| &user.password);
+    let accepted = PasswordHash::accepts(password, &credentials.password).await;
+    let known = known.ok_or(Refusal::WrongCredentials)?;
+
+    let mut writer = app.store.write().await?;
+    writer.take_console_turn().await?;
+    let mut user = User::named(&mut writer, &known.name).await?;
+    let proven = accepted
+        && !user.disabled
+        && user.generation == known.generation
+        && user.second_factor.as_mut().is_none_or(|factor| {
+            let keys = writer.keys();
+            keys.is_ok_and(|keys| factor.spend(&credentials.code, &known.name, keys, writer.now()))
+        });
+    let (action, outcome) = if proven {
+        let lifetime = SignedDuration::from_hours(app.config.people.session_hours.into());
+        ("login.succeeded", Ok(open_session(&mut writer, &user, lifetime).await?))
+    } else {
+        ("login.failed", Err(Refusal::WrongCredentials))
+    };
+    writer.audit(Event::new(user.actor(), action, &user.actor(), json!({})));
+    writer.commit().await?;
+    outcome
+}
+
+/// Counted before the password is checked, so that guesses sent all at once are throttled too.
+async fn count_attempt(store: &Store, name: &str) -> Result<Option<User>> {
+    let mut writer = store.write().await?;
+    writer.take_console_turn().await?;
+    let user: Option<User> = writer.get(name).await?;
+    // Unknown names are throttled alike, in a bounded number of rows.
+    let id =
+        if user.is_some() { name.to_owned() } else { format!("?{}", &keys::sha256(name)[..3]) };
+    let mut attempts = writer.get(&id).await?.unwrap_or(Attempts { id, ..Attempts::default() });
+    let wait = attempts.not_before.duration_since(writer.now());
+    if wait.is_positive() {
+        return Err(Refusal::Throttled { seconds: wait.as_secs() + 1 });
+    }
+    attempts.count += 1;
+    if let Some(doublings) = attempts.count.checked_sub(FREE_ATTEMPTS) {
+        attempts.not_before = writer.now() + FIRST_WAIT * (1 << doublings.min(MOST_DOUBLINGS));
+    }
+    writer.put(&attempts).await?;
+    writer.commit().await?;
+    Ok(user)
+}
+
+async fn open_session(
+    writer: &mut Writer,
+    user: &User,
+    lifetime: SignedDuration,
+) -> Result<String> {
+    let now = writer.now();
+    for old in writer.list::<Session>(Listing::about(&user.name)).await? {
+        if old.expires_at <= now {
+            writer.remove::<Session>(&old.hash).await?;
+        }
+    }
+    let secret = hex::encode(keys::random::<32>());
+    let session = Session {
+        hash: keys::sha256(&secret),
+        user: user.name.clone(),
+        generation: user.generation,
+        expires_at: now + lifetime,
+    };
+    writer.put(&session).await?;
+    writer.put(user).await?;
+    writer.remove::<Attempts>(&user.name).await?;
+    Ok(secret)
+}

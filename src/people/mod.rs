@@ -1,0 +1,218 @@
+//! Logins: who they are, how they prove it, and which of them count as different people.
+
+mod login;
+mod password;
+mod totp;
+
+use std::{collections::BTreeSet, fmt};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub(crate) use self::{login::Session, password::PasswordHash, totp::SecondFactor};
+pub use self::{
+    login::{Credentials, log_in},
+    password::generate_password,
+    totp::{Authenticator, code_at},
+};
+use crate::{
+    refusal::{Refusal, Result, require},
+    store::{
+        Reader, Store, Writer,
+        audit::{COMMAND_LINE, Event},
+        records::Attested,
+    },
+};
+
+const LONGEST_NAME: usize = 64;
+
+/// Each role can do all that the ones before it can.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Reads
+    Viewer,
+    /// Uploads, corrects, calls back and rejects
+    Reviewer,
+    /// Seconds changes, signs and releases
+    Approver,
+    /// Manages logins and policy
+    Administrator,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Viewer, Self::Reviewer, Self::Approver, Self::Administrator];
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Viewer => "viewer",
+            Self::Reviewer => "reviewer",
+            Self::Approver => "approver",
+            Self::Administrator => "administrator",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct User {
+    pub name: String,
+    pub role: Role,
+    pub disabled: bool,
+    pub created_at: Timestamp,
+    /// Whoever has been shown this login's password, and their sponsors in turn.
+    pub sponsors: BTreeSet<String>,
+    pub(crate) password: PasswordHash,
+    pub(crate) second_factor: Option<SecondFactor>,
+    /// Goes up to end every session that the login has.
+    pub(crate) generation: u32,
+}
+
+impl Attested for User {
+    const KIND: &'static str = "user";
+
+    fn id(&self) -> String {
+        self.name.clone()
+    }
+
+    fn at(&self) -> Timestamp {
+        self.created_at
+    }
+}
+
+impl User {
+    pub fn has_second_factor(&self) -> bool {
+        self.second_factor.is_some()
+    }
+
+    pub fn actor(&self) -> String {
+        format!("user:{}", self.name)
+    }
+
+    /// Whoever made a login could be the one using it, so the two never count as two people.
+    pub fn is_independent_of(&self, other: &Self) -> bool {
+        self.name != other.name
+            && !self.sponsors.contains(&other.name)
+            && !other.sponsors.contains(&self.name)
+    }
+
+    /// For whoever runs the server, who holds the key and so needs no second person.
+    pub async fn create_from_shell(
+        store: &Store,
+        name: &str,
+        role: Role,
+        password: &str,
+    ) -> Result<Self> {
+        let password = PasswordHash::of(password).await?;
+        let mut writer = store.write().await?;
+        let user = Self::create(&mut writer, name, role, password, None).await?;
+        writer.commit().await?;
+        Ok(user)
+    }
+
+    /// As [`Self::create_from_shell`], for a login that exists.
+    pub async fn amend_from_shell(store: &Store, name: &str, amendment: Amendment) -> Result<()> {
+        let mut writer = store.write().await?;
+        writer.take_console_turn().await?;
+        Self::named(&mut writer, name).await?.amend(&mut writer, amendment, COMMAND_LINE).await?;
+        Ok(writer.commit().await?)
+    }
+
+    pub(crate) async fn create(
+        writer: &mut Writer,
+        name: &str,
+        role: Role,
+        password: PasswordHash,
+        creator: Option<&Self>,
+    ) -> Result<Self> {
+        let name = normalised(name);
+        let plain = |c: char| c.is_ascii_alphanumeric() || "._-@+".contains(c);
+        if name.is_empty() || name.len() > LONGEST_NAME || !name.chars().all(plain) {
+            let rule = format!("A login's name is 1 to {LONGEST_NAME} of a-z, 0-9 and . _ - @ +");
+            return Err(Refusal::Invalid(rule));
+        }
+        let user = Self {
+            name,
+            role,
+            disabled: false,
+            created_at: writer.now(),
+            sponsors: creator.map(Self::with_sponsors).unwrap_or_default(),
+            password,
+            second_factor: None,
+            generation: 0,
+        };
+        require(
+            writer.add(&user).await?,
+            format!("There is already a login named {}.", user.name),
+        )?;
+        let actor = creator.map_or(COMMAND_LINE.to_owned(), Self::actor);
+        writer.audit(Event::new(actor, "user.created", &user.actor(), json!({ "role": role })));
+        Ok(user)
+    }
+
+    pub(crate) async fn named(reader: &mut Reader, name: &str) -> Result<Self> {
+        reader.get(&normalised(name)).await?.ok_or(Refusal::NotFound("login"))
+    }
+
+    pub(crate) fn with_sponsors(&self) -> BTreeSet<String> {
+        self.sponsors.iter().chain([&self.name]).cloned().collect()
+    }
+
+    pub(crate) async fn amend(
+        mut self,
+        writer: &mut Writer,
+        amendment: Amendment,
+        actor: &str,
+    ) -> Result<()> {
+        let (action, detail) = match amendment {
+            Amendment::SetRole(role) => {
+                self.role = role;
+                ("user.role_set", json!({ "role": role }))
+            }
+            Amendment::Disable => {
+                self.disabled = true;
+                ("user.disabled", json!({}))
+            }
+            Amendment::Reset(Reset { password, shown_to }) => {
+                (self.password, self.second_factor, self.disabled) = (password, None, false);
+                self.sponsors.extend(shown_to);
+                writer.remove::<login::Attempts>(&self.name).await?;
+                ("user.reset", json!({}))
+            }
+        };
+        self.generation += 1;
+        writer.audit(Event::new(actor, action, &self.actor(), detail));
+        Ok(writer.put(&self).await?)
+    }
+}
+
+/// A change to a login. Each ends its sessions.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Amendment {
+    SetRole(Role),
+    Disable,
+    Reset(Reset),
+}
+
+/// A new password and no second factor, for a login that is lost or disabled.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reset {
+    password: PasswordHash,
+    shown_to: BTreeSet<String>,
+}
+
+impl Reset {
+    pub async fn to(password: &str, shown_to: Option<&User>) -> Result<Self> {
+        let shown_to = shown_to.map(User::with_sponsors).unwrap_or_default();
+        Ok(Self { password: PasswordHash::of(password).await?, shown_to })
+    }
+}
+
+fn normalised(name: &str) -> String {
+    name.trim().to_ascii_lowercase()
+}

@@ -1,0 +1,1 @@
+//! Copying a store, row by row.

@@ -1,0 +1,45 @@
+//! Putting a verified change into effect, once its cooling-off period is over.
+
+use serde_json::json;
+
+use super::{Change, ChangeState};
+use crate::store::{
+    Result, Store, Writer,
+    audit::{Event, SYSTEM},
+    records::Listing,
+};
+
+pub async fn apply_due_changes(store: &Store) -> Result<()> {
+    let cooling = Listing::in_state(ChangeState::CoolingOff.name());
+    let waiting: Vec<Change> = store.read().await?.list(cooling).await?;
+    if !waiting.iter().any(|change| change.is_due(store.clock().now())) {
+        return Ok(());
+    }
+    let mut writer = store.write().await?;
+    writer.take_console_turn().await?;
+    for change in writer.list::<Change>(cooling).await?.into_iter().rev() {
+        change.apply_if_due(&mut writer).await?;
+    }
+    writer.commit().await
+}
+
+impl Change {
+    fn is_due(&self, now: jiff::Timestamp) -> bool {
+        self.state == ChangeState::CoolingOff
+            && self.seconding.as_ref().is_some_and(|seconding| seconding.effective_at <= now)
+    }
+
+    pub(crate) async fn apply_if_due(mut self, writer: &mut Writer) -> Result<Self> {
+        if self.is_due(writer.now())
+            && let Some(mut supplier) = writer.supplier(&self.supplier_id).await?
+        {
+            self.edits.iter().for_each(|edit| edit.apply(&mut supplier));
+            writer.save_suppliers(&[supplier]).await?;
+            self.state = ChangeState::Applied;
+            writer.put(&self).await?;
+            let detail = json!({ "change": self.id, "edits": self.edits });
+            writer.audit(Event::new(SYSTEM, "change.applied", &self.supplier_id, detail));
+        }
+        Ok(self)
+    }
+}
