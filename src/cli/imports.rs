@@ -70,7 +70,7 @@ pub(super) struct Flags {
 }
 
 #[derive(clap::Args)]
-struct Formats {
+pub(super) struct Formats {
     /// How to read 01/02/2026, in an export where no other row settles it
     #[arg(long, value_name = "ORDER", value_parser = ["day-first", "month-first"])]
     dates: Option<String>,
@@ -92,13 +92,13 @@ pub(super) struct Records {
     formats: Formats,
 }
 
-fn mapping(written: &str) -> Result<(String, String), &'static str> {
+pub(super) fn mapping(written: &str) -> Result<(String, String), &'static str> {
     let (column, header) = written.split_once('=').ok_or("write it as COLUMN=HEADER")?;
     Ok((column.to_owned(), header.to_owned()))
 }
 
 impl Formats {
-    fn options(&self, mapping: &[(String, String)]) -> Options {
+    pub(super) fn options(&self, mapping: &[(String, String)]) -> Options {
         Options {
             mapping: mapping.to_vec(),
             day_first: self.dates.as_ref().map(|order| order == "day-first"),

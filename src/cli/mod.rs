@@ -1,18 +1,27 @@
 //! The command line. No command signs or releases.
 
 mod audit;
+mod backtest;
+mod case_file;
+mod check_run;
+mod demo;
 mod domain;
 mod imports;
 mod investigate;
+mod operate;
 mod replay;
 mod serve;
 mod setting;
 mod terminal;
 mod token;
+mod user;
 
-use std::{io, process::ExitCode};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::setting::{Places, Setting};
 use crate::telemetry;
@@ -36,7 +45,9 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Args),
     Investigate(investigate::Args),
+    Backtest(backtest::Args),
     Serve(serve::Args),
     /// Import or list the supplier file
     #[command(subcommand)]
@@ -44,6 +55,9 @@ enum Command {
     /// Import invoices that are already paid
     #[command(subcommand)]
     History(imports::History),
+    /// Create and manage logins for the console
+    #[command(subcommand)]
+    User(user::Command),
     /// Create, list or revoke API tokens
     #[command(subcommand)]
     Token(token::Command),
@@ -51,9 +65,17 @@ enum Command {
     #[command(subcommand)]
     Audit(audit::Command),
     Replay(replay::Args),
+    CheckRun(check_run::Args),
+    Verify(case_file::Args),
     /// Compare domain names
     #[command(subcommand)]
     Domain(domain::Command),
+    #[command(flatten)]
+    Operate(operate::Command),
+    /// Print a completion script for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 type Outcome = anyhow::Result<ExitCode>;
@@ -75,6 +97,13 @@ fn run(Cli { command, places }: Cli) -> Outcome {
     let _telemetry = telemetry::start(&setting.config.telemetry)?;
     tokio::runtime::Runtime::new()?.block_on(async {
         match command {
+            Command::Demo(args) => args.run(setting).await,
+            Command::Backtest(args) => args.run(setting).await,
+            Command::User(command) => command.run(setting).await,
+            Command::CheckRun(args) => args.run(setting).await,
+            Command::Verify(args) => args.run(setting).await,
+            Command::Operate(command) => command.run(setting).await,
+            Command::Completions { shell } => print_completions(shell),
             Command::Investigate(args) => args.run(setting).await,
             Command::Serve(args) => args.run(setting).await,
             Command::Vendors(command) => command.run(setting).await,
@@ -85,6 +114,13 @@ fn run(Cli { command, places }: Cli) -> Outcome {
             Command::Domain(command) => command.run(),
         }
     })
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "countersign", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn is_broken_pipe(error: &anyhow::Error) -> bool {

@@ -1,14 +1,16 @@
 //! The HTTP server: the API for programs, and the console for people.
 
 mod api;
+mod console;
+mod mcp;
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
 use axum::Router;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::{app::App, worker};
+use crate::{app::App, inboxes, outbox, upkeep, worker};
 
 /// Serves and investigates until `stop` is cancelled. Intake then closes, and the requests and
 /// jobs in hand are finished.
@@ -16,15 +18,21 @@ pub async fn serve(
     app: Arc<App>,
     listener: TcpListener,
     stop: CancellationToken,
-) -> std::io::Result<()> {
-    let working = tokio::spawn(worker::work(app.clone(), stop.clone()));
-    let server = axum::serve(listener, router(app));
-    let served = server.with_graceful_shutdown(stop.clone().cancelled_owned()).await;
+) -> io::Result<()> {
+    let router = router(&app).map_err(io::Error::other)?;
+    let background = [
+        inboxes::start(app.clone(), stop.clone()).map_err(io::Error::other)?,
+        outbox::start(app.clone(), stop.clone()).map_err(io::Error::other)?,
+        tokio::spawn(upkeep::run(app.clone(), stop.clone())),
+        tokio::spawn(worker::work(app.clone(), stop.clone())),
+    ];
+    let served =
+        axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).await;
     stop.cancel();
-    working.await?;
+    futures_util::future::try_join_all(background).await?;
     served
 }
 
-fn router(app: Arc<App>) -> Router {
-    api::router().with_state(app)
+fn router(app: &Arc<App>) -> anyhow::Result<Router> {
+    Ok(api::router(app)?.merge(mcp::router(app)).merge(console::router()).with_state(app.clone()))
 }

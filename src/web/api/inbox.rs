@@ -16,7 +16,7 @@ use super::{ApiError, bearer::Bearer, body::read_message};
 use crate::{
     app::App,
     dossier::Dossier,
-    store::messages::{Channel, Status},
+    store::{jobs::Status, messages::Channel},
     tokens::Scope,
 };
 

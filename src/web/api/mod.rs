@@ -2,8 +2,8 @@
 
 pub(super) mod error;
 
-mod bearer;
-mod body;
+pub(super) mod bearer;
+pub(super) mod body;
 mod inbox;
 
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use self::error::ApiError;
 use crate::app::App;
 
-pub(super) fn router() -> Router<Arc<App>> {
+pub(super) fn router(_app: &App) -> anyhow::Result<Router<Arc<App>>> {
     let info = InfoBuilder::new().title("Countersign").version(env!("CARGO_PKG_VERSION"));
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     let components = ComponentsBuilder::new().security_scheme("token", token).build();
@@ -27,13 +27,14 @@ pub(super) fn router() -> Router<Arc<App>> {
     let (router, document) = OpenApiRouter::with_openapi(document)
         .routes(routes!(health))
         .merge(inbox::routes())
+        .merge(super::console::human_routes())
         .split_for_parts();
     let wrong_method =
         ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "the route has no such method");
-    router
+    Ok(router
         .route("/openapi.json", get(Json(document)))
         .route("/v1/{*unknown}", axum::routing::any(ApiError::not_found("route")))
-        .method_not_allowed_fallback(wrong_method)
+        .method_not_allowed_fallback(wrong_method))
 }
 
 /// Whether the process is up.

@@ -1,0 +1,67 @@
+//! `check-run`: a payment file from elsewhere, against what is verified and signed here.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use console::style;
+
+use super::{
+    Outcome, Setting,
+    imports::{Formats, mapping},
+    investigate::read_within,
+    terminal::{inert, json_line},
+};
+use crate::payments::check_run::{self, CheckedLine, Report};
+
+/// Compare each line of a pain.001, NACHA or CSV payment file with verified accounts and signed invoices
+///
+/// Exits 0 only if every line passes. Changes nothing.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    file: PathBuf,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Which header of a table holds one of our columns
+    #[arg(long, value_name = "COLUMN=HEADER", value_parser = mapping)]
+    map: Vec<(String, String)>,
+    #[command(flatten)]
+    formats: Formats,
+}
+
+impl Args {
+    pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let file = read_within(&self.file, &setting.config.limits)?;
+        let mut reader = setting.existing_store().await?.read().await?;
+        let report =
+            check_run::check(&mut reader, &setting.config, &file, &self.formats.options(&self.map))
+                .await?;
+        if self.json {
+            json_line(&report)?
+        } else {
+            print(&report)
+        }
+        Ok(if report.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn print(report: &Report) {
+    for line in &report.lines {
+        let mark = if line.passed { style("PASS").green() } else { style("FAIL").red() };
+        println!("{mark} {}", inert(&describe(line)));
+        if !line.passed {
+            println!("     {}", inert(&line.detail));
+        }
+    }
+    for problem in &report.problems {
+        println!("{} {}", style("FAIL").red(), inert(problem));
+    }
+    let passed = report.lines.iter().filter(|line| line.passed).count();
+    println!("{passed} of {} lines passed ({}).", report.lines.len(), report.format);
+}
+
+fn describe(line: &CheckedLine) -> String {
+    let (account, amount) =
+        (line.account.as_ref().map(ToString::to_string), line.amount.map(|it| it.to_string()));
+    let parts = [line.payee.clone(), account, amount, line.currency.clone()];
+    format!("{}: {}", line.position, parts.into_iter().flatten().collect::<Vec<_>>().join("  "))
+}

@@ -1,0 +1,84 @@
+//! `demo`: the whole product on a throwaway store, with an invented company and its inbox.
+
+use std::process::ExitCode;
+
+use countersign_rails::{Pain001, Version};
+
+use super::{
+    Outcome, Setting,
+    serve::{Listen, stop_signal},
+    terminal,
+};
+use crate::{
+    app::{App, Turn},
+    config::{Config, People},
+    fleet::Crew,
+    people::{Role, User, generate_password},
+    stage,
+    store::{
+        Store,
+        audit::COMMAND_LINE,
+        messages::{Arrival, Channel},
+    },
+    web,
+};
+
+const LOGINS: [(&str, Role); 3] =
+    [("admin", Role::Administrator), ("approver", Role::Approver), ("reviewer", Role::Reviewer)];
+
+/// Investigate a dozen sample invoices, and serve the console. Nothing is kept or sent anywhere
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    listen: Listen,
+}
+
+impl Args {
+    pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let (listener, stop) = (self.listen.bind().await?, stop_signal()?);
+        let store = Store::throwaway().await?;
+        let (world, inbox) = countersign_corpus::demo(store.clock().today());
+        stage::load_records(&store, &world).await?;
+        let config = Config { capabilities: setting.config.capabilities, ..stage::config(&world) };
+        let app = App::start(ready_to_pay(config), store, Crew::default()).await?;
+
+        for sample in inbox {
+            let arrival = Arrival::new(sample.bytes, Channel::Command, app.store.clock().now());
+            for dossier in app.investigate_now(arrival, COMMAND_LINE, Turn::default()).await? {
+                eprintln!(
+                    "{} {}",
+                    terminal::badge(dossier.level),
+                    dossier.supplier_name().unwrap_or(&sample.name)
+                );
+            }
+        }
+        let password = generate_password();
+        for (name, role) in LOGINS {
+            User::create_from_shell(&app.store, name, role, &password).await?;
+        }
+        println!(
+            "\nURL:      http://{}\nLogin:    admin\nPassword: {password}",
+            listener.local_addr()?
+        );
+        println!(
+            "\nWhere it takes a second person, log in as approver or reviewer with the same password."
+        );
+        web::serve(app, listener, stop).await?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// So that a visitor can go from the inbox to a payment file in one sitting.
+fn ready_to_pay(mut config: Config) -> Config {
+    config.people = People { require_totp: false, cooling_off_hours: 0, ..People::default() };
+    let ours = config.organisation.name.clone().zip(config.organisation.accounts.first().cloned());
+    config.payments.pain001 = ours.map(|(name, account)| Pain001 {
+        name,
+        account,
+        bic: None,
+        country: None,
+        address: None,
+        version: Version::default(),
+    });
+    config
+}

@@ -1,0 +1,93 @@
+//! `user`: logins for the console. Whoever has the server's shell has its key, so these need no
+//! second person.
+
+use std::{io, process::ExitCode};
+
+use super::{Outcome, Setting};
+use crate::{
+    people::{Amendment, Reset, Role, User, generate_password},
+    store::records::Listing,
+};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Create a login, and print its password
+    #[command(after_help = "Example:\n  countersign user create controller --role approver")]
+    Create {
+        name: String,
+        #[arg(long, default_value = "reviewer")]
+        role: Role,
+        #[command(flatten)]
+        password: Password,
+    },
+    /// List the logins
+    List,
+    /// Give a login another role
+    Role { name: String, role: Role },
+    /// Give a login a new password, remove its second factor, and enable it
+    Reset {
+        name: String,
+        #[command(flatten)]
+        password: Password,
+    },
+    /// Stop a login from being used. Its signatures on unreleased cases no longer count
+    Disable { name: String },
+}
+
+#[derive(clap::Args)]
+pub(super) struct Password {
+    /// Read the password from standard input, in place of making one up
+    #[arg(long)]
+    password_stdin: bool,
+}
+
+impl Password {
+    fn choose(&self) -> io::Result<String> {
+        if self.password_stdin {
+            io::stdin().lines().next().unwrap_or(Ok(String::new()))
+        } else {
+            Ok(generate_password())
+        }
+    }
+
+    fn show(&self, password: &str) {
+        if !self.password_stdin {
+            println!("Password: {password}");
+        }
+    }
+}
+
+impl Command {
+    pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let store = setting.store().await?;
+        match self {
+            Self::Create { name, role, password } => {
+                let chosen = password.choose()?;
+                let user = User::create_from_shell(&store, &name, role, &chosen).await?;
+                println!("Login: {} ({role})", user.name);
+                password.show(&chosen);
+            }
+            Self::List => {
+                for user in store.read().await?.list::<User>(Listing::default()).await? {
+                    let factor =
+                        if user.has_second_factor() { "second factor" } else { "password only" };
+                    let standing = if user.disabled { "disabled" } else { factor };
+                    println!("{:<24} {:<14} {standing}", user.name, user.role);
+                }
+            }
+            Self::Role { name, role } => {
+                User::amend_from_shell(&store, &name, Amendment::SetRole(role)).await?;
+            }
+            Self::Reset { name, password } => {
+                let chosen = password.choose()?;
+                let reset = Amendment::Reset(Reset::to(&chosen, None).await?);
+                User::amend_from_shell(&store, &name, reset).await?;
+                password.show(&chosen);
+            }
+            Self::Disable { name } => {
+                User::amend_from_shell(&store, &name, Amendment::Disable).await?
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,1 @@
+//! What an agent outside Countersign can do with an API token.
