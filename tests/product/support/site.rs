@@ -1,0 +1,132 @@
+//! A server in this process, with the suppliers on file.
+
+use std::sync::Arc;
+
+use countersign::{
+    app::{App, Turn},
+    config::Config,
+    dossier::Dossier,
+    fleet::Crew,
+    human::{Assent, Human},
+    payments::Review,
+    people::{self, Credentials, Role, User},
+    store::{
+        Location, SQLITE_FILE, Store,
+        audit::{Entry, EntryFilter},
+        messages::{Arrival, Channel},
+    },
+    suppliers,
+    tokens::{ApiToken, Scope},
+    web,
+};
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+use tempfile::TempDir;
+use tokio::net::TcpListener;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::{PASSWORD, VENDORS, configuration};
+
+pub(crate) struct Site {
+    pub(crate) app: Arc<App>,
+    pub(crate) url: String,
+    pub(crate) location: Location,
+    _serving: DropGuard,
+    _directory: TempDir,
+}
+
+impl Site {
+    /// Unless `tables` has a `[people]` table, there is no second factor and no cooling-off.
+    pub(crate) async fn start(tables: &str) -> Self {
+        Self::with_crew(tables, Crew::default()).await
+    }
+
+    pub(crate) async fn with_crew(tables: &str, crew: Crew) -> Self {
+        let mut config = Config::parse(&configuration(tables).await).unwrap();
+        if !tables.contains("[people]") {
+            (config.people.require_totp, config.people.cooling_off_hours) = (false, 0);
+        }
+        let directory = TempDir::new().unwrap();
+        let location =
+            Location { directory: directory.path().into(), postgres: config.database.url.clone() };
+        let store = Store::open(&location).await.unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let stop = CancellationToken::new();
+        let site = Self {
+            app: App::start(config, store, crew).await.unwrap(),
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            location,
+            _serving: stop.clone().drop_guard(),
+            _directory: directory,
+        };
+        site.import(VENDORS).await;
+        tokio::spawn(web::serve(site.app.clone(), listener, stop));
+        site
+    }
+
+    pub(crate) async fn import(&self, csv: &str) -> suppliers::ImportReport {
+        let export =
+            countersign_erp::read_suppliers(&[csv.as_bytes()], &Default::default()).unwrap();
+        let mut writer = self.app.store.write().await.unwrap();
+        let report = suppliers::import(&mut writer, &export.records, "command-line").await.unwrap();
+        writer.commit().await.unwrap();
+        report
+    }
+
+    pub(crate) async fn investigate_all(&self, original: Vec<u8>) -> Vec<Dossier> {
+        let arrival = Arrival::new(original, Channel::Command, self.app.store.clock().now());
+        self.app.investigate_now(arrival, "command-line", Turn::default()).await.unwrap()
+    }
+
+    /// For a message with one case.
+    pub(crate) async fn investigate(&self, original: Vec<u8>) -> Dossier {
+        let [dossier] = self.investigate_all(original).await.try_into().unwrap();
+        dossier
+    }
+
+    pub(crate) async fn token(&self, scopes: &[Scope]) -> String {
+        ApiToken::create(&self.app.store, "test", scopes, None).await.unwrap()
+    }
+
+    /// A new login, with [`PASSWORD`], logged in.
+    pub(crate) async fn person(&self, name: &str, role: Role) -> Human {
+        User::create_from_shell(&self.app.store, name, role, PASSWORD).await.unwrap();
+        self.log_in(name, PASSWORD, "").await.unwrap()
+    }
+
+    pub(crate) async fn log_in(
+        &self,
+        name: &str,
+        password: &str,
+        code: &str,
+    ) -> countersign::refusal::Result<Human> {
+        let credentials =
+            Credentials { name: name.into(), password: password.into(), code: code.into() };
+        Human::from_session(&self.app, &people::log_in(&self.app, &credentials).await?).await
+    }
+
+    pub(crate) async fn review(&self, case_id: &str) -> Review {
+        let mut reader = self.app.store.read().await.unwrap();
+        Review::of(&mut reader, &self.app.config, case_id).await.unwrap()
+    }
+
+    /// A yes to the case's terms as they are now.
+    pub(crate) async fn assent(&self, case_id: &str, reason: &str) -> Assent {
+        let digest = self.review(case_id).await.terms.map(|terms| terms.digest());
+        Assent { digest: digest.unwrap_or_default(), reason: reason.into() }
+    }
+
+    /// The log's entries for this action, newest first.
+    pub(crate) async fn logged(&self, action: &str) -> Vec<Entry> {
+        let filter = EntryFilter { action: Some(action.into()), ..EntryFilter::default() };
+        self.app.store.read().await.unwrap().entries(&filter, 10_000).await.unwrap()
+    }
+
+    /// Runs SQL as someone who has the database and not the key.
+    pub(crate) async fn tamper(&self, sql: &str) {
+        let file = format!("sqlite://{}", self.location.directory.join(SQLITE_FILE).display());
+        let mut connection =
+            AnyConnection::connect(self.location.postgres.as_ref().unwrap_or(&file)).await.unwrap();
+        let changed = sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+        assert!(changed.rows_affected() > 0, "{sql} changed nothing");
+    }
+}
