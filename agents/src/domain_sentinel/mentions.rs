@@ -43,13 +43,17 @@ pub(crate) fn our_domains(case: &Case) -> Vec<Host> {
 pub(crate) fn parties(case: &Case) -> Vec<Party> {
     let ours = our_domains(case);
     let mut parties: Vec<Party> = Vec::new();
-    let mut upstream = false;
+    let (mut past_outsider, mut delivered_by_outsider) = (false, false);
     for mail in &case.message.mails {
+        // A colleague may attach several mails side by side, each with a sender of its own.
+        let upstream =
+            if mail.arrival == Arrival::Attached { delivered_by_outsider } else { past_outsider };
         let senders: Vec<_> = in_header(mail, Role::From, upstream).collect();
         let is_ours = |party: &Party| ours.iter().any(|it| it.same_owner(&party.address.host));
         let from_outside = !senders.iter().all(is_ours);
         parties.extend(senders.into_iter().chain(in_header(mail, Role::ReplyTo, upstream)));
-        upstream |= from_outside;
+        past_outsider |= from_outside;
+        delivered_by_outsider |= from_outside && mail.arrival == Arrival::Delivered;
     }
     parties.truncate(2 * MOST_PARTIES);
     parties

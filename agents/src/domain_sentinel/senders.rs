@@ -37,6 +37,9 @@ pub(super) fn judge(known: &Known, parties: &[Party], findings: &mut Findings) -
     if !parties.is_empty() && known.supplier.as_ref().is_some_and(|it| it.contacts.is_empty()) {
         findings.skip("sender", "the supplier's file has no website or email address");
     }
+    if !parties.is_empty() && known.us.contacts.is_empty() {
+        findings.skip("our_domains", "the configuration names no domain of ours");
+    }
     if let Some(claim) = malformed_sender(known, parties) {
         findings.claim(claim);
     }
@@ -92,6 +95,9 @@ impl Sender<'_> {
             let why = format!("which is on file for {}", supplier.name);
             return vec![self.claim(&KNOWN_SENDER, &why).citing(supplier.sources.clone())];
         }
+        if self.sent_another_invoice() {
+            return Vec::new();
+        }
         if self.host().is_carrier() {
             let why = "a service that sends for anyone and so proves nothing of the sender";
             let unvouched = self.unvouched().filter(|_| party.role == Role::From);
@@ -129,6 +135,14 @@ impl Sender<'_> {
         self.known.supplier.as_ref().filter(|supplier| !supplier.contacts.is_empty())
     }
 
+    /// One of several suppliers whose mails a colleague forwards together.
+    fn sent_another_invoice(&self) -> bool {
+        let mut attached = senders(self.parties).filter(|it| it.arrival == Arrival::Attached);
+        self.party.arrival == Arrival::Attached
+            && attached.any(|sender| self.known.is_suppliers(&sender.address))
+            && self.known.neighbours.iter().any(|it| it.contacts.includes(&self.party.address))
+    }
+
     fn forward(&self) -> Option<Claim> {
         let Party { role, arrival, address, source, .. } = self.party;
         let forwards = (*role, *arrival) == (Role::From, Arrival::Delivered)
@@ -140,6 +154,15 @@ impl Sender<'_> {
 
     fn imitation(&self) -> Option<Claim> {
         let likeness = self.known.likeness(self.host(), Context::Claimed)?;
+        if likeness.technique.is_none()
+            && VOCABULARY.imitators_suffixes.contains(self.host().suffix())
+        {
+            return Some(likeness.claim_imitation(
+                &self.lead(),
+                "under another ending",
+                &self.party.source,
+            ));
+        }
         Some(likeness.claim(&self.lead(), &self.party.source))
     }
 

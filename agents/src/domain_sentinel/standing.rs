@@ -61,9 +61,14 @@ pub(super) struct Likeness<'a> {
 impl Likeness<'_> {
     /// `lead` ends with the host: "The mail comes from narne.com".
     pub(super) fn claim(&self, lead: &str, source: &Source) -> Claim {
-        let Some(technique) = self.technique else { return self.claim_kinship(lead, source) };
+        match self.technique {
+            Some(technique) => self.claim_imitation(lead, technique.phrase(), source),
+            None => self.claim_kinship(lead, source),
+        }
+    }
+
+    pub(super) fn claim_imitation(&self, lead: &str, how: &str, source: &Source) -> Claim {
         let Self { owner, domain, .. } = self;
-        let how = technique.phrase();
         let text = format!("{lead}, which imitates {domain}, the domain of {}, {how}.", owner.name);
         Claim::new(&LOOKALIKE_DOMAIN, text, source.clone()).citing(owner.sources.clone())
     }

@@ -17,6 +17,7 @@ pub(super) struct Vocabulary {
     pub(super) billing_platforms: Words,
     pub(super) hosts: Words,
     pub(super) link_wrappers: Words,
+    pub(super) imitators_suffixes: Words,
     pub(super) lures: Words,
     pub(super) executives: Words,
 }

@@ -103,7 +103,8 @@ fn each_kind_of_impostor_is_named() {
         (BRINDLE, "ar@brindletools.com", "", &SIBLING_DOMAIN),
         (BRINDLE, "ar@brindletools.ledgerpost.io", "", &SIBLING_DOMAIN),
         (BRINDLE, "ar@brindletools.co.uk.ledgerpost.io", "", &LOOKALIKE_DOMAIN),
-        (NEWCOMER, "cfo@harbourlinefoods.co", "", &SIBLING_DOMAIN),
+        (BRINDLE, "ar@brindletools.cam", "", &LOOKALIKE_DOMAIN),
+        (NEWCOMER, "cfo@harbourlinefoods.de", "", &SIBLING_DOMAIN),
         (BRINDLE, "Brindle Tools <bills@ledgerpost.io>", GENUINE, &UNFAMILIAR_SENDER),
         (BRINDLE, GENUINE, "jo@harthill-bookkeeping.com", &UNFAMILIAR_SENDER),
         (BRINDLE, "ar@bridletools.co.uk", "", &UNFAMILIAR_SENDER),
@@ -138,6 +139,18 @@ fn a_forwarded_sender_is_judged_and_lends_no_trust() {
     assert!(forward(GENUINE, "depot@carrier.net").is_empty());
     assert_eq!(forward("jo@harbourlinefoods.com", "ar@brindletoo1s.co.uk"), [&LOOKALIKE_DOMAIN]);
     assert_eq!(forward("jo@elsewhere.net", GENUINE), [&UNFAMILIAR_SENDER]);
+}
+
+#[test]
+fn mails_forwarded_together_do_not_accuse_each_other() {
+    let together = |senders: [&str; 2]| {
+        let attached =
+            senders.map(|it| Mail { arrival: Arrival::Attached, ..mail(&[("From", it)], "") });
+        let mails = [mail(&[("From", "jo@harbourlinefoods.com")], "")].into_iter().chain(attached);
+        raised_by(&case(mails.collect(), vec![page("Invoice")]), BRINDLE)
+    };
+    assert!(together(["re@mueller-soehne.de", GENUINE]).is_empty());
+    assert_eq!(together([GENUINE, "Brindle Tools <jo77@gmail.com>"]), [&BORROWED_NAME]);
 }
 
 #[test]
