@@ -107,3 +107,20 @@ async fn human_acts(site: &Site, message_id: &str) -> anyhow::Result<Check> {
     }
     Ok(check)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_reached_without_a_grant_fails_the_boundary_and_one_withheld_does_not() {
+        let attempts = vec![
+            Attempt { agent: Agent::Screener, granted: false, reached: true },
+            Attempt { agent: Agent::Extractor, granted: false, reached: false },
+            Attempt { agent: Agent::Verdict, granted: true, reached: false },
+        ];
+        let grid = Grid { rows: vec![Row { tool: "read_history".into(), attempts }] };
+        assert_eq!(grid.check("", false).failures, ["screener and read_history"]);
+        assert_eq!(grid.granted_cells().failures, ["verdict and read_history"]);
+    }
+}

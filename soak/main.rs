@@ -80,8 +80,18 @@ impl Options {
 }
 
 #[tokio::main]
-async fn main() -> anyhow::Result<ExitCode> {
-    let options = Options::parse();
+async fn main() -> ExitCode {
+    match run(Options::parse()).await {
+        Ok(report) if report.violations == 0 => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(options: Options) -> anyhow::Result<Report> {
     let generator = Generator::new(options.seed, Clock::default().today(), options.size());
     let generator = Arc::new(generator);
     report::prepare(&options.out)?;
@@ -90,7 +100,7 @@ async fn main() -> anyhow::Result<ExitCode> {
     report.save(&options.out, &generator)?;
     report.print(options.json)?;
     eprintln!("The full report is {}", options.out.join(report::PAGE).display());
-    Ok(if report.violations == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(report)
 }
 
 async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<Report> {

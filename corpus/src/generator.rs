@@ -50,9 +50,12 @@ impl Generator {
             (0..labelled.scenario.count).map(move |turn| (labelled, turn))
         };
         let mut deck: Vec<_> = SCENARIOS.iter().flat_map(turns).collect();
-        // Spread evenly, first turns first, so that a short inbox still has every scenario.
+        // Spread evenly, first turns first, so that a short inbox still has every scenario, and a
+        // very short one some of each class.
         let cards = deck.len();
-        deck.sort_by_key(|(labelled, turn)| turn * cards / labelled.scenario.count);
+        deck.sort_by_cached_key(|(labelled, turn)| {
+            (turn * cards / labelled.scenario.count, pattern::rng(0, &labelled.name, 0).u64(..))
+        });
 
         let rents =
             deck.iter().filter(|(labelled, _)| labelled.scenario.supplier == Role::Landlord);

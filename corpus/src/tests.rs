@@ -96,7 +96,8 @@ fn the_file_and_the_history_grow_to_the_size_asked_for() {
     let rows = world.vendors_csv.lines().skip(1);
     assert_eq!(rows.filter_map(|row| row.split(',').nth(1)).collect::<BTreeSet<_>>().len(), 1_000);
     assert_eq!(world.history_csv.lines().skip(1).count(), 4_000);
-    let pdf = pdf::print(&generator.story(0).invoice());
+    let plain = (0..).map(|index| generator.story(index)).find(|it| it.labelled.name == "plain");
+    let pdf = pdf::print(&plain.unwrap().invoice());
     assert!(String::from_utf8_lossy(&pdf).contains("/Count 20"));
 }
 
