@@ -110,6 +110,10 @@ impl Kind {
             Self::Unread(Self::UNKNOWN.into())
         } else if root.is_some_and(|root| HTML_TAGS.iter().any(|tag| root.starts_with(tag))) {
             Self::Html
+        } else if root
+            .is_some_and(|root| root.starts_with("<svg") || root.starts_with("<!doctype svg"))
+        {
+            Self::Unread("it is an SVG drawing, which cannot be read (ask for a PDF)".into())
         } else if head.starts_with('<') {
             Self::Xml
         } else {

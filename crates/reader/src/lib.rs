@@ -8,8 +8,11 @@ pub mod limits;
 mod mail;
 mod pdf;
 mod picture;
+pub mod sandbox;
 mod sheet;
 mod signed;
+#[cfg(test)]
+mod tests;
 mod text;
 mod unpack;
 mod xml;
@@ -35,10 +38,12 @@ pub struct Options {
 
 /// Never fails: what cannot be read comes back as a document with a gap.
 pub fn read(original: &[u8], options: &Options) -> Message {
+    read_with(original, &Ocr::new(options.ocr, || ()))
+}
+
+fn read_with(original: &[u8], ocr: &Ocr) -> Message {
     let Unpacked { mut mails, files, .. } = Unpacked::of(original);
-    let ocr = Ocr::new(options.ocr);
-    let mut documents: Vec<_> =
-        files.iter().filter_map(|file| document::read(file, &ocr)).collect();
+    let mut documents: Vec<_> = files.iter().filter_map(|file| document::read(file, ocr)).collect();
     if mails.is_empty() && documents.is_empty() {
         return unread(original, "it holds nothing that could be read".into());
     }

@@ -22,6 +22,10 @@ pub const REVISIONS: usize = 50;
 pub const OCR_RUNS: usize = 500;
 /// Seconds for the OCR of one page or picture.
 pub const OCR_SECONDS: u64 = 90;
+/// Seconds for one message in the sandbox, beside those for OCR.
+pub const SECONDS: u64 = 60;
+/// Bytes of memory for one process in the sandbox.
+pub const MEMORY_BYTES: u64 = 2 << 30;
 
 pub(crate) fn check_pages(pages: usize) -> Result<(), String> {
     if pages > PAGES { Err(format!("it is past the limit of {PAGES} pages")) } else { Ok(()) }

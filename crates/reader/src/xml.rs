@@ -16,6 +16,8 @@ const ATTACHMENTS: [&str; 3] =
 const INVOICE_MARKS: [&str; 5] = ["Invoice", "CreditNote", "CrossIndustry", "Fattura", "Faktura"];
 /// The root element starts within this many bytes, after any licence in a comment.
 const PROLOGUE: usize = 32 << 10;
+/// How comments, character data and instructions begin and end.
+const NOT_ELEMENTS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
 /// Every value repeats its path, so a long one would multiply the size of the file.
 const LONGEST_PATH: usize = 1_024;
 
@@ -71,18 +73,32 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// The parser recurses, so depth is measured before it runs.
-fn is_too_deep(source: &str) -> bool {
+fn is_too_deep(mut source: &str) -> bool {
     let mut depth = 0_usize;
-    source.split('<').skip(1).any(|tag| {
-        if tag.starts_with('/') {
+    while let Some((_, tag)) = source.split_once('<').filter(|_| depth <= limits::MARKUP_DEPTH) {
+        source = tag;
+        if let Some((start, end)) = NOT_ELEMENTS.iter().find(|(start, _)| tag.starts_with(start)) {
+            source = tag[start.len()..].split_once(end).map_or("", |(_, after)| after);
+        } else if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?'])
-            && !tag.split('>').next().is_some_and(|tag| tag.ends_with('/'))
-        {
+        } else if !closes_itself(tag.split('<').next().unwrap_or(tag)) {
             depth += 1;
         }
-        depth > limits::MARKUP_DEPTH
-    })
+    }
+    depth > limits::MARKUP_DEPTH
+}
+
+fn closes_itself(tag: &str) -> bool {
+    let mut quote = None;
+    let end = tag.bytes().position(|byte| {
+        match quote {
+            None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
+            Some(open) if open == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && byte == b'>'
+    });
+    end.is_some_and(|end| tag[..end].ends_with('/'))
 }
 
 impl Xml {

@@ -12,8 +12,8 @@ use crate::{
     limits, text,
 };
 
-/// Outlook sends these beside the pictures that it shows, for its own use.
-const OUTLOOK_EXTRAS: [&str; 4] = [".emz", ".wmz", ".mso", ".thmx"];
+/// Inline, these are a signature's logo, or what Outlook sends beside the pictures that it shows.
+const DECORATIONS: [&str; 5] = [".svg", ".emz", ".wmz", ".mso", ".thmx"];
 
 impl Letter {
     pub(crate) fn of_mime(bytes: &[u8]) -> Result<Self, String> {
@@ -72,7 +72,9 @@ fn attachment(part: &MessagePart, raw: &[u8]) -> Option<Part> {
     let is_named = |endings: &[&str]| {
         name.as_ref().is_some_and(|name| endings.iter().any(|ending| name.ends_with(ending)))
     };
-    let is_decoration = part.content_id().is_some() && is_named(&OUTLOOK_EXTRAS);
+    let is_decoration = part.content_id().is_some()
+        && is_named(&DECORATIONS)
+        && !part.content_disposition().is_some_and(|how| how.is_attachment());
     if is_decoration || part.is_content_type("application", "pgp-encrypted") && part.len() < 32 {
         return None;
     }

@@ -67,7 +67,7 @@ impl Glyph {
                 continue;
             }
             let direction = if em > 0.0 { along / em } else { Vec2::new(1.0, 0.0) };
-            spell(drawn.as_unicode(), stem.is_none(), &mut letters);
+            spell(drawn.as_unicode(), stem.is_none(), advance != Some(0.0), &mut letters);
             let ems = advance.map_or(USUAL_ADVANCE, |units| f64::from(units) / UNITS_PER_EM);
             let advance = ems * em / letters.chars().count() as f64;
             glyphs.extend(letters.chars().zip(0..).map(|(character, index)| Self {
@@ -106,12 +106,12 @@ impl Glyph {
     }
 }
 
-fn spell(mapped: Option<BfString>, blank: bool, letters: &mut String) {
+fn spell(mapped: Option<BfString>, blank: bool, is_wide: bool, letters: &mut String) {
     letters.clear();
     let unknown = if blank { ' ' } else { UNMAPPED };
     let mut add = |character: char| match character {
-        // A soft hyphen that is drawn is a hyphen.
-        '\u{AD}' if !blank => letters.push('-'),
+        // A soft hyphen that takes up room is a hyphen.
+        '\u{AD}' if is_wide => letters.push('-'),
         '\u{FB00}'..='\u{FB06}' => letters.extend(character.nfkc()),
         '\u{E000}'..='\u{F8FF}' => letters.push(unknown),
         _ if character.is_control() => letters.push(unknown),

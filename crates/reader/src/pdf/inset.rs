@@ -163,6 +163,10 @@ impl Inset {
         if self.bounds.size().max_side() < NARROWEST_TEXT {
             return Ok(&[]);
         }
+        let as_stored = || {
+            let tallest = TALLEST_LETTER / self.transform.determinant().abs().sqrt();
+            Scan::new(self.picture.flattened(), tallest).read_inset(ocr)
+        };
         let read = || {
             let pixels = self.picture.area().area().min(2.0 * PAGE_PIXELS);
             let per_point = (pixels / self.bounds.area()).sqrt();
@@ -170,7 +174,7 @@ impl Inset {
             let is_as_stored =
                 a > 0.0 && (0.8..1.25).contains(&(d / a)) && b.abs() + c.abs() < a / 100.0;
             if is_as_stored {
-                return Scan::new(self.picture.flattened(), TALLEST_LETTER / a).read_inset(ocr);
+                return as_stored();
             }
             let as_shown = Affine::scale(per_point)
                 * Affine::translate(-self.bounds.origin().to_vec2())
@@ -178,6 +182,10 @@ impl Inset {
             let shown =
                 picture::warp(&self.picture.flattened(), as_shown, self.bounds.size() * per_point);
             let phrases = Scan::new(shown, TALLEST_LETTER * per_point).read_inset(ocr)?;
+            if phrases.is_empty() {
+                // It may be upright in itself, and turned to run along a margin.
+                return as_stored();
+            }
             Ok(phrases.iter().map(|phrase| phrase.moved(as_shown.inverse())).collect())
         };
         self.picture.phrases.get_or_init(read).as_deref()

@@ -278,7 +278,12 @@ fn phrases<'a>(line: &'a [Piece<'a>]) -> Vec<Vec<&'a Piece<'a>>> {
 /// For each piece, whether it continues the word before it.
 fn continuations(pieces: &[&Piece]) -> Vec<bool> {
     let touch = |a: &Piece, b: &Piece| {
-        a.gap_to(b) <= if a.was_painted_before(b) { NARROWEST_SPACE } else { WORD_GAP }
+        a.gap_to(b)
+            <= if a.was_painted_before(b) {
+                NARROWEST_SPACE * (a.glyphs[0].em / a.size()).min(1.0)
+            } else {
+                WORD_GAP
+            }
     };
     let mut joined: Vec<_> =
         [false].into_iter().chain(pieces.windows(2).map(|pair| touch(pair[0], pair[1]))).collect();

@@ -203,7 +203,7 @@ impl<'p, 'a> Reading<'p, 'a> {
         for region in self.scene.tracery.possible_codes().into_iter().take(CODE_REGIONS) {
             let scale = CODE_SCALE.min(CODE_PIXELS / region.size().max_side());
             let (image, to_page) = raster::grey(self.page, region, scale);
-            codes.extend(qr::find(&image).iter().map(|code| self.code(code, to_page)));
+            codes.extend(qr::find_drawn(image).iter().map(|code| self.code(code, to_page)));
         }
         codes.dedup_by(|a, b| a.text == b.text && a.hidden == b.hidden);
         self.spans.append(&mut codes);

@@ -1,5 +1,6 @@
 //! Pixels: whether they hold text, what it says, and their QR codes.
 
+mod clean;
 pub(crate) mod file;
 mod lettering;
 mod marks;
@@ -27,6 +28,7 @@ const GOOD_ENOUGH: std::ops::Range<f64> = 0.6..1.25;
 const LONGEST_SIDE: f64 = 32_000.0;
 /// A light picture with this many marks is taken for paper, however ragged they are.
 const MARKS_ON_PAPER: usize = 200;
+const NARROWEST_PAPER: f64 = 480.0;
 const LIGHT: u8 = 140;
 const PAPER_SAMPLE_STEP: usize = 97;
 
@@ -62,8 +64,10 @@ impl Scan {
         let (pose, lettering) = Pose::find(&marks, size(&image), tallest * reduction);
         let light =
             image.iter().step_by(PAPER_SAMPLE_STEP).filter(|&&pixel| pixel >= LIGHT).count();
-        let looks_like_paper =
-            marks.len() >= MARKS_ON_PAPER && 2 * light * PAPER_SAMPLE_STEP >= image.len();
+        let is_banner = size(&image).min_side() < NARROWEST_PAPER;
+        let looks_like_paper = !is_banner
+            && marks.len() >= MARKS_ON_PAPER
+            && 2 * light * PAPER_SAMPLE_STEP >= image.len();
         Self { image, reduction, pose, lettering, looks_like_paper }
     }
 
@@ -123,7 +127,9 @@ impl Scan {
         let read = ocr.read(|| {
             let image =
                 if zoom == 1.0 { self.image.clone() } else { resized(self.image.clone(), zoom) };
-            self.pose.apply(image.into()).into_luma8()
+            let mut image = self.pose.apply(image.into()).into_luma8();
+            clean::clean(&mut image);
+            image
         })?;
         if read.sure <= read.doubtful && self.looks_like_paper
             || 4 * (read.sure + read.doubtful) < self.lettering.letters()

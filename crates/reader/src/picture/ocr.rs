@@ -19,6 +19,8 @@ use crate::{
 };
 
 pub(crate) const PROGRAM: &str = "tesseract";
+/// Names the folder of language data, where that is not the usual one.
+pub(crate) const DATA_VARIABLE: &str = "TESSDATA_PREFIX";
 const LANGUAGES: [&str; 7] = ["eng", "deu", "fra", "nld", "spa", "ita", "pol"];
 /// One block of lines. Left to find columns itself, tesseract drops lone figures in tables.
 const SEGMENTATION: &str = "6";
@@ -31,6 +33,8 @@ const INK_HEIGHT: f64 = 0.72;
 pub(crate) struct Ocr {
     enabled: bool,
     runs: Cell<usize>,
+    /// Called before each run, which may take long.
+    announce: fn(),
 }
 
 /// What was read, in pixels.
@@ -50,8 +54,8 @@ struct Word<'a> {
 }
 
 impl Ocr {
-    pub(crate) fn new(enabled: bool) -> Self {
-        Self { enabled, runs: Cell::new(0) }
+    pub(crate) fn new(enabled: bool, announce: fn()) -> Self {
+        Self { enabled, runs: Cell::new(0), announce }
     }
 
     /// Prepares the picture only if it will be read. The error is the cause of a gap.
@@ -66,7 +70,9 @@ impl Ocr {
                 limits::OCR_RUNS
             ));
         }
+        (self.announce)();
         let picture = picture();
+
         let header = format!("P5 {} {} 255\n", picture.width(), picture.height());
         let arguments = [
             "stdin",

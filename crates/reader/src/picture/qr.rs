@@ -13,12 +13,21 @@ const FEWEST_MODULES: u32 = 21;
 const COMFORTABLE_SIDE: u32 = 400;
 /// A code is often cropped to its edge, and the decoder needs white around it.
 const QUIET_ZONE: usize = 16;
+const LIGHTEST_SEAM: u8 = 160;
 
 #[derive(Clone)]
 pub(crate) struct Code {
     pub payload: String,
     /// In the picture's pixels.
     pub area: Rect,
+}
+
+/// For a code that was drawn as shapes. Grey seams between its modules would be taken for white.
+pub(crate) fn find_drawn(mut image: GrayImage) -> Vec<Code> {
+    for pixel in image.iter_mut() {
+        *pixel = if *pixel < LIGHTEST_SEAM { 0 } else { u8::MAX };
+    }
+    find(&image)
 }
 
 pub(crate) fn find(image: &GrayImage) -> Vec<Code> {
