@@ -127,7 +127,12 @@ impl Sender<'_> {
     }
 
     fn claim(&self, signal: &'static Signal, why: &str) -> Claim {
-        Claim::new(signal, format!("{}, {why}.", self.lead()), self.party.source.clone())
+        // A name such as "Brindle Inc." brings its own full stop.
+        Claim::new(
+            signal,
+            format!("{}, {}.", self.lead(), why.trim_end_matches('.')),
+            self.party.source.clone(),
+        )
     }
 
     /// The claimed supplier, if its file says where it writes from.

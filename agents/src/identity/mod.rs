@@ -64,8 +64,12 @@ pub async fn identify(
 
     match &best {
         Some(best) => {
-            let claims =
-                [Some(matched(best)), rivalry(best, &others), blocked(best, case, invoice)];
+            let claims = [
+                Some(matched(best)),
+                rivalry(best, &others),
+                blocked(best, case, invoice),
+                new_contact(best, case, invoice),
+            ];
             claims.into_iter().flatten().for_each(|claim| findings.claim(claim));
         }
         None => findings.claim(stranger(case, invoice)),
@@ -138,6 +142,13 @@ fn blocked(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim> {
     let supplier = Some(&best.supplier).filter(|supplier| supplier.value.blocked)?;
     let text = format!("{} is blocked for payment in the supplier file.", supplier.value.name);
     Some(Claim::new(&SUPPLIER_BLOCKED, text, supplier).citing(request(case, invoice)?))
+}
+
+fn new_contact(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim> {
+    let line = request::contact_change(case, invoice)?;
+    let text =
+        format!("The mail gives {} a new phone number or contact.", best.supplier.value.name);
+    Some(Claim::new(&CONTACT_CHANGE_REQUEST, text, line).citing(&best.supplier))
 }
 
 fn stranger(case: &Case, invoice: &Invoice) -> Claim {

@@ -8,6 +8,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &SUPPLIER_NAMESAKE,
     &SEVERAL_SUPPLIERS_MATCH,
     &SUPPLIER_BLOCKED,
+    &CONTACT_CHANGE_REQUEST,
     &SUPPLIER_FILE_UNAVAILABLE,
     &NEW_SUPPLIER,
 ];
@@ -45,6 +46,13 @@ pub static SUPPLIER_BLOCKED: Signal = Signal {
     weight: Weight::Hold,
     meaning: "The supplier is blocked for payment or marked as deleted.",
     next_step: "Find out why it was blocked before anything is paid.",
+};
+
+pub static CONTACT_CHANGE_REQUEST: Signal = Signal {
+    name: "contact_change_request",
+    weight: Weight::Hold,
+    meaning: "A letter announces a new phone number or contact for a supplier.",
+    next_step: "Confirm it on the number already on file before you change the record.",
 };
 
 pub static SUPPLIER_FILE_UNAVAILABLE: Signal = Signal {

@@ -267,6 +267,19 @@ fn two_matching_suppliers_are_reported() {
 }
 
 #[test]
+fn a_letter_that_changes_a_contact_is_held() {
+    let is_held =
+        |body| letter("ar@brindletools.co.uk", body, "").findings.has(&CONTACT_CHANGE_REQUEST);
+    assert!(is_held("Our telephone number has changed to 0113 496 0000."));
+    assert!(is_held("Voici notre nouveau numéro de téléphone."));
+    assert!(is_held("Please use my new e-mail address."));
+    assert!(!is_held("Our new catalogue is out, so do give us a ring on the phone."));
+    assert!(!is_held("Your new invoice is ready. Contact us with any questions."));
+    assert!(!is_held("This email confirms your new order. Your order has changed. Contact us."));
+    assert!(!is_held("> We have a new phone number."));
+}
+
+#[test]
 fn a_blocked_supplier_is_held() {
     assert!(bare("Invoice", ["Gannet Marine", "", ""]).findings.has(&SUPPLIER_BLOCKED));
 }

@@ -15,4 +15,6 @@ pub(super) struct Vocabulary {
     pub(super) conjunctions: Words,
     pub(super) bills: Words,
     pub(super) demands: Words,
+    pub(super) changes: Words,
+    pub(super) contacts: Words,
 }
