@@ -3,11 +3,10 @@
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::Body;
-use crate::limits;
+use crate::{limits, text};
 
 const HEADER_BYTES: usize = 16;
-/// Where the header states the size of the unpacked text.
-const STATED_SIZE: std::ops::Range<usize> = 4..8;
+const UNCOMPRESSED: [u8; 4] = *b"MELA";
 /// Groups that hold no text of the body.
 const TABLES: [&str; 7] = ["fonttbl", "colortbl", "stylesheet", "info", "pict", "object", "*"];
 
@@ -18,12 +17,21 @@ struct Group {
     is_substitute: bool,
 }
 
-pub(super) fn body(compressed: &[u8]) -> Option<Body> {
-    let stated = u32::from_le_bytes(compressed.get(..HEADER_BYTES)?[STATED_SIZE].try_into().ok()?);
-    let rtf = (u64::from(stated) <= limits::UNPACKED_BYTES)
-        .then(|| compressed_rtf::decompress_rtf(compressed).ok())??;
+pub(super) fn body(packed: &[u8]) -> Option<Body> {
+    let rtf = unpack(packed)?;
     let text = text_of(&rtf);
     Some(if rtf.contains("\\fromhtml") { Body::of_html(&text) } else { Body::of_text(&text) })
+}
+
+fn unpack(packed: &[u8]) -> Option<String> {
+    let (header, content) = packed.split_at_checked(HEADER_BYTES)?;
+    let &[_, size, method, _] = header.as_chunks().0 else { return None };
+    if method == UNCOMPRESSED {
+        // Programs disagree on the size to state for this, and the library trusts it.
+        return Some(text::decode(content, None).trim_end_matches('\0').into());
+    }
+    let is_within_limit = u64::from(u32::from_le_bytes(size)) <= limits::UNPACKED_BYTES;
+    is_within_limit.then(|| compressed_rtf::decompress_rtf(packed).ok())?
 }
 
 fn text_of(mut rtf: &str) -> String {

@@ -19,6 +19,8 @@ const PIXELS_ON_A_PAGE: usize = 256 << 20;
 pub(super) const TALLEST_LETTER: f64 = 15.0;
 /// No account can be legible in a picture narrower than this, in points.
 const NARROWEST_TEXT: f64 = 50.0;
+/// In pixels, however far a page stretches a picture.
+const LONGEST_SIDE: f64 = 8_000.0;
 
 pub(super) struct Picture {
     grey: GrayImage,
@@ -169,7 +171,8 @@ impl Inset {
         };
         let read = || {
             let pixels = self.picture.area().area().min(2.0 * PAGE_PIXELS);
-            let per_point = (pixels / self.bounds.area()).sqrt();
+            let most = LONGEST_SIDE / self.bounds.size().max_side();
+            let per_point = (pixels / self.bounds.area()).sqrt().min(most);
             let [a, b, c, d, ..] = self.transform.as_coeffs();
             let is_as_stored =
                 a > 0.0 && (0.8..1.25).contains(&(d / a)) && b.abs() + c.abs() < a / 100.0;

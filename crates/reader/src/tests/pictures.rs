@@ -204,3 +204,9 @@ fn a_patch_on_a_scan_shows_what_it_covers() {
     assert_reads(&message, OLD, Some(Concealment::Covered));
     assert_eq!(on(&message, Channel::Page), [NEW]);
 }
+
+#[test]
+fn a_picture_stretched_without_end_costs_nothing() {
+    let placement = "999999999 0 0 0.000001 0 0 cm 999999 0 0 1 0 0";
+    assert_eq!(shown(&read(on_a_text_page(&qr("a"), placement)))[0], "Invoice");
+}

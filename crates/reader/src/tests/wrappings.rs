@@ -158,3 +158,10 @@ fn an_outlook_file_is_a_mail() {
         (Arrival::Attached, "ash@birch.example")
     );
 }
+
+#[test]
+fn uncompressed_rtf_is_read_whatever_size_it_states() {
+    let rtf = [b"\xFF\0\0\0\xFF\0\0\0MELA\0\0\0\0", RTF.as_bytes()].concat();
+    let file = compound(&[("__properties_version1.0", vec![0; 32]), ("$10090102", rtf)]);
+    assert_eq!(shown(&read(file)), ["Grüße"]);
+}
