@@ -43,7 +43,10 @@ impl Search<'_, '_> {
             self.passage.has_digit(at)
                 || self.passage.after(at - 1).contains('.') && self.passage.opens_sentence(at)
         };
-        !between.clone().any(is_broken)
+        // One XML value says nothing of the next: a program pays the payee's element regardless.
+        let flows = (between.start - 1..between.end).all(|at| self.passage.following(at).is_some());
+        flows
+            && !between.clone().any(is_broken)
             && !self.terms.has(&[Caption::Ours, Caption::Transfer], between)
     }
 }

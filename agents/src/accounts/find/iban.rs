@@ -97,18 +97,27 @@ impl Search<'_, '_> {
         })
     }
 
-    /// One run in 97 has the right check digits by chance, be it `Rotterdam +31 10 555 …`. So an
-    /// IBAN without its caption must be made of what IBANs are made of.
+    /// One run in 97 has the right check digits by chance, be it `Rotterdam +31 10 555 …` or a row
+    /// of amounts. So an IBAN without its caption must start as one does, or be made like one.
     fn is_tidy(&self, run: &Run, length: usize) -> bool {
-        let passage = self.passage;
+        let (passage, start) = (self.passage, run.words[0]);
+        let first = passage.word(start);
+        if first.len() == HEAD && digits(first).len() == 2 {
+            return true;
+        }
         let is_piece = |&at: &usize| passage.has_digit(at) || passage.word(at).len() <= GROUP;
         let cuts_a_number =
             run.words.len() > 1 && run.text[length..].starts_with(|c: char| c.is_ascii_digit());
-        let is_figure = |&at: &usize| passage.before(at).contains(['+', '%', '€', '(']);
-        run.words.iter().all(is_piece)
+        let is_figure = |&at: &usize| {
+            let gap = passage.before(at);
+            gap.contains(['+', '%', '€', '('])
+                || (matches!(gap, "." | ",") && passage.word(at).len() == 2)
+        };
+        (first.len() <= 2 || passage.has_digit(start))
+            && run.words.iter().all(is_piece)
             && !cuts_a_number
             && !run.words[1..].iter().any(is_figure)
-            && !self.is_number_sign(run.words[0])
+            && !self.is_number_sign(start)
     }
 
     /// The `No` of "Invoice No 2026…" is not Norway.
@@ -213,22 +222,26 @@ impl Search<'_, '_> {
     fn is_grouped(&self, run: &Run, is_captioned: bool) -> bool {
         let Some((_, inner)) = run.words.split_last() else { return false };
         let is_in_fours = |&at: &usize| self.passage.word(at).len().is_multiple_of(GROUP);
-        run.words.iter().enumerate().all(|(index, &at)| self.is_group(index, at))
+        run.words.iter().enumerate().all(|(index, &at)| self.is_group(&run.words[..index], at))
             && inner.iter().all(|&at| self.runs_on(at))
             && (is_captioned || inner.iter().all(is_in_fours))
     }
 
     fn groups_in_line(&self, start: usize) -> Run {
-        let rest = (start + 1..self.passage.line(start).end).zip(1..LONGEST);
-        let groups =
-            rest.take_while(|&(at, index)| self.runs_on(at - 1) && self.is_group(index, at));
-        let words: Vec<usize> = [start].into_iter().chain(groups.map(|(at, _)| at)).collect();
+        let mut words = vec![start];
+        for at in (start + 1..self.passage.line(start).end).take(LONGEST) {
+            if !self.runs_on(at - 1) || !self.is_group(&words, at) {
+                break;
+            }
+            words.push(at);
+        }
         Run { text: self.passage.joined(words.iter().copied()), words }
     }
 
-    /// Only the country and the bank's code are without digits.
-    fn is_group(&self, index: usize, at: usize) -> bool {
-        self.passage.has_digit(at) || (index <= 2 && self.passage.word(at).len() <= GROUP)
+    /// Only the country and the bank's code, which follows the check digits, are without digits.
+    fn is_group(&self, earlier: &[usize], at: usize) -> bool {
+        let offset: usize = earlier.iter().map(|&at| self.passage.word(at).len()).sum();
+        self.passage.has_digit(at) || (offset <= HEAD && self.passage.word(at).len() <= GROUP)
     }
 
     fn runs_on(&self, at: usize) -> bool {

@@ -48,6 +48,8 @@ fn an_iban_is_read_however_it_is_written() {
         ("DEO2 12O3 OOOO 0000 2020 5l", &[OLD]),
         ("Nr konta: 61 1090 1014 0000 0712 1981 2874", &["PL61109010140000071219812874"]),
         ("IBAN DE03 1203 0000 0000 2020 51", &["DE03120300000000202051"]),
+        ("IBAN DE123456789012345678  BK", &["DE123456789012345678"]),
+        ("send to DE02+1203+0000+0000+2020+51", &[OLD]),
         ("IBAN: DE12 3456 7890 1234 56, thanks", &["DE1234567890123456"]),
     ]);
 }
@@ -114,6 +116,7 @@ fn other_numbers_are_no_accounts() {
         ("Delivered 12-03-26 55779911", &[]),
         ("Rotterdam +31 10 555 0058 8111", &[]),
         ("Invoice No 9386011117947", &[]),
+        ("VAT 1 52 41 92 90 39 38 00 00 00", &[]),
         ("Account No 93860111179470", &[]),
         ("We take PayPal, or contact sales@brindle.example", &[]),
         ("Questions about PayPal? service@paypal.com", &[]),
@@ -169,6 +172,7 @@ fn payment_codes_are_read_whatever_their_line_ends() {
 fn xml_gives_every_payee_and_never_the_debtor() {
     let cii = xml(&[
         ("/C/Means/PayerPartyDebtorFinancialAccount/IBANID", "GB29NWBK60161331926819"),
+        ("/C/Means/Information", "Debited from your account"),
         ("/C/Means/PayeePartyCreditorFinancialAccount/IBANID", OLD),
         ("/C/Means/PayeePartyCreditorFinancialAccount/ProprietaryID", "202051"),
         ("/C/Means[2]/PayeePartyCreditorFinancialAccount/IBANID", OTHER),
