@@ -1,5 +1,7 @@
 //! Sorts the documents of one message into cases.
 
+use rust_decimal::Decimal;
+
 use super::reading::Reading;
 use crate::{
     identity::number_key,
@@ -36,7 +38,7 @@ pub fn sort_into_cases(message: &Message) -> Vec<Vec<DocumentId>> {
 /// What tells one invoice from another.
 struct Bill {
     number: Option<String>,
-    total: Option<rust_decimal::Decimal>,
+    total: Option<Decimal>,
     is_xml: bool,
 }
 

@@ -69,8 +69,8 @@ pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&s
 fn as_issue_date(candidate: &Candidate) -> Option<f32> {
     let run = candidate.written.run;
     // A letter's date stands by itself, or after the name of a town.
-    let is_dateline = run.after().strays() == 0
-        && !run.after().has_digits()
+    let is_dateline = run.after().strays() <= usize::from(run.after().has_digits())
+        && (!run.after().has_digits() || run.after().text().contains(':'))
         && run.before().strays() <= 3
         && !run.before().has_digits();
     let Some(Caption { words, side }) = candidate.caption else {
@@ -79,10 +79,11 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
     let labels = words.labels();
     let is_dated = labels.has(Date) || labels.has(Dated);
     let score = if labels.has(IssueDate) && !labels.has(Earlier) {
-        10.0
+        // `Invoice date of the deposit` is another invoice's.
+        if words.strays() > 0 && side != Side::Opening { 7.4 } else { 10.0 }
     } else if labels.meets(OF_SOMETHING_ELSE) || labels.has(DueDate) || labels.has(Due) {
         return None;
-    } else if labels.has(Date) && labels.meets(TITLES) {
+    } else if labels.has(Date) && labels.meets(TITLES) && words.strays() == 0 {
         9.0
     } else if labels.has(Date) {
         if words.strays() == 0 && !labels.has(OtherNumber) && !candidate.is_in_table {

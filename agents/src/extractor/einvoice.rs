@@ -86,6 +86,8 @@ const CREDIT_CODES: [&str; 11] =
     ["81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "532"];
 /// No field is repeated more often than this in an honest invoice.
 const MAX_NAMESAKES: usize = 8;
+/// With fewer, it is a placeholder that a template left behind.
+const MIN_TAX_ID_DIGITS: usize = 4;
 /// Keeps sums of amounts far from overflow.
 const MAX_AMOUNT_BYTES: usize = 26;
 
@@ -214,7 +216,10 @@ impl<'a> Header<'a> {
                 Some("VA" | "VAT" | "GST")
             )
         };
-        let element = self.all(TAX_ID).min_by_key(is_national)?;
+        let is_complete = |element: &&Element| {
+            element.text().bytes().filter(u8::is_ascii_digit).count() >= MIN_TAX_ID_DIGITS
+        };
+        let element = self.all(TAX_ID).filter(is_complete).min_by_key(is_national)?;
         Some(element.cite(element.text().split_whitespace().collect()))
     }
 

@@ -7,21 +7,26 @@ use super::{
     sheet::{Sheet, best},
     vocabulary::{Country, Label, Money, VOCABULARY},
 };
-use crate::{evidence::Cited, prelude::*};
+use crate::{evidence::{Cited, Sources}, prelude::*};
 
 /// The buyer's address counts for little, but settles a document that shows no other.
 const BUYERS_VOTE: f32 = 0.1;
+/// Canada shares its prefix with the United States, so an address must outvote two numbers.
+const TELEPHONE_VOTE: f32 = 0.4;
 /// With no postcode after them, these regions' codes more often stand for a country.
 const RATHER_COUNTRIES: [&str; 6] = ["DE", "IL", "IN", "NL", "SA", "SK"];
 
 /// The country that most of the addresses, telephone numbers and domains point at.
-pub(super) fn country(sheet: &Sheet, blocks: &Blocks) -> Option<Cited<&'static Country>> {
+pub(super) fn country(sheet: &Sheet, blocks: &Blocks, is_eligible: impl Fn(&Country) -> bool) -> Option<Cited<&'static Country>> {
     let signs = sheet.phrases.iter().flat_map(|phrase| {
         let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
         let weight = if is_buyers { BUYERS_VOTE } else { 1.0 };
-        signs_of_country(phrase).map(move |(country, run)| (country, run, weight))
+        signs_of_country(phrase).map(move |(country, run)| {
+            let is_telephone = run.tokens()[0].is_any("+");
+            (country, run, if is_telephone { weight * TELEPHONE_VOTE } else { weight })
+        })
     });
-    elect(signs).map(|(country, run)| run.cite(country))
+    elect(signs.filter(|(country, ..)| is_eligible(country))).map(|(country, run)| run.cite(country))
 }
 
 /// The choice with the most weight behind it, and the first run that spoke for it.
@@ -148,20 +153,13 @@ fn mentions<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = (&'static Money,
 }
 
 /// The ISO 4217 code. A sign that several currencies share needs the country to settle it.
-pub(super) fn currency(
-    money: &Money,
-    written: Run,
-    country: Option<&Cited<&Country>>,
-) -> Option<Cited<String>> {
+pub(super) fn currency(sheet: &Sheet, blocks: &Blocks, money: &Money, written: Run) -> Option<Cited<String>> {
     match money {
         Money::Code(code) => Some(written.cite(code.clone())),
         Money::OneOf(codes) => {
-            let country = country?;
-            let code = country.value.currency.as_ref().filter(|code| codes.contains(code))?;
-            Some(Cited::new(
-                code.clone(),
-                crate::evidence::Sources::from(written.source()).and(country),
-            ))
+            let uses_sign = |country: &Country| country.currency.as_ref().is_some_and(|code| codes.contains(code));
+            let country = country(sheet, blocks, uses_sign)?;
+            Some(Cited::new(country.value.currency.clone()?, Sources::from(written.source()).and(&country)))
         }
     }
 }

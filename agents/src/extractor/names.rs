@@ -72,6 +72,13 @@ pub(super) fn captioned(line: Run<'_>) -> Option<Run<'_>> {
     }
 }
 
+/// Takes in what follows a dash. Under a caption that is more of the name, and no slogan.
+pub(super) fn across_dash(name: Run<'_>) -> Run<'_> {
+    let rest = name.after();
+    let goes_on = matches!(rest.tokens(), [dash, words @ ..] if dash.is_any(DASHES) && words.iter().all(Token::is_word));
+    if goes_on && !has_legal_form(name) { name.phrase.run(name.start..rest.end) } else { name }
+}
+
 /// The names with a legal form that stand later in a line, as in a footer.
 pub(super) fn further<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Run<'s>> {
     let starts = (1..phrase.tokens.len()).filter(|at| is_separator(phrase, at - 1));
@@ -89,6 +96,15 @@ pub(super) fn is_sender_line(phrase: &Phrase) -> bool {
             rest.tokens().iter().any(is_postcode) || (rest.has(Label::Street) && rest.has_digits());
         separators >= 2 && has_place && dates_in(phrase).is_empty()
     })
+}
+
+/// With its article and no colon, `Le Fournisseur` is a name and not a caption.
+pub(super) fn is_style_of_party(words: Run) -> bool {
+    let parties = Labels::of(&[Label::Seller, Label::Buyer]);
+    words.tokens().len() == 2
+        && words.terms().count() == 2
+        && words.phrase.is_labelled(words.start, Label::Filler)
+        && words.terms().next_back().is_some_and(|noun| noun.labels.meets(parties) && noun.key.len() > 3)
 }
 
 pub(super) fn has_legal_form(name: Run) -> bool {
@@ -185,17 +201,17 @@ fn is_name(name: Run) -> bool {
     if letters < 2
         || tokens.len() > MAX_TOKENS
         || is_web
-        || tokens.iter().any(|token| token.is_any("%$€£?="))
+        || tokens.iter().any(|token| token.is_any("%$€£?=\\~^{}\u{fffd}"))
     {
         return false;
     }
     let opener = name.phrase.term_at(name.start).map(|term| term.labels).unwrap_or_default();
     if has_legal_form(name) && !key(name).is_empty() {
-        let is_prose = lower_case > 4 || (lower_case > 1 && opener.has(Label::Boilerplate));
+        let is_prose = lower_case > 4 || (lower_case > 0 && opener.has(Label::Boilerplate));
         return !is_prose
             && !name.labels().meets(Labels::of(&[Label::Payee, Label::InvoiceNumber]));
     }
-    let is_known = name.unknown_words().next().is_none() && !name.has(Label::Firm);
+    let is_known = name.unknown_words().next().is_none() && !name.has(Label::Firm) && !is_style_of_party(name);
     words().count() <= MAX_WORDS
         && lower_case <= 2
         && !is_known

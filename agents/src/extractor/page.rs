@@ -36,7 +36,7 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
             title.is_some() || totals.total.is_some_and(|total| total.looks_like_money())
         })
         .unwrap_or_default();
-    let country = locale::country(sheet, &blocks);
+    let country = locale::country(sheet, &blocks, |_| true);
     let money = locale::money(sheet, &amounts, totals.total);
     let likeliest_currency = money.and_then(|(money, _)| match money {
         Money::Code(code) => Some(code.as_str()),
@@ -63,7 +63,7 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
         issue_date: dates.issued,
         due_date: dates.due,
         currency: money
-            .and_then(|(money, written)| locale::currency(money, written, country.as_ref())),
+            .and_then(|(money, written)| locale::currency(sheet, &blocks, money, written)),
         net: net.map(cite),
         tax: tax.map(cite),
         total: totals.total.map(cite),

@@ -82,8 +82,8 @@ impl<'s> Blocks<'s> {
         }
         let captioned = lines.iter().find_map(|line| name_after_caption(sheet, *line));
         let lines_to_name = if party == Party::Payee { 2 } else { 4 };
-        let first = || lines.iter().take(lines_to_name).find_map(|line| names::opening(*line));
-        self.named.extend(captioned.or_else(first).map(|name| (party, name)));
+        let first = || lines.iter().take(lines_to_name).find_map(|line| names::opening(*line)).map(names::across_dash);
+self.named.extend(captioned.or_else(first).map(|name| (party, name)));
     }
 }
 
@@ -105,6 +105,9 @@ fn party_caption<'s>(sheet: &Sheet, phrase: &'s Phrase<'s>) -> Option<(Party, Ru
     let words = phrase.run(0..end.unwrap_or(phrase.tokens.len()));
     let belongs = |labels: Labels| party_in(labels).is_some() || labels.meets(PADDING);
     if words.strays() > 0 || words.has_digits() || !words.terms().all(|term| belongs(term.labels)) {
+        return None;
+    }
+    if names::is_style_of_party(words) {
         return None;
     }
     // `de` and `a` name a party only by themselves, and `From` and `To` also head columns.

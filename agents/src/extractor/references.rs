@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 
 use super::{
     calendar::dates_in,
-    caption::{Caption, Side, lead_in},
+    caption::{Caption, NEAR_ACROSS, Side, lead_in},
     phrase::{Phrase, Run},
     sheet::{Sheet, best, gap_across, gap_down},
     tokens::{DASHES, Token},
@@ -62,6 +62,8 @@ pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
             code,
         ))
     });
+    let in_letters =
+        sheet.phrases.iter().filter_map(|phrase| Some((6.5, number_in_letters(sheet, phrase)?)));
     let labelled = |label: Label| {
         let found = captioned.iter().find(|(code, Caption { words, .. })| {
             let is_other = words.labels().meets(DATES) || words.has(OtherNumber);
@@ -70,10 +72,32 @@ pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
         found.map(|(code, _)| code.cite_text())
     };
     References {
-        invoice: best(numbers, MIN_SCORE).map(Run::cite_text),
+        invoice: best(numbers.chain(in_letters), MIN_SCORE).map(Run::cite_text),
         order: labelled(Order),
         payment: labelled(PaymentReference).or_else(|| creditor_reference(&codes)),
     }
+}
+
+/// A number with no digit in it: one word, where nothing but the invoice's number could stand.
+fn number_in_letters<'s>(sheet: &'s Sheet<'s>, phrase: &'s Phrase<'s>) -> Option<Run<'s>> {
+    let caption = phrase
+        .terms
+        .first()
+        .filter(|term| term.tokens.start == 0 && term.labels.has(InvoiceNumber))?;
+    let mut value = trim(phrase.run(caption.tokens.clone()).after());
+    if value.tokens().is_empty() {
+        value = trim(
+            sheet.right_of(phrase).filter(|right| gap_across(phrase, right) < NEAR_ACROSS)?.whole(),
+        );
+    }
+    let is_one_word =
+        !value.text().contains(' ') && value.strays() > 0 && value.terms().next().is_none();
+    let is_heading = sheet.below(value).is_some_and(|below| {
+        below.whole().has_digits()
+            && sheet.left_of(below).is_some_and(|left| left.whole().has_digits())
+    });
+    (is_one_word && !value.has_digits() && !is_heading && !value.after().ends_with(":"))
+        .then_some(value)
 }
 
 /// An ISO 11649 reference says what it is, whatever its caption.
@@ -169,7 +193,7 @@ fn after_bare_number(sheet: &Sheet, code: Run, caption: Caption) -> Option<f32> 
     }
 }
 
-fn is_date_or_amount(code: Run) -> bool {
+pub(super) fn is_date_or_amount(code: Run) -> bool {
     let has_cents = matches!(code.tokens(), [.., units, mark, cents]
         if units.is_digits() && mark.is_any(".,") && cents.key.len() == 2 && units.key.len() != 4);
     let is_date = dates_in(code.phrase)
@@ -222,7 +246,7 @@ fn is_prefix(letters: Run, piece: Run) -> bool {
         && letters.is_capitals()
         && letters.end == piece.start
         && is_free(letters.start)
-        && lead_in(letters).strays() == 0
+        && (letters.before().ends_with(":") || lead_in(letters).strays() == 0)
 }
 
 fn continues(code: Run, next: Run) -> bool {

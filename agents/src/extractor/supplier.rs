@@ -4,13 +4,15 @@ use alloc::collections::{BTreeMap, BTreeSet};
 
 use super::{
     names,
-    parties::{Blocks, Party, block_from},
+    parties::{Blocks, Party, block_from, block_up_to},
     phrase::{Phrase, Run, web_address},
     sheet::{Sheet, best, gap_down},
-    vocabulary::{Label, Labels},
+    tokens::fold,
+vocabulary::{Label, Labels},
 };
 use crate::{
     evidence::{Cited, Sources},
+    message::Channel,
     prelude::*,
 };
 
@@ -18,6 +20,10 @@ const MIN_SCORE: f32 = 3.0;
 /// How far down the page a letterhead reaches, and where a footer begins.
 const LETTERHEAD: f32 = 0.3;
 const FOOTER: f32 = 0.85;
+/// How many times the size of the body type a logo is.
+const LOGO_SCALE: f32 = 3.0;
+/// In ems. Lines further apart than this are not one paragraph.
+const LINE_GAP: f32 = 0.7;
 const MAX_ADDRESS_LINES: usize = 4;
 const MAX_DOMAINS: usize = 20;
 /// A shorter name would be found in a domain by chance.
@@ -34,6 +40,9 @@ enum Sign {
     Letterhead,
     LargeType,
     Footer,
+    /// The legal name and address that company law has put in the footer.
+    Imprint,
+
     Signature,
     LegalForm,
     HeadsAddress,
@@ -119,10 +128,46 @@ pub(super) fn read<'s>(
     let mentions =
         core::iter::once(name).chain(chosen.mentions.iter().map(|(_, mention)| *mention));
     Some(Supplier {
-        name: name.cite_text(),
+        name: in_full(sheet, name),
         key: names::key(name),
         address: mentions.into_iter().find_map(|name| address(sheet, name)),
     })
+}
+
+/// The name with its other half, where it is broken over two lines of the same type.
+fn in_full<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Cited<String> {
+    let line = name.phrase;
+    let is_whole = |run: Run| run.tokens().len() == run.phrase.tokens.len();
+    let is_one_name = |&(upper, lower): &(&Phrase, &Phrase)| {
+        let (first, second) = (upper.whole(), lower.whole());
+        let is_set_alike = upper.at.size == lower.at.size
+            && upper.at.bold == lower.at.bold
+            && gap_down(upper, lower) < LINE_GAP;
+        let is_only_form = second.has(Label::LegalForm) && names::key(second).is_empty();
+        // A person over a firm is an address, so two lines that stand alone are needed.
+        let stands_alone = names::has_legal_form(second) && sheet.below(second).is_none_or(|next| gap_down(lower, next) > LINE_GAP) && block_up_to(sheet, upper).count() == 1;
+        is_set_alike
+            && names::opening(first).is_some()
+            && !names::has_legal_form(first)
+            && !first.has_digits()
+            && (is_only_form || stands_alone && names::opening(second).is_some_and(is_whole))
+    };
+    let pairs = [
+        sheet.above(name).map(|above| (above, line)),
+        sheet.below(name).map(|below| (line, below)),
+    ];
+    let halves = pairs.into_iter().flatten().find(is_one_name).filter(|_| is_whole(name));
+    halves
+        .and_then(|(upper, lower)| joined(&[upper.whole(), lower.whole()], " "))
+        .unwrap_or_else(|| name.cite_text())
+}
+
+fn joined(lines: &[Run], separator: &str) -> Option<Cited<String>> {
+    let texts: Vec<&str> = lines.iter().map(|line| line.text().trim_end_matches(',')).collect();
+    Some(Cited::new(
+        texts.join(separator),
+        Sources::gather(lines.iter().map(|line| line.source()))?,
+    ))
 }
 
 fn holding<const N: usize>(signs: [(bool, Sign, f32); N]) -> impl Iterator<Item = (Sign, f32)> {
@@ -164,6 +209,10 @@ fn signs_of_line(
     let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
     let lateness = sheet.lateness(phrase);
     let is_high = !sheet.is_mail && !is_buyers && lateness < LETTERHEAD;
+    let is_low = !sheet.is_mail && phrase.depth() > FOOTER;
+    // OCR makes words of any logo, and mostly the wrong ones.
+    let is_logo =
+        phrase.span.channel == Channel::Ocr && phrase.at.size > LOGO_SCALE * sheet.body_size;
     let is_signed = above
         .is_some_and(|above| above.whole().has(Label::SignOff) && gap_down(above, phrase) < 6.0);
     let has_address = block.iter().skip(1).take(3).any(|line| is_address_line(*line));
@@ -176,8 +225,9 @@ fn signs_of_line(
     holding([
         (names::is_sender_line(phrase) && !is_buyers, Sign::SenderLine, 5.0),
         (is_high && !is_value, Sign::Letterhead, (3.5 - rank as f32).max(0.5) - 3.0 * lateness),
-        (is_high, Sign::LargeType, 2.5 * sheet.prominence(phrase)),
-        (!sheet.is_mail && phrase.depth() > FOOTER && heads_block, Sign::Footer, 1.5),
+        (is_high && !is_logo, Sign::LargeType, 2.5 * sheet.prominence(phrase)),
+        (is_low && heads_block, Sign::Footer, 1.5),
+        (is_low && !is_buyers && has_address && names::has_legal_form(name), Sign::Imprint, 3.0),
         (is_signed, Sign::Signature, 3.0),
         (has_address && !is_buyers, Sign::HeadsAddress, if heads_block { 2.0 } else { 1.0 }),
         (has_contacts && heads_block && !is_buyers, Sign::HeadsContacts, 1.5),
@@ -200,7 +250,7 @@ fn domains(sheet: &Sheet, blocks: &Blocks) -> BTreeSet<String> {
         let text = address.text().to_lowercase();
         let host = text.rsplit('@').next()?.rsplit("//").next()?.split('/').next()?;
         let domain = psl::domain_str(host.trim_end_matches(['.', ',', ')']))?;
-        Some(super::tokens::fold(domain.split('.').next()?))
+        Some(fold(domain.split('.').next()?))
     });
     stems.take(MAX_DOMAINS).collect()
 }
@@ -228,6 +278,5 @@ fn address<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Option<Cited<String>> {
             .take_while(|line| is_address_line(*line))
             .collect()
     };
-    let texts: Vec<&str> = lines.iter().map(|line| line.text().trim_end_matches(',')).collect();
-    Some(Cited::new(texts.join(", "), Sources::gather(lines.iter().map(|line| line.source()))?))
+    joined(&lines, ", ")
 }

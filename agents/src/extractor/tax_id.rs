@@ -5,7 +5,7 @@ use super::{
     names,
     parties::{Blocks, Party, block_up_to},
     phrase::Run,
-    references::codes_in,
+    references::{codes_in, is_date_or_amount},
     sheet::{Sheet, best},
     tokens::Token,
     vocabulary::{Label::*, Labels, VOCABULARY},
@@ -34,11 +34,10 @@ pub(super) fn read(
 
 fn could_be_one(code: Run) -> bool {
     let key = code.key();
-    let has_cents =
-        matches!(code.tokens(), [.., mark, cents] if mark.is_any(".,") && cents.key.len() == 2);
+
     LENGTHS.contains(&key.len())
         && key.bytes().filter(u8::is_ascii_digit).count() >= MIN_DIGITS
-        && !has_cents
+        && !is_date_or_amount(code)
 }
 
 /// Drops a caption that touches the number, as in `NIP5260001246` and `CHE-123.456.789-MWST`.

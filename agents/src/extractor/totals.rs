@@ -11,7 +11,7 @@ use super::{
     sheet::{Sheet, best},
     vocabulary::{Label, Labels},
 };
-use crate::prelude::*;
+use crate::{message::Channel, prelude::*};
 
 const TELLING: Labels = Labels::of(&[
     Label::GrandTotal,
@@ -110,15 +110,27 @@ fn figure<'s>(sheet: &'s Sheet<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
         words.has(Label::Due).then_some(Caption { words, side: Side::Opening })
     };
     let caption = caption.or_else(trailing);
-    let role = caption.map_or(Role::Unknown, |caption| role(caption.words.labels()));
+    let role = match caption.map_or(Role::Unknown, |caption| role(caption.words.labels())) {
+        Role::Vague | Role::Unknown if is_called_gross(amount) => Role::Total,
+        role => role,
+    };
     Some(Figure { amount, role, caption })
+}
+
+/// As in `€119.00 incl. VAT` and `119,00 € TTC`.
+fn is_called_gross(amount: Amount) -> bool {
+    let words = amount.run.after();
+    let next = words.terms().find(|term| !term.labels.has(Label::Currency)).filter(|term| term.tokens.start <= words.start + 2);
+    next.is_some_and(|term| term.labels.has(Label::GrandTotal) || (term.labels.has(Label::Including) && words.has(Label::Tax)))
 }
 
 fn role(labels: Labels) -> Role {
     use Label::*;
     let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
     let is_inclusive = is_sum && labels.has(Including);
-    if labels.has(Due) && (is_inclusive || !labels.has(Tax)) && !labels.has(Adjustment) {
+    if labels.has(Earlier) {
+        Role::Adjustment
+    } else if labels.has(Due) && (is_inclusive || !labels.has(Tax)) && !labels.has(Adjustment) {
         Role::Due
     } else if is_inclusive && (labels.has(Tax) || labels.has(Adjustment)) {
         Role::GrandTotal
@@ -275,7 +287,7 @@ fn plainly_stated<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<(Amount<
         figure.is_beside_caption()
             && figure.strays() == 0
             && figure.amount.looks_like_money()
-            && figure.amount.run.phrase.span.channel != crate::message::Channel::Ocr
+            && figure.amount.run.phrase.span.channel != Channel::Ocr
             && !figure.caption.is_some_and(|caption| caption.words.has(Label::Including))
     };
     let at = figures.iter().position(|figure| figure.amount.run.overlaps(total.amount.run))?;

@@ -173,7 +173,7 @@ proptest! {
         let text = pieces.concat();
         for case in [case(Vec::new(), vec![page(&text)]), case(vec![crate::testing::mail(&[], &text)], Vec::new())] {
             let invoice = extract(&case).invoice;
-            for field in [invoice.invoice_number, invoice.supplier_name].into_iter().flatten() {
+            for field in [invoice.invoice_number, invoice.order_number, invoice.payment_reference].into_iter().flatten() {
                 prop_assert_eq!(quote(&case, field.sources.first()), Some(field.value.as_str()));
             }
         }

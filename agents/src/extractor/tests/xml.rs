@@ -112,6 +112,15 @@ fn in_a_hybrid_the_xml_leads_and_the_page_fills_in() {
 }
 
 #[test]
+fn a_placeholder_in_the_xml_yields_to_the_page() {
+    let mut document = page("VAT no. IE7654321T\nTotal  120.00");
+    document.spans.extend(
+        xml("Invoice", &UBL.replace("IE 1234567T", "IE...").replace("12/345", "n/a")).spans,
+    );
+    assert_eq!(shown(&read(Vec::new(), vec![document]).tax_id), "IE7654321T");
+}
+
+#[test]
 fn only_a_page_that_plainly_states_another_total_holds_a_hybrid() {
     let is_held =
         |text| extract(&case(Vec::new(), vec![hybrid(text)])).findings.has(&TOTALS_DIFFER);

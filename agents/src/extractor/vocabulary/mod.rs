@@ -143,7 +143,7 @@ struct World {
 #[derive(Debug, PartialEq, Deserialize)]
 pub(super) struct Country {
     names: String,
-    /// The telephone prefix, where it is this country's alone.
+    /// The telephone prefix.
     pub(super) dial: Option<String>,
     pub(super) domain: Option<String>,
     /// The abbreviations that its addresses put before a postcode.
