@@ -103,7 +103,9 @@ fn choose<'s>(
         }
         match (left().filter(tells), above().filter(tells)) {
             // Far-off prose that happens to share the row yields to a clean heading.
-            (Some(left), Some(above)) if is_loose(left.0, value) && above.1 == Side::Above && above.0.strays() == 0 => {
+            (Some(left), Some(above))
+                if is_loose(left.0, value) && above.1 == Side::Above && above.0.strays() == 0 =>
+            {
                 Some(above)
             }
             (left, above) => left.or(above),
@@ -113,7 +115,9 @@ fn choose<'s>(
 }
 
 fn is_loose(words: Run, value: Run) -> bool {
-    words.strays() > 0 && !words.ends_with(":") && gap_across(value.phrase, words.phrase) > NEAR_ACROSS
+    words.strays() > 0
+        && !words.ends_with(":")
+        && gap_across(value.phrase, words.phrase) > NEAR_ACROSS
 }
 
 /// The words just before a value, back to the previous value or separator.

@@ -7,7 +7,10 @@ use super::{
     sheet::{Sheet, best},
     vocabulary::{Country, Label, Money, VOCABULARY},
 };
-use crate::{evidence::{Cited, Sources}, prelude::*};
+use crate::{
+    evidence::{Cited, Sources},
+    prelude::*,
+};
 
 /// The buyer's address counts for little, but settles a document that shows no other.
 const BUYERS_VOTE: f32 = 0.1;
@@ -17,7 +20,11 @@ const TELEPHONE_VOTE: f32 = 0.4;
 const RATHER_COUNTRIES: [&str; 6] = ["DE", "IL", "IN", "NL", "SA", "SK"];
 
 /// The country that most of the addresses, telephone numbers and domains point at.
-pub(super) fn country(sheet: &Sheet, blocks: &Blocks, is_eligible: impl Fn(&Country) -> bool) -> Option<Cited<&'static Country>> {
+pub(super) fn country(
+    sheet: &Sheet,
+    blocks: &Blocks,
+    is_eligible: impl Fn(&Country) -> bool,
+) -> Option<Cited<&'static Country>> {
     let signs = sheet.phrases.iter().flat_map(|phrase| {
         let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
         let weight = if is_buyers { BUYERS_VOTE } else { 1.0 };
@@ -26,7 +33,8 @@ pub(super) fn country(sheet: &Sheet, blocks: &Blocks, is_eligible: impl Fn(&Coun
             (country, run, if is_telephone { weight * TELEPHONE_VOTE } else { weight })
         })
     });
-    elect(signs.filter(|(country, ..)| is_eligible(country))).map(|(country, run)| run.cite(country))
+    elect(signs.filter(|(country, ..)| is_eligible(country)))
+        .map(|(country, run)| run.cite(country))
 }
 
 /// The choice with the most weight behind it, and the first run that spoke for it.
@@ -147,19 +155,30 @@ fn mentions<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = (&'static Money,
         let is_unmistakable = !run.text().is_ascii()
             || term.key.contains('$')
             || term.key.len() > 3
+            || run.before().ends_with("(")
             || (term.key.len() == 3 && run.is_capitals() && run.tokens().len() == 1);
         Some((VOCABULARY.currency(term.key).filter(|_| is_unmistakable)?, run))
     })
 }
 
 /// The ISO 4217 code. A sign that several currencies share needs the country to settle it.
-pub(super) fn currency(sheet: &Sheet, blocks: &Blocks, money: &Money, written: Run) -> Option<Cited<String>> {
+pub(super) fn currency(
+    sheet: &Sheet,
+    blocks: &Blocks,
+    money: &Money,
+    written: Run,
+) -> Option<Cited<String>> {
     match money {
         Money::Code(code) => Some(written.cite(code.clone())),
         Money::OneOf(codes) => {
-            let uses_sign = |country: &Country| country.currency.as_ref().is_some_and(|code| codes.contains(code));
+            let uses_sign = |country: &Country| {
+                country.currency.as_ref().is_some_and(|code| codes.contains(code))
+            };
             let country = country(sheet, blocks, uses_sign)?;
-            Some(Cited::new(country.value.currency.clone()?, Sources::from(written.source()).and(&country)))
+            Some(Cited::new(
+                country.value.currency.clone()?,
+                Sources::from(written.source()).and(&country),
+            ))
         }
     }
 }

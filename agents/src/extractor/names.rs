@@ -104,7 +104,10 @@ pub(super) fn is_style_of_party(words: Run) -> bool {
     words.tokens().len() == 2
         && words.terms().count() == 2
         && words.phrase.is_labelled(words.start, Label::Filler)
-        && words.terms().next_back().is_some_and(|noun| noun.labels.meets(parties) && noun.key.len() > 3)
+        && words
+            .terms()
+            .next_back()
+            .is_some_and(|noun| noun.labels.meets(parties) && noun.key.len() > 3)
 }
 
 pub(super) fn has_legal_form(name: Run) -> bool {
@@ -211,7 +214,8 @@ fn is_name(name: Run) -> bool {
         return !is_prose
             && !name.labels().meets(Labels::of(&[Label::Payee, Label::InvoiceNumber]));
     }
-    let is_known = name.unknown_words().next().is_none() && !name.has(Label::Firm) && !is_style_of_party(name);
+    let is_known =
+        name.unknown_words().next().is_none() && !name.has(Label::Firm) && !is_style_of_party(name);
     words().count() <= MAX_WORDS
         && lower_case <= 2
         && !is_known

@@ -82,8 +82,14 @@ impl<'s> Blocks<'s> {
         }
         let captioned = lines.iter().find_map(|line| name_after_caption(sheet, *line));
         let lines_to_name = if party == Party::Payee { 2 } else { 4 };
-        let first = || lines.iter().take(lines_to_name).find_map(|line| names::opening(*line)).map(names::across_dash);
-self.named.extend(captioned.or_else(first).map(|name| (party, name)));
+        let first = || {
+            lines
+                .iter()
+                .take(lines_to_name)
+                .find_map(|line| names::opening(*line))
+                .map(names::across_dash)
+        };
+        self.named.extend(captioned.or_else(first).map(|name| (party, name)));
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     phrase::{Phrase, Run, web_address},
     sheet::{Sheet, best, gap_down},
     tokens::fold,
-vocabulary::{Label, Labels},
+    vocabulary::{Label, Labels},
 };
 use crate::{
     evidence::{Cited, Sources},
@@ -145,7 +145,9 @@ fn in_full<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Cited<String> {
             && gap_down(upper, lower) < LINE_GAP;
         let is_only_form = second.has(Label::LegalForm) && names::key(second).is_empty();
         // A person over a firm is an address, so two lines that stand alone are needed.
-        let stands_alone = names::has_legal_form(second) && sheet.below(second).is_none_or(|next| gap_down(lower, next) > LINE_GAP) && block_up_to(sheet, upper).count() == 1;
+        let stands_alone = names::has_legal_form(second)
+            && sheet.below(second).is_none_or(|next| gap_down(lower, next) > LINE_GAP)
+            && block_up_to(sheet, upper).count() == 1;
         is_set_alike
             && names::opening(first).is_some()
             && !names::has_legal_form(first)

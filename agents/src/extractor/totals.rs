@@ -120,8 +120,14 @@ fn figure<'s>(sheet: &'s Sheet<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
 /// As in `€119.00 incl. VAT` and `119,00 € TTC`.
 fn is_called_gross(amount: Amount) -> bool {
     let words = amount.run.after();
-    let next = words.terms().find(|term| !term.labels.has(Label::Currency)).filter(|term| term.tokens.start <= words.start + 2);
-    next.is_some_and(|term| term.labels.has(Label::GrandTotal) || (term.labels.has(Label::Including) && words.has(Label::Tax)))
+    let next = words
+        .terms()
+        .find(|term| !term.labels.has(Label::Currency))
+        .filter(|term| term.tokens.start <= words.start + 2);
+    next.is_some_and(|term| {
+        term.labels.has(Label::GrandTotal)
+            || (term.labels.has(Label::Including) && words.has(Label::Tax))
+    })
 }
 
 fn role(labels: Labels) -> Role {
@@ -197,7 +203,7 @@ fn by_neighbours(figures: &[Figure], at: usize) -> f32 {
 struct Sums {
     /// Net plus tax.
     gross: BTreeSet<Decimal>,
-    /// With the tax added, these make another of the totals.
+    /// With the tax added, these make another amount that is shown.
     before_tax: BTreeSet<Decimal>,
     /// Amount due plus what was paid.
     before_payments: BTreeSet<Decimal>,
@@ -219,11 +225,13 @@ impl Sums {
         if taxes.len() > 1 {
             taxes.insert(taxes.iter().sum());
         }
+        let money = || figures.iter().filter(|figure| figure.amount.looks_like_money());
+        let shown: BTreeSet<Decimal> = money().map(Figure::size).collect();
         let is_taxed =
-            |base: &Decimal| taxes.iter().any(|tax| tax < base && totals.contains(&(base + tax)));
+            |base: &Decimal| taxes.iter().any(|tax| tax < base && shown.contains(&(base + tax)));
         let before_tax: BTreeSet<_> = totals.iter().copied().filter(is_taxed).collect();
         let nets = sizes(&[Role::Net]).union(&before_tax).copied().collect();
-        let money = || figures.iter().filter(|figure| figure.amount.looks_like_money());
+
         let is_total =
             |figure: &&Figure| matches!(figure.role, Role::GrandTotal | Role::Total | Role::Due);
         Self {

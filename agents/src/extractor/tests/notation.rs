@@ -85,6 +85,12 @@ fn a_number_and_a_date_may_share_a_caption() {
 }
 
 #[test]
+fn arithmetic_outweighs_a_caption() {
+    let invoice = read_page("Invoice 7\nTotal amount  £80.00\nTax  £16.00\nYour premium  £96.00");
+    assert_eq!(shown(&invoice.total), "96.00");
+}
+
+#[test]
 fn a_prepayment_leaves_both_sums_and_no_alarm() {
     let text = "Invoice 7\nNet  1,000.00\nVAT  200.00\nTotal  1,200.00\nDeposit paid  -500.00\nAmount due  700.00";
     let Extracted { invoice, findings, .. } = extract(&case(Vec::new(), vec![page(text)]));
