@@ -56,8 +56,8 @@ pub struct Extracted {
 pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let mut findings = Findings::default();
     let our_name = case.organisation.name.as_deref().map(names::key_of_text);
-    let (fields, at_odds) = reading::of_case(&case.message, our_name.as_deref());
-    unread::claims(&case.message).chain(at_odds).for_each(|claim| findings.claim(claim));
+    let (fields, doubt) = reading::of_case(&case.message, our_name.as_deref());
+    unread::claims(&case.message).chain(doubt).for_each(|claim| findings.claim(claim));
     let invoice = Invoice { accounts: accounts::of_payee(case, &mut findings), ..fields };
     let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
     Extracted { invoice, identity, findings }

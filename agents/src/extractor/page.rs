@@ -12,7 +12,9 @@ use super::{
     vocabulary::Money,
 };
 use crate::{
+    evidence::Source,
     invoice::{Invoice, Kind},
+    message::Channel,
     prelude::*,
 };
 
@@ -23,6 +25,8 @@ pub(super) struct Page {
     pub(super) is_total_sure: bool,
     /// Every amount that is shown, without its sign.
     pub(super) amounts: Vec<Decimal>,
+    /// Money on a scan that gave neither a title nor a total: most likely an invoice, badly read.
+    pub(super) unplaced_sum: Option<Source>,
 }
 
 /// `our_name` is the buyer's, as [`super::names::key`] gives it.
@@ -73,6 +77,11 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
         ..Invoice::default()
     };
     invoice.kind = kind::settle(sheet, title, &invoice);
+    let unplaced_sum = amounts
+        .iter()
+        .find(|amount| amount.looks_like_money() && amount.run.phrase.span.channel == Channel::Ocr)
+        .filter(|_| invoice.kind.is_none())
+        .map(|amount| amount.run.source());
     let amounts = amounts.iter().map(|amount| amount.value.abs()).collect();
-    Page { invoice, is_total_sure: totals.is_sure, amounts }
+    Page { invoice, is_total_sure: totals.is_sure, amounts, unplaced_sum }
 }

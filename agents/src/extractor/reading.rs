@@ -52,7 +52,7 @@ impl Reading {
     }
 }
 
-/// The fields of a case, and a claim if its page and its XML are at odds.
+/// The fields of a case, and a claim if they cannot be relied on.
 pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Option<Claim>) {
     let mut readings: Vec<_> =
         message.documents.iter().map(|document| Reading::of(document, our_name)).collect();
@@ -67,8 +67,13 @@ pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Op
         }
         Some(reading) if reading.invoice().kind() != Kind::Other => (reading.page.invoice, None),
         other => {
-            let attached = other.map(|reading| reading.page.invoice);
-            (in_mail(message, our_name).or(attached).unwrap_or_default(), None)
+            let attached = other.map(|reading| reading.page).unwrap_or_default();
+            let claim = attached.unplaced_sum.map(|sum| {
+                let text =
+                    "A scan shows sums of money, but we could not make out what it asks for.";
+                Claim::new(&signals::ILLEGIBLE, text, sum)
+            });
+            (in_mail(message, our_name).unwrap_or(attached.invoice), claim)
         }
     }
 }

@@ -12,7 +12,7 @@ pub static UNREADABLE: Signal = Signal {
 pub static ILLEGIBLE: Signal = Signal {
     name: "illegible_document",
     weight: Weight::Hold,
-    meaning: "A document opened, but no text could be made out in it.",
+    meaning: "A document opened, but too little could be made out in it.",
     next_step: "Look at it yourself and, if it is an invoice, ask the supplier for a clearer copy.",
 };
 

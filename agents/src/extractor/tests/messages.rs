@@ -146,3 +146,9 @@ fn what_cannot_be_read_holds_the_case() {
     assert!(beside_invoice(picture(595.0, 842.0)).has(&ILLEGIBLE));
     assert!(!beside_invoice(picture(200.0, 60.0)).has(&ILLEGIBLE));
 }
+
+#[test]
+fn a_scan_with_sums_that_make_no_sense_is_held() {
+    let scan = Document { spans: on(Channel::Ocr, "lnv0 ce wrn\nSales Tax  13.90"), ..page("") };
+    assert!(extract(&case(Vec::new(), vec![scan])).findings.has(&ILLEGIBLE));
+}
