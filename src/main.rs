@@ -1,3 +1,4 @@
 fn main() -> std::process::ExitCode {
+    countersign::operations::sandbox::enable();
     countersign::cli::main()
 }

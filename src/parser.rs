@@ -1,28 +1,37 @@
-//! Runs the reader away from the async threads, no more at once than there are cores.
+//! Runs the reader away from the async threads, and in the sandbox if the program has one.
 
 use std::{num::NonZero, sync::Arc};
 
 use countersign_agents::message::{Document, Gap, Message};
-use countersign_reader::Options;
+use countersign_reader::{Options, sandbox::Pool};
 use tokio::sync::Semaphore;
 
-use crate::keys::sha256;
+use crate::{keys::sha256, operations::sandbox};
+
+/// The pool keeps to one file a core itself, and lets others past one that is slow.
+const POOL_CALLERS_PER_CORE: usize = 4;
 
 pub(crate) struct Parser {
     options: Options,
-    cores: Semaphore,
+    pool: Option<Arc<Pool>>,
+    callers: Semaphore,
 }
 
 impl Parser {
     pub(crate) fn new(options: Options) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { options, cores: Semaphore::new(cores) }
+        let pool = sandbox::pool(cores, options.clone()).map(Arc::new);
+        let callers = if pool.is_some() { cores * POOL_CALLERS_PER_CORE } else { cores };
+        Self { options, pool, callers: Semaphore::new(callers) }
     }
 
     pub(crate) async fn read(&self, original: &Arc<[u8]>) -> Message {
         let (bytes, options) = (original.clone(), self.options.clone());
-        let message = self.run(move || countersign_reader::read(&bytes, &options)).await;
-        message.unwrap_or_else(|| unread(original, "it crashed the parser"))
+        let message = self.run(move |pool| match pool {
+            Some(pool) => pool.read(&bytes),
+            None => countersign_reader::read(&bytes, &options),
+        });
+        message.await.unwrap_or_else(|| unread(original, "it crashed the parser"))
     }
 
     /// A PNG of one page.
@@ -32,12 +41,19 @@ impl Parser {
         sha256: String,
         page: u32,
     ) -> Option<Vec<u8>> {
-        self.run(move || countersign_reader::render(&original, &sha256, page).ok()).await.flatten()
+        let png = self.run(move |pool| match pool {
+            Some(pool) => pool.render(&original, &sha256, page),
+            None => countersign_reader::render(&original, &sha256, page),
+        });
+        png.await?.ok()
     }
 
-    async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-        let _core = self.cores.acquire().await.ok()?;
-        tokio::task::spawn_blocking(work).await.ok()
+    async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Option<&Pool>) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (_turn, pool) = (self.callers.acquire().await.ok()?, self.pool.clone());
+        tokio::task::spawn_blocking(move || work(pool.as_deref())).await.ok()
     }
 }
 

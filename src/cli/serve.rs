@@ -1,6 +1,6 @@
 //! `serve`: the webhook, the API and the console, until a signal says to stop.
 
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
 
 use anyhow::Context;
 use tokio::{
@@ -10,13 +10,16 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{Outcome, Setting};
-use crate::{app::App, fleet::Crew, web};
+use crate::{app::App, fleet::Crew, web, worker};
 
 /// Serve the webhook, the API and the console, and investigate what arrives
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     listen: Listen,
+    /// Investigate nothing here: leave that to `countersign worker` processes
+    #[arg(long)]
+    no_worker: bool,
 }
 
 #[derive(clap::Args)]
@@ -35,6 +38,9 @@ impl Listen {
 
 impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
+        if self.no_worker {
+            worker::leave_jobs_to_others();
+        }
         let store = setting.store().await?;
         let app = App::start(setting.config, store, Crew::default()).await?;
         let (listener, stop) = (self.listen.bind().await?, stop_signal()?);
@@ -45,14 +51,17 @@ impl Args {
     }
 }
 
-/// Cancelled by SIGTERM or Ctrl-C.
+/// Cancelled by SIGTERM or Ctrl-C. A second one ends the process at once, which loses nothing.
 pub(super) fn stop_signal() -> std::io::Result<CancellationToken> {
     let stop = CancellationToken::new();
     for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
         let (mut signal, stop) = (signal(kind)?, stop.clone());
         tokio::spawn(async move {
             signal.recv().await;
+            tracing::info!("finishing the work in hand; signal again to stop at once");
             stop.cancel();
+            signal.recv().await;
+            process::exit(1);
         });
     }
     Ok(stop)

@@ -8,10 +8,10 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use sqlx::{
-    AnyPool, ConnectOptions, SqlSafeStr,
-    any::AnyPoolOptions,
+    AnyPool, ConnectOptions, Connection, Executor, SqlSafeStr,
+    any::{AnyConnectOptions, AnyPoolOptions},
     migrate::{Migration, MigrationType, Migrator},
     sqlite::SqliteConnectOptions,
 };
@@ -27,19 +27,61 @@ pub const SQLITE_FILE: &str = "countersign.db";
 /// Applied in order, once each. A released one is never edited.
 const MIGRATIONS: &[(&str, &str)] = &[("initial", include_str!("migrations/0001_initial.sql"))];
 
-/// How long a query waits for a connection before the database counts as away.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a query waits its turn at an SQLite file.
+const SQLITE_PATIENCE: Duration = Duration::from_secs(30);
+/// How long a query waits for a connection before PostgreSQL counts as away.
+const POSTGRES_PATIENCE: Duration = Duration::from_secs(5);
+/// For readers, and as many for writers, whose waiting for a lock then keeps no reader out.
+const POSTGRES_CONNECTIONS: u32 = 8;
+/// A machine that vanishes in a transaction would otherwise keep its locks for hours.
+const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '2min'";
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Location {
     /// Holds the key and, without `postgres`, the database.
     pub directory: PathBuf,
+    /// A URL, which may hold a password.
     pub postgres: Option<String>,
 }
 
 impl Location {
     pub fn exists(&self) -> bool {
-        self.postgres.is_some() || self.directory.join(SQLITE_FILE).exists()
+        self.postgres.is_some() || self.sqlite_file().exists()
+    }
+
+    pub(crate) fn sqlite(directory: &Path) -> Self {
+        Self { directory: directory.to_owned(), postgres: None }
+    }
+
+    pub(crate) fn sqlite_file(&self) -> PathBuf {
+        self.directory.join(SQLITE_FILE)
+    }
+
+    pub(crate) fn key_file(&self) -> PathBuf {
+        self.directory.join(keys::FILE_NAME)
+    }
+
+    pub(crate) fn make_directory(&self) -> anyhow::Result<()> {
+        let made = fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.directory);
+        made.with_context(|| {
+            format!("cannot use {} as the data directory", self.directory.display())
+        })
+    }
+
+    /// Moves the SQLite database to another name, with its write-ahead log folded in.
+    pub(crate) async fn move_sqlite_file(&self, to: &Path) -> anyhow::Result<()> {
+        self.ensure_sqlite_unused().await?;
+        fs::rename(self.sqlite_file(), to).with_context(|| format!("cannot make {}", to.display()))
+    }
+
+    /// SQLite gives up its write-ahead log only when nobody else has the file open.
+    pub(crate) async fn ensure_sqlite_unused(&self) -> anyhow::Result<()> {
+        let file = self.sqlite_file();
+        let mut connection = SqliteConnectOptions::new().filename(&file).connect().await?;
+        let folded = connection.execute("PRAGMA journal_mode = DELETE").await;
+        connection.close().await?;
+        let in_use = || format!("{} is in use: stop `serve` and the workers", file.display());
+        folded.map(drop).with_context(in_use)
     }
 }
 
@@ -53,42 +95,64 @@ enum Durability {
 impl Store {
     /// Opens the store with the console's key, making both if they are new.
     pub async fn open(location: &Location) -> anyhow::Result<Self> {
-        Self::connect(location, Durability::Full).await?.prepare(&location.directory).await
+        Self::connect(location, Durability::Full).await?.prepare(location).await
     }
 
     /// Opens a store that a console has prepared, without its key.
     pub async fn open_for_worker(location: &Location) -> anyhow::Result<Self> {
+        let store = Self::open_prepared(location).await?;
+        store.context("there is no store here: start `serve` first, or check --data and --config")
+    }
+
+    /// Opens the store with its key, if there is a store. Makes and changes nothing.
+    pub(crate) async fn open_as_it_is(location: &Location) -> anyhow::Result<Option<Self>> {
+        let Some(store) = Self::open_prepared(location).await? else { return Ok(None) };
+        let owner = store.read().await?.owner().await?;
+        owner.map(|owner| store.with_key_of(&owner, location)).transpose()
+    }
+
+    /// Makes the tables, and no key or log, for another store to be copied into.
+    pub(crate) async fn open_blank(location: &Location) -> anyhow::Result<Self> {
         let store = Self::connect(location, Durability::Full).await?;
-        let applied = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM _sqlx_migrations");
-        let applied = applied.fetch_one(&store.readers).await.unwrap_or_default();
-        ensure!(
-            applied == MIGRATIONS.len() as i64,
-            "the store is not prepared for this version: start this version's `serve` first"
-        );
-        Ok(store)
+        let taken = store.is_migrated().await? && store.read().await?.owner().await?.is_some();
+        ensure!(!taken, "there is a store there already, and it is never overwritten");
+        store.migrate().await.map(|()| store)
     }
 
     /// An empty store that is deleted when it is dropped.
     pub async fn throwaway() -> anyhow::Result<Self> {
         let scratch = tempfile::Builder::new().prefix("countersign-").tempdir()?;
-        let location = Location { directory: scratch.path().to_owned(), postgres: None };
+        let location = Location::sqlite(scratch.path());
         let store = Self::connect(&location, Durability::Throwaway).await?;
-        let store = Self { _scratch: Some(Arc::new(scratch)), ..store };
-        store.prepare(&location.directory).await
+        Self { _scratch: Some(Arc::new(scratch)), ..store }.prepare(&location).await
+    }
+
+    async fn open_prepared(location: &Location) -> anyhow::Result<Option<Self>> {
+        if !location.exists() {
+            return Ok(None);
+        }
+        let store = Self::connect(location, Durability::Full).await?;
+        if !store.is_migrated().await? {
+            return Ok(None);
+        }
+        let applied = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM _sqlx_migrations");
+        ensure!(
+            applied.fetch_one(&store.readers).await? == MIGRATIONS.len() as i64,
+            "the store is not prepared for this version: start this version's `serve` first"
+        );
+        Ok(Some(store))
     }
 
     async fn connect(location: &Location, durability: Durability) -> anyhow::Result<Self> {
         sqlx::any::install_default_drivers();
         let (engine, readers, writers) = match &location.postgres {
             Some(url) => {
-                ensure!(url.starts_with("postgres"), "database.url must start with postgres://");
-                let options = AnyPoolOptions::new().max_connections(12).acquire_timeout(PATIENCE);
-                let pool = options.connect(url).await.context("cannot reach PostgreSQL")?;
-                (Engine::Postgres, pool.clone(), pool)
+                let options = reach_postgres(url).await?;
+                (Engine::Postgres, postgres(options.clone()), postgres(options))
             }
             None => {
-                make_private_directory(&location.directory)?;
-                let file = std::path::absolute(location.directory.join(SQLITE_FILE))?;
+                location.make_directory()?;
+                let file = std::path::absolute(location.sqlite_file())?;
                 let writers = sqlite(&file, 1, durability).await?;
                 (Engine::Sqlite, sqlite(&file, 4, durability).await?, writers)
             }
@@ -96,38 +160,68 @@ impl Store {
         Ok(Self { engine, readers, writers, keys: None, clock: Clock::default(), _scratch: None })
     }
 
-    async fn prepare(self, directory: &Path) -> anyhow::Result<Self> {
-        make_private_directory(directory)?;
+    async fn is_migrated(&self) -> anyhow::Result<bool> {
+        Ok(!self.read().await?.tables().await?.is_empty())
+    }
+
+    async fn migrate(&self) -> anyhow::Result<()> {
+        migrator().run(&self.writers).await.context("cannot bring the store up to date")
+    }
+
+    async fn prepare(self, location: &Location) -> anyhow::Result<Self> {
+        location.make_directory()?;
         // SQLite has no lock for migrations, and two commands may be the first at once.
-        let lock = fs::File::open(directory)?;
+        let lock = fs::File::open(&location.directory)?;
         let _lock = tokio::task::spawn_blocking(|| lock.lock().map(|()| lock)).await??;
-        migrator().run(&self.writers).await.context("cannot bring the store up to date")?;
-
+        self.migrate().await?;
         let owner = self.read().await?.owner().await?;
-        let path = directory.join(keys::FILE_NAME);
-        let keys = match (&owner, path.exists()) {
-            (None, false) => Keys::create(&path),
-            // A new key would disown every record in the store.
-            (Some(_), false) => bail!("{} is missing: restore it from a backup", path.display()),
-            (_, true) => Keys::load(&path),
-        };
-        let keys = keys.with_context(|| format!("cannot use the key in {}", path.display()))?;
-        let public_key = keys.public().to_string();
-
-        let store = Self { keys: Some(Arc::new(keys)), ..self };
         match owner {
-            None => store.start_log().await?,
-            Some(owner) => {
-                ensure!(owner == public_key, "{} is another store's key", path.display())
-            }
+            Some(owner) => self.with_key_of(&owner, location),
+            None => self.found(location).await,
         }
+    }
+
+    /// Ties a new store to the key in its directory, or to a new one.
+    async fn found(self, location: &Location) -> anyhow::Result<Self> {
+        // Starting afresh would forget what has been paid.
+        ensure!(
+            self.engine == Engine::Sqlite || !location.sqlite_file().exists(),
+            "PostgreSQL is empty and the store is still in {}: run `countersign copy-to-postgres`",
+            location.sqlite_file().display()
+        );
+        let path = location.key_file();
+        let keys = Keys::create(&path).with_context(|| unusable_key(&path))?;
+        let store = Self { keys: Some(Arc::new(keys)), ..self };
+        store.start_log().await?;
         Ok(store)
+    }
+
+    fn with_key_of(self, owner: &str, location: &Location) -> anyhow::Result<Self> {
+        let path = location.key_file();
+        // A new key would disown every record in the store.
+        ensure!(path.exists(), "{} is missing: restore it from a backup", path.display());
+        let keys = Keys::load(&path).with_context(|| unusable_key(&path))?;
+        ensure!(keys.public().to_string() == owner, "{} is another store's key", path.display());
+        Ok(Self { keys: Some(Arc::new(keys)), ..self })
     }
 }
 
-fn make_private_directory(directory: &Path) -> anyhow::Result<()> {
-    let made = fs::DirBuilder::new().recursive(true).mode(0o700).create(directory);
-    made.with_context(|| format!("cannot use {} as the data directory", directory.display()))
+fn unusable_key(path: &Path) -> String {
+    format!("cannot use the key in {}", path.display())
+}
+
+/// Connects once, since a pool would retry a refusal and then report only that time ran out.
+async fn reach_postgres(url: &str) -> anyhow::Result<AnyConnectOptions> {
+    ensure!(url.starts_with("postgres"), "database.url must start with postgres://");
+    let options: AnyConnectOptions = url.parse().context("database.url is not a URL")?;
+    let attempt = async { options.connect().await?.close().await };
+    let reached = tokio::time::timeout(POSTGRES_PATIENCE, attempt).await;
+    let reached = reached.context("PostgreSQL does not answer")?;
+    reached.map(|()| options).map_err(|error| anyhow!("cannot reach PostgreSQL: {error}"))
+}
+
+fn postgres(options: AnyConnectOptions) -> AnyPool {
+    pool(POSTGRES_CONNECTIONS, POSTGRES_PATIENCE, POSTGRES_SESSION).connect_lazy_with(options)
 }
 
 async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow::Result<AnyPool> {
@@ -138,16 +232,15 @@ async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow
         }
         Durability::Throwaway => "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF",
     };
-    AnyPoolOptions::new()
-        .max_connections(connections)
-        .acquire_timeout(PATIENCE)
-        .test_before_acquire(false)
-        .after_connect(move |connection, _| {
-            Box::pin(async move { sqlx::Executor::execute(connection, pragmas).await.map(drop) })
-        })
-        .connect(url.as_str())
-        .await
-        .with_context(|| format!("cannot open {}", file.display()))
+    let options = pool(connections, SQLITE_PATIENCE, pragmas).test_before_acquire(false);
+    options.connect(url.as_str()).await.with_context(|| format!("cannot open {}", file.display()))
+}
+
+fn pool(connections: u32, patience: Duration, first_sql: &'static str) -> AnyPoolOptions {
+    let options = AnyPoolOptions::new().max_connections(connections).acquire_timeout(patience);
+    options.after_connect(move |connection, _| {
+        Box::pin(async move { Executor::execute(connection, first_sql).await.map(drop) })
+    })
 }
 
 fn migrator() -> Migrator {

@@ -1,1 +1,9 @@
-//! Tests.
+//! Running an installation, and what it survives.
+
+mod backup;
+mod faults;
+mod machines;
+mod process;
+mod relay;
+mod sandbox;
+mod setup;

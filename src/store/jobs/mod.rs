@@ -1,5 +1,7 @@
 //! What is owed: a job for each message, leased by whichever process takes it.
 
+mod role;
+
 use std::time::Duration;
 
 use serde::Serialize;
@@ -64,14 +66,16 @@ impl Writer {
 
     /// Takes the oldest jobs that nobody holds.
     pub async fn lease(&mut self, most: usize) -> Result<Vec<Job>> {
-        let mut sql = Sql::new("UPDATE jobs SET attempts = attempts + 1, leased_until = ");
-        sql.bind(self.lease_end());
-        sql.push(" WHERE message_id IN (SELECT message_id FROM jobs WHERE leased_until <= ");
-        sql.bind(self.now().as_millisecond()).push(" ORDER BY queued_at LIMIT ").bind(most as i64);
+        // PostgreSQL may run a subquery more than once, and would then take more than its limit.
+        let mut sql = Sql::new("WITH free AS MATERIALIZED (SELECT message_id FROM jobs");
+        sql.push(" WHERE leased_until <= ").bind(self.now().as_millisecond());
+        sql.push(" ORDER BY queued_at LIMIT ").bind(most as i64);
         if self.store.engine == Engine::Postgres {
             sql.push(" FOR UPDATE SKIP LOCKED");
         }
-        sql.push(") RETURNING queued_at, message_id, attempts");
+        sql.push(") UPDATE jobs SET attempts = attempts + 1, leased_until = ");
+        sql.bind(self.lease_end()).push(" WHERE message_id IN (SELECT message_id FROM free)");
+        sql.push(" RETURNING queued_at, message_id, attempts");
         let mut rows: Vec<(i64, String, i64)> = sql.fetch(self.connection()).await?;
         rows.sort();
         Ok(rows.into_iter().map(|(_, message_id, attempts)| Job { message_id, attempts }).collect())

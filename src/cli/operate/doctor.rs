@@ -1,0 +1,48 @@
+//! `doctor`.
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use console::style;
+
+use crate::{
+    cli::{Outcome, Setting, terminal},
+    operations::doctor::{self, Finding, Health, Installation},
+};
+
+/// Say what works and what is missing, and exit 1 on a fault. Calls no outside service
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Examine a worker's machine, which has no key
+    #[arg(long)]
+    worker: bool,
+    /// Print one JSON object a check
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(super) async fn run(self, setting: &Setting) -> Outcome {
+        let installation = Installation {
+            config: &setting.config,
+            config_file: setting.config_file.as_deref(),
+            location: &setting.location,
+            is_worker: self.worker,
+        };
+        let findings = doctor::examine(&installation).await;
+        findings.iter().try_for_each(if self.json { terminal::json_line } else { print })?;
+        let faulty = findings.iter().any(|finding| finding.health == Health::Fault);
+        Ok(if faulty { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
+
+fn print(Finding { check, health, detail }: &Finding) -> anyhow::Result<()> {
+    let badge = match health {
+        Health::Ok => style("ok").green(),
+        Health::Missing => style("missing").yellow(),
+        Health::Fault => style("FAULT").red().bold(),
+    };
+    Ok(writeln!(io::stdout(), "{badge:<8} {check:<14} {}", terminal::inert(detail))?)
+}

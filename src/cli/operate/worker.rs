@@ -1,0 +1,52 @@
+//! `worker`, and the database role that it runs under.
+
+use crate::{
+    app::App,
+    cli::{Setting, serve::stop_signal},
+    config::Config,
+    fleet::Crew,
+    payments::Rails,
+    store::Store,
+    worker,
+};
+
+pub(super) async fn run(setting: Setting) -> anyhow::Result<()> {
+    let store = Store::open_for_worker(&setting.location).await?;
+    let excess = store.read().await?.beyond_a_worker(None).await?.join(", ");
+    if !excess.is_empty() {
+        tracing::warn!("this database role can change {excess}: see `countersign worker-role`");
+    }
+    let config = Config { payments: Rails::default(), ..setting.config };
+    let (app, stop) = (App::start(config, store, Crew::default()).await?, stop_signal()?);
+    println!("Working");
+    worker::work(app.clone(), stop).await;
+    app.store.close().await;
+    Ok(())
+}
+
+/// Print the SQL that gives a PostgreSQL role what a worker needs, and nothing else
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  createuser --pwprompt countersign_worker
+  countersign worker-role countersign_worker --apply")]
+pub(in crate::cli) struct Role {
+    /// A role that exists and owns nothing
+    name: String,
+    /// Run the SQL, and check that the role is left with no more
+    #[arg(long)]
+    apply: bool,
+}
+
+impl Role {
+    pub(super) async fn run(self, setting: &Setting) -> anyhow::Result<()> {
+        let store = setting.existing_store().await?;
+        if self.apply {
+            store.grant_to_worker(&self.name).await?;
+            println!("{} has a worker's privileges, and no others.", self.name);
+        } else {
+            print!("{}", store.worker_grants(&self.name).await?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! Moving a store: to a backup, from one, and from SQLite to PostgreSQL. Two usable copies of a
+//! store could each pay the same invoice, so none of these leaves a second one.
+
+use std::{
+    fs::{self, File, Permissions},
+    io::Write,
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+use tempfile::{NamedTempFile, TempDir};
+
+use crate::{
+    keys,
+    payments::Freeze,
+    store::{Location, Store},
+};
+
+/// Not the name of a live store's file, so `--data` cannot use a backup and skip the freeze.
+const SNAPSHOT: &str = "snapshot.sqlite";
+const RETIRED: &str = "copied-to-postgres.sqlite";
+
+/// Writes a new directory, whole or not at all. Returns the number of entries in its log.
+pub(crate) async fn back_up(location: &Location, to: &Path) -> anyhow::Result<i64> {
+    ensure!(!to.exists(), "{} exists already: name a new directory", to.display());
+    let store = open(location).await?;
+    let to = std::path::absolute(to)?;
+    let parent = to.parent().unwrap_or(&to);
+    let scratch = scratch_in(parent)?;
+    let staged = Location::sqlite(scratch.path());
+    copy(&store, &location.key_file(), &staged).await?;
+    store.close().await;
+
+    let entries = verify(&staged).await;
+    staged.move_sqlite_file(&scratch.path().join(SNAPSHOT)).await?;
+    File::open(scratch.path())?.sync_all()?;
+    fs::rename(scratch.path(), &to).with_context(|| format!("cannot make {}", to.display()))?;
+    File::open(parent)?.sync_all()?;
+    // A damaged store is still worth keeping, if only as evidence.
+    entries.context("the backup is written, but `restore` will refuse it")
+}
+
+/// Fills an empty place from a backup. The freeze arrives in the same transaction as the rest.
+pub(crate) async fn restore(backup: &Path, location: &Location) -> anyhow::Result<i64> {
+    location.make_directory()?;
+    let scratch = scratch_in(&location.directory)?;
+    let staged = Location::sqlite(scratch.path());
+    for (name, to) in [(SNAPSHOT, staged.sqlite_file()), (keys::FILE_NAME, staged.key_file())] {
+        let from = backup.join(name);
+        // By its bytes, since a backup's files may be marked read-only.
+        let copied =
+            File::open(&from).and_then(|mut it| std::io::copy(&mut it, &mut File::create(to)?));
+        copied.with_context(|| format!("cannot copy the backup's {}", from.display()))?;
+    }
+    // Opening an empty file would found a new store, whose log is intact.
+    ensure!(fs::metadata(staged.sqlite_file())?.len() > 0, "the backup's {SNAPSHOT} is empty");
+
+    let store = Store::open(&staged).await.context("the backup cannot be used")?;
+    let entries = intact(&store).await?;
+    let mut writer = store.write().await?;
+    Freeze::impose(&mut writer).await?;
+    writer.commit().await?;
+    copy(&store, &staged.key_file(), location).await?;
+    store.close().await;
+    Ok(entries)
+}
+
+/// Returns the number of entries in the log, and where the SQLite file now is.
+pub(crate) async fn copy_to_postgres(location: &Location) -> anyhow::Result<(i64, PathBuf)> {
+    ensure!(location.postgres.is_some(), "set database.url to an empty PostgreSQL database first");
+    let old = Location::sqlite(&location.directory);
+    ensure!(old.exists(), "there is no {}: name it with --data", old.sqlite_file().display());
+    // A message that was accepted after the snapshot would be lost.
+    old.ensure_sqlite_unused().await?;
+    let store = Store::open(&old).await?;
+    copy(&store, &old.key_file(), location).await?;
+    store.close().await;
+
+    let retired = location.directory.join(RETIRED);
+    old.move_sqlite_file(&retired).await?;
+    Ok((verify(location).await.context("the store is copied")?, retired))
+}
+
+async fn copy(store: &Store, key_file: &Path, to: &Location) -> anyhow::Result<()> {
+    let blank = Store::open_blank(to).await?;
+    place_key(key_file, to)?;
+    store.copy_into(&blank).await?;
+    blank.close().await;
+    Ok(())
+}
+
+/// A key that is there already may stay, if it is the same.
+fn place_key(from: &Path, to: &Location) -> anyhow::Result<()> {
+    let (key, path) = (fs::read(from)?, to.key_file());
+    if path.exists() {
+        let same = fs::read(&path)?.trim_ascii() == key.trim_ascii();
+        ensure!(same, "{} is another key: move it away first", path.display());
+        return Ok(());
+    }
+    let mut file = NamedTempFile::new_in(&to.directory)?;
+    file.write_all(&key)?;
+    file.persist_noclobber(path)?.sync_all()?;
+    Ok(File::open(&to.directory)?.sync_all()?)
+}
+
+async fn open(location: &Location) -> anyhow::Result<Store> {
+    let missing = || format!("there is no store in {}", location.directory.display());
+    Store::open_as_it_is(location).await?.with_context(missing)
+}
+
+async fn verify(location: &Location) -> anyhow::Result<i64> {
+    let store = open(location).await?;
+    let entries = intact(&store).await;
+    store.close().await;
+    entries
+}
+
+async fn intact(store: &Store) -> anyhow::Result<i64> {
+    store.verify_log(None).await?.context("the audit log is broken")
+}
+
+fn scratch_in(directory: &Path) -> anyhow::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    let made = builder.prefix(".unfinished-").permissions(Permissions::from_mode(0o700));
+    made.tempdir_in(directory).with_context(|| format!("cannot write in {}", directory.display()))
+}

@@ -1,0 +1,90 @@
+//! The configuration: who we are, the grants, the services that are on, and their secrets.
+
+use countersign_outbound::Secret;
+use toml::{Table, Value};
+
+use super::{Health, Installation, Report};
+use crate::{
+    config::{Config, read_text},
+    fleet::Grants,
+};
+
+/// Each of these tables switches a service on.
+const SERVICES: [&str; 2] = ["models", "esign"];
+/// So does each table inside one of these.
+const GROUPS: [&str; 4] = ["lookups", "inboxes", "notify", "payments"];
+/// A worker reads nothing in these.
+const SERVER_ONLY: [&str; 3] = ["inboxes", "notify", "payments"];
+/// How the names of secrets end. One that was pasted in has no other mark.
+const SECRET_NAMES: [&str; 4] = ["api_key", "password", "secret", "token"];
+
+pub(super) fn examine(installation: &Installation, report: &mut Report) {
+    let config = installation.config;
+    match installation.config_file {
+        Some(path) => report.note("configuration", Health::Ok, path.display()),
+        None => report.note("configuration", Health::Missing, "`countersign init` writes one"),
+    }
+    report.check("organisation", Ok(organisation(config)));
+    report.check("grants", grants(config));
+    match as_written(installation) {
+        Ok(written) => {
+            report.note("services", Health::Ok, services(&written, config));
+            written.iter().for_each(|(name, value)| secrets(name, value, report));
+        }
+        Err(error) => report.note("services", Health::Fault, error),
+    }
+}
+
+fn organisation(config: &Config) -> (Health, String) {
+    match config.organisation.domains.as_slice() {
+        [] => (Health::Missing, "without organisation.domains, imitations of us go unseen".into()),
+        domains => (Health::Ok, domains.join(", ")),
+    }
+}
+
+fn grants(config: &Config) -> anyhow::Result<(Health, String)> {
+    let source = match &config.capabilities {
+        Some(path) => Grants::load(path).map(|_| path.display().to_string())?,
+        None => "built in".into(),
+    };
+    Ok((Health::Ok, format!("{source}; no agent can sign or pay")))
+}
+
+fn as_written(installation: &Installation) -> anyhow::Result<Table> {
+    let text = installation.config_file.map(read_text).transpose()?;
+    let mut written: Table = toml::from_str(&text.unwrap_or_default())?;
+    written.retain(|name, _| !(installation.is_worker && SERVER_ONLY.contains(&name)));
+    Ok(written)
+}
+
+fn services(written: &Table, config: &Config) -> String {
+    let in_group = |group| {
+        let tables = written.get(group).and_then(Value::as_table).into_iter().flatten();
+        let is_service =
+            |value: &Value| value.is_table() || value.get(0).is_some_and(Value::is_table);
+        tables.filter(move |(_, it)| is_service(it)).map(move |(name, _)| format!("{group}.{name}"))
+    };
+    let single = SERVICES.into_iter().filter(|name| written.contains_key(*name)).map(String::from);
+    let telemetry = config.telemetry.otlp_endpoint.iter().map(|_| "telemetry".to_owned());
+    let on: Vec<_> = GROUPS.into_iter().flat_map(in_group).chain(single).chain(telemetry).collect();
+    if on.is_empty() { "none is on".into() } else { format!("{} (none was called)", on.join(", ")) }
+}
+
+/// Reads every secret at or below this setting.
+fn secrets(setting: &str, value: &Value, report: &mut Report) {
+    let names_a_place = ["env", "file"].into_iter().any(|key| value.get(key).is_some())
+        && value.as_table().is_some_and(|table| table.len() == 1);
+    if names_a_place || SECRET_NAMES.iter().any(|name| setting.ends_with(name)) && value.is_str() {
+        let read = || anyhow::Ok(value.clone().try_into::<Secret>()?.read()?);
+        return match read() {
+            Ok(_) => report.note("secret", Health::Ok, format!("{setting} is set")),
+            Err(error) => report.note("secret", Health::Fault, format!("{setting}: {error}")),
+        };
+    }
+    for (name, value) in value.as_table().into_iter().flatten() {
+        secrets(&format!("{setting}.{name}"), value, report);
+    }
+    for value in value.as_array().into_iter().flatten() {
+        secrets(setting, value, report);
+    }
+}

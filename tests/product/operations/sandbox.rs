@@ -1,0 +1,38 @@
+//! The real binary parses in child processes, whose fate touches one file only.
+
+#![cfg(target_os = "linux")]
+
+use std::fs;
+
+use super::process::{Installation, numbered_mail, signal};
+use crate::support::eventually;
+
+fn children_of(process: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
+    let lists = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children")));
+    lists.collect::<String>().split_whitespace().map(|id| id.parse().unwrap()).collect()
+}
+
+/// No file is known to stall or kill a parser, so signals do to one what such a file would.
+#[tokio::test]
+async fn a_file_whose_parser_stalls_and_dies_is_held_and_holds_up_no_other() {
+    let installation = Installation::new("").await;
+    let server = installation.serve("");
+    server.dossier(&server.post(numbered_mail(0)).await).await;
+    let [parser] = children_of(server.process.id()).try_into().unwrap();
+
+    signal("STOP", parser);
+    for number in 1..=4 {
+        server.post(numbered_mail(number)).await;
+    }
+    let cleared = async || installation.count("cases WHERE level = 'clear'").await;
+    eventually(async || (cleared().await == 4).then_some(())).await;
+    assert_eq!(installation.count("jobs").await, 1);
+
+    signal("KILL", parser);
+    installation.assert_each_finished_once().await;
+    let held = "cases JOIN dossiers ON case_id = id WHERE level = 'review'";
+    assert_eq!(installation.count(&format!("{held} AND dossier LIKE '%crashed%'")).await, 1);
+    let next = server.post(numbered_mail(5)).await;
+    assert_eq!(server.dossier(&next).await["level"], "clear");
+}
