@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use sqlx::AssertSqlSafe;
 
-use crate::store::{Engine, Reader, Result, Store, copy::quoted};
+use crate::store::{Engine, Reader, Result, Store, StoreError, copy::quoted};
 
 /// A table that is not here is closed to a worker, so a new one is closed until someone decides.
 const PRIVILEGES: [(&str, &str); 12] = [
@@ -37,7 +37,8 @@ impl Store {
     pub(crate) async fn grant_to_worker(&self, role: &str) -> anyhow::Result<()> {
         let grants = self.worker_grants(role).await?;
         let mut writer = self.write().await?;
-        sqlx::raw_sql(AssertSqlSafe(grants)).execute(writer.connection()).await?;
+        let granted = sqlx::raw_sql(AssertSqlSafe(grants)).execute(writer.connection()).await;
+        granted.map_err(StoreError::from)?;
         let excess = writer.beyond_a_worker(Some(role)).await?.join(", ");
         ensure!(excess.is_empty(), "{role} could still change {excess}: use a role of its own");
         Ok(writer.commit().await?)
