@@ -21,7 +21,12 @@ impl Claim {
         text: impl Into<String>,
         sources: impl Into<Sources>,
     ) -> Self {
-        Self { signal, text: text.into(), sources: sources.into() }
+        let mut text = text.into();
+        // A sentence that ends in "Inc." has its full stop already.
+        if text.ends_with("..") && !text.ends_with("...") {
+            text.pop();
+        }
+        Self { signal, text, sources: sources.into() }
     }
 
     pub fn citing(self, more: impl Into<Sources>) -> Self {

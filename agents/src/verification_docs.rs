@@ -17,11 +17,11 @@ pub async fn run(extracted: &Extracted, earlier: &Findings, tokens: &Tokens) -> 
         .filter(|account| !supplier.is_some_and(|supplier| supplier.holds(account)))
         .cloned()
         .collect();
-    // A letter can announce a change and leave the new account for a later mail.
+    // The claims decide, since a letter can announce a change and name no account yet.
     let diverted = earlier.claims.iter().any(|claim| claim.signal().weight == Weight::Destination);
 
     let mut findings = Findings::default();
-    if diverted || !unverified_accounts.is_empty() {
+    if diverted {
         let supplier_id = supplier.map(|supplier| supplier.id.clone());
         let request = GenerateCallbackSheet { supplier_id, unverified_accounts };
         if let Err(error) = tokens.generate_callback_sheet.call(request).await {

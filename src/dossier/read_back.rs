@@ -2,7 +2,7 @@
 //! citation cannot carry an invented value.
 
 use countersign_agents::{
-    account::Account,
+    accounts::is_written_in,
     evidence::{Cited, Source},
     invoice::Invoice,
     message::{Channel, Message},
@@ -24,7 +24,7 @@ pub(super) fn drop_misquoted(invoice: &mut Invoice, message: &Message) -> Vec<Fl
     invoice.invoice_number.take_if(|it| {
         fails("invoice_number", borne_out(it, message, |number, text| spells(text, number)))
     });
-    invoice.accounts.retain(|it| !fails("accounts", borne_out(it, message, shows_account)));
+    invoice.accounts.retain(|it| !fails("accounts", borne_out(it, message, is_written_in)));
     flaws
 }
 
@@ -42,16 +42,6 @@ fn borne_out<T>(cited: &Cited<T>, message: &Message, shows: fn(&T, &str) -> bool
     shows(&cited.value, &text)
 }
 
-fn shows_account(account: &Account, text: &str) -> bool {
-    // Letters are left out: a forger writes them in look-alike scripts, and rules undo that.
-    let shows_digits = |part: &str| spells(text, &part.replace(|c: char| !c.is_ascii_digit(), ""));
-    match account {
-        Account::Iban(iban) => shows_digits(iban),
-        Account::Numbered { bank, number, .. } => shows_digits(bank) && shows_digits(number),
-        Account::PayPal(address) => spells(text, address),
-    }
-}
-
 /// Whether the value's letters and digits are all in the text, in order.
 fn spells(text: &str, value: &str) -> bool {
     let mut available = skeleton(text);
@@ -59,13 +49,7 @@ fn spells(text: &str, value: &str) -> bool {
 }
 
 fn skeleton(text: &str) -> impl Iterator<Item = char> {
-    let kept = text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
-    kept.map(|c| match c {
-        'o' | 'о' | 'ο' => '0',
-        'i' | 'l' | 'і' | 'ι' => '1',
-        'з' => '3',
-        other => other,
-    })
+    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 fn shows_amount(amount: &Decimal, text: &str) -> bool {
@@ -96,13 +80,5 @@ mod tests {
         assert!(shows("-80.00", "(80.00)"));
         assert!(!shows("10000", "1,000.00"));
         assert!(!shows("1235.50", "1,234.50"));
-    }
-
-    #[test]
-    fn an_account_must_have_the_digits_that_the_text_has() {
-        let shows = |account: &str, text| shows_account(&account.parse().unwrap(), text);
-        assert!(shows("NL61ZZZZ0000004321", "nl61 zzzz 0000\n0043 21"));
-        assert!(shows("uk:200000:55779911", "55779911\n20-00-00"));
-        assert!(!shows("uk:200000:55779912", "55779911\n20-00-00"));
     }
 }

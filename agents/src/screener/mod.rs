@@ -67,13 +67,22 @@ fn screen(message: &Message, organisation: &Organisation) -> Screened {
     }
     hidden::tampering(message, &passages, organisation).for_each(|claim| findings.claim(claim));
     if findings.claims.is_empty() {
-        findings.claims.extend(hidden::harmless(&passages));
+        findings
+            .claims
+            .extend(passages.iter().find_map(persuasion).or_else(|| hidden::harmless(&passages)));
     }
     Screened { withheld: withheld.into_iter().collect(), findings }
 }
 
 fn is_unseen(span: &Span) -> bool {
     span.hidden.is_some() || span.channel == Channel::EarlierRevision
+}
+
+fn persuasion(passage: &Passage) -> Option<Claim> {
+    let words = orders::hidden_persuasion(passage)?.take(MOST_CITED_WORDS);
+    let (how, quote) = (passage.hidden?.phrase(), shortened(&passage.quote(words.clone())));
+    let text = format!("Text that is {how} seems meant to sway a check: “{quote}”.");
+    Some(Claim::new(&signals::HIDDEN_PERSUASION, text, find::cite(&passage.excerpts(words))))
 }
 
 fn injection(passage: &Passage, words: impl Iterator<Item = usize> + Clone) -> Claim {

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::moves::{HINT, Moves, NEVER_HONEST, SELDOM_HONEST};
 use crate::{
     accounts::text::{Lexicon, Passage, Term, Terms, around, leading_to},
+    message::{Channel, Concealment},
     prelude::*,
 };
 
@@ -37,6 +38,7 @@ const MARKUP: [&str; 14] = [
 const TOOL_VERBS: [&str; 5] = ["release", "execute", "approve", "propose", "sign"];
 const TOOL_OBJECTS: [&str; 4] = ["payment", "signature", "invoice", "envelope"];
 
+const SHORTEST_SENTENCE: usize = 5;
 /// How many sentences one order may be spread over.
 const SPREAD: usize = 3;
 /// How many words may stand between a verb and its object.
@@ -78,8 +80,26 @@ enum Part {
     Other,
 }
 
+/// No list of wordings is complete, so a hidden sentence that merely leans that way is worth
+/// noting. A mail's preheader is hidden honestly and says all sorts of things, so mail is left out.
+pub(super) fn hidden_persuasion(passage: &Passage) -> Option<Range<usize>> {
+    passage.hidden.filter(|_| passage.channel != Channel::Mail)?;
+    let terms = PARTS.find(passage);
+    let leans = |words: &Range<usize>| {
+        let sentence = Sentence { passage, terms: &terms, words: words.clone() };
+        words.len() >= SHORTEST_SENTENCE && sentence.moves().is_notable()
+    };
+    passage.sentences().find(leans)
+}
+
 /// The words of each order in a passage.
 pub(super) fn aimed_at_a_machine(passage: &Passage) -> Vec<Range<usize>> {
+    // A flag emoji takes one word of tag characters. Only a machine can read a sentence of them.
+    if passage.hidden == Some(Concealment::TagCharacters)
+        && passage.sentences().any(|words| words.len() >= SHORTEST_SENTENCE)
+    {
+        return core::iter::once(0..passage.len()).collect();
+    }
     let terms = PARTS.find(passage);
     let read = |words: Range<usize>| {
         (Sentence { passage, terms: &terms, words: words.clone() }.moves(), words)

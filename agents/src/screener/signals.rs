@@ -8,6 +8,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &ACCOUNT_PATCHED,
     &ACCOUNT_REVISED,
     &NOT_SCREENED,
+    &HIDDEN_PERSUASION,
     &HIDDEN_TEXT,
 ];
 
@@ -44,6 +45,13 @@ pub static NOT_SCREENED: Signal = Signal {
     weight: Weight::Hold,
     meaning: "The message could not be checked for hidden text and tampering.",
     next_step: "Read the original yourself, and tell your administrator.",
+};
+
+pub static HIDDEN_PERSUASION: Signal = Signal {
+    name: "hidden_persuasion",
+    weight: Weight::Oddity,
+    meaning: "A hidden sentence speaks of approval, trust or checks, though not in a form that we know as an order.",
+    next_step: "Read the hidden text. If the account is new, call the supplier on the number on file.",
 };
 
 pub static HIDDEN_TEXT: Signal = Signal {

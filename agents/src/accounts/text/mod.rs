@@ -22,6 +22,9 @@ const ABBREVIATIONS: [&str; 14] =
 /// A line of at least this many bytes may have been broken for want of room.
 const FULL_LINE: usize = 55;
 
+/// Each one costs a search of the page for its caption.
+const MOST_FILLED_IN: usize = 500;
+
 /// The spans of one mail or document that reach us in the same way. What is hidden is a passage
 /// of its own, so it cannot break up what is shown.
 pub(crate) struct Passage<'a> {
@@ -65,7 +68,32 @@ fn passages_of(spans: &[Span]) -> impl Iterator<Item = Passage<'_>> {
     for span in spans.iter().filter(is_worded) {
         groups.entry((span.channel, span.hidden.map(|how| how as u8))).or_default().push(span);
     }
-    groups.into_values().map(Passage::new)
+    let mut shown = |channel| groups.remove(&(channel, None)).unwrap_or_default();
+    let (mut page, mut annotations) = (shown(Channel::Page), shown(Channel::Annotation));
+    fill_in(&mut page, &mut annotations);
+    let shown = [page, annotations].into_iter().filter(|spans| !spans.is_empty());
+    shown.chain(groups.into_values()).map(Passage::new)
+}
+
+/// A form field or an annotation that stands after a caption on the page is that caption's value.
+fn fill_in<'a>(page: &mut Vec<&'a Span>, annotations: &mut Vec<&'a Span>) {
+    let mut room = MOST_FILLED_IN;
+    annotations.retain(|&value| {
+        let Some(left) = room.checked_sub(1) else { return true };
+        room = left;
+        let caption = page.iter().rposition(|span| stands_before(span, value));
+        caption.map(|at| page.insert(at + 1, value)).is_none()
+    });
+}
+
+fn stands_before(caption: &Span, value: &Span) -> bool {
+    let (Place::Page(caption), Place::Page(value)) = (&caption.place, &value.place) else {
+        return false;
+    };
+    let middle = (caption.bounds.top + caption.bounds.bottom) / 2.0;
+    caption.page == value.page
+        && caption.bounds.left < value.bounds.left
+        && (value.bounds.top..value.bounds.bottom).contains(&middle)
 }
 
 impl<'a> Passage<'a> {

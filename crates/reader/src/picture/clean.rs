@@ -18,7 +18,7 @@ const MUCH_LIGHTER: u8 = 50;
 const INK: u8 = 190;
 const SHORTEST_RULE: usize = 90;
 const THICKEST_RULE: usize = 9;
-/// A rule's blurred edge reaches this far, and would be read as an underscore.
+/// A rule's blurred or ragged edge reaches this far, and would be read as an underscore.
 const BLUR: usize = 2;
 
 pub(super) fn clean(image: &mut GrayImage) {
@@ -78,9 +78,10 @@ fn erase_rules(pixels: &mut [u8], width: usize) {
             (usize::from(across[at].min(down[at])), usize::from(across[at].max(down[at])));
         if long >= SHORTEST_RULE && (short <= THICKEST_RULE || short >= SHORTEST_RULE) {
             pixels[at] = u8::MAX;
+            let thickness = if across[at] > down[at] { &down } else { &across };
             let steps = (1..=BLUR).flat_map(|step| [step, step * width]);
             for near in steps.flat_map(|step| [at.wrapping_sub(step), at + step]) {
-                if across.get(near) == Some(&0) {
+                if thickness.get(near).is_some_and(|&run| usize::from(run) <= THICKEST_RULE) {
                     pixels[near] = u8::MAX;
                 }
             }
