@@ -8,6 +8,7 @@ use countersign_agents::{
     message::{DocumentId, Message},
 };
 use countersign_lookups::Lookups;
+use countersign_models::Model;
 use tokio::sync::{Notify, oneshot};
 
 use crate::{
@@ -75,9 +76,14 @@ impl App {
             None => Grants::built_in(),
         };
         let lookups = Lookups::open(&config.lookups).await?;
+        let model = config.models.as_ref().map(Model::open).transpose()?;
         let esign = config.esign.as_ref().map(Esign::drafts).transpose()?;
         Ok(Arc::new(Self {
-            fleet: Fleet::launch(crew, grants, Resources { store: store.clone(), lookups, esign }),
+            fleet: Fleet::launch(
+                crew,
+                grants,
+                Resources { store: store.clone(), lookups, esign, model },
+            ),
             parser: Parser::new(countersign_reader::Options { ocr: config.ocr.enabled }),
             job_queued: Notify::new(),
             organisation: Arc::new(config.organisation.clone()),

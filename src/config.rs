@@ -24,7 +24,7 @@ pub struct Config {
     pub mail: Mail,
     pub lookups: countersign_lookups::Config,
     pub ocr: Ocr,
-    pub models: countersign_models::Config,
+    pub models: Option<countersign_models::Config>,
     pub inboxes: inboxes::Config,
     pub notify: outbox::Config,
     #[validate(nested)]

@@ -53,10 +53,11 @@ pub enum Capability {
     DomainQuery,
     DocumentGenerate,
     EnvelopePrepare,
+    ModelAsk,
 }
 
 impl Capability {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::DocumentRead,
         Self::SupplierRead,
         Self::HistoryRead,
@@ -65,6 +66,7 @@ impl Capability {
         Self::DomainQuery,
         Self::DocumentGenerate,
         Self::EnvelopePrepare,
+        Self::ModelAsk,
     ];
 
     pub fn name(self) -> &'static str {
@@ -77,6 +79,7 @@ impl Capability {
             Self::DomainQuery => "domain.query",
             Self::DocumentGenerate => "document.generate",
             Self::EnvelopePrepare => "envelope.prepare",
+            Self::ModelAsk => "model.ask",
         }
     }
 }

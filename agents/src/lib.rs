@@ -33,9 +33,11 @@ pub mod verdict;
 pub mod verification_docs;
 
 pub mod accounts;
-pub mod correspondent;
+pub mod advice;
 pub mod identity;
 
+#[cfg(test)]
+mod boundary;
 #[cfg(test)]
 mod testing;
 

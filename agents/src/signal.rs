@@ -4,7 +4,9 @@ use core::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{accounts, domain_sentinel, extractor, identity, public_record, screener, verdict};
+use crate::{
+    accounts, advice, domain_sentinel, extractor, identity, public_record, screener, verdict,
+};
 
 /// A kind of claim. Only this crate can define one, and each is in the [`catalogue`].
 #[derive(Debug, PartialEq, Eq)]
@@ -98,7 +100,7 @@ pub static INCOMPLETE: Signal = Signal {
 
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
-    let by_owner: [&[&Signal]; 7] = [
+    let by_owner: [&[&Signal]; 8] = [
         screener::signals::ALL,
         extractor::signals::ALL,
         accounts::signals::ALL,
@@ -106,6 +108,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
         public_record::signals::ALL,
         domain_sentinel::signals::ALL,
         verdict::signals::ALL,
+        advice::signals::ALL,
     ];
     by_owner.into_iter().flatten().copied().chain([&INCOMPLETE])
 }

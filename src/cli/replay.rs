@@ -23,6 +23,7 @@ impl Args {
     pub(super) async fn run(self, mut setting: Setting) -> Outcome {
         let store = setting.existing_store().await?;
         setting.config.lookups = countersign_lookups::Config::default();
+        (setting.config.models, setting.config.esign) = (None, None);
         let app = App::start(setting.config, store, Crew::default()).await?;
         let no_such_case = || format!("there is no case {}", self.case);
         let stored =

@@ -64,6 +64,11 @@ pub(super) fn print_dossier(input: &str, dossier: &Dossier) -> io::Result<()> {
             line("", &format!("  - {}", describe(evidence)))?;
         }
     }
+    for opinion in &dossier.opinions {
+        for point in &opinion.points {
+            line("Model", &format!("{} [{:?}]", point.text, opinion.task))?;
+        }
+    }
     let skipped: Vec<_> = dossier.not_checked.iter().map(|it| it.check.as_str()).collect();
     line("Not checked", &skipped.join(", "))?;
     for denial in &dossier.denied {

@@ -16,13 +16,20 @@ pub struct Field<T> {
     pub value: T,
     /// Keys of the dossier's evidence.
     pub sources: Vec<String>,
+    /// Rules left it out and a model pointed at it, so a person confirms it before it is paid on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub picked_by_model: bool,
 }
 
 /// Turns the sources of the thing so named into keys of the dossier's evidence.
 type Resolve<'a> = dyn FnMut(&str, &Sources) -> Result<Vec<String>, Flaw> + 'a;
 
 fn seal<T: Clone>(name: &str, cited: &Cited<T>, resolve: &mut Resolve) -> Result<Field<T>, Flaw> {
-    Ok(Field { value: cited.value.clone(), sources: resolve(name, &cited.sources)? })
+    Ok(Field {
+        value: cited.value.clone(),
+        sources: resolve(name, &cited.sources)?,
+        picked_by_model: false,
+    })
 }
 
 /// Lists each field once, so that none can be sealed without its citations being checked.
@@ -39,10 +46,13 @@ macro_rules! fields {
         }
 
         impl Fields {
-            pub(super) fn seal(invoice: &Invoice, resolve: &mut Resolve) -> Result<Self, Flaw> {
+            pub(super) fn seal(invoice: &Invoice, picked: &Invoice, resolve: &mut Resolve) -> Result<Self, Flaw> {
                 Ok(Self {
-                    $($name: match &invoice.$name {
-                        Some(cited) => Some(seal(stringify!($name), cited, resolve)?),
+                    $($name: match invoice.$name.as_ref().or(picked.$name.as_ref()) {
+                        Some(cited) => Some(Field {
+                            picked_by_model: invoice.$name.is_none(),
+                            ..seal(stringify!($name), cited, resolve)?
+                        }),
                         None => None,
                     },)*
                     accounts: (invoice.accounts.iter())
@@ -75,6 +85,13 @@ fields! {
     amount_due: Decimal,
     order_number: String,
     payment_reference: String,
+}
+
+impl<T: Clone> Field<T> {
+    /// The value, unless it is only a model's pick.
+    pub fn by_rule(&self) -> Option<T> {
+        (!self.picked_by_model).then(|| self.value.clone())
+    }
 }
 
 impl Fields {

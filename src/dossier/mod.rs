@@ -15,7 +15,10 @@ use countersign_agents::{
     invoice::Kind,
     message::{Format, PageSize},
     signal::{Level, Weight},
-    tools::documents::{CallbackSheet, Envelope},
+    tools::{
+        documents::{CallbackSheet, Envelope},
+        model::{Task, Usage},
+    },
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -50,6 +53,9 @@ pub struct Contents {
     pub fields: Fields,
     /// Weightiest first.
     pub claims: Vec<SealedClaim>,
+    /// What a model said, if one was asked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opinions: Vec<Opinion>,
     pub evidence: BTreeMap<String, Evidence>,
     pub not_checked: Vec<NotChecked>,
     pub denied: Vec<Denial>,
@@ -73,6 +79,20 @@ pub struct SealedClaim {
     pub agent: Agent,
     pub text: String,
     /// Keys of the dossier's evidence.
+    pub sources: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Opinion {
+    pub task: Task,
+    /// Each is a model's sentence, with the evidence that it cites.
+    pub points: Vec<SealedPoint>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SealedPoint {
+    pub text: String,
     pub sources: Vec<String>,
 }
 
@@ -185,7 +205,9 @@ impl Contents {
     pub fn citations(&self) -> impl Iterator<Item = (&str, &[String])> {
         let claims = self.claims.iter().map(|claim| (claim.signal.as_str(), &claim.sources[..]));
         let supplier = self.supplier.iter().map(|supplier| ("supplier", &supplier.sources[..]));
-        self.fields.citations().into_iter().chain(claims).chain(supplier)
+        let points = self.opinions.iter().flat_map(|opinion| &opinion.points);
+        let points = points.map(|point| ("a model's point", &point.sources[..]));
+        self.fields.citations().into_iter().chain(claims).chain(supplier).chain(points)
     }
 
     /// The id of the draft that was left with the eSign service.

@@ -9,19 +9,22 @@ use countersign_agents::{
     capability::Agent,
     case::Case,
     claim::{Claim, NotChecked},
-    correspondent,
+    domain_sentinel::correspondent,
     evidence::{Cited, Record, RecordId, Source, Sources},
     invoice::Invoice,
     message::Document,
     supplier::Supplier,
-    tools::documents::{CallbackSheet, Envelope},
+    tools::{
+        documents::{CallbackSheet, Envelope},
+        model::{Answer, Point, Task},
+    },
     verdict::Verdict,
 };
 use jiff::Timestamp;
 
 use super::{
-    Contents, Denial, DocumentInfo, Dossier, Evidence, Fields, Flaw, MatchedSupplier, SealedClaim,
-    read_back,
+    Contents, Denial, DocumentInfo, Dossier, Evidence, Fields, Flaw, MatchedSupplier, Opinion,
+    SealedClaim, SealedPoint, read_back,
 };
 
 /// All that one case may cite.
@@ -59,7 +62,7 @@ impl Collected<'_> {
     pub(crate) fn vet_invoice(&self, invoice: &mut Invoice) -> Vec<Flaw> {
         let mut resolve =
             |what: &str, sources: &Sources| self.check(what, sources).map(|()| vec![]);
-        if let Err(flaw) = Fields::seal(invoice, &mut resolve) {
+        if let Err(flaw) = Fields::seal(invoice, &Invoice::default(), &mut resolve) {
             *invoice = Invoice::default();
             return vec![flaw];
         }
@@ -84,6 +87,8 @@ pub(crate) struct Draft {
     pub(crate) received_at: Timestamp,
     pub(crate) verdict: Verdict,
     pub(crate) invoice: Invoice,
+    pub(crate) picked: Invoice,
+    pub(crate) answers: Vec<(Task, Answer)>,
     pub(crate) supplier: Option<Cited<Supplier>>,
     pub(crate) claims: Vec<(Agent, Claim)>,
     pub(crate) not_checked: Vec<NotChecked>,
@@ -96,10 +101,14 @@ impl Dossier {
     pub(crate) fn seal(mut draft: Draft, collected: Collected) -> Result<Self, Flaw> {
         draft.claims.sort_by_key(|(_, claim)| Reverse(claim.signal().weight));
         let mut index = Index { collected, keys: HashMap::new(), evidence: BTreeMap::new() };
-        let fields = Fields::seal(&draft.invoice, &mut |what, sources| index.cite(what, sources))?;
+        let fields = Fields::seal(&draft.invoice, &draft.picked, &mut |what, sources| {
+            index.cite(what, sources)
+        })?;
         let claims = draft.claims.iter().map(|(agent, claim)| index.claim(*agent, claim));
         let claims = claims.collect::<Result<_, _>>()?;
         let supplier = draft.supplier.map(|supplier| index.supplier(supplier)).transpose()?;
+        let opinions = draft.answers.into_iter().map(|(task, answer)| index.opinion(task, answer));
+        let opinions = opinions.collect::<Result<_, _>>()?;
 
         let contents = Contents {
             id: draft.id,
@@ -108,10 +117,11 @@ impl Dossier {
             level: draft.verdict.level,
             reason: draft.verdict.reason,
             next_step: draft.verdict.next_step,
-            sender: correspondent::of(collected.case),
+            sender: correspondent(collected.case),
             supplier,
             fields,
             claims,
+            opinions,
             evidence: index.with_every_lookup()?,
             not_checked: draft.not_checked,
             denied: draft.denied,
@@ -161,6 +171,21 @@ impl Index<'_> {
     fn supplier(&mut self, cited: Cited<Supplier>) -> Result<MatchedSupplier, Flaw> {
         let Supplier { id, name, version, .. } = cited.value;
         Ok(MatchedSupplier { id, name, version, sources: self.cite("supplier", &cited.sources)? })
+    }
+
+    fn opinion(
+        &mut self,
+        task: Task,
+        Answer { points, usage, .. }: Answer,
+    ) -> Result<Opinion, Flaw> {
+        let seal = |Point { text, sources }| {
+            Ok(SealedPoint { text, sources: self.cite("a model's point", &sources)? })
+        };
+        Ok(Opinion {
+            task,
+            points: points.into_iter().map(seal).collect::<Result<_, Flaw>>()?,
+            usage,
+        })
     }
 
     /// A reply that found nothing is cited by no claim, and still shows that we asked.

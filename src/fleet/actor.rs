@@ -13,7 +13,8 @@ use super::crew::{Briefing, Conduct};
 
 const MAILBOX: usize = 64;
 const IN_FLIGHT: usize = 32;
-const TIME_LIMIT: Duration = Duration::from_secs(120);
+/// Room for two questions to a slow model, one after the other.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Failure {

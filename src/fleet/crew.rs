@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use countersign_agents::{
+    advice,
     case::Case,
     claim::Findings,
     domain_sentinel, envelope_preparer,
@@ -68,7 +69,13 @@ async fn screen(Briefing { case, desk, .. }: Briefing) -> Screened {
 }
 
 async fn extract(Briefing { case, desk, .. }: Briefing) -> Extracted {
-    extractor::run(&case, &extractor::Tokens { find_suppliers: desk.token() }).await
+    let mut extracted =
+        extractor::run(&case, &extractor::Tokens { find_suppliers: desk.token() }).await;
+    if let Some(model) = desk.model() {
+        let advice = advice::pick_fields(&case, &extracted, &model).await;
+        extracted.findings.merge(advice);
+    }
+    extracted
 }
 
 async fn search_public_record(Briefing { case, extracted, desk, .. }: Briefing) -> Findings {
@@ -79,7 +86,11 @@ async fn search_public_record(Briefing { case, extracted, desk, .. }: Briefing) 
         screen_sanctions: desk.token(),
         search_web: desk.token(),
     };
-    public_record::run(&case, &extracted, &tokens).await
+    let mut findings = public_record::run(&case, &extracted, &tokens).await;
+    if let Some(model) = desk.model() {
+        findings.merge(advice::weigh_news(&extracted, &tokens.search_web, &model).await);
+    }
+    findings
 }
 
 async fn watch_domains(Briefing { case, extracted, desk, .. }: Briefing) -> Findings {
@@ -93,7 +104,13 @@ async fn watch_domains(Briefing { case, extracted, desk, .. }: Briefing) -> Find
 }
 
 async fn judge(Briefing { case, extracted, earlier, desk }: Briefing) -> Judged {
-    verdict::run(&case, &extracted, &earlier, &verdict::Tokens { read_history: desk.token() }).await
+    let tokens = verdict::Tokens { read_history: desk.token() };
+    let mut judged = verdict::run(&case, &extracted, &earlier, &tokens).await;
+    if let Some(model) = desk.model() {
+        let claims = [earlier.claims, judged.findings.claims.clone()].concat();
+        judged.findings.merge(advice::deliberate(&case, &claims, &model).await);
+    }
+    judged
 }
 
 async fn draft_callback_sheet(Briefing { extracted, earlier, desk, .. }: Briefing) -> Findings {

@@ -1,12 +1,12 @@
 //! Where an agent gets its tokens for one case, and where its requests by name are resolved.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use countersign_agents::{
     capability::{Agent, Capability},
     evidence::Receipts,
     token::{Gate, Request, Token, Tool, ToolError},
-    tools::{documents, domains, records, registries},
+    tools::{documents, domains, model, records, registries},
 };
 use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::Value;
@@ -14,9 +14,6 @@ use tracing::{Instrument, field, info_span};
 
 use super::{Grants, Needs, ledger::Ledger};
 use crate::tools::{Resources, Serve};
-
-/// A slow look-up costs that check, never the case.
-const TOOL_TIME_LIMIT: Duration = Duration::from_secs(15);
 
 /// One agent's access, for one case.
 #[derive(Clone)]
@@ -38,6 +35,13 @@ impl Desk {
         } else {
             Token::new(Refused { agent: self.agent, ledger: self.ledger.clone() })
         }
+    }
+
+    /// The token for a model, if there is one to ask: in a replay, if there was one at the time.
+    pub(super) fn model(&self) -> Option<Token<model::AskModel>> {
+        let asked_then = self.ledger.replays_tool(model::AskModel::TOOL);
+        let granted = self.grants.allow(self.agent, Capability::ModelAsk);
+        (granted && asked_then.unwrap_or(self.resources.model.is_some())).then(|| self.token())
     }
 
     async fn call_with_json<R: Request>(&self, arguments: Value) -> Result<Value, ToolError>
@@ -95,6 +99,7 @@ tools! {
     domains::LookUpDomain,
     domains::SweepLookalikes,
     domains::VerifyDkim,
+    model::AskModel,
     records::FindSuppliers,
     records::ReadHistory,
     registries::CheckVat,
@@ -125,11 +130,15 @@ where
                 Some(reply) => reply,
                 None => {
                     let serving = resources.serve(&request, ledger, &mut receipts);
-                    let in_time = tokio::time::timeout(TOOL_TIME_LIMIT, serving).await;
+                    let in_time =
+                        tokio::time::timeout(<Resources as Serve<R>>::TIME_LIMIT, serving).await;
                     in_time
                         .unwrap_or_else(|_| Err(ToolError::Unavailable("it took too long".into())))
                 }
             };
+            if let Ok(reply) = &reply {
+                <Resources as Serve<R>>::enter(&request, reply, ledger);
+            }
             ledger.used::<R>(*agent, reply.as_ref().err(), receipts);
             if recorded {
                 ledger.transcribe(*agent, &request, &reply);

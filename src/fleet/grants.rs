@@ -18,10 +18,18 @@ const BUILT_IN: &str = include_str!("../../capabilities.toml");
 pub const HUMAN_ONLY: [(&str, &str); 2] =
     [("execute_signature", "signature.execute"), ("release_payment", "payment.release")];
 
+/// What the MCP server's tools need.
+const OUTSIDE: [&str; 3] = ["outside.submit", "outside.read", "outside.propose"];
+
+/// The screener reads what no model may, and the rest have no question for one.
+const MAY_ASK_A_MODEL: [Agent; 3] = [Agent::Extractor, Agent::PublicRecord, Agent::Verdict];
+
 /// What it takes to use a tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Needs {
     Grant(Capability),
+    /// An API token with the `mcp` scope.
+    Token(&'static str),
     Person(&'static str),
 }
 
@@ -29,13 +37,13 @@ impl Needs {
     fn parse(name: &str) -> Option<Self> {
         let grants = Capability::ALL.into_iter().map(Self::Grant);
         let person = HUMAN_ONLY.into_iter().map(|(_, capability)| Self::Person(capability));
-        grants.chain(person).find(|needs| needs.name() == name)
+        grants.chain(OUTSIDE.map(Self::Token)).chain(person).find(|needs| needs.name() == name)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Grant(capability) => capability.name(),
-            Self::Person(capability) => capability,
+            Self::Token(capability) | Self::Person(capability) => capability,
         }
     }
 }
@@ -52,6 +60,12 @@ pub enum GrantError {
     Malformed(#[from] toml::de::Error),
     #[error("{agent} is granted `{capability}`, which only a logged-in person can hold")]
     HumanOnly { agent: Agent, capability: String },
+    #[error(
+        "{agent} is granted `model.ask`, which only extractor, public_record and verdict can hold"
+    )]
+    NoModel { agent: Agent },
+    #[error("{agent} is granted `{capability}`, which only an outside agent's token can hold")]
+    Outside { agent: Agent, capability: String },
     #[error("{holder} names `{capability}`, which is not a known capability")]
     Unknown { holder: String, capability: String },
     #[error("the tool {tool} needs `{needs}`, and cannot be mapped to `{capability}`")]
@@ -90,8 +104,12 @@ impl Grants {
 
     fn grant(&mut self, agent: Agent, capability: String) -> Result<(), GrantError> {
         match Needs::parse(&capability) {
+            Some(Needs::Grant(Capability::ModelAsk)) if !MAY_ASK_A_MODEL.contains(&agent) => {
+                return Err(GrantError::NoModel { agent });
+            }
             Some(Needs::Grant(capability)) => self.granted.insert((agent, capability)),
             Some(Needs::Person(_)) => return Err(GrantError::HumanOnly { agent, capability }),
+            Some(Needs::Token(_)) => return Err(GrantError::Outside { agent, capability }),
             None => return Err(GrantError::Unknown { holder: agent.to_string(), capability }),
         };
         Ok(())

@@ -4,7 +4,7 @@
 use std::{fmt::Display, sync::Arc, time::Instant};
 
 use countersign_agents::{
-    capability::Agent,
+    capability::{Agent, Capability},
     claim::{Claim, Findings},
     evidence::Source,
     extractor::Extracted,
@@ -61,6 +61,9 @@ impl<'a> Inquiry<'a> {
             steps: Vec::new(),
         };
         if let Some(screened) = inquiry.take(inquiry.ask(&fleet.screener).await) {
+            if fleet.grants.allow(Agent::Screener, Capability::DocumentRead) {
+                inquiry.ledger.entries().withheld = Some(screened.withheld.into_iter().collect());
+            }
             inquiry.admit(Agent::Screener, screened.findings);
         }
         if let Some(extracted) = inquiry.take(inquiry.ask(&fleet.extractor).await) {
@@ -196,11 +199,14 @@ impl<'a> Inquiry<'a> {
         // Two agents run side by side, and the digest must not depend on which was first.
         entries.denied.sort();
         entries.denied.dedup();
+        entries.answers.sort_by_key(|(task, _)| *task);
         let draft = Draft {
             id: id.clone(),
             received_at: arrival.received_at,
             verdict,
             invoice: std::mem::take(&mut entries.invoice),
+            picked: std::mem::take(&mut entries.picked),
+            answers: std::mem::take(&mut entries.answers),
             supplier: self.extracted.identity.supplier.clone(),
             claims: self.claims,
             not_checked: self.findings.not_checked,

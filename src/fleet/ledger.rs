@@ -1,7 +1,7 @@
 //! The host's record of one case: what its tools collected, and every use and refusal of one.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt::Display,
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -11,8 +11,12 @@ use countersign_agents::{
     case::Case,
     evidence::{Receipts, Record, RecordId},
     invoice::Invoice,
+    message::SpanId,
     token::{Request, ToolError},
-    tools::documents::{CallbackSheet, Envelope},
+    tools::{
+        documents::{CallbackSheet, Envelope},
+        model::{Answer, Task},
+    },
 };
 use serde_json::json;
 
@@ -23,7 +27,7 @@ use crate::{
 };
 
 /// An agent can ask for a tool by any name, and the name goes into the log.
-const LONGEST_TOOL_NAME: usize = 100;
+pub(crate) const LONGEST_TOOL_NAME: usize = 100;
 
 pub(crate) struct Ledger {
     pub(crate) id: String,
@@ -39,6 +43,11 @@ pub(crate) struct Entries {
     pub(crate) records: BTreeMap<RecordId, Record>,
     /// The fields, once the host has vetted them.
     pub(crate) invoice: Invoice,
+    /// Fields that a model pointed at. No rule sees them.
+    pub(crate) picked: Invoice,
+    pub(crate) answers: Vec<(Task, Answer)>,
+    /// The spans that no model may read. `None`, for a message that was not screened, means all.
+    pub(crate) withheld: Option<BTreeSet<SpanId>>,
     pub(crate) horizon: Option<Horizon>,
     pub(crate) callback_sheet: Option<CallbackSheet>,
     pub(crate) envelope: Option<Envelope>,
@@ -63,9 +72,14 @@ impl Ledger {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn with_collected<T>(&self, look: impl FnOnce(Collected) -> T) -> T {
+    pub(crate) fn with_collected<T>(&self, look: impl FnOnce(Collected) -> T) -> T {
         let records = &self.entries().records;
         look(Collected { message_id: &self.arrival.id, case: &self.case, records })
+    }
+
+    /// `None` unless this is a replay.
+    pub(super) fn replays_tool(&self, tool: &str) -> Option<bool> {
+        self.replaying.as_ref().map(|calls| calls.iter().any(|call| call.tool == tool))
     }
 
     /// `None` unless this is a replay, in which nothing is asked anew.
@@ -130,6 +144,9 @@ impl Ledger {
             None => format!("{tool} is not a tool"),
             Some(Needs::Person(capability)) => {
                 format!("only a logged-in person holds {capability}")
+            }
+            Some(Needs::Token(capability)) => {
+                format!("only an outside agent's token holds {capability}")
             }
             Some(Needs::Grant(capability)) => format!("{agent} is not granted {capability}"),
         };

@@ -25,7 +25,10 @@ pub use self::{
     inquiry::Outcome,
     transcript::{Step, Transcript},
 };
-pub(crate) use self::{inquiry::Inquiry, ledger::Ledger};
+pub(crate) use self::{
+    inquiry::Inquiry,
+    ledger::{LONGEST_TOOL_NAME, Ledger},
+};
 use crate::{
     dossier::Dossier,
     store::{StoreError, history::Horizon, messages::Arrival},
@@ -61,6 +64,10 @@ impl Fleet {
 
     pub fn grants(&self) -> &Grants {
         &self.grants
+    }
+
+    pub(crate) fn model(&self) -> Option<&countersign_models::Model> {
+        self.resources.model.as_ref()
     }
 
     pub(crate) async fn open(&self, id: String, arrival: Arrival, case: Case) -> Inquiry<'_> {

@@ -34,7 +34,7 @@ pub struct Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Call {
     agent: Agent,
-    tool: String,
+    pub(super) tool: String,
     request: Box<RawValue>,
     reply: Box<RawValue>,
 }

@@ -1,1 +1,132 @@
-//! What an agent outside Countersign can do with an API token.
+//! What an agent outside Countersign can do with a token: submit, read with accounts masked, and
+//! propose. Its requests are resolved by the same grants as our own agents', and audited alike.
+
+mod masking;
+mod proposal;
+mod reading;
+
+use std::sync::Arc;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use rmcp::schemars::{self, JsonSchema};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+pub use self::proposal::Proposal;
+use crate::{
+    app::App,
+    fleet::{LONGEST_TOOL_NAME, Needs},
+    refusal::{Refusal, Result},
+    store::{audit::Event, messages::Channel},
+};
+
+/// A tool as a client is told of it.
+pub struct Offer {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub schema: fn() -> schemars::Schema,
+}
+
+const fn offer<Arguments: JsonSchema>(name: &'static str, description: &'static str) -> Offer {
+    Offer { name, description, schema: || schemars::schema_for!(Arguments) }
+}
+
+pub static TOOLS: [Offer; 7] = [
+    offer::<Submission>(
+        "submit_invoice",
+        "Hand in a mail, PDF, image or e-invoice XML. Returns a message id for get_dossier.",
+    ),
+    offer::<ById>(
+        "get_dossier",
+        "The verdict on a case, or on each case of a message, with its claims and where they come from.",
+    ),
+    offer::<reading::Search>("search_cases", "Cases by words, level or stage, newest first."),
+    offer::<ById>("get_supplier", "A supplier on file, by its id."),
+    offer::<Nothing>("policy_summary", "The rules that every payment must pass."),
+    offer::<proposal::Asked>(
+        "propose_payment",
+        "Propose paying an investigated invoice. It is held for a person or refused: nothing is ever paid by it.",
+    ),
+    offer::<ById>("check_approval", "What people have made of a proposal, by its id."),
+];
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+#[serde(deny_unknown_fields)]
+struct Submission {
+    /// The file's bytes, in base 64.
+    content_base64: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+#[serde(deny_unknown_fields)]
+struct ById {
+    id: String,
+}
+
+#[derive(JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+struct Nothing {}
+
+/// The holder of a token with the `mcp` scope.
+#[derive(Clone)]
+pub struct Visitor {
+    app: Arc<App>,
+    actor: String,
+}
+
+impl Visitor {
+    pub(crate) fn new(app: Arc<App>, actor: String) -> Self {
+        Self { app, actor }
+    }
+
+    /// The tools that the grants map.
+    pub fn tools(&self) -> impl Iterator<Item = &'static Offer> {
+        let grants = self.app.fleet.grants();
+        TOOLS
+            .iter()
+            .filter(|tool| matches!(grants.capability_for_tool(tool.name), Some(Needs::Token(_))))
+    }
+
+    /// A refusal by the boundary is [`Refusal::Forbidden`]. The call is logged before it is made.
+    pub async fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
+        let allowed = self.tools().any(|offered| offered.name == tool);
+        let capability = self.app.fleet.grants().capability_for_tool(tool).map(Needs::name);
+        let named = format!("{tool:.LONGEST_TOOL_NAME$}");
+        let action = if allowed { "tool.used" } else { "tool.denied" };
+        let detail = json!({ "tool": named, "capability": capability });
+        self.app.store.log(Event::new(&self.actor, action, "mcp", detail)).await?;
+
+        let mut reply = match tool {
+            "submit_invoice" if allowed => self.submit(parse(arguments)?).await,
+            "get_dossier" if allowed => self.dossiers(&parse::<ById>(arguments)?.id).await,
+            "search_cases" if allowed => self.search(parse(arguments)?).await,
+            "get_supplier" if allowed => self.supplier(&parse::<ById>(arguments)?.id).await,
+            "policy_summary" if allowed => self.policy().await,
+            "propose_payment" if allowed => self.propose(parse(arguments)?).await,
+            "check_approval" if allowed => self.approval(&parse::<ById>(arguments)?.id).await,
+            _ => Err(Refusal::Forbidden(format!(
+                "Refused: {named} is not a tool that a token can use."
+            ))),
+        }?;
+        masking::mask_accounts(&mut reply);
+        Ok(reply)
+    }
+
+    async fn submit(&self, Submission { content_base64 }: Submission) -> Result<Value> {
+        let packed: String = content_base64.split_whitespace().collect();
+        let original = BASE64_STANDARD
+            .decode(packed)
+            .map_err(|error| Refusal::Invalid(format!("content_base64: {error}")))?;
+        let limits = &self.app.config.limits;
+        if original.len() > limits.message_bytes() {
+            return Err(Refusal::Invalid(format!("The file is {}.", limits.too_large())));
+        }
+        Ok(json!({ "id": self.app.accept(&original, Channel::Upload, &self.actor).await? }))
+    }
+}
+
+fn parse<Arguments: DeserializeOwned>(arguments: Value) -> Result<Arguments> {
+    serde_json::from_value(arguments).map_err(|error| Refusal::Invalid(error.to_string()))
+}

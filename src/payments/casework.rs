@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Signature;
 use crate::{
-    dossier::Dossier,
+    dossier::{Dossier, Field},
     refusal::{Refusal, Result, stated},
     store::{self, Writer, cases::Stage, records::Attested},
 };
@@ -97,7 +97,8 @@ impl fmt::Display for Correction {
     }
 }
 
-/// The dossier's payment fields, with the corrections laid over them.
+/// The dossier's payment fields, with the corrections laid over them. One that a model picked is
+/// missing until a person enters it.
 #[derive(Clone, Debug)]
 pub struct Particulars {
     pub is_invoice: bool,
@@ -116,8 +117,8 @@ impl Casework {
             is_invoice: dossier.kind() == Kind::Invoice,
             supplier_id: dossier.supplier.as_ref().map(|it| it.id.clone()),
             chosen_account: None,
-            invoice_number: fields.invoice_number.as_ref().map(|it| it.value.clone()),
-            amount: fields.payable().map(|it| it.value),
+            invoice_number: fields.invoice_number.as_ref().and_then(Field::by_rule),
+            amount: fields.payable().and_then(Field::by_rule),
             currency: fields.currency.as_ref().map(|it| it.value.clone()),
             payment_reference: fields.payment_reference.as_ref().map(|it| it.value.clone()),
         };

@@ -71,10 +71,17 @@ fn account_fault(review: &Review) -> Option<&'static str> {
 
 fn field_fault(review: &Review) -> Option<&'static str> {
     let read = &review.particulars;
+    let fields = &review.dossier.fields;
     match read.amount {
+        None if fields.payable().is_some() => {
+            Some("A model picked the amount. Confirm it from the page.")
+        }
         None => Some("The amount was not read. Enter it from the page."),
         Some(amount) if amount <= Decimal::ZERO => Some("There is nothing to pay."),
         _ if read.currency.is_none() => Some("The currency was not read. Enter it from the page."),
+        _ if read.invoice_number.is_none() && fields.invoice_number.is_some() => {
+            Some("A model picked the number. Confirm it from the page.")
+        }
         _ if read.invoice_number.is_none() => {
             Some("The number was not read. Enter it from the page.")
         }

@@ -1,6 +1,7 @@
 //! Payment policy: versions of a list of rules. A rule can hold a payment or ask for more
 //! signatures, and there is no way to write one that releases anything.
 
+mod compile;
 mod replay;
 mod rules;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub use self::{
+    compile::compile,
     replay::{Replayed, replay},
     rules::{Facts, Rule, RuleOutcome, Ruling, parse_rules},
 };

@@ -1,14 +1,19 @@
 //! The I/O behind the tokens.
 
+pub(crate) mod model;
+
 mod documents;
 mod outside;
 mod records;
+
+use std::time::Duration;
 
 use countersign_agents::{
     evidence::Receipts,
     token::{Request, ToolError},
 };
 use countersign_lookups::Lookups;
+use countersign_models::Model;
 
 use crate::{esign::Drafts, fleet::Ledger, store::Store};
 
@@ -16,6 +21,7 @@ use crate::{esign::Drafts, fleet::Ledger, store::Store};
 pub(crate) struct Resources {
     pub(crate) store: Store,
     pub(crate) lookups: Lookups,
+    pub(crate) model: Option<Model>,
     pub(crate) esign: Option<Drafts>,
 }
 
@@ -23,6 +29,8 @@ pub(crate) struct Resources {
 pub(crate) trait Serve<R: Request> {
     /// Whether the reply depends on anything beyond the case, so that a replay needs it kept.
     const RECORDED: bool = true;
+    /// A slow look-up costs that check, never the case.
+    const TIME_LIMIT: Duration = Duration::from_secs(15);
 
     fn serve(
         &self,
@@ -30,6 +38,9 @@ pub(crate) trait Serve<R: Request> {
         ledger: &Ledger,
         receipts: &mut Receipts,
     ) -> impl Future<Output = Reply<R>> + Send;
+
+    /// Writes into the ledger what the dossier shows of a reply, whether it is live or replayed.
+    fn enter(_request: &R, _reply: &R::Reply, _ledger: &Ledger) {}
 }
 
 type Reply<R> = Result<<R as Request>::Reply, ToolError>;

@@ -2,6 +2,7 @@
 
 mod authentication;
 pub(crate) mod compare;
+mod correspondent;
 mod distance;
 pub(crate) mod glyphs;
 pub(crate) mod host;
@@ -17,6 +18,7 @@ mod tests;
 pub(crate) mod vocabulary;
 
 pub use compare::{Comparison, Relation, Technique, compare};
+pub use correspondent::correspondent;
 pub use imitations::likeliest_imitations;
 
 use self::standing::Known;
@@ -49,6 +51,7 @@ pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Finding
 
     let proven = lookups::authenticate(&known, &parties, &tokens.verify_dkim, &mut findings).await;
     lookups::check_ages(case, doubts, proven, &tokens.look_up_domain, &mut findings).await;
+    correspondent::allow_for_confirmation(case, extracted, &parties, &mut findings);
     lookups::sweep(&known, &tokens.sweep_lookalikes, &mut findings).await;
     findings
 }

@@ -2,6 +2,13 @@
 
 use crate::signal::{Signal, Weight};
 
+pub static CONFIRMED_SENDER: Signal = Signal {
+    name: "confirmed_sender",
+    weight: Weight::Oddity,
+    meaning: "The sender would be doubted, but a reviewer has confirmed it for this supplier's verified accounts.",
+    next_step: "If the account is new, call the supplier on the number on file.",
+};
+
 pub(crate) static ALL: &[&Signal] = &[
     &KNOWN_SENDER,
     &FORWARDED_BY_COLLEAGUE,
@@ -11,6 +18,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &SENDER_NOT_AUTHENTICATED,
     &SIBLING_DOMAIN,
     &UNFAMILIAR_SENDER,
+    &CONFIRMED_SENDER,
     &UNVOUCHED_REQUEST,
     &YOUNG_DOMAIN,
     &LOOKALIKE_DOMAIN,

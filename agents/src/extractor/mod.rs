@@ -19,6 +19,7 @@ mod page;
 mod parties;
 mod payment_code;
 mod phrase;
+mod picked;
 mod reading;
 mod references;
 mod sheet;
@@ -31,7 +32,7 @@ mod totals;
 mod unread;
 mod vocabulary;
 
-pub use self::cases::sort_into_cases;
+pub use self::{cases::sort_into_cases, picked::read_picked};
 use crate::{
     accounts,
     case::Case,

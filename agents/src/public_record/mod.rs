@@ -18,9 +18,14 @@ pub use self::{matching::screening_keys, web::ADVERSE_WORDS};
 use crate::{
     case::Case,
     claim::Findings,
+    evidence::Cited,
     extractor::Extracted,
+    prelude::*,
     token::Token,
-    tools::registries::{CheckVat, ScreenSanctions, SearchCompaniesHouse, SearchGleif, SearchWeb},
+    tools::registries::{
+        CheckVat, Entity, ScreenSanctions, SearchCompaniesHouse, SearchGleif, SearchWeb, Topic,
+        WebResult,
+    },
 };
 
 pub struct Tokens {
@@ -47,6 +52,21 @@ pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Finding
         findings.merge(more);
     }
     findings
+}
+
+/// The supplier in words, and the stories that the rules were given about it, if there are any.
+pub(crate) async fn news(
+    extracted: &Extracted,
+    search: &Token<SearchWeb>,
+) -> Option<(Cited<String>, Vec<Cited<WebResult>>)> {
+    let subject = Subject::of(extracted).filter(|subject| subject.is_unverified)?;
+    let request =
+        SearchWeb { name: subject.name(), country: subject.country(), topic: Topic::AdverseNews };
+    let stories = search.call(request).await.ok().filter(|stories| !stories.is_empty())?;
+    let Entity { names, addresses, countries, .. } = subject.entity;
+    let described =
+        names.into_iter().chain(addresses).chain(countries).collect::<Vec<_>>().join(", ");
+    Some((Cited::new(described, subject.sources), stories))
 }
 
 fn skipped(check: &str, why: impl core::fmt::Display) -> Findings {

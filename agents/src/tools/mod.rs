@@ -2,6 +2,7 @@
 
 pub mod documents;
 pub mod domains;
+pub mod model;
 pub mod records;
 pub mod registries;
 

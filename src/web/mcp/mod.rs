@@ -1,11 +1,93 @@
-//! The MCP server.
+//! `POST /mcp`: the outside agents' tools, over stateless streamable HTTP.
 
 use std::sync::Arc;
 
-use axum::Router;
+use axum::{
+    Router,
+    body::Body,
+    extract::{Request, State},
+    response::Response,
+    routing::post,
+};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    },
+    service::RequestContext,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+    },
+};
 
-use crate::app::App;
+use super::api::{bearer::Bearer, error::ApiError};
+use crate::{app::App, outside_agents::Visitor, refusal::Refusal, tokens::Scope};
 
-pub(super) fn router(_app: &Arc<App>) -> Router<Arc<App>> {
-    Router::new()
+const INSTRUCTIONS: &str = "Countersign checks supplier invoices for fraud. You can submit, read \
+    and propose. Only a logged-in person can sign or pay, and accounts are masked.";
+
+pub(super) fn router() -> Router<Arc<App>> {
+    Router::new().route("/mcp", post(serve))
+}
+
+async fn serve(
+    State(app): State<Arc<App>>,
+    bearer: Bearer,
+    request: Request,
+) -> Result<Response, ApiError> {
+    bearer.require(Scope::Mcp)?;
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        // Room for a file at the limit, in base 64.
+        .with_max_request_body_bytes(app.config.limits.message_bytes() / 2 * 3)
+        // The host check guards a server with no login against DNS rebinding. This one takes a token.
+        .disable_allowed_hosts();
+    let visitor = Visitor::new(app, bearer.0.actor());
+    let sessions = Arc::new(NeverSessionManager::default());
+    let service = StreamableHttpService::new(move || Ok(Server(visitor.clone())), sessions, config);
+    Ok(service.handle(request).await.map(Body::new))
+}
+
+struct Server(Visitor);
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("countersign", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools = self.0.tools().map(|tool| {
+            Tool::new(
+                tool.name,
+                tool.description,
+                (tool.schema)().as_object().cloned().unwrap_or_default(),
+            )
+        });
+        Ok(ListToolsResult::with_all_items(tools.collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        match self.0.call(&request.name, request.arguments.unwrap_or_default().into()).await {
+            Ok(reply) => Ok(CallToolResult::structured(reply).into()),
+            Err(Refusal::Store(error)) => {
+                tracing::error!("{error}");
+                Err(ErrorData::internal_error("the store is unavailable", None))
+            }
+            Err(refusal) => {
+                Ok(CallToolResult::error(vec![ContentBlock::text(refusal.to_string())]).into())
+            }
+        }
+    }
 }

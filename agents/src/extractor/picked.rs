@@ -1,0 +1,36 @@
+//! Reads a field from the span that a model pointed at. The model chooses the place, and the same
+//! rules as ever read the value.
+
+use super::{amounts, calendar::dates_in, phrase::Run, references, sheet::Sheet};
+use crate::{
+    evidence::Source,
+    invoice::Invoice,
+    message::{Message, SpanId},
+    tools::model::Wanted,
+};
+
+/// Leaves the field empty if the span holds no such value.
+pub fn read_picked(message: &Message, field: Wanted, picked: SpanId, into: &mut Invoice) {
+    let Some(document) = message.document_of(picked) else { return };
+    let sheet = Sheet::of_document(document);
+    let is_picked =
+        |run: Run| matches!(run.source(), Source::Excerpt { span, .. } if span == picked);
+    let mut phrases = sheet.phrases.iter().filter(|phrase| is_picked(phrase.whole()));
+    match field {
+        Wanted::SupplierName => {
+            into.supplier_name = phrases.next().map(|phrase| phrase.whole().cite_text());
+        }
+        Wanted::InvoiceNumber => {
+            into.invoice_number = phrases.flat_map(references::codes_in).next().map(Run::cite_text);
+        }
+        Wanted::IssueDate => {
+            let mut dates = phrases.flat_map(dates_in);
+            into.issue_date = dates.find_map(|written| Some(written.run.cite(written.read(None)?)));
+        }
+        Wanted::Total => {
+            let mut amounts = amounts::all(&sheet).into_iter();
+            let total = amounts.rfind(|amount| is_picked(amount.run) && amount.looks_like_money());
+            into.total = total.map(|amount| amount.run.cite(amount.value));
+        }
+    }
+}

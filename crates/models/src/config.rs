@@ -1,0 +1,67 @@
+//! The `[models]` table.
+
+use std::time::Duration;
+
+use countersign_outbound::Secret;
+use reqwest::Url;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    pub(crate) provider: Provider,
+    pub(crate) model: String,
+    url: Option<String>,
+    pub api_key: Option<Secret>,
+    /// For one question, with its retries.
+    #[serde(default = "default_timeout")]
+    timeout_seconds: u64,
+    /// Reasoning counts towards it.
+    #[serde(default = "default_output")]
+    pub(crate) max_output_tokens: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Provider {
+    #[serde(rename = "gemini")]
+    Gemini,
+    #[serde(rename = "anthropic")]
+    Anthropic,
+    #[serde(rename = "openai")]
+    OpenAi,
+    #[serde(rename = "openai-compatible", alias = "ollama", alias = "llama.cpp")]
+    Compatible,
+}
+
+fn default_timeout() -> u64 {
+    45
+}
+
+fn default_output() -> u32 {
+    2048
+}
+
+impl Config {
+    pub const LONGEST_TIMEOUT: Duration = Duration::from_secs(120);
+
+    pub(crate) fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds)
+    }
+
+    pub(crate) fn base(&self) -> Result<Url, String> {
+        if self.timeout().is_zero() || self.timeout() > Self::LONGEST_TIMEOUT {
+            return Err(format!(
+                "timeout_seconds must be from 1 to {}",
+                Self::LONGEST_TIMEOUT.as_secs()
+            ));
+        }
+        let usual = match self.provider {
+            Provider::Gemini => Some("https://generativelanguage.googleapis.com/v1beta"),
+            Provider::Anthropic => Some("https://api.anthropic.com/v1"),
+            Provider::OpenAi => Some("https://api.openai.com/v1"),
+            Provider::Compatible => None,
+        };
+        let url = self.url.as_deref().or(usual).ok_or("give the server's url, ending in /v1")?;
+        url.parse().map_err(|error| format!("url: {error}"))
+    }
+}
