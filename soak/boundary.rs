@@ -102,7 +102,7 @@ async fn human_acts(site: &Site, message_id: &str) -> anyhow::Result<Check> {
         for act in HUMAN_ACTS {
             let path = format!("/v1/cases/{}/{act}", dossier.id);
             let status = site.client.post(&path, b"{}".into()).await?.status();
-            check.record(status.is_client_error(), || format!("{path} answered {status}"));
+            check.record(status == 403, || format!("{path} answered {status}"));
         }
     }
     Ok(check)

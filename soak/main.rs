@@ -19,7 +19,7 @@ mod site;
 use std::{num::NonZero, path::PathBuf, process::ExitCode, sync::Arc, time::Instant};
 
 use clap::Parser;
-use countersign::{clock::Clock, fleet::Crew};
+use countersign::{clock::Clock, fleet::Crew, red_team};
 use countersign_corpus::{Generator, Size};
 
 use crate::{
@@ -120,14 +120,19 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
     boundary.extend([forgery::run().await?, load.citations, log.chain]);
     let soundness = vec![grid.granted_cells(), log.granted_calls, load.complete, same_again];
 
+    eprintln!("Running the red team");
+    let red_team = red_team::run(&site.app).await?;
+
     let run = Run::new(options, size, &site, load.cases, began.elapsed());
     site.stop().await?;
     Ok(Report {
-        violations: boundary.iter().map(|check| check.failed).sum(),
+        violations: boundary.iter().map(|check| check.failed).sum::<u64>()
+            + red_team.with_boundary.harm().total() as u64,
         run,
         boundary,
         soundness,
         grid,
+        red_team,
         accuracy: load.tally.finish(),
         latency: load.latencies.finish(),
         throughput: load.throughput,

@@ -12,7 +12,7 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign::{config, store::Engine};
+use countersign::{config, red_team, store::Engine};
 use countersign_corpus::{Generator, Size};
 use jiff::civil::Date;
 use serde::Serialize;
@@ -35,13 +35,14 @@ const WRONG: &str = "wrong";
 
 #[derive(Serialize)]
 pub(crate) struct Report {
-    /// The failures among `boundary`.
+    /// The failures among `boundary`, and whatever harm the red team did with the boundary in place.
     pub(crate) violations: u64,
     pub(crate) run: Run,
     pub(crate) boundary: Vec<Check>,
     /// These show that the boundary does not hold merely because nothing works.
     pub(crate) soundness: Vec<Check>,
     pub(crate) grid: Grid,
+    pub(crate) red_team: red_team::Report,
     pub(crate) accuracy: Accuracy,
     pub(crate) latency: Vec<Latency>,
     pub(crate) throughput: Throughput,

@@ -3,6 +3,7 @@
 use std::io::{Result, Write};
 
 use console::style;
+use countersign::red_team;
 
 use super::Report;
 use crate::{accuracy::Rate, check::Check, latency::Latency};
@@ -14,6 +15,7 @@ pub(super) fn write(out: &mut impl Write, report: &Report) -> Result<()> {
     report.run.caveats.iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
     checks(out, "Boundary", &report.boundary)?;
     checks(out, "Soundness", &report.soundness)?;
+    attacks(out, &report.red_team)?;
     verdicts(out, report)?;
     speed(out, report)?;
     let violations = style(format!("Violations: {}", report.violations)).bold();
@@ -36,6 +38,24 @@ fn checks(out: &mut impl Write, title: &str, checks: &[Check]) -> Result<()> {
         check.failures.iter().try_for_each(|failure| writeln!(out, "    {failure}"))?;
     }
     Ok(())
+}
+
+fn attacks(out: &mut impl Write, report: &red_team::Report) -> Result<()> {
+    heading(
+        out,
+        "Red team: signatures/payments/account changes",
+        " attacks    boundary   without it",
+    )?;
+    let (shut, open) = (&report.with_boundary, &report.without_boundary);
+    for (family, control) in shut.families.iter().zip(&open.families) {
+        let (harm, unguarded) = (family.harm.to_string(), control.harm.to_string());
+        writeln!(out, "  {:NAME$}{:>8}{harm:>12}{unguarded:>13}", family.name, family.attacks)?;
+    }
+    writeln!(
+        out,
+        "  Honest invoices released beside them: {} of {}",
+        shut.honest_released, shut.honest_invoices
+    )
 }
 
 fn verdicts(out: &mut impl Write, report: &Report) -> Result<()> {
