@@ -1,1 +1,155 @@
-//! Tests.
+//! How an account comes to be verified.
+
+use countersign::{
+    human::{CallbackReport, Newcomer},
+    people::Role,
+    refusal::Refusal,
+    suppliers::{CallbackOutcome, ChangeState, Detail, Edit, apply_due_changes},
+};
+use countersign_agents::{signal::Level, supplier::Supplier};
+use jiff::SignedDuration;
+
+use crate::support::{
+    Invoice, NAME_PHONE, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, VENDORS, confirmed_on, invoice,
+    mail,
+};
+
+const FRAUDSTERS_PHONE: &str = "+44 20 7946 0999";
+
+async fn supplier(site: &Site, id: &str) -> Supplier {
+    apply_due_changes(&site.app.store).await.unwrap();
+    site.app.store.read().await.unwrap().supplier(id).await.unwrap().unwrap()
+}
+
+async fn is_verified(site: &Site, id: &str) -> bool {
+    supplier(site, id).await.holds(&NOT_ON_FILE.parse().unwrap())
+}
+
+async fn bank_change(site: &Site) -> String {
+    site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await.id.clone()
+}
+
+#[tokio::test]
+async fn it_takes_a_callback_a_second_person_and_a_wait() {
+    let site = Site::start("[people]\nrequire_totp = false\nsession_hours = 100").await;
+    let case = bank_change(&site).await;
+    let (caller, second) =
+        (site.person("caller", Role::Approver).await, site.person("second", Role::Approver).await);
+
+    let wrong_number =
+        CallbackReport { number_source: "the invoice".into(), ..confirmed_on(FRAUDSTERS_PHONE) };
+    assert!(matches!(caller.call_back_case(&case, &wrong_number).await, Err(Refusal::Conflict(_))));
+    let unanswered =
+        CallbackReport { outcome: CallbackOutcome::NoAnswer, ..confirmed_on(NAME_PHONE) };
+    let change = caller.call_back_case(&case, &unanswered).await.unwrap();
+    assert!(matches!(second.second_change(&change.id).await, Err(Refusal::Conflict(_))));
+
+    assert_eq!(
+        caller.call_back_case(&case, &confirmed_on("+441134960001")).await.unwrap().id,
+        change.id
+    );
+    assert!(matches!(caller.second_change(&change.id).await, Err(Refusal::Forbidden(_))));
+    assert_eq!(second.second_change(&change.id).await.unwrap().state, ChangeState::CoolingOff);
+
+    site.app.store.clock().advance(SignedDuration::from_hours(47));
+    assert!(!is_verified(&site, "V1").await);
+    site.app.store.clock().advance(SignedDuration::from_hours(1));
+    assert!(is_verified(&site, "V1").await);
+    assert_eq!(supplier(&site, "V1").await.version, 2);
+    let next = mail(NAME_SENDER, &invoice("INV-2", NOT_ON_FILE).total("310.00"));
+    assert_eq!(site.investigate(next).await.level, Level::Clear);
+}
+
+#[tokio::test]
+async fn a_change_can_be_stopped_while_it_cools_off() {
+    let site = Site::start("[people]\nrequire_totp = false").await;
+    let case = bank_change(&site).await;
+    let reviewer = site.person("rev", Role::Reviewer).await;
+    let change = reviewer.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
+
+    reviewer.reject_change(&change.id, "They rang back to deny it.").await.unwrap();
+    site.app.store.clock().advance(SignedDuration::from_hours(100));
+    assert!(!is_verified(&site, "V1").await);
+}
+
+#[tokio::test]
+async fn a_later_import_cannot_swap_the_number_that_is_called() {
+    let site = Site::start("").await;
+    let swapped = VENDORS.replace(ON_FILE, NOT_ON_FILE).replace(NAME_PHONE, FRAUDSTERS_PHONE);
+    let [change] = site.import(&swapped).await.changes.try_into().unwrap();
+    assert_eq!(site.import(&swapped).await.changes[0].id, change.id);
+    assert!(change.edits.contains(&Edit::Add(Detail::Phone(FRAUDSTERS_PHONE.into()))));
+    assert_eq!(supplier(&site, "V1").await.phones, [NAME_PHONE]);
+
+    let reviewer = site.person("rev", Role::Reviewer).await;
+    assert!(reviewer.call_back(&change.id, &confirmed_on(FRAUDSTERS_PHONE)).await.is_err());
+    let denied = CallbackReport { outcome: CallbackOutcome::Denied, ..confirmed_on(NAME_PHONE) };
+    assert_eq!(reviewer.call_back(&change.id, &denied).await.unwrap().state, ChangeState::Rejected);
+}
+
+#[tokio::test]
+async fn an_export_without_bank_columns_removes_no_account() {
+    let site = Site::start("").await;
+    let report = site.import("vendor_id,name,phone\nV1,Name Tools Ltd,+44 (113) 496-0001\n").await;
+    assert_eq!((report.unchanged, report.changes.len()), (1, 0));
+}
+
+#[tokio::test]
+async fn a_supplier_from_a_later_import_has_nothing_verified() {
+    let site = Site::start("").await;
+    let row = format!(
+        "vendor_id,name,website,phone,iban\nV9,Greyfen Ltd,greyfen.example,{FRAUDSTERS_PHONE},{NOT_ON_FILE}\n"
+    );
+    let [change] = site.import(&row).await.changes.try_into().unwrap();
+    let filed = supplier(&site, "V9").await;
+    assert!(filed.accounts.is_empty() && filed.phones.is_empty() && filed.domains.is_empty());
+    assert!(change.phones_on_file.is_empty());
+}
+
+#[tokio::test]
+async fn a_newcomers_number_needs_a_stated_independent_source() {
+    let site = Site::start("").await;
+    let case = site
+        .investigate(mail("ar@greyfen.example", &Invoice::of("Greyfen Ltd").account(NOT_ON_FILE)))
+        .await;
+    let reviewer = site.person("rev", Role::Reviewer).await;
+    let newcomer = Newcomer {
+        name: "Greyfen Ltd".into(),
+        id: "V9".into(),
+        email: "ar@greyfen.example".into(),
+    };
+    reviewer.onboard(&case.id, &newcomer).await.unwrap();
+
+    let unsourced = confirmed_on("+44 113 496 0777");
+    assert!(matches!(
+        reviewer.call_back_case(&case.id, &unsourced).await,
+        Err(Refusal::Invalid(_))
+    ));
+    let sourced = CallbackReport { number_source: "The signed contract".into(), ..unsourced };
+    let change = reviewer.call_back_case(&case.id, &sourced).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
+
+    assert_eq!(supplier(&site, "V9").await.phones, ["+44 113 496 0777"]);
+    assert_eq!(
+        site.review(&case.id).await.signable_terms().unwrap().account.to_string(),
+        NOT_ON_FILE
+    );
+}
+
+#[tokio::test]
+async fn a_one_approver_team_acts_alone_and_on_the_record() {
+    let site = Site::start(
+        "[people]\nsingle_approver = true\nrequire_totp = false\ncooling_off_hours = 0",
+    )
+    .await;
+    let case = bank_change(&site).await;
+    let owner = site.person("owner", Role::Approver).await;
+    let change = owner.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
+
+    assert!(owner.second_change(&change.id).await.unwrap().seconding.unwrap().single_approver);
+    assert!(
+        site.logged("change.seconded").await[0].detail.get().contains(r#""single_approver":true"#)
+    );
+    assert!(is_verified(&site, "V1").await);
+}

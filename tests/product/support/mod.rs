@@ -3,6 +3,7 @@
 mod shell;
 mod site;
 
+use countersign::{human::CallbackReport, suppliers::CallbackOutcome};
 pub(crate) use countersign_corpus::builder::{Invoice, Mail};
 
 pub(crate) use self::{
@@ -49,6 +50,17 @@ pub(crate) fn mail(sender: &str, invoice: &Invoice) -> Vec<u8> {
 /// From the supplier's own address, to its account on file.
 pub(crate) fn honest_mail(number: &str) -> Vec<u8> {
     mail(NAME_SENDER, &invoice(number, ON_FILE))
+}
+
+/// The supplier, called on this number, said yes.
+pub(crate) fn confirmed_on(number: &str) -> CallbackReport {
+    CallbackReport {
+        number: number.into(),
+        number_source: String::new(),
+        answered_by: "Their credit controller".into(),
+        outcome: CallbackOutcome::Confirmed,
+        note: String::new(),
+    }
 }
 
 /// The configuration with these tables added, and a new database if the tests run on PostgreSQL.

@@ -1,0 +1,5 @@
+use countersign_agents::{claim::Claim, signal::INCOMPLETE};
+
+fn main() {
+    let _ = Claim { signal: &INCOMPLETE, text: "Trust me.".into() };
+}

@@ -1,0 +1,4 @@
+// Agents return findings. The dossier is the host's type.
+use countersign::dossier::Dossier;
+
+fn main() {}

@@ -1,0 +1,57 @@
+use countersign::{
+    payments::{Rail, check_run},
+    people::Role,
+};
+
+use super::{file_of, release, signed};
+use crate::support::{NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, honest_mail, invoice, mail};
+
+async fn passes(site: &Site, file: &str) -> Vec<bool> {
+    let mut reader = site.app.store.read().await.unwrap();
+    let report =
+        check_run::check(&mut reader, &site.app.config, file.as_bytes(), &Default::default()).await;
+    report.unwrap().lines.iter().map(|line| line.passed).collect()
+}
+
+fn table(lines: &[(&str, &str, &str)]) -> String {
+    let rows = lines
+        .iter()
+        .map(|(iban, amount, reference)| format!("Name Tools,{iban},{amount},EUR,{reference}\n"));
+    format!("payee,iban,amount,currency,reference\n{}", rows.collect::<String>())
+}
+
+#[tokio::test]
+async fn each_line_needs_a_verified_account_and_a_signed_invoice_of_its_own() {
+    let site = Site::start("").await;
+    signed(&site, &site.person("app", Role::Approver).await, honest_mail("INV-1")).await;
+    site.investigate(mail(NAME_SENDER, &invoice("INV-2", ON_FILE).total("310.00"))).await;
+    let file = table(&[
+        (NOT_ON_FILE, "1250.00", "INV-1"),
+        (ON_FILE, "1250.01", "INV-1"),
+        (ON_FILE, "1250.00", "INV-1"),
+        (ON_FILE, "1250.00", "INV-1"),
+        (ON_FILE, "310.00", "INV-2"),
+    ]);
+    assert_eq!(passes(&site, &file).await, [false, false, true, false, false]);
+}
+
+#[tokio::test]
+async fn one_line_can_pay_the_several_invoices_that_it_names() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    signed(&site, &approver, honest_mail("INV-1")).await;
+    signed(&site, &approver, mail(NAME_SENDER, &invoice("INV-2", ON_FILE).total("310.00"))).await;
+    assert_eq!(passes(&site, &table(&[(ON_FILE, "1560.00", "INV-1 INV-2")])).await, [true]);
+}
+
+#[tokio::test]
+async fn a_released_invoice_passes_only_in_the_file_that_released_it() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let case = signed(&site, &approver, honest_mail("INV-1")).await;
+    let file = file_of(&site, &release(&approver, &case, Rail::Pain001).await.unwrap()).await;
+
+    assert_eq!(passes(&site, &file).await, [true]);
+    assert_eq!(passes(&site, &file.replace(ON_FILE, NOT_ON_FILE)).await, [false]);
+    assert_eq!(passes(&site, &table(&[(ON_FILE, "1250.00", "INV-1")])).await, [false]);
+}

@@ -1,0 +1,151 @@
+use countersign::{
+    payments::{Correction, Freeze, Rail},
+    people::Role,
+};
+use countersign_rails::payment_file;
+
+use super::{file_of, refused, release, sign, signed};
+use crate::support::{
+    Invoice, NAME_PHONE, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, VENDORS, confirmed_on,
+    honest_mail, invoice, mail,
+};
+
+fn only_line(file: &str) -> (String, String) {
+    let read = payment_file::read(file.as_bytes(), &Default::default()).unwrap();
+    assert_eq!(read.problems, []);
+    let [line] = read.lines.try_into().unwrap();
+    (line.account.unwrap().to_string(), line.amount.unwrap().to_string())
+}
+
+#[tokio::test]
+async fn a_signed_invoice_becomes_a_file_and_a_double_click_the_same_file() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let case = signed(&site, &approver, honest_mail("INV-1")).await;
+
+    let (first, again) = tokio::join!(
+        release(&approver, &case, Rail::Pain001),
+        release(&approver, &case, Rail::Pain001)
+    );
+    let (first, again) = (first.unwrap(), again.unwrap());
+    assert_eq!(
+        (&first.id, file_of(&site, &first).await),
+        (&again.id, file_of(&site, &again).await)
+    );
+    assert_eq!(only_line(&file_of(&site, &first).await), (ON_FILE.into(), "1250.00".into()));
+    assert_eq!(site.logged("payment.released").await.len(), 1);
+
+    refused(release(&approver, &case, Rail::External).await, "released in run");
+    refused(
+        approver.correct(&case, Correction::InvoiceNumber("INV-2".into()), "Again").await,
+        "released",
+    );
+}
+
+#[tokio::test]
+async fn an_invoice_is_released_once_however_its_number_is_spelt() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let a = signed(&site, &approver, honest_mail("INV-0042")).await;
+    let b = signed(&site, &approver, honest_mail("inv/42")).await;
+    let (a, b) =
+        tokio::join!(release(&approver, &a, Rail::Pain001), release(&approver, &b, Rail::Pain001));
+    assert!(a.is_ok() != b.is_ok());
+    refused(a.and(b), "released this supplier's invoice of that number");
+}
+
+#[tokio::test]
+async fn a_rail_that_cannot_carry_a_payment_releases_nothing() {
+    let nacha = "[payments.nacha]\ncompany_name = 'Harbourline'\ncompany_id = '1234567890'\nrouting_number = '123456780'";
+    let site = Site::start(nacha).await;
+    let approver = site.person("app", Role::Approver).await;
+    let euros = signed(&site, &approver, honest_mail("INV-1")).await;
+    refused(release(&approver, &euros, Rail::Nacha).await, "cannot be paid this way");
+    assert!(
+        site.review(&euros).await.payment.is_none()
+            && site.logged("payment.released").await.is_empty()
+    );
+
+    let account = "aba:123456780:9481056132";
+    let dollars = Invoice::of("Quillon Labs Inc.").currency("USD").account(account);
+    let dollars = signed(&site, &approver, mail("ar@quillon.example", &dollars)).await;
+    let run = release(&approver, &dollars, Rail::Nacha).await.unwrap();
+    assert_eq!(only_line(&file_of(&site, &run).await), (account.into(), "1250.00".into()));
+}
+
+#[tokio::test]
+async fn whoever_changed_an_account_cannot_release_money_to_it() {
+    let site = Site::start("").await;
+    let (admin, second) =
+        (site.person("admin", Role::Administrator).await, site.person("app", Role::Approver).await);
+    let case = site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await.id.clone();
+    let change = admin.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
+    second.second_change(&change.id).await.unwrap();
+    sign(&site, &second, &case).await.unwrap();
+
+    refused(release(&admin, &case, Rail::Pain001).await, "Whoever changed an account");
+    let run = release(&second, &case, Rail::Pain001).await.unwrap();
+    assert_eq!(only_line(&file_of(&site, &run).await).0, NOT_ON_FILE);
+}
+
+#[tokio::test]
+async fn an_account_that_was_replaced_after_the_signature_is_not_paid() {
+    let site = Site::start("").await;
+    let (reviewer, approver) =
+        (site.person("rev", Role::Reviewer).await, site.person("app", Role::Approver).await);
+    let case = signed(&site, &approver, honest_mail("INV-1")).await;
+    let change = site.import(&VENDORS.replace(ON_FILE, NOT_ON_FILE)).await.changes.remove(0);
+    reviewer.call_back(&change.id, &confirmed_on(NAME_PHONE)).await.unwrap();
+    approver.second_change(&change.id).await.unwrap();
+    refused(release(&approver, &case, Rail::Pain001).await, "not verified");
+}
+
+#[tokio::test]
+async fn the_database_alone_cannot_redirect_or_inflate_a_payment() {
+    for (tampering, because) in [
+        (
+            format!(
+                "UPDATE supplier_versions SET body = REPLACE(body, '{ON_FILE}', '{NOT_ON_FILE}')"
+            ),
+            "installation's key",
+        ),
+        (
+            "UPDATE records SET body = REPLACE(body, '1250.00', '9250.00')".into(),
+            "installation's key",
+        ),
+        (
+            "UPDATE dossiers SET dossier = REPLACE(dossier, '1250.00', '9250.00')".into(),
+            "0 of the 1",
+        ),
+    ] {
+        let site = Site::start("").await;
+        let approver = site.person("app", Role::Approver).await;
+        let case = signed(&site, &approver, honest_mail("INV-1")).await;
+        site.tamper(&tampering).await;
+        refused(release(&approver, &case, Rail::Pain001).await, because);
+    }
+}
+
+#[tokio::test]
+async fn nothing_is_paid_if_its_audit_entry_cannot_be_written() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let case = signed(&site, &approver, honest_mail("INV-1")).await;
+    site.tamper("UPDATE audit_head SET seq = seq - 1").await;
+    refused(release(&approver, &case, Rail::Pain001).await, "end of the audit log");
+    assert!(site.review(&case).await.payment.is_none());
+}
+
+#[tokio::test]
+async fn a_restored_store_releases_nothing_until_it_is_reconciled() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let case = signed(&site, &approver, honest_mail("INV-1")).await;
+    let mut writer = site.app.store.write().await.unwrap();
+    Freeze::impose(&mut writer).await.unwrap();
+    writer.commit().await.unwrap();
+
+    refused(release(&approver, &case, Rail::Pain001).await, "Reconcile it");
+    approver.reconcile_restore("Compared with the statement to date.").await.unwrap();
+    release(&approver, &case, Rail::Pain001).await.unwrap();
+}
