@@ -40,6 +40,7 @@ CREATE TABLE cases (
 );
 CREATE INDEX cases_of_message ON cases (message_id);
 CREATE INDEX cases_in_order ON cases (received_at, id);
+CREATE INDEX cases_in_queue ON cases (stage, received_at, id);
 CREATE INDEX cases_at_stage ON cases (stage, level, received_at, id);
 CREATE INDEX cases_of_supplier ON cases (supplier_id, received_at, id);
 

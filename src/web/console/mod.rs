@@ -1,17 +1,84 @@
-//! The pages for people.
+//! The pages for people. A handler reads a form, calls the human handle and shows what came of it:
+//! it holds no rule of its own, and a button that a page leaves out would be refused anyway.
+
+mod account;
+mod api;
+mod assets;
+mod audit;
+mod batch;
+mod case;
+mod changes;
+mod check_run;
+mod cookies;
+mod forms;
+mod grid;
+mod import;
+mod insights;
+mod login;
+mod payments;
+mod people;
+mod policy;
+mod queue;
+mod reply;
+mod show;
+mod suppliers;
+mod visit;
 
 use std::sync::Arc;
 
-use axum::Router;
-use utoipa_axum::router::OpenApiRouter;
+use axum::{
+    Router,
+    http::{HeaderValue, header},
+    middleware::map_response,
+    response::Response,
+};
 
-use crate::app::App;
+pub(super) use self::api::human_routes;
+use self::reply::Problem;
+use crate::{app::App, refusal::Refusal};
 
-pub(super) fn router() -> Router<Arc<App>> {
-    Router::new()
+type Routes = Router<Arc<App>>;
+
+/// Were a document's text ever to become markup, it could still run and fetch nothing.
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+pub(super) fn router() -> Routes {
+    let pages = [
+        account::routes(),
+        assets::routes(),
+        audit::routes(),
+        batch::routes(),
+        case::routes(),
+        changes::routes(),
+        check_run::routes(),
+        grid::routes(),
+        import::routes(),
+        insights::routes(),
+        login::routes(),
+        payments::routes(),
+        people::routes(),
+        policy::routes(),
+        queue::routes(),
+        suppliers::routes(),
+    ];
+    pages
+        .into_iter()
+        .fold(Router::new(), Router::merge)
+        .fallback(async || Problem::from(Refusal::NotFound("page")))
+        .layer(map_response(protect))
 }
 
-/// The routes of the API that take a session, and refuse every token.
-pub(super) fn human_routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
+async fn protect(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::X_FRAME_OPTIONS, "DENY"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        headers.entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
 }

@@ -1,0 +1,116 @@
+//! Callbacks: the changes to suppliers that are not verified yet.
+
+use askama::Template;
+use axum::{
+    Router,
+    extract::Path,
+    routing::{get, post},
+};
+use serde::Deserialize;
+
+use super::{
+    Routes,
+    forms::{Asked, Posted, cut_to_page},
+    reply::Reply,
+    show::Shown,
+    visit::{Frame, Visit},
+};
+use crate::{
+    human::CallbackReport,
+    store::records::Listing,
+    suppliers::{CallbackOutcome, Change, ChangeState, NumberSource},
+};
+
+const PAGE: i64 = 25;
+
+pub(super) fn routes() -> Routes {
+    Router::new()
+        .route("/callbacks", get(page))
+        .route("/callbacks/{id}/callback", post(call_back))
+        .route("/callbacks/{id}/second", post(second))
+        .route("/callbacks/{id}/reject", post(reject))
+}
+
+#[derive(Deserialize)]
+struct Place {
+    state: Option<ChangeState>,
+    #[serde(default)]
+    skip: u32,
+}
+
+#[derive(Template)]
+#[template(path = "callbacks.html")]
+struct CallbacksPage<'a> {
+    frame: &'a Frame,
+    groups: Vec<Group>,
+}
+
+struct Group {
+    state: ChangeState,
+    changes: Vec<Change>,
+    /// How many to skip for the next page, if there is one.
+    next: Option<i64>,
+}
+
+async fn page(visit: Visit, Asked(place): Asked<Place>) -> Reply {
+    let (mut reader, mut groups) = (visit.read().await?, Vec::new());
+    let offset = i64::from(place.skip);
+    for state in place.state.map_or(ChangeState::OPEN.to_vec(), |state| vec![state]) {
+        let listing = Listing { offset, limit: Some(PAGE + 1), ..Listing::in_state(state.name()) };
+        let mut changes = reader.list(listing).await?;
+        let next = cut_to_page(&mut changes, PAGE).map(|_| offset + PAGE);
+        groups.push(Group { state, changes, next });
+    }
+    groups.retain(|group| !group.changes.is_empty());
+    visit.show(&CallbacksPage { frame: &visit.frame, groups })
+}
+
+/// A change is shown on several pages, and each of its forms returns to the one that it was on.
+#[derive(Deserialize)]
+struct Back {
+    #[serde(default)]
+    back: String,
+}
+
+pub(super) fn call_recorded(outcome: CallbackOutcome) -> &'static str {
+    match outcome {
+        CallbackOutcome::Confirmed => "The call is on record. A second person must now approve.",
+        CallbackOutcome::Denied => "The call is on record, and the change is turned down.",
+        CallbackOutcome::NoAnswer => "The call is on record. Try the number again later.",
+    }
+}
+
+async fn call_back(
+    Path(id): Path<String>,
+    Asked(Back { back }): Asked<Back>,
+    Posted(visit, report): Posted<CallbackReport>,
+) -> Reply {
+    visit.human.call_back(&id, &report).await?;
+    visit.done(&back, call_recorded(report.outcome))
+}
+
+async fn second(
+    Path(id): Path<String>,
+    Asked(Back { back }): Asked<Back>,
+    Posted(visit, _): Posted,
+) -> Reply {
+    let notice = match visit.human.second_change(&id).await?.state {
+        ChangeState::Applied => "The change is approved and in effect.",
+        _ => "The change is approved. It takes effect after its cooling-off period.",
+    };
+    visit.done(&back, notice)
+}
+
+#[derive(Deserialize)]
+pub(super) struct Reason {
+    pub(super) reason: String,
+}
+
+async fn reject(
+    Path(id): Path<String>,
+    Asked(Back { back }): Asked<Back>,
+    Posted(visit, Reason { reason }): Posted<Reason>,
+) -> Reply {
+    visit.human.reject_change(&id, &reason).await?;
+    visit.done(&back, "The change is turned down.")
+}

@@ -1,0 +1,89 @@
+//! Policy: the rules in force, drafts, and what a draft would have done.
+
+use askama::Template;
+use axum::{Router, extract::Path, routing::get};
+use serde::Deserialize;
+
+use super::{
+    Routes,
+    forms::{Asked, Posted},
+    people::outcome,
+    reply::Reply,
+    show::{self, Shown},
+    visit::{Frame, Visit},
+};
+use crate::{
+    policy::{self, EXAMPLE, Policy, Replayed},
+    store::records::Listing,
+};
+
+pub(super) fn routes() -> Routes {
+    Router::new()
+        .route("/policy", get(page).post(draft))
+        .route("/policy/{version}", get(version).post(switch_on))
+}
+
+#[derive(Deserialize)]
+struct Editing {
+    /// The version that the editor starts from.
+    from: Option<u32>,
+}
+
+#[derive(Template)]
+#[template(path = "policy.html")]
+struct PolicyPage<'a> {
+    frame: &'a Frame,
+    in_force: &'a Policy,
+    versions: &'a [Policy],
+    source: &'a str,
+}
+
+async fn page(visit: Visit, Asked(Editing { from }): Asked<Editing>) -> Reply {
+    let mut reader = visit.read().await?;
+    let in_force = Policy::in_force(&mut reader).await?;
+    let versions: Vec<Policy> = reader.list(Listing::default()).await?;
+    let start = versions.iter().find(|it| it.version == from.unwrap_or(in_force.version));
+    let source = start.map_or(EXAMPLE, |policy| &policy.source);
+    visit.show(&PolicyPage {
+        frame: &visit.frame,
+        in_force: &in_force,
+        versions: &versions,
+        source,
+    })
+}
+
+#[derive(Deserialize)]
+struct Source {
+    source: String,
+}
+
+async fn draft(Posted(visit, Source { source }): Posted<Source>) -> Reply {
+    let draft = visit.human.draft_policy(&source).await?;
+    visit.done(&format!("/policy/{}", draft.version), "The draft is saved. It is not in force yet.")
+}
+
+#[derive(Template)]
+#[template(path = "policy_version.html")]
+struct VersionPage<'a> {
+    frame: &'a Frame,
+    policy: Policy,
+    replayed: usize,
+    held: usize,
+    /// The replayed cases to which some rule applies.
+    affected: Vec<Replayed>,
+}
+
+async fn version(visit: Visit, Path(version): Path<u32>) -> Reply {
+    let mut reader = visit.read().await?;
+    let policy = Policy::numbered(&mut reader, version).await?;
+    let mut affected = policy::replay(&mut reader, &policy.rules).await?;
+    let replayed = affected.len();
+    affected.retain(|case| case.ruling.applying().next().is_some());
+    let held = affected.iter().filter(|case| case.ruling.holds()).count();
+    visit.show(&VersionPage { frame: &visit.frame, policy, replayed, held, affected })
+}
+
+async fn switch_on(Path(version): Path<u32>, Posted(visit, _): Posted) -> Reply {
+    let request = visit.human.switch_on_policy(version).await?;
+    visit.done("/policy", outcome(request.as_ref(), "The policy is in force."))
+}
