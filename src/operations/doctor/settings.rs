@@ -16,7 +16,8 @@ const GROUPS: [&str; 4] = ["lookups", "inboxes", "notify", "payments"];
 /// A worker reads nothing in these.
 const SERVER_ONLY: [&str; 3] = ["inboxes", "notify", "payments"];
 /// How the names of secrets end. One that was pasted in has no other mark.
-const SECRET_NAMES: [&str; 4] = ["api_key", "password", "secret", "token"];
+const SECRET_NAMES: [&str; 7] =
+    ["api_key", "signing_key", "password", "secret", "token", "slack.url", "teams.url"];
 
 pub(super) fn examine(installation: &Installation, report: &mut Report) {
     let config = installation.config;
