@@ -18,7 +18,9 @@ mod login;
 mod payments;
 mod people;
 mod policy;
+mod proposals;
 mod queue;
+mod red_team;
 mod reply;
 mod show;
 mod suppliers;
@@ -59,7 +61,9 @@ pub(super) fn router() -> Routes {
         payments::routes(),
         people::routes(),
         policy::routes(),
+        proposals::routes(),
         queue::routes(),
+        red_team::routes(),
         suppliers::routes(),
     ];
     pages

@@ -1,7 +1,11 @@
 //! Policy: the rules in force, drafts, and what a draft would have done.
 
 use askama::Template;
-use axum::{Router, extract::Path, routing::get};
+use axum::{
+    Router,
+    extract::Path,
+    routing::{get, post},
+};
 use serde::Deserialize;
 
 use super::{
@@ -13,6 +17,7 @@ use super::{
     visit::{Frame, Visit},
 };
 use crate::{
+    people::Role,
     policy::{self, EXAMPLE, Policy, Replayed},
     store::records::Listing,
 };
@@ -20,6 +25,7 @@ use crate::{
 pub(super) fn routes() -> Routes {
     Router::new()
         .route("/policy", get(page).post(draft))
+        .route("/policy/from-words", post(from_words))
         .route("/policy/{version}", get(version).post(switch_on))
 }
 
@@ -36,20 +42,44 @@ struct PolicyPage<'a> {
     in_force: &'a Policy,
     versions: &'a [Policy],
     source: &'a str,
+    has_model: bool,
+    /// The editor ends with rules that a model wrote.
+    suggested: bool,
 }
 
 async fn page(visit: Visit, Asked(Editing { from }): Asked<Editing>) -> Reply {
+    editor(&visit, from, None).await
+}
+
+/// A suggestion goes after the rules in force, so that saving it cannot drop one unnoticed.
+async fn editor(visit: &Visit, from: Option<u32>, suggestion: Option<String>) -> Reply {
     let mut reader = visit.read().await?;
     let in_force = Policy::in_force(&mut reader).await?;
     let versions: Vec<Policy> = reader.list(Listing::default()).await?;
     let start = versions.iter().find(|it| it.version == from.unwrap_or(in_force.version));
-    let source = start.map_or(EXAMPLE, |policy| &policy.source);
+    let source = match &suggestion {
+        Some(rules) => format!("{}\n\n{rules}", in_force.source.trim_end()).trim_start().to_owned(),
+        None => start.map_or(EXAMPLE, |policy| &policy.source).to_owned(),
+    };
     visit.show(&PolicyPage {
         frame: &visit.frame,
         in_force: &in_force,
         versions: &versions,
-        source,
+        source: &source,
+        has_model: visit.app.config.models.is_some(),
+        suggested: suggestion.is_some(),
     })
+}
+
+#[derive(Deserialize)]
+struct Words {
+    words: String,
+}
+
+async fn from_words(Posted(visit, Words { words }): Posted<Words>) -> Reply {
+    visit.human.require(Role::Administrator)?;
+    let rules = policy::compile(&visit.app, &words).await?;
+    editor(&visit, None, Some(rules)).await
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! How values are written on a page.
 
-use countersign_agents::{account::Account, capability::Agent, signal::Level};
+use countersign_agents::{account::Account, capability::Agent, signal::Level, tools::model::Task};
 use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
 
@@ -87,6 +87,20 @@ impl Shown for Stage {
 impl Shown for Agent {
     fn shown(&self) -> String {
         in_words(self.name())
+    }
+}
+
+impl Shown for Task {
+    fn shown(&self) -> String {
+        match self {
+            Self::PickFields => "Fields",
+            Self::WeighNews => "The news",
+            Self::Summarise => "Summary",
+            Self::Prosecute => "Prosecutor",
+            Self::Defend => "Defender",
+            Self::Judge => "Judge",
+        }
+        .to_owned()
     }
 }
 

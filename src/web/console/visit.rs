@@ -123,6 +123,7 @@ impl Frame {
     pub(super) fn is_in(&self, section: &str) -> bool {
         let current = match self.here.split(['/', '?']).nth(1).unwrap_or_default() {
             "cases" | "batch" | "messages" => "",
+            "proposals" | "red-team" => "agents",
             "import" => "suppliers",
             first => first,
         };

@@ -1,5 +1,6 @@
 //! The console, over HTTP and in a browser.
 
+mod agents;
 mod api;
 mod browser;
 mod guards;

@@ -36,6 +36,16 @@ async fn an_upload_leads_to_its_dossier_with_the_account_lit() {
 }
 
 #[tokio::test]
+async fn a_letter_from_another_alphabet_is_the_one_that_stands_out() {
+    let site = Site::start("").await;
+    let sender = format!("accounts@{}", idna::domain_to_ascii("n\u{430}me.com").unwrap());
+    let id = site.investigate(mail(&sender, &invoice("INV-1", ON_FILE))).await.id.clone();
+    let page = Visitor::person(&site, "vic", Role::Viewer).await.get(&format!("/cases/{id}")).await;
+    page.says("U+0430").says("registered as");
+    assert_eq!(page.text.matches("class=\"differs\"").count(), 1);
+}
+
+#[tokio::test]
 async fn an_upload_past_the_limit_is_refused_by_name() {
     let site = Site::start("[limits]\nmessage_megabytes = 1").await;
     let mut rita = Visitor::person(&site, "rita", Role::Reviewer).await;

@@ -60,7 +60,8 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.method !== "post" || "native" in form.dataset) return;
   event.preventDefault();
-  if (form.ariaBusy) return;
+  const question = event.submitter?.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return;
   form.ariaBusy = "true";
   const unanswered = "The server did not answer. Reload the page to see whether this was done.";
   await send(form, event.submitter).catch(() => showRefusal(form, unanswered));
@@ -71,7 +72,8 @@ let shown;
 function arrive() {
   shown = location.pathname + location.search;
   centreHighlight();
-  one(".side [aria-current]")?.parentElement.scrollTo({ left: one(".side [aria-current]").offsetLeft - innerWidth / 3 });
+  const section = one(".side [aria-current]");
+  section?.parentElement.scrollTo({ left: section.offsetLeft - innerWidth / 3 });
 }
 addEventListener("popstate", () => shown === location.pathname + location.search || location.reload());
 arrive();
@@ -112,7 +114,8 @@ document.addEventListener("keydown", (event) => {
 
 async function refresh() {
   const live = one("#live");
-  if (!live || document.hidden) return;
+  // A search may read every case, which is too dear to repeat unasked.
+  if (!live || document.hidden || new URLSearchParams(location.search).get("q")) return;
   const response = await fetch(location.href);
   if (response.redirected) return location.assign(response.url);
   const fresh = one("#live", await parse(response));

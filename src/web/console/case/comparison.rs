@@ -6,7 +6,7 @@ use countersign_agents::{
     supplier::Supplier,
 };
 
-use crate::{payments::Review, web::console::show::Shown};
+use crate::{dossier::Dossier, payments::Review, web::console::show::Shown};
 
 /// Longer than any mail address.
 const LONGEST: usize = 320;
@@ -38,7 +38,14 @@ impl Column {
 pub(super) fn all_of(review: &Review) -> Vec<Comparison> {
     let Some(supplier) = &review.supplier else { return Vec::new() };
     let accounts = review.dossier.fields.accounts.iter().map(|it| of_account(&it.value, supplier));
-    accounts.chain(review.dossier.sender.iter().map(|it| of_sender(it, supplier))).collect()
+    accounts.chain(sender_of(&review.dossier).map(|it| of_sender(it, supplier))).collect()
+}
+
+/// The bare address. A dossier follows an international one with its punycode in brackets.
+pub(super) fn sender_of(dossier: &Dossier) -> Option<&str> {
+    let sender = dossier.sender.as_deref()?;
+    let annotated = sender.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    Some(annotated.map_or(sender, |(address, _)| address))
 }
 
 fn of_account(account: &Account, supplier: &Supplier) -> Comparison {
@@ -53,7 +60,9 @@ fn of_sender(sender: &str, supplier: &Supplier) -> Comparison {
     let owns = |ours: &String| {
         matches!(compare(ours, domain).relation, Relation::Same | Relation::Subdomain)
     };
-    if supplier.domains.iter().any(owns) || supplier.emails.iter().any(|ours| ours == sender) {
+    if supplier.domains.iter().any(owns)
+        || supplier.emails.iter().any(|ours| decoded(ours) == decoded(sender))
+    {
         return Comparison::matching("Sender", decoded(sender));
     }
     // At a mail provider, it is the name before the @ that tells two senders apart.

@@ -30,15 +30,17 @@ use super::{
     visit::{Frame, Visit},
 };
 use crate::{
-    dossier::Dossier,
+    dossier::{Dossier, Evidence, Opinion},
+    outside_agents::Proposal,
     payments::{Decision, Rail, Review},
     refusal::Refusal,
-    store::cases::Stage,
+    store::{cases::Stage, records::Listing},
     suppliers::{ChangeState, NumberSource},
 };
 
 /// Past this many, the id of a supplier can still be typed.
 const SUPPLIERS_OFFERED: i64 = 500;
+const LATEST_PROPOSALS: i64 = 10;
 
 pub(super) fn routes() -> Routes {
     Router::new().route("/cases/{id}", get(page)).merge(acts::routes()).merge(files::routes())
@@ -63,6 +65,8 @@ struct CasePage<'a> {
     exhibits: Exhibits<'a>,
     comparisons: Vec<Comparison>,
     fields: Vec<FieldRow>,
+    opinions: Vec<&'a Opinion>,
+    proposals: Vec<Proposal>,
     turns: Vec<Turn>,
     rails: Vec<Rail>,
     suppliers: Vec<Supplier>,
@@ -81,6 +85,8 @@ async fn page(visit: Visit, Path(id): Path<String>, Asked(choice): Asked<Choice>
     let review = Review::of(&mut reader, &visit.app.config, &id).await?;
     let stage = reader.summary(&id).await?.ok_or(Refusal::NotFound("case"))?.stage;
     let steps = reader.transcript(&id).await?.map(|transcript| transcript.steps);
+    let proposals =
+        reader.list(Listing { limit: Some(LATEST_PROPOSALS), ..Listing::about(&id) }).await?;
     let (dossier, step) = (&review.dossier, Step::of(&review));
     let suppliers = match step {
         Step::Onboard => reader.suppliers("", None, SUPPLIERS_OFFERED).await?,
@@ -109,6 +115,8 @@ async fn page(visit: Visit, Path(id): Path<String>, Asked(choice): Asked<Choice>
         exhibits: Exhibits::of(dossier, choice.show),
         comparisons: comparison::all_of(&review),
         fields: fields::rows(&review),
+        opinions: dossier.opinions.iter().filter(|it| !it.points.is_empty()).collect(),
+        proposals,
         turns: Agent::ALL.map(turn).into(),
         rails: visit.app.config.payments.available(),
         suppliers,
@@ -121,14 +129,22 @@ impl CasePage<'_> {
         on_file.or(self.dossier.supplier_name()).unwrap_or("Unknown supplier")
     }
 
-    /// The dossier's own advice stands until someone has acted on the case.
+    /// The dossier's own advice stands until someone has acted on the case, or a check holds it.
     fn next_step(&self) -> &str {
         let casework = &self.review.casework;
         let acted_on = !casework.corrections.is_empty()
             || !casework.signatures.is_empty()
             || casework.decision.is_some()
             || !self.review.changes.is_empty();
-        if acted_on { self.step.advice() } else { &self.dossier.next_step }
+        let held = self.dossier.level == Level::Clear && self.step != Step::Sign;
+        if acted_on || held { self.step.advice() } else { &self.dossier.next_step }
+    }
+
+    fn places_of(&self, sources: &[String]) -> String {
+        let cited = sources.iter().filter_map(|key| self.dossier.evidence.get(key));
+        let mut places: Vec<_> = cited.map(Evidence::place).collect();
+        places.dedup();
+        places.join(" · ")
     }
 
     fn is_undecided(&self) -> bool {
