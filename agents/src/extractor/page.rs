@@ -69,7 +69,7 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
         currency: money
             .and_then(|(money, written)| locale::currency(sheet, &blocks, money, written)),
         net: net.map(cite),
-        tax: tax.map(cite),
+        tax: tax.flatten().map(cite),
         total: totals.total.map(cite),
         amount_due: totals.due.map(cite),
         order_number: references.order,

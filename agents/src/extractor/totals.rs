@@ -72,8 +72,10 @@ pub(super) struct Totals<'a> {
     pub(super) total: Option<Amount<'a>>,
     pub(super) is_sure: bool,
     pub(super) due: Option<Amount<'a>>,
-    pub(super) net_and_tax: Option<(Amount<'a>, Amount<'a>)>,
+    pub(super) net_and_tax: Option<NetAndTax<'a>>,
 }
+
+pub(super) type NetAndTax<'a> = (Amount<'a>, Option<Amount<'a>>);
 
 pub(super) fn read<'s>(sheet: &'s Sheet<'s>, amounts: &[Amount<'s>]) -> Totals<'s> {
     let figures: Vec<Figure> = amounts.iter().filter_map(|amount| figure(sheet, *amount)).collect();
@@ -281,34 +283,38 @@ fn of_role<'f, 's>(figures: &'f [Figure<'s>], role: Role) -> impl Iterator<Item 
 }
 
 /// A net and a tax that make the total exactly.
-fn fitting<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<(Amount<'s>, Amount<'s>)> {
+fn fitting<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<NetAndTax<'s>> {
     of_role(figures, Role::Net).find_map(|net| {
         let fits = |tax: &&Figure| net.amount.value + tax.amount.value == total.amount.value;
-        Some((net.amount, of_role(figures, Role::Tax).find(fits)?.amount))
+        Some((net.amount, Some(of_role(figures, Role::Tax).find(fits)?.amount)))
     })
 }
 
-/// A net and a tax that do not make the total, where nothing else on the page could explain it:
-/// the three stand in a row, cleanly captioned, and are the only ones of their kind.
-fn plainly_stated<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<(Amount<'s>, Amount<'s>)> {
+/// A net and any tax that do not make the total, where nothing else on the page could explain it:
+/// they stand in a row above it, cleanly captioned, and are the only ones of their kind.
+fn plainly_stated<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<NetAndTax<'s>> {
     let is_plain = |figure: &Figure| {
         figure.is_beside_caption()
             && figure.strays() == 0
             && figure.amount.looks_like_money()
             && figure.amount.run.phrase.span.channel != Channel::Ocr
-            && !figure.caption.is_some_and(|caption| caption.words.has(Label::Including))
+    };
+    // The items under a column heading such as "Net" are no rivals of the sum below them.
+    let rivals = |role| of_role(figures, role).filter(|figure| figure.is_beside_caption()).count();
+    let is_only = |figure: &Figure, role| {
+        let is_inclusive = figure.caption.is_some_and(|it| it.words.has(Label::Including));
+        figure.role == role && rivals(role) == 1 && is_plain(figure) && !is_inclusive
     };
     let at = figures.iter().position(|figure| figure.amount.run.overlaps(total.amount.run))?;
-    let [.., net, tax] = &figures[..at] else { return None };
-    let is_only =
-        |figure: &Figure, role| figure.role == role && of_role(figures, role).count() == 1;
+    let (net, tax) = match &figures[..at] {
+        [.., net, tax] if is_only(tax, Role::Tax) => (net, Some(tax.amount)),
+        [.., net] if of_role(figures, Role::Tax).next().is_none() => (net, None),
+        _ => return None,
+    };
     // A charge listed above the subtotal is already in it, unless it is just what is missing.
-    let missing = (total.amount.value - net.amount.value - tax.amount.value).abs();
+    let stated = net.amount.value + tax.map_or(Decimal::ZERO, |tax| tax.value);
+    let missing = (total.amount.value - stated).abs();
     let is_explained =
         net.size() == total.size() || figures.iter().any(|figure| figure.size() == missing);
-    (is_only(net, Role::Net)
-        && is_only(tax, Role::Tax)
-        && [net, tax, total].into_iter().all(is_plain)
-        && !is_explained)
-        .then_some((net.amount, tax.amount))
+    (is_only(net, Role::Net) && is_plain(total) && !is_explained).then_some((net.amount, tax))
 }

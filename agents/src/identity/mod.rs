@@ -153,7 +153,7 @@ fn new_contact(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim
 
 fn stranger(case: &Case, invoice: &Invoice) -> Claim {
     let Some(request) = request(case, invoice) else {
-        let text = "No supplier on file was recognised, and no request for money was found.";
+        let text = "In what could be read, no supplier on file and no request for money was found.";
         return Claim::new(&NOTHING_REQUESTED, text, Source::Message);
     };
     let (who, sources) = match &invoice.supplier_name {

@@ -60,14 +60,25 @@ pub async fn run(
     Judged { verdict: fuse(&claims), findings }
 }
 
-/// A total that was raised by hand leaves the lines above it as they were.
+/// A total that was raised by hand leaves the lines above it as they were. One that is lower costs
+/// us nothing, and usually has a deposit or a withholding behind it.
 fn arithmetic(invoice: &Invoice) -> Option<Claim> {
-    let (net, tax, total) = (invoice.net.as_ref()?, invoice.tax.as_ref()?, invoice.total.as_ref()?);
-    let sum = net.value.abs().checked_add(tax.value.abs())?;
-    let text = format!(
-        "The net amount of {} and the tax of {} come to {sum}, but the total is {}.",
-        net.value, tax.value, total.value
-    );
-    let claim = Claim::new(&signals::TOTALS_DO_NOT_ADD_UP, text, total).citing(net).citing(tax);
-    ((sum - total.value.abs()).abs() > ROUNDING).then_some(claim)
+    let (net, total) = (invoice.net.as_ref()?, invoice.total.as_ref()?);
+    let tax = invoice.tax.as_ref().map_or(Decimal::ZERO, |tax| tax.value);
+    let sum = net.value.abs().checked_add(tax.abs())?;
+    let signal = match total.value.abs() - sum {
+        excess if excess > ROUNDING => &signals::TOTALS_DO_NOT_ADD_UP,
+        excess if excess < -ROUNDING => &signals::TOTAL_BELOW_SUM,
+        _ => return None,
+    };
+    let (stated, asked) = (net.value, total.value);
+    let text = match invoice.tax {
+        Some(_) => format!(
+            "The net amount of {stated} and the tax of {tax} come to {sum}, but the total is {asked}."
+        ),
+        None => {
+            format!("The net amount is {stated} and no tax is shown, but the total is {asked}.")
+        }
+    };
+    Some(invoice.tax.iter().fold(Claim::new(signal, text, total).citing(net), Claim::citing))
 }

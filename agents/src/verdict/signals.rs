@@ -10,6 +10,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &ACCOUNT_UNDER_SEVERAL_SUPPLIERS,
     &UNUSUAL_AMOUNT,
     &TOTALS_DO_NOT_ADD_UP,
+    &TOTAL_BELOW_SUM,
     &HISTORY_UNAVAILABLE,
 ];
 
@@ -55,10 +56,17 @@ pub static UNUSUAL_AMOUNT: Signal = Signal {
     next_step: "Confirm the amount with whoever placed the order.",
 };
 
+pub static TOTAL_BELOW_SUM: Signal = Signal {
+    name: "total_below_sum",
+    weight: Weight::Note,
+    meaning: "The total is less than the net amount and the tax come to.",
+    next_step: "Check that a deposit, discount or withholding explains it.",
+};
+
 pub static TOTALS_DO_NOT_ADD_UP: Signal = Signal {
     name: "totals_do_not_add_up",
     weight: Weight::Hold,
-    meaning: "The net amount and the tax do not come to the total.",
+    meaning: "The total is more than the net amount and the tax come to.",
     next_step: "Check the sums, and ask the supplier for a corrected invoice.",
 };
 

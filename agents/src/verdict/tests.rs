@@ -173,13 +173,14 @@ fn history_that_cannot_be_read_holds_the_invoice() {
 
 #[test]
 fn net_and_tax_come_to_the_total() {
-    let adds_up = |net: &str, tax: &str, total| {
+    let weight = |net: &str, tax: &str, total| {
         let (net, tax) = (cited(net.parse().unwrap()), cited(tax.parse().unwrap()));
-        arithmetic(&Invoice { net, tax, ..invoice("1", total) }).is_none()
+        arithmetic(&Invoice { net, tax, ..invoice("1", total) }).map(|claim| claim.signal().weight)
     };
-    assert!(adds_up("100.00", "7.72", "107.70"));
-    assert!(adds_up("100", "20", "-120"));
-    assert!(!adds_up("100", "20", "1120"));
+    assert_eq!(weight("100.00", "7.72", "107.70"), None);
+    assert_eq!(weight("100", "20", "-120"), None);
+    assert_eq!(weight("100", "20", "1120"), Some(crate::signal::Weight::Hold));
+    assert_eq!(weight("100", "20", "70"), Some(crate::signal::Weight::Note));
 }
 
 fn claims(texts: &[(&'static Signal, &str)]) -> Vec<Claim> {

@@ -84,3 +84,23 @@ fn we_are_never_our_own_supplier() {
     );
     assert_eq!(summary(&invoice), "- | 12 | - | GBP | 5.00 | -");
 }
+
+#[test]
+fn sums_that_do_not_add_up_are_read_as_they_are_stated() {
+    let sums = |text| {
+        let Invoice { net, tax, total, .. } = read_page(text);
+        [net, tax, total].map(|sum| sum.map(|sum| sum.value.to_string()).unwrap_or_default())
+    };
+    let under_a_column_of_nets = "Facture F-7
+Désignation          Quantité     Total HT
+Palettes             4            600,00
+Film                 8            400,00
+                     Total HT     1 000,00 €
+                     TVA 20%      200,00 €
+                     Total TTC    1 750,00 €";
+    assert_eq!(sums(under_a_column_of_nets), ["1000.00", "200.00", "1750.00"]);
+    let untaxed = "Invoice 7\nNet amount       $900.00\nInvoice total    $1,320.00";
+    assert_eq!(sums(untaxed), ["900.00", "", "1320.00"]);
+    let shipped = "Invoice 7\nShipping     $20.00\nSubtotal     $900.00\nTotal        $920.00";
+    assert_eq!(sums(shipped), ["", "", "920.00"]);
+}
