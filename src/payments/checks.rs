@@ -62,6 +62,10 @@ fn account_fault(review: &Review) -> Option<&'static str> {
         None
     } else if review.unverified_accounts().next().is_some() {
         Some("It shows an account that is not verified. Call back, or choose an account on file.")
+    } else if review.is_direct_debit() {
+        Some(
+            "It looks like a direct debit. Close it, or choose an account if it is to be transferred.",
+        )
     } else if review.supplier.as_ref().is_some_and(|supplier| !supplier.accounts.is_empty()) {
         Some("Choose which of the accounts on file to pay.")
     } else {
@@ -93,7 +97,8 @@ fn released_before(review: &Review) -> Option<String> {
     match (&review.payment, &review.casework.run_id) {
         (_, Some(run)) => Some(format!("It was released in run {run}.")),
         (Some(paid), None) => Some(format!(
-            "Case {} released this supplier's invoice of that number.",
+            "Case {} released this supplier's invoice of that number. If the supplier reuses its \
+             numbers, correct this one to tell them apart.",
             paid.terms.case_id
         )),
         (None, None) => None,

@@ -3,6 +3,7 @@
 
 use countersign_agents::{
     account::Account,
+    accounts::signals::DIRECT_DEBIT,
     domain_sentinel::signals::KNOWN_SENDER,
     evidence::Record,
     signal::{Level, Weight},
@@ -75,6 +76,7 @@ impl Review {
         let diverted = self.dossier.claims.iter().any(|claim| claim.weight == Weight::Destination);
         let account = match (&self.particulars.chosen_account, &verified[..]) {
             (Some(chosen), _) => find(chosen),
+            (None, _) if self.is_direct_debit() => None,
             (None, [only]) if self.shown_accounts().next().is_none() && !diverted => Some(only),
             (None, _) if self.shown_accounts().all(|shown| supplier.holds(shown)) => {
                 self.shown_accounts().find_map(find)
@@ -169,6 +171,11 @@ impl Review {
         self.dossier.level == Level::Clear
             && self.sender_is_known()
             && self.signable_terms().is_ok()
+    }
+
+    /// The supplier takes the money itself, so a transfer would pay twice.
+    pub(super) fn is_direct_debit(&self) -> bool {
+        self.dossier.claims.iter().any(|claim| claim.signal == DIRECT_DEBIT.name)
     }
 
     pub fn sender_is_known(&self) -> bool {

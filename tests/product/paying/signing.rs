@@ -127,6 +127,15 @@ async fn with_several_accounts_on_file_and_none_shown_a_person_chooses() {
 }
 
 #[tokio::test]
+async fn a_direct_debit_is_not_also_paid_by_transfer() {
+    let site = Site::start("").await;
+    let notice = "We will collect this by direct debit from your account DE89370400440532013000.";
+    let case = site.investigate(mail(NAME_SENDER, &invoice("INV-1", ON_FILE).remark(notice))).await;
+    assert_eq!(case.level.name(), "clear");
+    refused(sign(&site, &site.person("app", Role::Approver).await, &case.id).await, "direct debit");
+}
+
+#[tokio::test]
 async fn a_batch_leaves_out_an_unknown_sender_and_signs_all_or_none() {
     let site = Site::start("").await;
     let approver = site.person("app", Role::Approver).await;
