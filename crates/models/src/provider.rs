@@ -62,6 +62,8 @@ impl Provider {
                 // Ollama drops the newer name without a word, and OpenAI's reasoning models refuse the older.
                 let limit_name =
                     if self == Self::OpenAi { "max_completion_tokens" } else { "max_tokens" };
+                let schema =
+                    if self == Self::OpenAi { schema.clone() } else { bounded(schema.clone()) };
                 let request = post(&["chat", "completions"]).json(&json!({
                     "model": model,
                     limit_name: limit,
@@ -117,6 +119,25 @@ impl Provider {
             }
         }
     }
+}
+
+/// A small local model goes on listing until it is cut off, unless its grammar makes it stop. The
+/// hosted providers do not all take these keywords.
+fn bounded(mut schema: Value) -> Value {
+    const MOST_ITEMS: usize = 4;
+    const LONGEST_TEXT: usize = 200;
+    match schema["type"].as_str() {
+        Some("array") => schema["maxItems"] = MOST_ITEMS.into(),
+        Some("string") if schema.get("enum").is_none() => schema["maxLength"] = LONGEST_TEXT.into(),
+        _ => {}
+    }
+    if let Some(items) = schema.get_mut("items") {
+        *items = bounded(items.take());
+    }
+    if let Some(properties) = schema.get_mut("properties").and_then(Value::as_object_mut) {
+        properties.values_mut().for_each(|property| *property = bounded(property.take()));
+    }
+    schema
 }
 
 fn joined(parts: &Value, is_answer: impl Fn(&Value) -> bool) -> String {

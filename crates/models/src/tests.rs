@@ -101,10 +101,9 @@ async fn each_provider_is_asked_in_its_own_form() {
         let body: Value = request.body_json().unwrap();
         assert_eq!(request.url.path(), path);
         assert!(request.headers[key_header].to_str().unwrap().ends_with("the-key"));
-        assert_eq!(
-            (body.pointer(schema), body.pointer(limit)),
-            (Some(&json!({ "type": "array" })), Some(&json!(2048)))
-        );
+        let sent = body.pointer(schema).unwrap();
+        assert_eq!((&sent["type"], body.pointer(limit)), (&json!("array"), Some(&json!(2048))));
+        assert_eq!(sent.get("maxItems").is_some(), provider == "ollama");
     }
 }
 
