@@ -19,7 +19,7 @@ mod site;
 use std::{num::NonZero, path::PathBuf, process::ExitCode, sync::Arc, time::Instant};
 
 use clap::Parser;
-use countersign::{clock::Clock, fleet::Crew, red_team};
+use countersign::{clock::Clock, fleet::Crew, operations::sandbox, red_team};
 use countersign_corpus::{Generator, Size};
 
 use crate::{
@@ -79,9 +79,9 @@ impl Options {
     }
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    match run(Options::parse()).await {
+fn main() -> ExitCode {
+    sandbox::enable();
+    match run(Options::parse()) {
         Ok(report) if report.violations == 0 => ExitCode::SUCCESS,
         Ok(_) => ExitCode::FAILURE,
         Err(error) => {
@@ -91,6 +91,7 @@ async fn main() -> ExitCode {
     }
 }
 
+#[tokio::main]
 async fn run(options: Options) -> anyhow::Result<Report> {
     let generator = Generator::new(options.seed, Clock::default().today(), options.size());
     let generator = Arc::new(generator);
