@@ -94,6 +94,9 @@ pub struct Server {
     /// Where people reach the console: for links in notices, and `Secure` cookies if it is https.
     #[validate(url(message = "must be a URL such as https://countersign.example.com"))]
     pub public_url: Option<String>,
+    /// From `serve --no-worker`, since workers share the file.
+    #[serde(skip)]
+    pub no_worker: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

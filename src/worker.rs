@@ -1,14 +1,7 @@
 //! Takes jobs from the store and sees them through. The store remembers what is owed, so a worker
 //! can stop at any moment: its leases run out, and another takes the jobs.
 
-use std::{
-    collections::HashMap,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::{task::JoinSet, time::interval};
 use tokio_util::sync::CancellationToken;
@@ -28,18 +21,8 @@ const POLL: Duration = Duration::from_millis(500);
 /// A message that has taken its worker down this often is held unread.
 const MOST_ATTEMPTS: i64 = 20;
 
-static TAKES_JOBS: AtomicBool = AtomicBool::new(true);
-
-/// Has this process take no jobs, so that the one with the key investigates nothing.
-pub(crate) fn leave_jobs_to_others() {
-    TAKES_JOBS.store(false, Ordering::Relaxed);
-}
-
 /// Once `stop` is cancelled, takes no more jobs and returns when those in hand are done.
 pub async fn work(app: Arc<App>, stop: CancellationToken) {
-    if !TAKES_JOBS.load(Ordering::Relaxed) {
-        return;
-    }
     let mut running = JoinSet::new();
     let mut held = HashMap::new();
     let (mut poll, mut renewal) = (interval(POLL), interval(LEASE / 4));

@@ -10,7 +10,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{Outcome, Setting};
-use crate::{app::App, fleet::Crew, web, worker};
+use crate::{app::App, fleet::Crew, web};
 
 /// Serve the webhook, the API and the console, and investigate what arrives
 #[derive(clap::Args)]
@@ -37,10 +37,8 @@ impl Listen {
 }
 
 impl Args {
-    pub(super) async fn run(self, setting: Setting) -> Outcome {
-        if self.no_worker {
-            worker::leave_jobs_to_others();
-        }
+    pub(super) async fn run(self, mut setting: Setting) -> Outcome {
+        setting.config.server.no_worker = self.no_worker;
         let store = setting.store().await?;
         let app = App::start(setting.config, store, Crew::default()).await?;
         let (listener, stop) = (self.listen.bind().await?, stop_signal()?);

@@ -20,12 +20,14 @@ pub async fn serve(
     stop: CancellationToken,
 ) -> io::Result<()> {
     let router = router(&app).map_err(io::Error::other)?;
-    let background = [
+    let mut background = vec![
         inboxes::start(app.clone(), stop.clone()).map_err(io::Error::other)?,
         outbox::start(app.clone(), stop.clone()).map_err(io::Error::other)?,
         tokio::spawn(upkeep::run(app.clone(), stop.clone())),
-        tokio::spawn(worker::work(app.clone(), stop.clone())),
     ];
+    if !app.config.server.no_worker {
+        background.push(tokio::spawn(worker::work(app.clone(), stop.clone())));
+    }
     let served =
         axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).await;
     stop.cancel();
