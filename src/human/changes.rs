@@ -69,7 +69,14 @@ impl Human {
     pub async fn request_change(&self, supplier_id: &str, edits: Vec<Edit>) -> Result<Change> {
         let mut writer = self.begin(Role::Reviewer).await?;
         let supplier = writer.supplier(supplier_id).await?.ok_or(Refusal::NotFound("supplier"))?;
-        require(!edits.is_empty(), "That changes nothing.")?;
+        let mut changed = supplier.clone();
+        edits.iter().for_each(|edit| edit.apply(&mut changed));
+        require(changed != supplier, "That changes nothing.")?;
+        for edit in &edits {
+            if let Edit::Add(Detail::Phone(number)) = edit {
+                require_phone(number)?;
+            }
+        }
         let change = Change::request(&supplier, edits, &self.user.actor(), writer.now());
         let change = change.file(&mut writer).await?;
         writer.commit().await?;
@@ -226,10 +233,15 @@ impl Human {
     }
 }
 
-fn source_of_number(change: &Change, report: &CallbackReport) -> Result<NumberSource> {
-    if report.number.chars().filter(char::is_ascii_digit).count() < FEWEST_PHONE_DIGITS {
+fn require_phone(number: &str) -> Result<()> {
+    if number.chars().filter(char::is_ascii_digit).count() < FEWEST_PHONE_DIGITS {
         return Err(Refusal::Invalid("That is not a phone number.".into()));
     }
+    Ok(())
+}
+
+fn source_of_number(change: &Change, report: &CallbackReport) -> Result<NumberSource> {
+    require_phone(&report.number)?;
     let called = Detail::Phone(report.number.clone());
     if change.phones_on_file.iter().any(|phone| called.same_as(&Detail::Phone(phone.clone()))) {
         return Ok(NumberSource::OnFile);

@@ -89,6 +89,16 @@ async fn a_later_import_cannot_swap_the_number_that_is_called() {
 }
 
 #[tokio::test]
+async fn a_request_must_change_something_and_a_phone_must_be_one() {
+    let site = Site::start("").await;
+    let reviewer = site.person("rev", Role::Reviewer).await;
+    for (phone, why) in [(NAME_PHONE, "changes nothing"), ("ask reception", "not a phone number")] {
+        let edits = vec![Edit::Add(Detail::Phone(phone.into()))];
+        assert!(reviewer.request_change("V1", edits).await.unwrap_err().to_string().contains(why));
+    }
+}
+
+#[tokio::test]
 async fn an_export_without_bank_columns_removes_no_account() {
     let site = Site::start("").await;
     let report = site.import("vendor_id,name,phone\nV1,Name Tools Ltd,+44 (113) 496-0001\n").await;

@@ -14,7 +14,7 @@ use crate::{
 /// The one address that speaks for the supplier: the first from outside, or its Reply-To where a
 /// billing platform carried the mail.
 pub fn correspondent(case: &Case) -> Option<String> {
-    among(case, &parties(case)).map(|party| party.address.to_string())
+    among(case, &parties(case)).map(|party| party.address.bare())
 }
 
 fn among<'a>(case: &Case, parties: &'a [Party]) -> Option<&'a Party> {
@@ -36,7 +36,7 @@ pub(super) fn allow_for_confirmation(
     let (Some(supplier), Some(party)) = (&extracted.identity.supplier, among(case, parties)) else {
         return;
     };
-    if !supplier.value.confirmed_senders.contains(&party.address.to_string()) {
+    if !supplier.value.confirmed_senders.contains(&party.address.bare()) {
         return;
     }
     let of_the_address = [

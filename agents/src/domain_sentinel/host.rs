@@ -130,6 +130,11 @@ impl Address {
         Some(Self { local: local.to_lowercase(), host: Host::parse(host)? })
     }
 
+    /// In lower-case ASCII, as a record keeps it.
+    pub(crate) fn bare(&self) -> String {
+        format!("{}@{}", self.local, self.host.as_str())
+    }
+
     /// Whether mail to both reaches one person.
     pub(crate) fn same_mailbox(&self, other: &Self) -> bool {
         self.delivered_to() == other.delivered_to()

@@ -6,7 +6,7 @@ use countersign_agents::{
     supplier::Supplier,
 };
 
-use crate::{dossier::Dossier, payments::Review, web::console::show::Shown};
+use crate::{payments::Review, web::console::show::Shown};
 
 /// Longer than any mail address.
 const LONGEST: usize = 320;
@@ -38,14 +38,7 @@ impl Column {
 pub(super) fn all_of(review: &Review) -> Vec<Comparison> {
     let Some(supplier) = &review.supplier else { return Vec::new() };
     let accounts = review.dossier.fields.accounts.iter().map(|it| of_account(&it.value, supplier));
-    accounts.chain(sender_of(&review.dossier).map(|it| of_sender(it, supplier))).collect()
-}
-
-/// The bare address. A dossier follows an international one with its punycode in brackets.
-pub(super) fn sender_of(dossier: &Dossier) -> Option<&str> {
-    let sender = dossier.sender.as_deref()?;
-    let annotated = sender.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
-    Some(annotated.map_or(sender, |(address, _)| address))
+    accounts.chain(review.dossier.sender.as_deref().map(|it| of_sender(it, supplier))).collect()
 }
 
 fn of_account(account: &Account, supplier: &Supplier) -> Comparison {
