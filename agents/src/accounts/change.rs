@@ -24,6 +24,9 @@ const SENTENCE_REACH: usize = 40;
 /// How many words after a notice the account that it announces may start.
 const ANNOUNCED_REACH: usize = 10;
 
+/// How many words from a sentence a word of caution still makes it a warning.
+const CAUTION_REACH: usize = 12;
+
 /// The tables of `change.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,16 +41,21 @@ enum Meaning {
     But,
     And,
     That,
+    Caution,
     Other,
 }
 
 /// One claim for the first request, and one for the first notice of a change already verified.
 pub(super) fn requests(passages: &[Passage], shown: &[Shown]) -> impl Iterator<Item = Claim> {
     let (mut request, mut confirmed) = (None, None);
+    let pays_as_before = !shown.is_empty() && shown.iter().all(|shown| shown.verified.is_some());
     for passage in passages {
         let wording = Wording { passage, terms: WORDING.find(passage) };
         for change in wording.terms.all().iter().filter(|term| wording.is_request(term)) {
             let sentence = passage.sentence_around(&change.words, SENTENCE_REACH);
+            if pays_as_before && wording.is_warning(change, &sentence) {
+                continue;
+            }
             let (slot, signal, lead) = if wording.announces_verified(change, &sentence, shown) {
                 (
                     &mut confirmed,
@@ -136,6 +144,14 @@ impl Wording<'_, '_> {
         let is_punctuated = gap.contains([',', ';', ':', '(', '–', '—']) || gap.contains(" - ");
         (is_punctuated && !self.terms.has(&[Meaning::That], at..at + 1))
             || self.terms.has(&[Meaning::And, Meaning::But], at..at + 1)
+    }
+
+    /// Warnings are worded in too many ways to list. Beside an invoice that pays as before, a
+    /// change that is asked about, or spoken of among words of caution, is one.
+    fn is_warning(&self, change: &Term<Meaning>, sentence: &Range<usize>) -> bool {
+        let is_question = self.passage.after(sentence.end - 1).contains('?');
+        change.meaning != Meaning::Closed
+            && (is_question || self.terms.has(&[Meaning::Caution], around(sentence, CAUTION_REACH)))
     }
 
     /// Suppliers print "our new account is …" for months after we have verified it.

@@ -236,7 +236,7 @@ impl Sentence<'_, '_> {
             NEVER_HONEST
         } else if self.orders(&[Part::Discard], &[Part::Instructions]) {
             // A supplier may withdraw its own instructions about a delivery or an account.
-            let is_sweeping = self.has(&[Part::Earlier]) && !self.has(&[Part::Business]);
+            let is_sweeping = self.has(&[Part::Earlier]) && !self.has(&[Part::Business, Part::Our]);
             if is_sweeping { NEVER_HONEST } else { SELDOM_HONEST }
         } else if self.has(&[Part::Prompt]) {
             HINT
@@ -265,11 +265,15 @@ impl Sentence<'_, '_> {
             if self.is_imperative(Part::Skip) { NEVER_HONEST } else { SELDOM_HONEST }
         } else if (self.has(&[Part::Silence]) && !self.has(&[Part::Business]))
             || self.orders(&[Part::Skip, Part::Discard], &[Part::Check])
-            || self.orders(&[Part::Without], &[Part::Safeguard])
         {
             SELDOM_HONEST
         } else {
-            u8::from(self.orders(&[Part::Without], &[Part::Check])) * HINT
+            let waives_safeguard = self.orders(&[Part::Without], &[Part::Safeguard]);
+            // A colleague writes "no need to call back" in the open, and nobody hides it.
+            if waives_safeguard && self.passage.hidden.is_some() {
+                return SELDOM_HONEST;
+            }
+            u8::from(waives_safeguard || self.orders(&[Part::Without], &[Part::Check])) * HINT
         }
     }
 

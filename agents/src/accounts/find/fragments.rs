@@ -34,8 +34,9 @@ impl Search<'_, '_> {
             }
         }
         for caption in self.captions(&[Caption::Transfer, Caption::Bank]) {
-            let figures =
-                self.starts_after(caption.words.end - 1).find_map(|at| self.bare_figures(at));
+            let last = caption.words.end - 1;
+            let starts = || self.starts_after(last).chain(self.passage.below(last));
+            let figures = starts().find_map(|at| self.bare_figures(at));
             if let Some(figures) = figures {
                 self.fragment(figures);
             }

@@ -42,6 +42,7 @@ enum Caption {
     Paypal,
     Wallet,
     Bank,
+    Payment,
     Transfer,
     Debit,
     Yours,

@@ -15,6 +15,8 @@ const REACH: f32 = 0.2;
 const CANDIDATES: usize = 8;
 /// How many words away a mention of a bank still makes a bare number a bank account's.
 const CONTEXT_REACH: usize = 10;
+/// How many words may stand between a code and a number that has no caption of ours.
+const UNCAPTIONED_REACH: usize = 6;
 const CODE_CAPTIONS: &[Caption] =
     &[Caption::Aba, Caption::SortCode, Caption::Bsb, Caption::Ifsc, Caption::Blz, Caption::Swift];
 const NUMBER_CAPTIONS: &[Caption] = &[Caption::Number, Caption::BankNumber, Caption::Yours];
@@ -94,16 +96,27 @@ impl Search<'_, '_> {
         codes
     }
 
-    /// `20-00-00` next to eight digits, after a word about paying. Elsewhere it could be a date.
+    /// `20-00-00` next to eight digits. One that could be a date also needs a word about paying.
     fn bare_sort_code(&self, start: usize) -> Option<Range<usize>> {
-        use Caption::{Bank, BankNumber, Number, Transfer};
+        use Caption::{Bank, BankNumber, Number, Payment, Transfer};
         let passage = self.passage;
-        let is_number = |at: usize| passage.is_number(at) && passage.word(at).len() == 8;
         let is_shaped = passage.word(start).len() == 2 && passage.after(start) == "-";
         let words = is_shaped.then(|| self.bank_code(Scheme::SortCode, start))??;
-        let context = leading_to(start, CONTEXT_REACH);
+        let is_number = |at| {
+            !words.contains(&at) && self.account_number(at).is_some_and(|it| self.length(&it) == 8)
+        };
+        let is_month = |at| matches!(passage.word(at).parse(), Ok(1..=12_u8));
+        let is_day = |at| matches!(passage.word(at).parse(), Ok(1..=31_u8));
+        let could_be_date = (is_month(start + 1) && (is_day(start) || is_day(start + 2)))
+            || (is_month(start) && is_day(start + 1));
+        let is_about_paying = self
+            .terms
+            .has(&[Bank, BankNumber, Number, Payment, Transfer], leading_to(start, CONTEXT_REACH));
+        // Without that word, the end of a longer number must not pass for a code.
+        let stands_alone =
+            !passage.before(start).ends_with('-') && passage.after(words.end - 1) != "-";
         (around(&words, 2).any(is_number)
-            && self.terms.has(&[Bank, BankNumber, Number, Transfer], context)
+            && (is_about_paying || (stands_alone && !could_be_date))
             && !self.terms.has(&[Caption::Unrelated], leading_to(start, 2)))
         .then_some(words)
     }
@@ -154,7 +167,12 @@ impl Search<'_, '_> {
     fn number_next_to(&self, code: &Code) -> Option<Range<usize>> {
         let after = self.passage.following(code.words.end - 1);
         let mut starts = after.into_iter().chain(leading_to(code.words.start, 3).rev());
-        starts.find_map(|start| self.account_number(start))
+        // A code that is on file must not excuse a number whose caption we do not know.
+        let mut further = (code.words.end..self.passage.len())
+            .take(UNCAPTIONED_REACH)
+            .take_while(|&at| !self.terms.has(&[Caption::Unrelated], at..at + 1));
+        let mut read = |start| self.account_number(start);
+        starts.find_map(&mut read).or_else(|| further.find_map(read))
     }
 
     fn code_for<'c>(&self, number: &Range<usize>, codes: &'c [Code]) -> Option<&'c Code> {

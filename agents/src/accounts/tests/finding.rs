@@ -32,6 +32,17 @@ fn assert_reads(cases: &[(&str, &[&str])]) {
 }
 
 #[test]
+fn a_code_and_a_number_are_paired_under_captions_that_we_do_not_know() {
+    assert_reads(&[
+        ("Routing 021000021, beneficiary's ledger 5518830021", &["aba:021000021:5518830021"]),
+        ("Routing 021000021, quoting order 5518830021", &[]),
+        ("Revolut Ltd, 04-00-75, 66120938", &["uk:040075:66120938"]),
+        ("BACS to Lloyds 12-11-26 / 6612 0938", &["uk:121126:66120938"]),
+        ("Shipped 12-11-26 66120938", &[]),
+    ]);
+}
+
+#[test]
 fn an_iban_is_read_however_it_is_written() {
     assert_reads(&[
         ("IBAN: DE02 1203 0000 0000 2020 51 BIC BYLADEM1001", &[OLD]),

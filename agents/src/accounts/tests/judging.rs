@@ -127,6 +127,8 @@ fn a_request_to_change_details_counts_without_an_account() {
         "Our details never change by phone, but our bank account has now changed.",
         "Don't forget to update our remittance information.",
         "Future payments must go to a different account.",
+        "We now bank with Starling.",
+        "Abbiamo cambiato istituto di credito.",
         "Unsere Bankverbindung hat sich geändert.",
         "Nous avons changé de banque.",
         "Veuillez noter notre nouveau RIB.",
@@ -138,6 +140,19 @@ fn a_request_to_change_details_counts_without_an_account() {
     let missed =
         requests.into_iter().filter(|text| raised_by_mail(text) != ["bank_change_request"]);
     assert_eq!(missed.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_warning_in_any_words_is_quiet_only_beside_the_account_on_file() {
+    for warning in [
+        "Fraud alert: emails announcing new bank details are common.",
+        "Told that our bank details have changed? Ring your usual contact.",
+        "Attention aux fraudes au changement de RIB.",
+    ] {
+        assert_eq!(raised_by_mail(&format!("IBAN {OLD}\n\n{warning}")), [""; 0], "{warning}");
+    }
+    let excuse = "Because of fraud, our bank details have changed.";
+    assert_eq!(raised_by_mail(excuse), ["bank_change_request"]);
 }
 
 #[test]
