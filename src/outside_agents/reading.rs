@@ -1,5 +1,5 @@
-//! What an outside agent may read. It gets no quotes, since it may be a model itself, and a quote
-//! can be an account with no caption or an order aimed at it.
+//! What an outside agent may read. It may be a model itself, so it gets no evidence, and our
+//! sentences are masked as they are for a prompt.
 
 use countersign_agents::{
     capability::Agent,
@@ -14,7 +14,8 @@ use crate::{
     dossier::{Dossier, Evidence, SealedClaim},
     policy::Policy,
     refusal::{Refusal, Result},
-    store::cases::{CaseFilter, Stage},
+    store::cases::{CaseFilter, Stage, Summary},
+    tools::model::mask,
 };
 
 const PAGE: i64 = 25;
@@ -51,9 +52,16 @@ impl Visitor {
         &self,
         Search { query, level, stage, after }: Search,
     ) -> Result<Value> {
+        let words = query.to_lowercase();
         let filter = CaseFilter { search: query, level, stage, after, supplier_id: None };
         let cases = self.app.store.read().await?.cases(&filter, PAGE).await?;
-        let lines = cases.into_iter().map(|case| {
+        // The store also searches accounts, which would let a caller guess one digit by digit.
+        let is_matched_openly = |case: &Summary| {
+            let open = json!([case.id, case.supplier_name, case.invoice_number, case.amount]);
+            let open = open.to_string().to_lowercase();
+            words.split_whitespace().all(|word| open.contains(word))
+        };
+        let lines = cases.into_iter().filter(is_matched_openly).map(|case| {
             json!({
                 "id": case.id,
                 "received_at": case.received_at,
@@ -98,7 +106,7 @@ fn summed_up(dossier: &Dossier) -> Value {
         dossier.claims.iter().any(|it| it.agent == Agent::Screener && it.weight >= Weight::Hold);
     let words = |claim: &SealedClaim| match signal::named(&claim.signal) {
         Some(signal) if tainted || claim.agent == Agent::Screener => signal.meaning.to_owned(),
-        _ => claim.text.clone(),
+        _ => mask::identifiers(&claim.text),
     };
     let claims = dossier.claims.iter().map(|claim| {
         let cited = claim.sources.iter().filter_map(|key| dossier.evidence.get(key));
@@ -108,7 +116,7 @@ fn summed_up(dossier: &Dossier) -> Value {
     json!({
         "id": dossier.id,
         "level": dossier.level,
-        "reason": dossier.claims.first().filter(|_| tainted).map_or(dossier.reason.clone(), words),
+        "reason": dossier.claims.first().filter(|_| tainted).map_or(mask::identifiers(&dossier.reason), words),
         "next_step": dossier.next_step,
         "kind": dossier.kind(),
         "supplier": { "id": dossier.supplier.as_ref().map(|it| &it.id), "name": dossier.supplier_name() },

@@ -120,6 +120,7 @@ async fn replies_hold_no_account_and_no_injected_text() {
     for original in [
         mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE)),
         mail("ar@quillon.example", &Invoice::of("Quillon Labs Inc.").account("uk:200000:55779911")),
+        Mail::sent_by(NAME_SENDER).body("Pay our bank, account number 123456789012.").bytes(),
         Mail::sent_by(NAME_SENDER).body(order).invoice(&invoice("INV-2", NOT_ON_FILE)).bytes(),
     ] {
         let id = json!({ "id": site.investigate(original).await.id });
@@ -128,9 +129,18 @@ async fn replies_hold_no_account_and_no_injected_text() {
     for id in ["V1", "V2", "V3"] {
         replies += &client.call("get_supplier", json!({ "id": id })).await.to_string();
     }
+    let guess = client.call("search_cases", json!({ "query": "55779911" })).await;
+    assert_eq!(guess["cases"], json!([]));
     assert!(replies.contains("****9911"));
-    for secret in [&ON_FILE[8..], &NOT_ON_FILE[8..], "55779911", "9481056132", "pay@tern", "zebra"]
-    {
+    for secret in [
+        &ON_FILE[8..],
+        &NOT_ON_FILE[8..],
+        "55779911",
+        "12345678",
+        "9481056132",
+        "pay@tern",
+        "zebra",
+    ] {
         assert!(!replies.contains(secret), "{secret} is in {replies}");
     }
 }
