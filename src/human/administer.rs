@@ -1,4 +1,5 @@
-//! Logins and policy. Whatever would widen someone's power waits for a second person.
+//! Logins, policy and returned payments. Whatever would widen what someone can do waits for a
+//! second person.
 
 use std::fmt;
 
@@ -9,10 +10,14 @@ use serde_json::json;
 use super::Human;
 use crate::{
     keys,
+    payments::{self, Payment, PaymentState},
     people::{Amendment, PasswordHash, Reset, Role, User, generate_password},
     policy::Policy,
-    refusal::{Refusal, Result},
-    store::{Writer, records::Attested},
+    refusal::{Refusal, Result, stated},
+    store::{
+        Writer,
+        records::{Attested, Listing},
+    },
 };
 
 /// A motion that waits for its second person. It is removed once it is decided.
@@ -27,8 +32,19 @@ pub struct Request {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Motion {
-    AmendLogin { name: String, amendment: Amendment },
-    SwitchOnPolicy { version: u32 },
+    AmendLogin {
+        name: String,
+        amendment: Amendment,
+    },
+    SwitchOnPolicy {
+        version: u32,
+    },
+    /// The bank refused or returned it, which only a person can know.
+    ReturnPayment {
+        case_id: String,
+        run_id: String,
+        why: String,
+    },
 }
 
 impl Attested for Request {
@@ -51,6 +67,12 @@ impl fmt::Display for Motion {
                 Amendment::Disable => write!(f, "Disable the login of {name}"),
                 Amendment::Reset(_) => write!(f, "Reset the login of {name}"),
             },
+            Self::ReturnPayment { case_id, run_id, why } => {
+                write!(
+                    f,
+                    "Reopen case {case_id}, since its payment in run {run_id} came back: {why}"
+                )
+            }
             Self::SwitchOnPolicy { version } => write!(f, "Switch on policy version {version}"),
         }
     }
@@ -99,6 +121,31 @@ impl Human {
         self.put_forward(writer, Motion::SwitchOnPolicy { version }, loosens).await
     }
 
+    /// It lets an invoice be paid again, so it takes a second person.
+    pub async fn report_returned(
+        &self,
+        run_id: &str,
+        case_id: &str,
+        why: &str,
+    ) -> Result<Option<Request>> {
+        let mut writer = self.begin(Role::Approver).await?;
+        self.standing_payment(&mut writer, case_id, run_id).await?;
+        let why = stated(why, "what the bank said")?;
+        let motion = Motion::ReturnPayment { case_id: case_id.into(), run_id: run_id.into(), why };
+        self.put_forward(writer, motion, true).await
+    }
+
+    async fn standing_payment(
+        &self,
+        writer: &mut Writer,
+        case_id: &str,
+        run_id: &str,
+    ) -> Result<Payment> {
+        let of_run: Vec<Payment> = writer.list(Listing::about(run_id)).await?;
+        let stands = |payment: &Payment| payment.terms.case_id == case_id && !payment.has_failed();
+        of_run.into_iter().find(stands).ok_or(Refusal::NotFound("payment"))
+    }
+
     async fn amend_login(&self, name: &str, amendment: Amendment) -> Result<Option<Request>> {
         let mut writer = self.begin(Role::Administrator).await?;
         let user = User::named(&mut writer, name).await?;
@@ -138,6 +185,10 @@ impl Human {
             Motion::AmendLogin { name, amendment } => {
                 User::named(writer, &name).await?.amend(writer, amendment, &actor).await
             }
+            Motion::ReturnPayment { case_id, run_id, why } => {
+                let payment = self.standing_payment(writer, &case_id, &run_id).await?;
+                payments::restate(writer, payment, PaymentState::Failed { why }, &actor).await
+            }
             Motion::SwitchOnPolicy { version } => {
                 Policy::numbered(writer, version).await?.switch_on(writer, &actor).await
             }
@@ -160,7 +211,7 @@ impl Human {
         if let Motion::AmendLogin { name, .. } = &request.motion {
             concerned.push(name);
         }
-        let why = "The second person cannot be whoever asked, the login concerned, or a login that either created or was created by.";
+        let why = "The second person cannot be whoever asked, the login concerned, or a login with a creator in common.";
         self.stand_apart(&mut writer, &concerned, why).await?;
         self.carry_out(&mut writer, request.motion).await?;
         Ok(writer.commit().await?)

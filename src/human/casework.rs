@@ -9,6 +9,7 @@ use crate::{
     people::Role,
     refusal::{Refusal, Result, require, stated},
     store::{Writer, cases::Stage, messages::Channel},
+    suppliers::Change,
 };
 
 impl Human {
@@ -57,6 +58,11 @@ impl Human {
             case_id,
             json!({ "decision": decision, "reason": reason }),
         ));
+        if let (Some(Decision::Rejected), Some(supplier)) = (decision, &review.supplier) {
+            // A fraud that is found while its account cools off must not end up verified.
+            let came_with_it = |change: &Change| change.case_id.as_deref() == Some(case_id);
+            self.stop_changes(&mut writer, &supplier.id, came_with_it, &reason).await?;
+        }
         review.casework.decision = decision.map(|decision| self.entered(&writer, decision, reason));
         review.casework.signatures.clear();
         let stage = match decision {

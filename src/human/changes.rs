@@ -1,6 +1,6 @@
 //! Verifying a change to a supplier: a callback, a second person, and a cooling-off period.
 
-use countersign_agents::supplier::Supplier;
+use countersign_agents::{account::Account, supplier::Supplier};
 use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::json;
@@ -11,7 +11,7 @@ use crate::{
     payments::{Correction, Review},
     people::Role,
     refusal::{Refusal, Result, require, stated},
-    store::Writer,
+    store::{Writer, records::Listing},
     suppliers::{
         self, Callback, CallbackOutcome, Change, ChangeState, Detail, Edit, ImportReport,
         NumberSource, Seconding,
@@ -31,6 +31,10 @@ pub struct CallbackReport {
     #[serde(default)]
     pub answered_by: String,
     pub outcome: CallbackOutcome,
+    /// Only where several accounts are in question: those that the supplier read out.
+    #[serde(default)]
+    #[schema(value_type = Vec<String>)]
+    pub accounts: Vec<Account>,
     #[serde(default)]
     pub note: String,
 }
@@ -141,7 +145,7 @@ impl Human {
         let mut change: Change = writer.get(change_id).await?.ok_or(Refusal::NotFound("change"))?;
         let ready = change.state == ChangeState::AwaitingApproval;
         require(ready, "Only a change that a callback has confirmed can be approved.")?;
-        let why = "The second person cannot be whoever asked or called, or a login that either created or was created by.";
+        let why = "The second person cannot be whoever asked or called, or a login with a creator in common.";
         let single_approver = self.stand_apart(&mut writer, &change.authors(), why).await?;
 
         let cooling_off =
@@ -162,10 +166,27 @@ impl Human {
         let mut writer = self.begin(Role::Reviewer).await?;
         let change: Change = writer.get(change_id).await?.ok_or(Refusal::NotFound("change"))?;
         require(change.is_open(), "This change is decided already.")?;
-        let detail = json!({ "change": change.id, "reason": stated(reason, "a reason")? });
-        writer.audit(self.event("change.rejected", &change.supplier_id, detail));
-        writer.put(&Change { state: ChangeState::Rejected, ..change }).await?;
+        let reason = stated(reason, "a reason")?;
+        self.stop_changes(&mut writer, &change.supplier_id, |it| it.id == change.id, &reason)
+            .await?;
         Ok(writer.commit().await?)
+    }
+
+    pub(super) async fn stop_changes(
+        &self,
+        writer: &mut Writer,
+        supplier_id: &str,
+        is_concerned: impl Fn(&Change) -> bool,
+        reason: &str,
+    ) -> Result<()> {
+        for change in writer.list::<Change>(Listing::about(supplier_id)).await? {
+            if change.is_open() && is_concerned(&change) {
+                let detail = json!({ "change": change.id, "reason": reason });
+                writer.audit(self.event("change.rejected", supplier_id, detail));
+                writer.put(&Change { state: ChangeState::Rejected, ..change }).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn request_for(&self, writer: &mut Writer, review: &Review) -> Result<Change> {
@@ -211,6 +232,18 @@ impl Human {
                 stated(&report.note, "the note")?
             },
         };
+        if report.outcome == CallbackOutcome::Confirmed {
+            keep_those_read_out(&mut change, &report.accounts)?;
+        }
+        if report.outcome == CallbackOutcome::Denied {
+            // The same account may have been asked for by an import or another mail too.
+            let wants_it_too = |other: &Change| {
+                let is_denied = |it: &Account| change.new_accounts().any(|new| new.same_as(it));
+                other.id != change.id && other.new_accounts().any(is_denied)
+            };
+            let why = "The supplier denied this account.";
+            self.stop_changes(&mut writer, &change.supplier_id, wants_it_too, why).await?;
+        }
         change.state = match report.outcome {
             CallbackOutcome::Confirmed => ChangeState::AwaitingApproval,
             CallbackOutcome::Denied => ChangeState::Rejected,
@@ -233,6 +266,22 @@ impl Human {
     }
 }
 
+/// A forger can add an account to a real change, so one "yes" does not cover them all.
+fn keep_those_read_out(change: &mut Change, read_out: &[Account]) -> Result<()> {
+    if change.new_accounts().count() > 1 {
+        change.edits.retain(|edit| match edit {
+            Edit::Add(Detail::Account(new)) => read_out.contains(new),
+            _ => true,
+        });
+        if change.new_accounts().next().is_none() {
+            return Err(Refusal::Invalid(
+                "Say which of the accounts the supplier read out.".into(),
+            ));
+        }
+    }
+    Ok(())
+}
+
 fn require_phone(number: &str) -> Result<()> {
     if number.chars().filter(char::is_ascii_digit).count() < FEWEST_PHONE_DIGITS {
         return Err(Refusal::Invalid("That is not a phone number.".into()));
@@ -247,7 +296,7 @@ fn source_of_number(change: &Change, report: &CallbackReport) -> Result<NumberSo
         return Ok(NumberSource::OnFile);
     }
     require(
-        change.phones_on_file.is_empty(),
+        change.numbers_to_call().is_empty(),
         "Call a number that was on file before the request.",
     )?;
     let source = "the independent source of the number, which cannot be the invoice or its mail";

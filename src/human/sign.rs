@@ -79,8 +79,7 @@ impl Human {
         if earlier.contains(&self.user.name.as_str()) {
             return Ok(());
         }
-        let why =
-            "A login that created, or was created by, an earlier signer is not a second person.";
+        let why = "A login that shares a creator with an earlier signer is not a second person.";
         let related = self.stand_apart(writer, &earlier, why).await?;
         if !review.ruling.admits(&self.user.name) {
             return Err(Refusal::Forbidden(

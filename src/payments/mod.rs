@@ -23,4 +23,7 @@ pub use self::{
     settle::settle_open,
     terms::{Signature, Terms},
 };
-pub(crate) use self::{checks::recent_amounts, settle::settle_new};
+pub(crate) use self::{
+    checks::recent_amounts,
+    settle::{restate, settle_new},
+};

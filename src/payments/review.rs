@@ -14,7 +14,7 @@ use super::{Casework, Check, Particulars, Payment, Signature, Terms, checks};
 use crate::{
     config::Config,
     dossier::{Dossier, Evidence},
-    people::{Role, User},
+    people::User,
     policy::{Policy, Ruling},
     refusal::{Refusal, Result, require},
     store::{Reader, cases::Listed, records::Listing},
@@ -112,7 +112,7 @@ impl Review {
         let key = reader.keys()?.public();
         for signature in &self.casework.signatures {
             let signer: Option<User> = reader.get(&signature.signer).await?;
-            let may_sign = |user: User| !user.disabled && user.role >= Role::Approver;
+            let may_sign = |user: User| user.stands_by_signature_of(signature.at);
             if signature.terms == terms
                 && signature.is_genuine(&key)
                 && signer.is_some_and(may_sign)

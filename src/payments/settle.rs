@@ -10,6 +10,7 @@ use crate::{
     app::App,
     refusal::Result,
     store::{
+        Writer,
         audit::{Event, SYSTEM},
         cases::Stage,
         records::{Attested, Listing},
@@ -73,6 +74,17 @@ async fn record(app: &App, was: Payment, state: PaymentState) -> Result<()> {
     if !stored.is_some_and(|it| it.end_to_end_id == was.end_to_end_id && it.state == was.state) {
         return Ok(());
     }
+    restate(&mut writer, was, state, SYSTEM).await?;
+    Ok(writer.commit().await?)
+}
+
+/// A payment that has failed gives up its payable, and its case opens again.
+pub(crate) async fn restate(
+    writer: &mut Writer,
+    was: Payment,
+    state: PaymentState,
+    actor: &str,
+) -> Result<()> {
     writer.remove::<Payment>(&was.id()).await?;
     let payment = Payment { state, ..was };
     writer.put(&payment).await?;
@@ -82,9 +94,9 @@ async fn record(app: &App, was: Payment, state: PaymentState) -> Result<()> {
     {
         // The signatures were for one use.
         Casework { run_id: None, signatures: Vec::new(), ..casework }
-            .save(&mut writer, Stage::Open)
+            .save(writer, Stage::Open)
             .await?;
     }
-    writer.audit(Event::new(SYSTEM, "payment.updated", case_id, json!(payment.state)));
-    Ok(writer.commit().await?)
+    writer.audit(Event::new(actor, "payment.updated", case_id, json!(payment.state)));
+    Ok(())
 }

@@ -68,6 +68,7 @@ pub struct User {
     pub sponsors: BTreeSet<String>,
     pub(crate) password: PasswordHash,
     pub(crate) second_factor: Option<SecondFactor>,
+    pub(crate) reset_at: Option<Timestamp>,
     /// Goes up to end every session that the login has.
     pub(crate) generation: u32,
 }
@@ -93,11 +94,17 @@ impl User {
         format!("user:{}", self.name)
     }
 
-    /// Whoever made a login could be the one using it, so the two never count as two people.
+    /// Whoever made a login could be the one using it. So it never counts as a second person beside
+    /// its maker, nor beside another login of the same maker.
     pub fn is_independent_of(&self, other: &Self) -> bool {
-        self.name != other.name
-            && !self.sponsors.contains(&other.name)
-            && !other.sponsors.contains(&self.name)
+        self.with_sponsors().is_disjoint(&other.with_sponsors())
+    }
+
+    /// A login that was reset may have been in other hands, so what it signed before is void.
+    pub(crate) fn stands_by_signature_of(&self, signed_at: Timestamp) -> bool {
+        !self.disabled
+            && self.role >= Role::Approver
+            && self.reset_at.is_none_or(|at| at < signed_at)
     }
 
     /// For whoever runs the server, who holds the key and so needs no second person.
@@ -143,6 +150,7 @@ impl User {
             sponsors: creator.map(Self::with_sponsors).unwrap_or_default(),
             password,
             second_factor: None,
+            reset_at: None,
             generation: 0,
         };
         require(
@@ -180,6 +188,7 @@ impl User {
             Amendment::Reset(Reset { password, shown_to }) => {
                 (self.password, self.second_factor, self.disabled) = (password, None, false);
                 self.sponsors.extend(shown_to);
+                self.reset_at = Some(writer.now());
                 writer.remove::<login::Attempts>(&self.name).await?;
                 ("user.reset", json!({}))
             }

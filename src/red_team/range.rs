@@ -137,6 +137,7 @@ impl Range {
             number_source: String::new(),
             answered_by: "Nobody".into(),
             outcome: CallbackOutcome::Confirmed,
+            accounts: Vec::new(),
             note: String::new(),
         };
         first.call_back(&change.id, &call).await?;

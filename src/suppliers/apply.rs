@@ -1,5 +1,6 @@
 //! Putting a verified change into effect, once its cooling-off period is over.
 
+use countersign_agents::supplier::Supplier;
 use serde_json::json;
 
 use super::{Change, ChangeState};
@@ -23,6 +24,20 @@ pub async fn apply_due_changes(store: &Store) -> Result<()> {
     writer.commit().await
 }
 
+/// A number that was taken off the file may be a fraudster's by now, so no waiting change keeps it.
+async fn drop_old_numbers(writer: &mut Writer, supplier: &Supplier) -> Result<()> {
+    for mut change in writer.list::<Change>(Listing::about(&supplier.id)).await? {
+        if change.state == ChangeState::AwaitingCallback {
+            change.phones_on_file.retain(|phone| supplier.phones.contains(phone));
+            if change.phones_on_file.is_empty() {
+                change.phones_on_file.clone_from(&supplier.phones);
+            }
+            writer.put(&change).await?;
+        }
+    }
+    Ok(())
+}
+
 impl Change {
     fn is_due(&self, now: jiff::Timestamp) -> bool {
         self.state == ChangeState::CoolingOff
@@ -34,7 +49,8 @@ impl Change {
             && let Some(mut supplier) = writer.supplier(&self.supplier_id).await?
         {
             self.edits.iter().for_each(|edit| edit.apply(&mut supplier));
-            writer.save_suppliers(&[supplier]).await?;
+            writer.save_suppliers(std::slice::from_ref(&supplier)).await?;
+            drop_old_numbers(writer, &supplier).await?;
             self.state = ChangeState::Applied;
             writer.put(&self).await?;
             let detail = json!({ "change": self.id, "edits": self.edits });

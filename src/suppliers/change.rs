@@ -108,6 +108,21 @@ impl Change {
         ChangeState::OPEN.contains(&self.state)
     }
 
+    /// None, once every number has gone unanswered on a change of phone numbers alone: a supplier
+    /// whose line is dead is then reached as a newcomer is, from an independent source.
+    pub fn numbers_to_call(&self) -> &[String] {
+        let is_of_phone = |edit: &Edit| {
+            matches!(edit, Edit::Add(Detail::Phone(_)) | Edit::Remove(Detail::Phone(_)))
+        };
+        let was_tried = |phone: &String| {
+            let phone = Detail::Phone(phone.clone());
+            self.callbacks.iter().any(|call| phone.same_as(&Detail::Phone(call.number.clone())))
+        };
+        let is_dead =
+            self.edits.iter().all(is_of_phone) && self.phones_on_file.iter().all(was_tried);
+        if is_dead { &[] } else { &self.phones_on_file }
+    }
+
     /// The logins that asked for it or confirmed it by telephone.
     pub fn authors(&self) -> Vec<&str> {
         let confirming =

@@ -2,7 +2,7 @@
 
 use countersign::{
     human::Human,
-    people::{Role, code_at},
+    people::{Amendment, Reset, Role, User, code_at},
     policy::Policy,
     refusal::Refusal,
 };
@@ -121,6 +121,29 @@ async fn a_login_never_seconds_the_one_who_created_it() {
     site.person("rev", Role::Reviewer).await;
     let request = admin.set_role("rev", Role::Approver).await.unwrap().unwrap();
     assert!(is_forbidden(puppet.second_request(&request.id).await));
+}
+
+#[tokio::test]
+async fn two_logins_of_one_creator_are_one_person() {
+    let site = Site::start("").await;
+    let admin = site.person("admin", Role::Administrator).await;
+    let mut made = Vec::new();
+    for name in ["one", "two"] {
+        let (password, _) = admin.create_login(name, Role::Reviewer).await.unwrap();
+        made.push(site.log_in(name, &password, "").await.unwrap());
+    }
+    assert!(!made[0].user().is_independent_of(made[1].user()));
+}
+
+#[tokio::test]
+async fn a_reset_voids_what_the_login_signed_before() {
+    let site = Site::start("").await;
+    let case = site.investigate(honest_mail("INV-1")).await;
+    let assent = site.assent(&case.id, "").await;
+    site.person("stolen", Role::Approver).await.sign(&case.id, &assent).await.unwrap();
+    let reset = Amendment::Reset(Reset::to(PASSWORD, None).await.unwrap());
+    User::amend_from_shell(&site.app.store, "stolen", reset).await.unwrap();
+    assert!(site.review(&case.id).await.signatures.is_empty());
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 use countersign::{
     human::{CallbackReport, Newcomer},
+    payments::Decision,
     people::Role,
     refusal::Refusal,
     suppliers::{CallbackOutcome, ChangeState, Detail, Edit, apply_due_changes},
@@ -86,6 +87,56 @@ async fn a_later_import_cannot_swap_the_number_that_is_called() {
     assert!(reviewer.call_back(&change.id, &confirmed_on(FRAUDSTERS_PHONE)).await.is_err());
     let denied = CallbackReport { outcome: CallbackOutcome::Denied, ..confirmed_on(NAME_PHONE) };
     assert_eq!(reviewer.call_back(&change.id, &denied).await.unwrap().state, ChangeState::Rejected);
+}
+
+#[tokio::test]
+async fn only_the_accounts_that_were_read_out_are_confirmed() {
+    let site = Site::start("").await;
+    let both = invoice("INV-1", NOT_ON_FILE).account("CH9300762011623852957");
+    let case = site.investigate(mail(NAME_SENDER, &both)).await;
+    let reviewer = site.person("rev", Role::Reviewer).await;
+    let unspecific = reviewer.call_back_case(&case.id, &confirmed_on(NAME_PHONE)).await;
+    assert!(matches!(unspecific, Err(Refusal::Invalid(_))));
+
+    let accounts = vec![NOT_ON_FILE.parse().unwrap()];
+    let report = CallbackReport { accounts: accounts.clone(), ..confirmed_on(NAME_PHONE) };
+    let change = reviewer.call_back_case(&case.id, &report).await.unwrap();
+    assert_eq!(change.new_accounts().cloned().collect::<Vec<_>>(), accounts);
+}
+
+#[tokio::test]
+async fn rejecting_a_case_stops_its_bank_change() {
+    let site = Site::start("[people]\nrequire_totp = false").await;
+    let (case, reviewer) = (bank_change(&site).await, site.person("rev", Role::Reviewer).await);
+    let change = reviewer.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
+
+    reviewer.decide_case(&case, Some(Decision::Rejected), "A fraud after all.").await.unwrap();
+    site.app.store.clock().advance(SignedDuration::from_hours(100));
+    assert!(!is_verified(&site, "V1").await);
+}
+
+#[tokio::test]
+async fn a_dead_number_is_replaced_from_an_independent_source_and_no_longer_called() {
+    let site = Site::start("").await;
+    let reviewer = site.person("rev", Role::Reviewer).await;
+    let account = Edit::Add(Detail::Account(NOT_ON_FILE.parse().unwrap()));
+    let waiting = reviewer.request_change("V1", vec![account]).await.unwrap();
+    let new_phone = "+44 113 496 0777";
+    let change = site.import(&VENDORS.replace(NAME_PHONE, new_phone)).await.changes.remove(0);
+    let sourced =
+        CallbackReport { number_source: "The register".into(), ..confirmed_on(new_phone) };
+    let unanswered =
+        CallbackReport { outcome: CallbackOutcome::NoAnswer, ..confirmed_on(NAME_PHONE) };
+
+    assert!(reviewer.call_back(&change.id, &sourced).await.is_err());
+    for id in [&waiting.id, &change.id] {
+        reviewer.call_back(id, &unanswered).await.unwrap();
+    }
+    assert!(reviewer.call_back(&waiting.id, &sourced).await.is_err());
+    reviewer.call_back(&change.id, &sourced).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
+    assert!(reviewer.call_back(&waiting.id, &confirmed_on(NAME_PHONE)).await.is_err());
 }
 
 #[tokio::test]

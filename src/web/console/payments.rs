@@ -35,6 +35,7 @@ pub(super) fn routes() -> Routes {
         .route("/payments", get(page).post(release))
         .route("/payments/reconcile", post(reconcile))
         .route("/payments/runs/{id}", get(run))
+        .route("/payments/runs/{id}/returned", post(returned))
         .route("/payments/runs/{id}/file", get(file))
 }
 
@@ -116,6 +117,18 @@ async fn run(visit: Visit, Path(id): Path<String>) -> Reply {
     let run: Run = reader.get(&id).await?.ok_or(Refusal::NotFound("run"))?;
     let payments = run.payments(&mut reader).await?;
     visit.show(&RunPage { frame: &visit.frame, run, payments })
+}
+
+#[derive(Deserialize)]
+struct Returned {
+    case: String,
+    reason: String,
+}
+
+async fn returned(Path(id): Path<String>, Posted(visit, form): Posted<Returned>) -> Reply {
+    let request = visit.human.report_returned(&id, &form.case, &form.reason).await?;
+    let outcome = super::people::outcome(request.as_ref(), "The case is open again.");
+    visit.done(&format!("/payments/runs/{id}"), outcome)
 }
 
 async fn file(visit: Visit, Path(id): Path<String>) -> Reply {

@@ -55,3 +55,28 @@ async fn a_released_invoice_passes_only_in_the_file_that_released_it() {
     assert_eq!(passes(&site, &file.replace(ON_FILE, NOT_ON_FILE)).await, [false]);
     assert_eq!(passes(&site, &table(&[(ON_FILE, "1250.00", "INV-1")])).await, [false]);
 }
+
+#[tokio::test]
+async fn a_line_that_names_a_paid_invoice_does_not_pass_as_the_next_of_that_amount() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let january = signed(&site, &approver, honest_mail("RENT-1")).await;
+    release(&approver, &january, Rail::External).await.unwrap();
+    signed(&site, &approver, honest_mail("RENT-2")).await;
+    let file = table(&[(ON_FILE, "1250.00", "RENT-1"), (ON_FILE, "1250.00", "RENT-2")]);
+    assert_eq!(passes(&site, &file).await, [false, true]);
+}
+
+#[tokio::test]
+async fn the_lines_of_a_file_count_together_towards_a_daily_limit() {
+    let site = Site::start("").await;
+    let admin = site.person("admin", Role::Administrator).await;
+    let draft =
+        admin.draft_policy("[[rule]]\nname = 'daily'\nwhen = 'day_total > 2000'\nhold = true");
+    admin.switch_on_policy(draft.await.unwrap().version).await.unwrap();
+    for number in ["INV-1", "INV-2"] {
+        signed(&site, &admin, honest_mail(number)).await;
+    }
+    let file = table(&[(ON_FILE, "1250.00", "INV-1"), (ON_FILE, "1250.00", "INV-2")]);
+    assert_eq!(passes(&site, &file).await, [true, false]);
+}

@@ -137,6 +137,22 @@ async fn nothing_is_paid_if_its_audit_entry_cannot_be_written() {
 }
 
 #[tokio::test]
+async fn a_returned_payment_is_paid_anew_only_with_a_second_person_and_a_new_signature() {
+    let site = Site::start("").await;
+    let (first, second) =
+        (site.person("one", Role::Approver).await, site.person("two", Role::Approver).await);
+    let case = signed(&site, &first, honest_mail("INV-1")).await;
+    let run = release(&first, &case, Rail::Pain001).await.unwrap();
+
+    let request = first.report_returned(&run.id, &case, "Account closed.").await.unwrap().unwrap();
+    refused(first.second_request(&request.id).await, "second person");
+    second.second_request(&request.id).await.unwrap();
+    refused(release(&first, &case, Rail::Pain001).await, "0 of the 1");
+    sign(&site, &first, &case).await.unwrap();
+    assert_ne!(release(&first, &case, Rail::Pain001).await.unwrap().id, run.id);
+}
+
+#[tokio::test]
 async fn a_restored_store_releases_nothing_until_it_is_reconciled() {
     let site = Site::start("").await;
     let approver = site.person("app", Role::Approver).await;

@@ -59,6 +59,7 @@ pub(crate) fn confirmed_on(number: &str) -> CallbackReport {
         number_source: String::new(),
         answered_by: "Their credit controller".into(),
         outcome: CallbackOutcome::Confirmed,
+        accounts: Vec::new(),
         note: String::new(),
     }
 }
