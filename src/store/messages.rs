@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Reader, Result, Writer, audit::Event, sql::Sql};
-use crate::{clock::from_millis, keys::sha256};
+use crate::{clock::from_millis, inboxes::fingerprint, keys::sha256};
 
 /// The way by which a message reached us.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,27 @@ pub enum Channel {
     Api,
     /// The console.
     Upload,
+    Postmark,
+    Sendgrid,
+    Mailgun,
+    /// A Microsoft 365 mailbox.
+    Graph,
+    Imap,
+}
+
+impl Channel {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Command => "command",
+            Self::Api => "api",
+            Self::Upload => "upload",
+            Self::Postmark => "postmark",
+            Self::Sendgrid => "sendgrid",
+            Self::Mailgun => "mailgun",
+            Self::Graph => "graph",
+            Self::Imap => "imap",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -30,11 +51,13 @@ pub struct Arrival {
 }
 
 impl Arrival {
-    /// The id comes from the bytes, so a delivery that is repeated is the same message.
+    /// The id comes from the bytes alone, so a delivery that is repeated is the same message, and
+    /// so is a mail that comes again by another way.
     pub fn new(original: impl Into<Arc<[u8]>>, channel: Channel, received_at: Timestamp) -> Self {
         const ID_DIGITS: usize = 24;
         let original = original.into();
-        Self { id: sha256(&original)[..ID_DIGITS].to_owned(), channel, received_at, original }
+        let digest = fingerprint(&original).unwrap_or_else(|| sha256(&original));
+        Self { id: digest[..ID_DIGITS].to_owned(), channel, received_at, original }
     }
 }
 
@@ -56,11 +79,11 @@ impl Reader {
 impl Writer {
     /// Keeps the original and queues its job. Returns false for a message that we already have.
     pub async fn accept(&mut self, arrival: &Arrival, actor: &str) -> Result<bool> {
-        let channel = serde_json::to_value(arrival.channel)?;
+        let channel = arrival.channel.name();
         let kept =
             sqlx::query("INSERT INTO messages VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING")
                 .bind(arrival.id.as_str())
-                .bind(channel.as_str())
+                .bind(channel)
                 .bind(arrival.received_at.as_millisecond())
                 .bind(&*arrival.original)
                 .execute(self.connection())

@@ -135,3 +135,13 @@ CREATE TABLE audit_pending (
     at BIGINT NOT NULL,
     events TEXT NOT NULL
 );
+
+-- Entries of the audit log that a destination has yet to be told of.
+CREATE TABLE deliveries (
+    destination TEXT NOT NULL,
+    seq BIGINT NOT NULL,
+    attempts BIGINT NOT NULL,
+    due_at BIGINT NOT NULL,
+    PRIMARY KEY (destination, seq)
+);
+CREATE INDEX deliveries_due ON deliveries (destination, due_at, seq);

@@ -7,7 +7,7 @@ use axum::{
 };
 use serde::Serialize;
 
-use crate::store::StoreError;
+use crate::{inboxes::gate::Overload, store::StoreError};
 
 const RETRY_AFTER_SECONDS: u32 = 5;
 
@@ -43,6 +43,29 @@ impl From<StoreError> for ApiError {
             _ => Self::new(StatusCode::INTERNAL_SERVER_ERROR, "a stored record failed its checks"),
         }
     }
+}
+
+impl From<Overload> for ApiError {
+    fn from(overload: Overload) -> Self {
+        let status = match overload {
+            Overload::Rate(_) => StatusCode::TOO_MANY_REQUESTS,
+            _ => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        Self::new(status, overload.to_string())
+    }
+}
+
+/// Gives our shape to the plain text with which an extractor rejects a path, a query or a body.
+pub(super) async fn reshape(response: Response) -> Response {
+    const LONGEST: usize = 64 << 10;
+    let status = response.status();
+    let kind = response.headers().get(header::CONTENT_TYPE);
+    let is_plain = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/plain"));
+    if !(is_plain && status.is_client_error()) {
+        return response;
+    }
+    let text = axum::body::to_bytes(response.into_body(), LONGEST).await.unwrap_or_default();
+    ApiError::new(status, String::from_utf8_lossy(&text)).into_response()
 }
 
 impl IntoResponse for ApiError {

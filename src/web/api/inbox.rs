@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
-    Json,
+    Extension, Json,
     body::Body,
     extract::{Path, State},
     http::StatusCode,
@@ -12,11 +12,16 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{ApiError, bearer::Bearer, body::read_message};
+use super::{
+    ApiError,
+    bearer::Bearer,
+    body::{Received, receive},
+};
 use crate::{
     app::App,
     dossier::Dossier,
-    store::{jobs::Status, messages::Channel},
+    inboxes::{self, gate::Gate},
+    store::{jobs::Status, messages::Channel, records::Attested},
     tokens::Scope,
 };
 
@@ -43,12 +48,18 @@ struct Accepted {
 )]
 async fn post_message(
     State(app): State<Arc<App>>,
+    Extension(gate): Extension<Arc<Gate>>,
     bearer: Bearer,
     body: Body,
 ) -> Result<(StatusCode, Json<Accepted>), ApiError> {
     bearer.require(Scope::Inbox)?;
-    let message = read_message(body, &app.config.limits).await?;
-    let id = app.accept(&message, Channel::Api, &bearer.0.actor()).await?;
+    gate.count_request(&bearer.0.id())?;
+    gate.backlog.join(&app.store).await??;
+    let limits = &app.config.limits;
+    let Received { bytes, room: _room } =
+        receive(body, limits.message_bytes(), &limits.too_large(), &gate.known).await?;
+    let arrival = inboxes::arrival(&app, bytes, Channel::Api).await;
+    let id = inboxes::keep(&app, app.store.write().await?, arrival, &bearer.0.actor()).await?;
     Ok((StatusCode::ACCEPTED, Json(Accepted { id })))
 }
 

@@ -4,41 +4,47 @@ pub(super) mod error;
 
 pub(super) mod bearer;
 pub(super) mod body;
+mod cases;
+mod health;
 mod inbox;
+mod page;
+mod providers;
+mod suppliers;
 
 use std::sync::Arc;
 
-use axum::{Json, Router, http::StatusCode, routing::get};
+use axum::{Extension, Json, Router, http::StatusCode, middleware::map_response, routing::get};
 use utoipa::openapi::{
     ComponentsBuilder, InfoBuilder, OpenApiBuilder,
     security::{Http, HttpAuthScheme, SecurityScheme},
 };
-use utoipa_axum::{router::OpenApiRouter, routes};
+use utoipa_axum::router::OpenApiRouter;
 
 use self::error::ApiError;
-use crate::app::App;
+use crate::{app::App, inboxes::gate::Gate};
 
-pub(super) fn router(_app: &App) -> anyhow::Result<Router<Arc<App>>> {
+pub(super) fn router(app: &App) -> anyhow::Result<Router<Arc<App>>> {
     let info = InfoBuilder::new().title("Countersign").version(env!("CARGO_PKG_VERSION"));
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    let components = ComponentsBuilder::new().security_scheme("token", token).build();
+    let components = ComponentsBuilder::new().security_scheme("token", token);
+    let basic = SecurityScheme::Http(Http::new(HttpAuthScheme::Basic));
+    let components = components.security_scheme("basic", basic).build();
     let document = OpenApiBuilder::new().info(info).components(Some(components)).build();
 
     let (router, document) = OpenApiRouter::with_openapi(document)
-        .routes(routes!(health))
+        .merge(health::routes())
         .merge(inbox::routes())
+        .merge(providers::routes(&app.config.inboxes)?)
+        .merge(cases::routes())
+        .merge(suppliers::routes())
         .merge(super::console::human_routes())
         .split_for_parts();
     let wrong_method =
         ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "the route has no such method");
     Ok(router
+        .route_layer(Extension(Arc::new(Gate::new(&app.config)?)))
+        .route_layer(map_response(error::reshape))
         .route("/openapi.json", get(Json(document)))
         .route("/v1/{*unknown}", axum::routing::any(ApiError::not_found("route")))
         .method_not_allowed_fallback(wrong_method))
-}
-
-/// Whether the process is up.
-#[utoipa::path(get, path = "/healthz", responses((status = 200, description = "It is")))]
-async fn health() -> Json<serde_json::Value> {
-    Json(serde_json::json!({ "status": "ok" }))
 }
