@@ -176,5 +176,5 @@ impl Courier {
 fn gap_after(attempts: i64) -> Option<Duration> {
     let gap = Duration::from_secs(*GAPS.get(usize::try_from(attempts).ok()?.checked_sub(1)?)?);
     let [chance] = keys::random();
-    Some(gap + gap / 10 * chance.into() / u8::MAX.into())
+    Some(gap + gap / 10 * u32::from(chance) / u32::from(u8::MAX))
 }

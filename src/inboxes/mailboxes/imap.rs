@@ -12,7 +12,7 @@ use async_imap::{Client, Session};
 use countersign_outbound::{Secret, SecretValue};
 use futures_util::TryStreamExt;
 use jiff::civil::Date;
-use rustls_platform_verifier::ConfigVerifierExt;
+use rustls_platform_verifier::BuilderVerifierExt;
 use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
@@ -22,6 +22,7 @@ use tokio_rustls::{
     TlsConnector,
     rustls::{
         ClientConfig, RootCertStore,
+        crypto::aws_lc_rs,
         pki_types::{CertificateDer, ServerName, pem::PemObject},
     },
 };
@@ -119,10 +120,7 @@ impl Imap {
             ensure!(is_local, "inboxes.imap.plain_text is only for a host on this machine");
             None
         } else {
-            let trust = match &config.ca_file {
-                Some(file) => trusting(file).context("inboxes.imap.ca_file")?,
-                None => ClientConfig::with_platform_verifier()?,
-            };
+            let trust = trusting(config.ca_file.as_deref())?;
             let name = ServerName::try_from(host.clone()).context("inboxes.imap.host")?;
             Some((Arc::new(trust).into(), name))
         };
@@ -147,13 +145,23 @@ impl Imap {
     }
 }
 
-fn trusting(file: &Path) -> anyhow::Result<ClientConfig> {
+fn trusting(ca_file: Option<&Path>) -> anyhow::Result<ClientConfig> {
+    let tls = ClientConfig::builder_with_provider(aws_lc_rs::default_provider().into());
+    let tls = tls.with_safe_default_protocol_versions()?;
+    let tls = match ca_file {
+        Some(file) => tls.with_root_certificates(roots_in(file).context("inboxes.imap.ca_file")?),
+        None => tls.with_platform_verifier()?,
+    };
+    Ok(tls.with_no_client_auth())
+}
+
+fn roots_in(file: &Path) -> anyhow::Result<RootCertStore> {
     let mut roots = RootCertStore::empty();
     for certificate in CertificateDer::pem_file_iter(file)? {
         roots.add(certificate?)?;
     }
     ensure!(!roots.is_empty(), "it holds no PEM certificate");
-    Ok(ClientConfig::builder().with_root_certificates(roots).with_no_client_auth())
+    Ok(roots)
 }
 
 async fn fetch(

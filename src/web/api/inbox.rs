@@ -57,7 +57,7 @@ async fn post_message(
     gate.backlog.join(&app.store).await??;
     let limits = &app.config.limits;
     let Received { bytes, room: _room } =
-        receive(body, limits.message_bytes(), &limits.too_large(), &gate.known).await?;
+        receive(body, limits.message_bytes(), limits, &gate.known).await?;
     let arrival = inboxes::arrival(&app, bytes, Channel::Api).await;
     let id = inboxes::keep(&app, app.store.write().await?, arrival, &bearer.0.actor()).await?;
     Ok((StatusCode::ACCEPTED, Json(Accepted { id })))

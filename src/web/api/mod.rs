@@ -3,7 +3,7 @@
 pub(super) mod error;
 
 pub(super) mod bearer;
-pub(super) mod body;
+mod body;
 mod cases;
 mod health;
 mod inbox;

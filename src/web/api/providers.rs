@@ -173,7 +173,7 @@ impl Post {
     async fn receive(&self, body: Body, dock: &Dock) -> Result<Received, ApiError> {
         let limits = &self.app.config.limits;
         let most_bytes = dock.capacity().min(PAYLOAD_PER_MESSAGE * limits.message_bytes());
-        receive(body, most_bytes, &limits.too_large(), dock).await
+        receive(body, most_bytes, limits, dock).await
     }
 
     async fn take_from_mailgun(&self, body: Body, mode: Mode) -> Result<(), ApiError> {

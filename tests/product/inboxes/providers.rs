@@ -154,9 +154,9 @@ async fn a_gateways_results_count_only_on_the_channels_behind_it() {
     let mut trusted = Vec::new();
     for case in cases(&site, 2).await {
         let transcript = site.app.store.read().await.unwrap().transcript(&case.id).await.unwrap();
-        trusted.push(transcript.unwrap().trusted_authserv.len());
+        trusted.push(json!(transcript)["trusted_authserv"].take());
     }
-    assert_eq!(trusted, [1, 0]);
+    assert_eq!(trusted, [json!(["mx.example"]), json!([])]);
 }
 
 #[tokio::test]
