@@ -108,15 +108,17 @@ impl Writer {
         most: i64,
         until: Timestamp,
     ) -> Result<Vec<Delivery>> {
-        let mut sql = Sql::new("UPDATE deliveries SET attempts = attempts + 1, due_at = ");
-        sql.bind(until.as_millisecond()).push(" WHERE destination = ").bind(destination);
-        sql.push(" AND seq IN (SELECT seq FROM deliveries WHERE destination = ").bind(destination);
+        // PostgreSQL may run a subquery more than once, and would then take more than its limit.
+        let mut sql = Sql::new("WITH due AS MATERIALIZED (SELECT seq FROM deliveries");
+        sql.push(" WHERE destination = ").bind(destination);
         sql.push(" AND due_at <= ").bind(self.now().as_millisecond());
         sql.push(" ORDER BY due_at, seq LIMIT ").bind(most);
         if self.store.engine == Engine::Postgres {
             sql.push(" FOR UPDATE SKIP LOCKED");
         }
-        sql.push(") RETURNING seq, attempts");
+        sql.push(") UPDATE deliveries SET attempts = attempts + 1, due_at = ");
+        sql.bind(until.as_millisecond()).push(" WHERE destination = ").bind(destination);
+        sql.push(" AND seq IN (SELECT seq FROM due) RETURNING seq, attempts");
         let rows: Vec<(i64, i64)> = sql.fetch(self.connection()).await?;
         Ok(rows.into_iter().map(|(seq, attempts)| Delivery { seq, attempts }).collect())
     }
