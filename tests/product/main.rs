@@ -15,6 +15,7 @@ mod operations;
 mod outside_agents;
 mod paying;
 mod people;
+mod released;
 mod suppliers;
 mod support;
 mod verdicts;
