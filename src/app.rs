@@ -17,6 +17,7 @@ use crate::{
     dossier::Dossier,
     esign::Esign,
     fleet::{Crew, Fleet, Grants, Inquiry, Outcome},
+    inboxes,
     parser::Parser,
     store::{
         Result, Store,
@@ -93,11 +94,14 @@ impl App {
     }
 
     /// Makes a message durable and queues it, and returns its id.
-    pub async fn accept(&self, original: &[u8], channel: Channel, actor: &str) -> Result<String> {
-        let arrival = Arrival::new(original, channel, self.store.clock().now());
-        self.keep(&arrival, actor).await?;
-        self.job_queued.notify_one();
-        Ok(arrival.id)
+    pub async fn accept(
+        self: &Arc<Self>,
+        original: Vec<u8>,
+        channel: Channel,
+        actor: &str,
+    ) -> Result<String> {
+        let arrival = inboxes::arrival(self, original, channel).await;
+        inboxes::keep(self, self.store.write().await?, arrival, actor).await
     }
 
     /// Accepts a message and investigates it at once. One that we have seen gives the dossiers
@@ -120,8 +124,9 @@ impl App {
         if !known.is_empty() {
             return Ok(known);
         }
-        let message = self.parser.read(&arrival.original).await;
-        self.investigate(first.unwrap_or(arrival), message, turn).await
+        let first = first.unwrap_or(arrival);
+        let message = self.parser.read(&first.original).await;
+        self.investigate(first, message, turn).await
     }
 
     /// Recomputes a case from its original and what its tools answered. Changes nothing.

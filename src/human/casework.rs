@@ -16,7 +16,7 @@ impl Human {
     /// Returns the message's id.
     pub async fn upload(&self, original: &[u8]) -> Result<String> {
         self.require(Role::Reviewer)?;
-        Ok(self.app.accept(original, Channel::Upload, &self.user.actor()).await?)
+        Ok(self.app.accept(original.to_vec(), Channel::Upload, &self.user.actor()).await?)
     }
 
     /// The dossier stays as it was sealed. The correction goes beside it, and voids any signature.

@@ -123,7 +123,7 @@ impl Visitor {
         if original.len() > limits.message_bytes() {
             return Err(Refusal::Invalid(format!("The file is {}.", limits.too_large())));
         }
-        Ok(json!({ "id": self.app.accept(&original, Channel::Upload, &self.actor).await? }))
+        Ok(json!({ "id": self.app.accept(original, Channel::Upload, &self.actor).await? }))
     }
 }
 

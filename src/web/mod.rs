@@ -36,5 +36,5 @@ pub async fn serve(
 }
 
 fn router(app: &Arc<App>) -> anyhow::Result<Router> {
-    Ok(api::router(app)?.merge(mcp::router()).merge(console::router()).with_state(app.clone()))
+    Ok(api::router(app)?.merge(console::router()).with_state(app.clone()))
 }

@@ -12,14 +12,14 @@ use crate::{
     inboxes::gate::{Dock, Room},
 };
 
-pub(super) struct Received {
-    pub(super) bytes: Vec<u8>,
+pub(crate) struct Received {
+    pub(crate) bytes: Vec<u8>,
     /// To be held until the message is stored.
-    pub(super) room: Room,
+    pub(crate) room: Room,
 }
 
 /// Reads within the room and the time that the dock allows.
-pub(super) async fn receive(
+pub(crate) async fn receive(
     body: Body,
     most_bytes: usize,
     limits: &Limits,

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     app::App,
     dossier::Dossier,
-    inboxes::{self, gate::Gate},
+    inboxes::gate::Gate,
     store::{jobs::Status, messages::Channel, records::Attested},
     tokens::Scope,
 };
@@ -58,8 +58,7 @@ async fn post_message(
     let limits = &app.config.limits;
     let Received { bytes, room: _room } =
         receive(body, limits.message_bytes(), limits, &gate.known).await?;
-    let arrival = inboxes::arrival(&app, bytes, Channel::Api).await;
-    let id = inboxes::keep(&app, app.store.write().await?, arrival, &bearer.0.actor()).await?;
+    let id = app.accept(bytes, Channel::Api, &bearer.0.actor()).await?;
     Ok((StatusCode::ACCEPTED, Json(Accepted { id })))
 }
 

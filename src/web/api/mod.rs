@@ -3,7 +3,7 @@
 pub(super) mod error;
 
 pub(super) mod bearer;
-mod body;
+pub(super) mod body;
 mod cases;
 mod health;
 mod inbox;
@@ -42,8 +42,9 @@ pub(super) fn router(app: &App) -> anyhow::Result<Router<Arc<App>>> {
     let wrong_method =
         ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "the route has no such method");
     Ok(router
-        .route_layer(Extension(Arc::new(Gate::new(&app.config)?)))
         .route_layer(map_response(error::reshape))
+        .merge(super::mcp::router())
+        .route_layer(Extension(Arc::new(Gate::new(&app.config)?)))
         .route("/openapi.json", get(Json(document)))
         .route("/v1/{*unknown}", axum::routing::any(ApiError::not_found("route")))
         .method_not_allowed_fallback(wrong_method))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
-    Router,
+    Extension, Router,
     body::Body,
     extract::{Request, State},
     response::Response,
@@ -21,8 +21,14 @@ use rmcp::{
     },
 };
 
-use super::api::{bearer::Bearer, error::ApiError};
-use crate::{app::App, outside_agents::Visitor, refusal::Refusal, tokens::Scope};
+use super::api::{
+    bearer::Bearer,
+    body::{Received, receive},
+    error::ApiError,
+};
+use crate::{
+    app::App, inboxes::gate::Gate, outside_agents::Visitor, refusal::Refusal, tokens::Scope,
+};
 
 const INSTRUCTIONS: &str = "Countersign checks supplier invoices for fraud. You can submit, read \
     and propose. Only a logged-in person can sign or pay, and accounts are masked.";
@@ -33,15 +39,23 @@ pub(super) fn router() -> Router<Arc<App>> {
 
 async fn serve(
     State(app): State<Arc<App>>,
+    Extension(gate): Extension<Arc<Gate>>,
     bearer: Bearer,
     request: Request,
 ) -> Result<Response, ApiError> {
     bearer.require(Scope::Mcp)?;
+    gate.count_request(&bearer.0.actor())?;
+    gate.backlog.join(&app.store).await??;
+    // Room for a file at the limit, in base 64.
+    let (limits, (head, body)) = (&app.config.limits, request.into_parts());
+    let most_bytes = limits.message_bytes() / 2 * 3;
+    let Received { bytes, room: _room } = receive(body, most_bytes, limits, &gate.known).await?;
+    let request = Request::from_parts(head, Body::from(bytes));
+
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
-        // Room for a file at the limit, in base 64.
-        .with_max_request_body_bytes(app.config.limits.message_bytes() / 2 * 3)
+        .with_max_request_body_bytes(most_bytes)
         // The host check guards a server with no login against DNS rebinding. This one takes a token.
         .disable_allowed_hosts();
     let visitor = Visitor::new(app, bearer.0.actor());

@@ -122,7 +122,7 @@ async fn one_command_moves_an_sqlite_installation_to_postgresql() {
     assert_eq!(shell.run("audit export").ok().out, log);
     let server = installation.serve("");
     assert_eq!(server.dossier(&id).await, dossier);
-    let again = server.post([b"X-Sent: again\r\n".to_vec(), numbered_mail(1)].concat()).await;
+    let again = server.post([b"Subject: Again\r\n".to_vec(), numbered_mail(1)].concat()).await;
     assert_eq!(server.dossier(&again).await["level"], "review");
     installation.assert_each_finished_once().await;
 

@@ -155,3 +155,13 @@ async fn the_server_takes_only_a_token_with_its_scope() {
         assert_eq!(request.json(&json!({})).send().await.unwrap().status(), status);
     }
 }
+
+#[tokio::test]
+async fn a_token_that_calls_too_often_is_put_off() {
+    let site = Site::start("[inboxes]\nrequests_per_minute = 1").await;
+    let token = site.token(&[Scope::Mcp]).await;
+    let call =
+        || reqwest::Client::new().post(format!("{}/mcp", site.url)).bearer_auth(&token).send();
+    assert_ne!(call().await.unwrap().status(), 429);
+    assert_eq!(call().await.unwrap().status(), 429);
+}
