@@ -117,7 +117,19 @@ impl Search<'_, '_> {
             && run.words.iter().all(is_piece)
             && !cuts_a_number
             && !run.words[1..].iter().any(is_figure)
+            && !run.words.iter().any(|&at| self.starts_date(at))
             && !self.is_number_sign(start)
+    }
+
+    /// As `24/12/2026` or `2026-12-24` does, in the cell beside an invoice's number.
+    fn starts_date(&self, at: usize) -> bool {
+        let [first, middle, last] = [at, at + 1, at + 2].map(|at| self.passage.word(at));
+        let is_year = |word: &str| word.len() == 4 && word.starts_with("20");
+        let is_short = |word: &str| (1..=2).contains(&word.len());
+        is_short(middle)
+            && ((is_short(first) && is_year(last)) || (is_year(first) && is_short(last)))
+            && matches!(self.passage.after(at), "/" | "-" | ".")
+            && self.passage.after(at + 1) == self.passage.after(at)
     }
 
     /// The `No` of "Invoice No 2026…" is not Norway.
