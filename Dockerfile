@@ -15,7 +15,7 @@ RUN apt-get update \
     && useradd --uid 10001 --user-group countersign \
     && install -d -o countersign -g countersign -m 700 /var/lib/countersign
 COPY --from=build /countersign /usr/local/bin/countersign
-COPY LICENSE NOTICE /usr/share/doc/countersign/
+COPY LICENSE NOTICE crates/paper/fonts/OFL.txt /usr/share/doc/countersign/
 USER 10001:10001
 ENV COUNTERSIGN_DATA=/var/lib/countersign
 VOLUME /var/lib/countersign

@@ -1,4 +1,4 @@
-# PostgreSQL, one server and a worker. docs/operations.md shows how to make ./secrets first.
+# PostgreSQL, one server and a worker. docs/deploying.md shows how to make ./secrets first.
 name: countersign
 
 x-countersign: &countersign
