@@ -30,7 +30,7 @@ pub fn client_builder(url: &Url) -> ClientBuilder {
 }
 
 /// Plain HTTP to this machine, which needs neither a proxy nor certificates.
-fn is_local(url: &Url) -> bool {
+pub fn is_local(url: &Url) -> bool {
     url.scheme() == "http"
         && url.host().is_some_and(|host| match host {
             Host::Domain(name) => name == "localhost",

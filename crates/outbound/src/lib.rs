@@ -6,5 +6,5 @@
 mod client;
 mod secret;
 
-pub use client::{BodyError, Clients, client_builder, describe, read_body, under};
+pub use client::{BodyError, Clients, client_builder, describe, is_local, read_body, under};
 pub use secret::{Secret, SecretError, SecretValue};

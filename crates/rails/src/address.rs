@@ -2,6 +2,9 @@
 
 use serde::Deserialize;
 
+/// Anything shorter is likelier to be a building's number.
+const SHORTEST_POSTCODE: usize = 4;
+
 /// Banks no longer take an address without its town.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +34,12 @@ impl Address {
         };
         let postcode = codes.into_iter().skip_while(|code| code.chars().all(char::is_alphabetic));
         let postcode = postcode.collect::<Vec<_>>().join(" ");
-        Some(Self { street: Some((*street).to_owned()), postcode: Some(postcode), town })
+        let street = Some((*street).to_owned());
+        (postcode.len() >= SHORTEST_POSTCODE).then_some(Self {
+            street,
+            postcode: Some(postcode),
+            town,
+        })
     }
 }
 
@@ -56,6 +64,8 @@ mod tests {
             let address = Address::from_line(line).unwrap();
             assert_eq!((address.postcode.as_deref(), &*address.town), (Some(postcode), town));
         }
-        assert_eq!(Address::from_line("The Old Mill, Yorkshire"), None);
+        for line in ["The Old Mill, Yorkshire", "Unit 4, 12 High Street, Leeds"] {
+            assert_eq!(Address::from_line(line), None);
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use backon::{ExponentialBuilder, Retryable};
-use countersign_outbound::{Clients, Secret, SecretValue, describe, read_body, under};
+use countersign_outbound::{Clients, Secret, SecretValue, describe, is_local, read_body, under};
 use reqwest::{Method, RequestBuilder, StatusCode, Url};
 use serde::Deserialize;
 use serde_json::Value;
@@ -81,8 +81,7 @@ impl Session {
     pub(crate) fn new(service: &Service, protocol: &'static Protocol) -> Result<Self, Failure> {
         let refused = |why: String| Failure::Refused(format!("{}: {why}", protocol.name));
         let base = Url::parse(&service.url).map_err(|why| refused(format!("url: {why}")))?;
-        let is_local = matches!(base.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        if base.scheme() != "https" && !is_local {
+        if base.scheme() != "https" && !is_local(&base) {
             return Err(refused(
                 "url must begin with https://, since the secret is sent to it".into(),
             ));

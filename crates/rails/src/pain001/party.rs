@@ -15,11 +15,12 @@ const MAX_TOWN: usize = 35;
 const MAX_IBAN: usize = 34;
 
 /// ISO 20022's codes for the national clearing systems.
-pub(crate) const CLEARING_SYSTEMS: [(Scheme, &str); 4] = [
+pub(crate) const CLEARING_SYSTEMS: [(Scheme, &str); 5] = [
     (Scheme::Aba, "USABA"),
     (Scheme::SortCode, "GBDSC"),
     (Scheme::Bsb, "AUBSB"),
     (Scheme::Ifsc, "INFSC"),
+    (Scheme::Blz, "DEBLZ"),
 ];
 
 const SEPA_COUNTRIES: [&str; 42] = [
@@ -53,7 +54,11 @@ impl Party<'_> {
         match self.account {
             Account::PayPal(_) => Err(Refusal("a bank file cannot pay a PayPal address".into())),
             Account::Iban(iban) => require(iban.len() <= MAX_IBAN, "the IBAN is too long"),
-            Account::Numbered { .. } => Ok(()),
+            // Every bank has an account of this number, and a different customer behind it.
+            Account::Numbered { .. } => require(
+                self.bic().is_some() || self.clearing_member().is_some(),
+                "the file has no way to name this account's bank",
+            ),
         }
     }
 

@@ -73,6 +73,22 @@ fn each_currency_and_service_level_has_its_own_block() {
 }
 
 #[test]
+fn an_account_number_is_never_written_without_its_bank() {
+    for account in [
+        AMERICAN,
+        "uk:200000:55779911",
+        "bsb:062000:55779911",
+        "ifsc:ZZZZ0001234:55779911",
+        "blz:99999999:55779911",
+        "swift:ZZZZJPJT:55779911",
+    ] {
+        let file = written(&pain001(""), [transfer(account, "1", "EUR")]);
+        let read = crate::payment_file::read(file.as_bytes(), &Default::default()).unwrap();
+        assert_eq!(read.lines[0].account, account.parse().ok(), "{file}");
+    }
+}
+
+#[test]
 fn a_reference_with_wrong_check_digits_goes_as_text() {
     let file = written(&pain001(""), [referenced(DUTCH, "EUR", "RF38INV4711")]);
     assert!(file.contains("<Ustrd>RF38INV4711 INV-4711</Ustrd>"));
