@@ -28,6 +28,7 @@ const FOOTER_TOP: f32 = HEIGHT - 44.0;
 const GAP: f32 = 13.0;
 const HAIRLINE: f32 = 0.6;
 const HANDWRITING: f32 = 24.0;
+const SMALLEST_TYPE: f32 = 5.25;
 const TICK_BOX: f32 = 9.0;
 /// Entries that a panel lists before it refers to the dossier.
 const LISTED: usize = 3;
@@ -72,7 +73,8 @@ impl Form {
         let mut bottom = self.top;
         for (column, (caption, value)) in TEXT.split::<N>(GAP).into_iter().zip(facts) {
             let top = self.page.write(column, self.top, CAPTION, 1, caption);
-            bottom = bottom.max(self.page.write(column, top, STRONG, 2, value));
+            let style = if value.contains(' ') { STRONG } else { fitted(STRONG, column, value) };
+            bottom = bottom.max(self.page.write(column, top, style, 2, value));
         }
         self.top = bottom + GAP / 2.0;
     }
@@ -100,10 +102,7 @@ impl Form {
         let (column, padding) = (column.inset(GAP), 0.7 * GAP);
         let mut top = self.page.write(column, self.top + padding, CAPTION, 1, panel.caption);
         for value in panel.values.iter().take(LISTED) {
-            // Smaller type, since an account or a telephone number is useless when cut short.
-            let fitting = (column.width - 1.0) / panel.style.face.ems(value);
-            let size = fitting.clamp(CAPTION.size * 0.7, panel.style.size);
-            top = self.page.write(column, top, Style { size, ..panel.style }, 1, value);
+            top = self.page.write(column, top, fitted(panel.style, column, value), 1, value);
         }
         let remark = match panel.values.len().saturating_sub(LISTED) {
             0 => panel.remark.to_owned(),
@@ -163,6 +162,12 @@ impl Form {
         self.page.write(TEXT, FOOTER_TOP + 4.0, CAPTION, 2, footer);
         self.page
     }
+}
+
+/// Small enough for one line, since an account, a number or an id is useless when it is cut.
+fn fitted(style: Style, column: Column, value: &str) -> Style {
+    let fitting = (column.width - 1.0) / style.face.ems(value);
+    Style { size: fitting.clamp(SMALLEST_TYPE, style.size), ..style }
 }
 
 /// An account as a person would read it out.

@@ -8,7 +8,7 @@ use crate::{
 };
 
 const HEADING: Heading = Heading {
-    case_id: "c_5f3a9b1e",
+    case_id: "496d4f3a5db6d62bb9530bd3-1",
     organisation: Some("Harbourline Foods Ltd"),
     invoice_number: Some("FV/2026/0412"),
     reason: "The invoice asks for payment to an account that is not on the supplier’s file.",
@@ -51,6 +51,7 @@ fn assert_says(page: &Page, phrases: &[&str]) {
 #[test]
 fn the_callback_sheet_has_the_number_on_file_both_accounts_and_room_for_the_record() {
     let expected = [
+        HEADING.case_id,
         "Żółw Chłodnie, Ψυγεία, Холод",
         "+44 20 7946 0321",
         "DE89 3704 0044 0532 0130 00",
