@@ -8,18 +8,35 @@ use super::{Outcome, Setting, terminal::json_line};
 use crate::{config::read_text, store::Store};
 
 #[derive(clap::Subcommand)]
+#[command(after_help = "\
+Examples:
+  countersign audit verify
+  countersign audit export > log.jsonl")]
 pub(super) enum Command {
-    /// Exit 0 only if the log is intact
+    /// Check the log's chain and signatures, and exit 0 only if it is intact
+    #[command(after_help = "\
+Examples:
+  countersign audit verify
+  countersign audit verify --checkpoint last-month.json")]
     Verify {
         /// An earlier `audit checkpoint`, which the log must still reach
         #[arg(long, value_name = "FILE")]
         checkpoint: Option<PathBuf>,
     },
     /// Write the log as JSON Lines
+    #[command(after_help = "\
+Example:
+  countersign audit export > log.jsonl")]
     Export,
     /// Print the signed end of the log, to keep somewhere else
+    #[command(after_help = "\
+Example:
+  countersign audit checkpoint > this-month.json")]
     Checkpoint,
     /// Print the public key that the log and the approvals are signed under
+    #[command(after_help = "\
+Example:
+  countersign audit key > public.key")]
     Key,
 }
 
@@ -41,7 +58,7 @@ async fn verify(store: &Store, checkpoint: Option<PathBuf>) -> anyhow::Result<()
     let kept = kept
         .map(|json| serde_json::from_str(&json))
         .transpose()
-        .context("that is not a checkpoint")?;
+        .context("--checkpoint takes a file that `audit checkpoint` wrote")?;
     let entries = store.verify_log(kept).await?.context("the audit log is broken")?;
     println!("The audit log is intact: {entries} entries.");
     Ok(())

@@ -13,10 +13,12 @@ use crate::{
 
 /// Check a case file from the console with the public key
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  countersign verify case.json --key 3d4017c3… --original invoice.eml"
-)]
+#[command(after_help = "\
+Examples:
+  countersign verify case.json --key \"$(cat public.key)\"
+  countersign verify case.json --original invoice.eml")]
 pub(super) struct Args {
+    /// What "Case file" on a case's page downloads
     file: PathBuf,
     /// The key that `audit key` prints. Without it, the key is that of the store in --data
     #[arg(long, value_name = "HEX")]

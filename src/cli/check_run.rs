@@ -16,7 +16,12 @@ use crate::payments::check_run::{self, CheckedLine, Report};
 ///
 /// Exits 0 only if every line passes. Changes nothing.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  countersign check-run payments.xml
+  countersign check-run payments.csv --map iban=Konto --map amount=Summe")]
 pub(super) struct Args {
+    /// The file that is about to go to the bank
     file: PathBuf,
     /// Print the report as one JSON object
     #[arg(long)]
@@ -32,9 +37,8 @@ impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let file = read_within(&self.file, &setting.config.limits)?;
         let mut reader = setting.existing_store().await?.read().await?;
-        let report =
-            check_run::check(&mut reader, &setting.config, &file, &self.formats.options(&self.map))
-                .await?;
+        let options = self.formats.options(&self.map);
+        let report = check_run::check(&mut reader, &setting.config, &file, &options).await?;
         if self.json {
             json_line(&report)?
         } else {

@@ -28,6 +28,10 @@ const LOGINS: [(&str, Role); 3] =
 
 /// Investigate a dozen sample invoices, and serve the console. Nothing is kept or sent anywhere
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  countersign demo
+  countersign demo --listen 127.0.0.1:9000")]
 pub(super) struct Args {
     #[command(flatten)]
     listen: Listen,

@@ -7,12 +7,15 @@ use serde::Serialize;
 
 use super::{Outcome, terminal::json_line};
 
+const EXAMPLE: &str = "\
+Example:
+  printf 'name.com\\tnarne.com\\n' | countersign domain compare";
+
 #[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLE)]
 pub(super) enum Command {
     /// Read OFFICIAL<TAB>CANDIDATE lines from standard input, and print how each pair is related
-    #[command(
-        after_help = "Example:\n  printf 'name.com\\tnarne.com\\n' | countersign domain compare"
-    )]
+    #[command(after_help = EXAMPLE)]
     Compare,
 }
 

@@ -11,8 +11,11 @@ use crate::{app::App, fleet::Crew};
 ///
 /// No outside service is asked, and nothing is changed.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  countersign replay 541f40be176f029aaa0e0665-1")]
 pub(super) struct Args {
-    /// The dossier's id
+    /// The case's id, which ends the URL of its page
     case: String,
     /// Print the recomputed dossier, as JSON
     #[arg(long)]
@@ -25,7 +28,7 @@ impl Args {
         setting.config.lookups = countersign_lookups::Config::default();
         (setting.config.models, setting.config.esign) = (None, None);
         let app = App::start(setting.config, store, Crew::default()).await?;
-        let no_such_case = || format!("there is no case {}", self.case);
+        let no_such_case = || format!("there is no case {}: give a dossier's `id`", self.case);
         let stored =
             app.store.read().await?.dossier(&self.case).await?.with_context(no_such_case)?;
         let again = app.replay(&stored).await?.with_context(no_such_case)?;

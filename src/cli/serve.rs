@@ -14,6 +14,10 @@ use crate::{app::App, fleet::Crew, web};
 
 /// Serve the webhook, the API and the console, and investigate what arrives
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  countersign serve
+  countersign serve --data /var/lib/countersign --listen 127.0.0.1:9000")]
 pub(super) struct Args {
     #[command(flatten)]
     listen: Listen,
@@ -32,7 +36,9 @@ pub(super) struct Listen {
 impl Listen {
     pub(super) async fn bind(&self) -> anyhow::Result<TcpListener> {
         let bound = TcpListener::bind(&self.listen).await;
-        bound.with_context(|| format!("cannot listen on {} (choose with --listen)", self.listen))
+        bound.with_context(|| {
+            format!("cannot listen on {} (choose with --listen HOST:PORT)", self.listen)
+        })
     }
 }
 

@@ -63,6 +63,15 @@ impl Setting {
         Store::open(&self.location).await
     }
 
+    /// For a command that only looks, and so must not found a store in a mistyped directory.
+    pub(super) async fn store_or_empty(&self) -> anyhow::Result<Store> {
+        if self.location.exists() {
+            return self.store().await;
+        }
+        eprintln!("note: there is no store in {} yet", self.location.directory.display());
+        Store::throwaway().await
+    }
+
     /// For a command whose answer about a new, empty store would mislead.
     pub(super) async fn existing_store(&self) -> anyhow::Result<Store> {
         let directory = self.location.directory.display();

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use jiff::SignedDuration;
+use serde_json::json;
 
 use super::{Outcome, Setting, terminal::json_line};
 use crate::{
@@ -11,10 +12,22 @@ use crate::{
 };
 
 #[derive(clap::Subcommand)]
+#[command(after_help = "\
+Examples:
+  countersign token create mailroom --scope inbox
+  countersign token revoke mailroom")]
 pub(super) enum Command {
     /// Print a new token. It cannot be shown again
+    // The usual order would make the name one more scope.
+    #[command(override_usage = "countersign token create <NAME> --scope <SCOPE>... [OPTIONS]")]
+    #[command(after_help = "\
+Examples:
+  countersign token create mailroom --scope inbox
+  countersign token create reports --scope read --expires-in 90")]
     Create {
+        /// What the audit log calls whoever uses it
         name: String,
+        /// What it may do
         #[arg(long, required = true, num_args = 1.., value_delimiter = ',')]
         scope: Vec<Scope>,
         /// Let it expire after this many days
@@ -22,14 +35,27 @@ pub(super) enum Command {
         expires_in: Option<u16>,
     },
     /// Print each token's name, scopes and expiry, as JSON Lines
+    #[command(after_help = "\
+Example:
+  countersign token list")]
     List,
     /// Revoke every token of this name
-    Revoke { name: String },
+    #[command(after_help = "\
+Example:
+  countersign token revoke mailroom")]
+    Revoke {
+        /// As `token list` shows it
+        name: String,
+    },
 }
 
 impl Command {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let store = setting.store().await?;
+        let store = match self {
+            Self::Create { .. } => setting.store().await?,
+            Self::List => setting.store_or_empty().await?,
+            Self::Revoke { .. } => setting.existing_store().await?,
+        };
         match self {
             Self::Create { name, scope, expires_in } => {
                 let lifetime =
@@ -37,11 +63,10 @@ impl Command {
                 println!("{}", ApiToken::create(&store, &name, &scope, lifetime).await?);
             }
             Self::List => {
-                for ApiToken { name, scopes, expires_at, .. } in
-                    store.read().await?.list(Listing::default()).await?
-                {
+                let tokens = store.read().await?.list(Listing::default()).await?;
+                for ApiToken { name, scopes, expires_at, .. } in tokens {
                     json_line(
-                        &serde_json::json!({ "name": name, "scopes": scopes, "expires_at": expires_at }),
+                        &json!({ "name": name, "scopes": scopes, "expires_at": expires_at }),
                     )?;
                 }
             }

@@ -10,28 +10,58 @@ use crate::{
 };
 
 #[derive(clap::Subcommand)]
+#[command(after_help = "\
+Examples:
+  countersign user create controller --role approver
+  countersign user list")]
 pub(super) enum Command {
     /// Create a login, and print its password
-    #[command(after_help = "Example:\n  countersign user create controller --role approver")]
+    #[command(after_help = "\
+Examples:
+  countersign user create controller --role approver
+  countersign user create clerk --password-stdin < password.txt")]
     Create {
+        /// What the person logs in with
         name: String,
+        /// What they may do. Each role includes those before it
         #[arg(long, default_value = "reviewer")]
         role: Role,
         #[command(flatten)]
         password: Password,
     },
     /// List the logins
+    #[command(after_help = "\
+Example:
+  countersign user list")]
     List,
     /// Give a login another role
-    Role { name: String, role: Role },
+    #[command(after_help = "\
+Example:
+  countersign user role clerk approver")]
+    Role {
+        /// The login
+        name: String,
+        /// Its new role
+        role: Role,
+    },
     /// Give a login a new password, remove its second factor, and enable it
+    #[command(after_help = "\
+Example:
+  countersign user reset clerk")]
     Reset {
+        /// The login
         name: String,
         #[command(flatten)]
         password: Password,
     },
     /// Stop a login from being used. Its signatures on unreleased cases no longer count
-    Disable { name: String },
+    #[command(after_help = "\
+Example:
+  countersign user disable clerk")]
+    Disable {
+        /// The login
+        name: String,
+    },
 }
 
 #[derive(clap::Args)]
@@ -59,7 +89,11 @@ impl Password {
 
 impl Command {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let store = setting.store().await?;
+        let store = match self {
+            Self::Create { .. } => setting.store().await?,
+            Self::List => setting.store_or_empty().await?,
+            _ => setting.existing_store().await?,
+        };
         match self {
             Self::Create { name, role, password } => {
                 let chosen = password.choose()?;
@@ -77,6 +111,7 @@ impl Command {
             }
             Self::Role { name, role } => {
                 User::amend_from_shell(&store, &name, Amendment::SetRole(role)).await?;
+                println!("Login: {name} ({role})");
             }
             Self::Reset { name, password } => {
                 let chosen = password.choose()?;
@@ -85,7 +120,8 @@ impl Command {
                 password.show(&chosen);
             }
             Self::Disable { name } => {
-                User::amend_from_shell(&store, &name, Amendment::Disable).await?
+                User::amend_from_shell(&store, &name, Amendment::Disable).await?;
+                println!("Disabled {name}. `countersign user reset` enables it again.");
             }
         }
         Ok(ExitCode::SUCCESS)

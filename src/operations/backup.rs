@@ -27,6 +27,7 @@ pub(crate) async fn back_up(location: &Location, to: &Path) -> anyhow::Result<i6
     let store = open(location).await?;
     let to = std::path::absolute(to)?;
     let parent = to.parent().unwrap_or(&to);
+    fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))?;
     let scratch = scratch_in(parent)?;
     let staged = Location::sqlite(scratch.path());
     copy(&store, &location.key_file(), &staged).await?;
@@ -43,6 +44,9 @@ pub(crate) async fn back_up(location: &Location, to: &Path) -> anyhow::Result<i6
 
 /// Fills an empty place from a backup. The freeze arrives in the same transaction as the rest.
 pub(crate) async fn restore(backup: &Path, location: &Location) -> anyhow::Result<i64> {
+    let snapshot = backup.join(SNAPSHOT);
+    let missing = snapshot.display();
+    ensure!(snapshot.exists(), "there is no {missing}: name a directory that `backup` wrote");
     location.make_directory()?;
     let scratch = scratch_in(&location.directory)?;
     let staged = Location::sqlite(scratch.path());
@@ -105,7 +109,8 @@ fn place_key(from: &Path, to: &Location) -> anyhow::Result<()> {
 }
 
 async fn open(location: &Location) -> anyhow::Result<Store> {
-    let missing = || format!("there is no store in {}", location.directory.display());
+    let missing =
+        || format!("there is no store in {}: name it with --data", location.directory.display());
     Store::open_as_it_is(location).await?.with_context(missing)
 }
 

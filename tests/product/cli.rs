@@ -143,6 +143,52 @@ async fn only_the_first_import_is_trusted() {
 }
 
 #[tokio::test]
+async fn a_dry_run_says_what_the_baseline_would_lack_and_looking_founds_no_store() {
+    let shell = Shell::new("").await;
+    shell.write("ours.csv", format!("Supplier,Phone,Pay to\nBrindle,020 7946 0001,{ON_FILE}\n"));
+    let dry_run = |flags| shell.run(&format!("vendors import ours.csv --dry-run {flags}")).ok().out;
+    let told = dry_run("");
+    assert!(told.contains("Not read: `Pay to`") && told.contains("With an account: 0."), "{told}");
+    let told = dry_run("--map iban=payto");
+    assert!(!told.contains("Not read") && told.contains("With an account: 1."), "{told}");
+
+    for command in ["vendors list", "user list", "token list"] {
+        assert!(shell.run(command).ok().err.contains("there is no store"));
+    }
+    shell.run("user disable clerk").fails_with("there is no store");
+    assert!(!shell.path("countersign-data").exists());
+}
+
+#[tokio::test]
+async fn every_command_has_a_description_and_examples_that_parse() {
+    let shell = Shell::new("").await;
+    let mut commands = vec![String::new()];
+    while let Some(command) = commands.pop() {
+        let help = shell.run(&format!("{command} --help")).ok().out;
+        assert!(!help.starts_with("Usage:"), "`{command}` has no description");
+
+        let calls = section(&help, "Example").filter_map(|line| line.split_once("countersign "));
+        let calls: Vec<_> = calls.filter_map(|(_, call)| call.split(['<', '>']).next()).collect();
+        let is_shown = calls.iter().any(|call| call.starts_with(command.trim()));
+        assert!(is_shown, "`{command}` has no example");
+        // A word that the parser does not take fails before it reaches `--help`.
+        for call in calls.iter().filter(|call| !call.contains('$')) {
+            shell.run(&format!("{call} --help")).ok();
+        }
+
+        let names = section(&help, "Commands:").filter_map(|line| line.split(' ').next());
+        let names = names.filter(|name| !["", "help"].contains(name));
+        commands.extend(names.map(|name| format!("{command} {name}")));
+    }
+}
+
+/// The lines of a help text under this heading, without their first indent.
+fn section<'a>(help: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str> {
+    let below = help.lines().skip_while(move |line| !line.starts_with(heading)).skip(1);
+    below.map_while(|line| line.strip_prefix("  "))
+}
+
+#[tokio::test]
 async fn a_store_remembers_replays_and_proves_it() {
     let shell = shell_with_mail().await;
     shell.write(

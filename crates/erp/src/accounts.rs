@@ -7,12 +7,14 @@ use countersign_agents::account::{Account, Scheme};
 use crate::{
     Problem, Problems, contacts, datev,
     layout::Column,
+    notation,
     table::{Cell, Row},
     words::WORDS,
 };
 
 const SEPARATORS: &[char] = &[';', ',', '|', '/', '\n', '\r'];
 const UK_ACCOUNT_DIGITS: usize = 8;
+const LONGEST_DATE: usize = "20/01/2009".len();
 
 /// A scheme whose bank codes are digits alone, and so lose leading zeros in a spreadsheet.
 struct National {
@@ -54,7 +56,8 @@ struct Block<'a> {
 impl<'a> Block<'a> {
     fn values(&self, column: Column) -> Vec<Cell<'a>> {
         let cells = self.row.cells(column).filter(|cell| cell.block == self.number);
-        cells.flat_map(|cell| cell.values(SEPARATORS)).collect()
+        let separators = |cell: Cell| if became_a_date(cell.text) { &[] } else { SEPARATORS };
+        cells.flat_map(|cell| cell.values(separators(cell))).collect()
     }
 
     fn cell(&self, column: Column) -> Option<Cell<'a>> {
@@ -187,6 +190,11 @@ fn scheme_of(code: &str, country: Option<&str>) -> Option<Scheme> {
 }
 
 fn numbered((scheme, bank): (Scheme, Cell), number: Cell) -> Result<Account, Problem> {
+    if scheme == Scheme::SortCode && became_a_date(bank.text) {
+        return Err(
+            bank.problem("was taken for a date by a spreadsheet; export the column as text")
+        );
+    }
     if let Some(national) = NATIONAL.iter().find(|national| national.scheme == scheme) {
         at_least(national.digits, bank)?;
     }
@@ -195,6 +203,16 @@ fn numbered((scheme, bank): (Scheme, Cell), number: Cell) -> Result<Account, Pro
     }
     Account::numbered(scheme, bank.text, number.intact()?)
         .ok_or_else(|| bank.problem("and the number beside it do not make an account"))
+}
+
+/// A spreadsheet takes the sort code 20-01-09 for a date, and saves it as 20/01/2009 or 20-Jan-09.
+fn became_a_date(text: &str) -> bool {
+    let is_reformatted = text.len() == LONGEST_DATE
+        || text.len() < LONGEST_DATE && text.contains(|c: char| c == '/' || c.is_alphabetic());
+    let has_three_parts = text.split(['/', '-', '.']).count() == 3;
+    is_reformatted
+        && has_three_parts
+        && [true, false].into_iter().any(|day_first| notation::date(text, day_first).is_some())
 }
 
 /// Padding with zeros would be a guess, and money is sent to the result.

@@ -173,6 +173,11 @@ impl Heading {
         self.places.iter().any(|place| place.column == column)
     }
 
+    /// Whether the column under this header is read, or is left unread on purpose.
+    pub(crate) fn knows(&self, index: usize, header: &str) -> bool {
+        self.places.iter().any(|place| place.index == index) || self.layout.ignored.has(header)
+    }
+
     pub(crate) fn has_accounts(&self) -> bool {
         Column::ACCOUNTS.into_iter().any(|it| self.has(it))
     }

@@ -30,6 +30,8 @@ pub use crate::{payments::PaymentRow, table::decode};
 /// What the user can say about a file that we cannot tell from it.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// What messages call each file, in place of "file 2".
+    pub file_names: Vec<String>,
     /// Our column's name, and the header that it has in this file: `--map iban="Bank a/c"`.
     pub mapping: Vec<(String, String)>,
     /// For dates such as 01/02/2026, in a file where no other row settles it.
@@ -45,6 +47,8 @@ pub struct Export<T> {
     pub records: Vec<T>,
     /// Cells and rows that were left out, each with the reason.
     pub problems: Vec<Problem>,
+    /// The headers of columns that hold something and mean nothing to us, quoted for a message.
+    pub unknown_columns: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -99,7 +103,8 @@ fn read_tables<T>(
 impl<T> Export<T> {
     fn new(tables: &[Table], records: Vec<T>, problems: Problems) -> Self {
         let system = tables.first().map_or("", |table| &table.heading.layout.system);
-        Self { system, records, problems: problems.0 }
+        let unknown_columns = tables.iter().flat_map(Table::unknown_columns).collect();
+        Self { system, records, problems: problems.0, unknown_columns }
     }
 }
 

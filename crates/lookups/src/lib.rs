@@ -116,6 +116,15 @@ impl Lookups {
         })
     }
 
+    /// Finds what would stop [`Self::open`], and calls no service.
+    pub async fn check(config: &Config) -> Result<(), SetupError> {
+        let sanctions = match &config.sanctions {
+            Some(table) => table.without_downloads()?,
+            None => None,
+        };
+        Self::open(&Config { sanctions, ..config.clone() }).await.map(drop)
+    }
+
     pub async fn verify_dkim(
         &self,
         original: &[u8],
@@ -240,10 +249,15 @@ mod tests {
             ("companies_house.api_key.env = 'COUNTERSIGN_UNSET'", "COUNTERSIGN_UNSET"),
             ("[sweep]", "lookups.sweep"),
             ("[sanctions]", "lookups.sanctions"),
+            ("sanctions.uk.files = ['nowhere.csv']", "cannot read nowhere.csv"),
         ];
         for (config, named) in mistakes {
             let error = match toml::from_str(config) {
-                Ok(config) => Lookups::open(&config).await.err().unwrap().to_string(),
+                Ok(config) => {
+                    let error = Lookups::open(&config).await.err().unwrap().to_string();
+                    assert_eq!(Lookups::check(&config).await.unwrap_err().to_string(), error);
+                    error
+                }
                 Err(error) => error.message().to_owned(),
             };
             assert!(error.contains(named), "{error}");

@@ -12,7 +12,7 @@ pub struct Config {
     pub(crate) provider: Provider,
     pub(crate) model: String,
     url: Option<String>,
-    pub api_key: Option<Secret>,
+    pub(crate) api_key: Option<Secret>,
     /// For one question, with its retries.
     #[serde(default = "default_timeout")]
     timeout_seconds: u64,
@@ -22,7 +22,7 @@ pub struct Config {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub enum Provider {
+pub(crate) enum Provider {
     #[serde(rename = "gemini")]
     Gemini,
     #[serde(rename = "anthropic")]
@@ -44,17 +44,15 @@ fn default_output() -> u32 {
 impl Config {
     pub const LONGEST_TIMEOUT: Duration = Duration::from_secs(120);
 
-    pub(crate) fn timeout(&self) -> Duration {
-        Duration::from_secs(self.timeout_seconds)
+    pub(crate) fn timeout(&self) -> Result<Duration, String> {
+        let longest = Self::LONGEST_TIMEOUT.as_secs();
+        if !(1..=longest).contains(&self.timeout_seconds) {
+            return Err(format!("timeout_seconds must be from 1 to {longest}"));
+        }
+        Ok(Duration::from_secs(self.timeout_seconds))
     }
 
     pub(crate) fn base(&self) -> Result<Url, String> {
-        if self.timeout().is_zero() || self.timeout() > Self::LONGEST_TIMEOUT {
-            return Err(format!(
-                "timeout_seconds must be from 1 to {}",
-                Self::LONGEST_TIMEOUT.as_secs()
-            ));
-        }
         let usual = match self.provider {
             Provider::Gemini => Some("https://generativelanguage.googleapis.com/v1beta"),
             Provider::Anthropic => Some("https://api.anthropic.com/v1"),

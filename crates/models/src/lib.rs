@@ -19,7 +19,7 @@ use reqwest::{Client, Url, header::RETRY_AFTER};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-pub use self::config::{Config, Provider};
+pub use self::config::Config;
 use self::provider::{Fault, Said};
 
 const CACHED_REPLIES: u64 = 2000;
@@ -42,6 +42,7 @@ pub struct SetupError(String);
 pub struct Model {
     config: Config,
     base: Url,
+    timeout: Duration,
     key: Option<SecretValue>,
     client: Client,
     /// Replies that were accepted, by the hash of their prompt.
@@ -56,6 +57,7 @@ impl Model {
         Ok(Self {
             key: key.map_err(|error| SetupError(format!("api_key: {error}")))?,
             client: client_builder(&base).build().map_err(|error| SetupError(describe(error)))?,
+            timeout: config.timeout().map_err(SetupError)?,
             config: config.clone(),
             base,
             accepted: Cache::new(CACHED_REPLIES),
@@ -80,7 +82,7 @@ impl Model {
 
         let began = Instant::now();
         let exchange = self.ask_and_correct(prompt, read, &mut usage);
-        let outcome = tokio::time::timeout(self.config.timeout(), exchange).await;
+        let outcome = tokio::time::timeout(self.timeout, exchange).await;
         let outcome = outcome.unwrap_or_else(|_| Err("the model took too long".into()));
         usage.millis = began.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         if let (Ok(_), Some(reply)) = (&outcome, usage.replies.last()) {

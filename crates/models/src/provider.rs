@@ -6,7 +6,7 @@ use countersign_outbound::under;
 use reqwest::{Client, RequestBuilder, StatusCode, Url};
 use serde_json::{Value, json};
 
-use crate::{Config, Prompt, Provider};
+use crate::{Config, Prompt, config::Provider};
 
 /// A reply that came with HTTP 200, as cut-off and refused ones also do.
 pub(crate) struct Said {

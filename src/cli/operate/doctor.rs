@@ -14,6 +14,10 @@ use crate::{
 
 /// Say what works and what is missing, and exit 1 on a fault. Calls no outside service
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  countersign doctor
+  countersign doctor --worker --json")]
 pub(in crate::cli) struct Args {
     /// Examine a worker's machine, which has no key
     #[arg(long)]

@@ -17,24 +17,39 @@ use crate::operations::{
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Write a commented configuration and the key, where there are none
+    #[command(after_help = "\
+Example:
+  countersign init --data /var/lib/countersign")]
     Init,
     Doctor(doctor::Args),
     /// Investigate what `serve` has accepted, with no key and no payment credentials
+    #[command(after_help = "\
+Example:
+  countersign worker --config /etc/countersign/worker.toml")]
     Worker,
     WorkerRole(worker::Role),
     /// Write a snapshot of the store, which may be in use, and its key
+    #[command(after_help = "\
+Example:
+  countersign backup /srv/backups/2027-01-31")]
     Backup {
         /// A directory that does not exist yet
         #[arg(value_name = "DIR")]
         to: PathBuf,
     },
     /// Fill an empty store from a backup. It releases nothing until a person has reconciled it
+    #[command(after_help = "\
+Example:
+  countersign restore /srv/backups/2027-01-31 --data /var/lib/countersign")]
     Restore {
         /// A directory that `backup` wrote
         #[arg(value_name = "DIR")]
         from: PathBuf,
     },
     /// Copy the SQLite store to the empty database that database.url names
+    #[command(after_help = "\
+Example:
+  countersign copy-to-postgres --data /var/lib/countersign")]
     CopyToPostgres,
 }
 

@@ -54,7 +54,7 @@ pub(crate) struct Installation<'a> {
 
 pub(crate) async fn examine(installation: &Installation<'_>) -> Vec<Finding> {
     let mut report = Report::default();
-    settings::examine(installation, &mut report);
+    settings::examine(installation, &mut report).await;
     store::examine(installation, &mut report).await;
     machine::examine(installation.config, &mut report);
     report.0

@@ -1,12 +1,17 @@
 //! The configuration: who we are, the grants, the services that are on, and their secrets.
 
+use countersign_lookups::Lookups;
+use countersign_models::Model;
 use countersign_outbound::Secret;
+use countersign_rails::paypal::PayPal;
 use toml::{Table, Value};
 
 use super::{Health, Installation, Report};
 use crate::{
     config::{Config, read_text},
+    esign::Esign,
     fleet::Grants,
+    payments::Rail,
 };
 
 /// Each of these tables switches a service on.
@@ -19,7 +24,7 @@ const SERVER_ONLY: [&str; 3] = ["inboxes", "notify", "payments"];
 const SECRET_NAMES: [&str; 7] =
     ["api_key", "signing_key", "password", "secret", "token", "slack.url", "teams.url"];
 
-pub(super) fn examine(installation: &Installation, report: &mut Report) {
+pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report) {
     let config = installation.config;
     match installation.config_file {
         Some(path) => report.note("configuration", Health::Ok, path.display()),
@@ -34,6 +39,31 @@ pub(super) fn examine(installation: &Installation, report: &mut Report) {
         }
         Err(error) => report.note("services", Health::Fault, error),
     }
+    if let Err(error) = open_services(config).await {
+        report.note("start-up", Health::Fault, error);
+    }
+    if !installation.is_worker {
+        report.check("payments", payments(config));
+    }
+}
+
+/// These tables can be well formed, and still stop `serve`.
+async fn open_services(config: &Config) -> anyhow::Result<()> {
+    Lookups::check(&config.lookups).await?;
+    config.models.as_ref().map(Model::open).transpose()?;
+    config.esign.as_ref().map(Esign::drafts).transpose()?;
+    Ok(())
+}
+
+fn payments(config: &Config) -> anyhow::Result<(Health, String)> {
+    config.payments.paypal.as_ref().map(PayPal::new).transpose()?;
+    let rails = config.payments.available().into_iter().filter(|rail| *rail != Rail::External);
+    Ok(match rails.map(Rail::label).collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => {
+            (Health::Missing, "without a [payments.*] table, a release makes no bank file".into())
+        }
+        rails => (Health::Ok, rails),
+    })
 }
 
 fn organisation(config: &Config) -> (Health, String) {

@@ -47,6 +47,7 @@ async fn a_backup_taken_under_load_is_one_moment_and_its_jobs_are_finished_after
     drop(server);
     assert_eq!(fs::metadata(shell.path("nightly")).unwrap().permissions().mode() & 0o077, 0);
     shell.run("backup nightly").fails_with("exists already");
+    shell.run("backup backups/2027/01").ok();
     shell.run("restore nightly").fails_with("there is a store there already");
 
     lose_the_store(&installation).await;

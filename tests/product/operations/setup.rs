@@ -91,6 +91,25 @@ async fn doctor_names_the_services_and_their_secrets_and_calls_none() {
     assert!(service.accept().is_err());
 }
 
+#[tokio::test]
+async fn doctor_finds_what_would_stop_the_server_and_downloads_no_list() {
+    let publisher = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let list = format!("lookups.sanctions.uk.url = 'http://{}/'", publisher.local_addr().unwrap());
+    let shell = Shell::new("").await;
+    shell.run("init").ok();
+    for (settings, code, finding) in [
+        (list.as_str(), 0, "missing payments: without a [payments.*] table"),
+        ("[lookups.sweep]", 1, "fault start-up: lookups.sweep: it needs"),
+        ("lookups.sanctions.eu.files = ['eu.xml']", 1, "cannot read eu.xml"),
+        ("[models]\nprovider = 'ollama'\nmodel = 'small'", 1, "give the server's url"),
+    ] {
+        shell.write("countersign.toml", settings);
+        assert_finds(&shell, "", code, &[finding]);
+    }
+    publisher.set_nonblocking(true).unwrap();
+    assert!(publisher.accept().is_err());
+}
+
 /// Speaks just enough of PostgreSQL's protocol to ask for a password, and then hangs up.
 async fn password_sent_to(server: &TcpListener) -> String {
     const ASK_FOR_PASSWORD: &[u8] = b"R\0\0\0\x08\0\0\0\x03";

@@ -19,6 +19,8 @@ use crate::{
 const HEADER_SEARCH_ROWS: usize = 30;
 /// The widest export that we know, DATEV's, has about 250 columns.
 const MAX_COLUMNS: usize = 1024;
+/// No title has so many of our headers in it.
+const SURELY_HEADERS: usize = 4;
 const QUOTED_CHARACTERS: usize = 60;
 
 /// A row that is not blank, as the file has it.
@@ -54,7 +56,7 @@ pub(crate) struct Table {
     pub heading: Heading,
     lines: Vec<Line>,
     header_line: usize,
-    /// Which file or sheet this is, where there are several.
+    /// Which file or sheet this is, for messages.
     origin: Option<String>,
 }
 
@@ -68,10 +70,13 @@ impl Table {
     ) -> Result<Vec<Self>, Unreadable> {
         let mapping = Mapping::new(&options.mapping, kind)?;
         let mut tables = Vec::new();
+        let several = files.len() > 1;
         for (index, file) in files.iter().enumerate() {
-            let origin = (files.len() > 1).then(|| format!("file {}", index + 1));
+            let numbered = || several.then(|| format!("file {}", index + 1));
+            let origin = options.file_names.get(index).cloned().or_else(numbered);
             let read = Self::read(file, kind, &mapping, origin.as_deref(), problems);
-            tables.extend(read.map_err(|why| Unreadable(located(origin.as_deref(), &why.0)))?);
+            let at_fault = origin.as_deref().filter(|_| several);
+            tables.extend(read.map_err(|why| Unreadable(located(at_fault, &why.0)))?);
         }
         let is_absent = |header: &str| !tables.iter().any(|table| table.has_header(header));
         match mapping.0.iter().find(|(_, header)| is_absent(header)) {
@@ -124,6 +129,20 @@ impl Table {
         self.headers().texts().any(|cell| fold(cell) == fold(header))
     }
 
+    /// A bank column that we do not know would otherwise be lost without a word.
+    pub(crate) fn unknown_columns(&self) -> Vec<String> {
+        let mut filled = [false; MAX_COLUMNS];
+        for row in self.rows() {
+            for (filled, text) in filled.iter_mut().zip(row.line.texts()) {
+                *filled = *filled || !text.is_empty();
+            }
+        }
+        let headers = self.headers().texts().take(MAX_COLUMNS).enumerate();
+        let in_use = headers.filter(|&(index, header)| filled[index] && !header.is_empty());
+        let unknown = in_use.filter(|&(index, header)| !self.heading.knows(index, header));
+        unknown.map(|(_, header)| quoted(header)).collect()
+    }
+
     /// A cell of the file's first line, where that is above the headers.
     pub(crate) fn preamble(&self, index: usize) -> Option<&str> {
         self.lines[..self.header_line].first()?.texts().nth(index)
@@ -148,8 +167,8 @@ fn find_heading(
         let known = best.as_ref().map_or(0, |(_, heading)| heading.known);
         let heading = kind.heading(line.texts().take(MAX_COLUMNS), mapping);
         best = heading.filter(|it| it.known > known).map(|it| (index, it)).or(best);
-        // No title is this like a header row, and the search is most of a small file's cost.
-        if best.as_ref().is_some_and(|(_, heading)| heading.known > 3) {
+        // The search is most of a small file's cost.
+        if best.as_ref().is_some_and(|(_, heading)| heading.known >= SURELY_HEADERS) {
             break;
         }
     }

@@ -13,6 +13,9 @@ const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 /// A spreadsheet keeps 15 digits of a number, and turns the rest into zeros.
 const FIRST_ROUNDED_NUMBER: f64 = 1e15;
+/// A small workbook can unfold into any amount of memory. A million invoices take less than this.
+const MAX_BYTES: usize = if cfg!(test) { 1 << 20 } else { 256 << 20 };
+const TOO_LARGE: &str = "its cells take more than 256 MB; split it, or save it as CSV";
 
 pub(super) fn is_one(file: &[u8]) -> bool {
     file.starts_with(ZIP) || file.starts_with(COMPOUND_FILE)
@@ -32,13 +35,19 @@ fn read(file: &[u8]) -> Result<Vec<(String, Vec<Line>)>, XlsxError> {
     let mut workbook = Xlsx::new(Cursor::new(file))?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|it| it.typ == SheetType::WorkSheet && it.visible == SheetVisible::Visible);
-    let read =
-        |sheet: calamine::Sheet| Ok((sheet.name.clone(), lines(&mut workbook, &sheet.name)?));
+    let mut room = MAX_BYTES;
+    let read = |sheet: calamine::Sheet| {
+        Ok((sheet.name.clone(), lines(&mut workbook, &sheet.name, &mut room)?))
+    };
     sheets.into_iter().map(read).collect()
 }
 
 /// Cell by cell, since one stray cell in a far corner would make a whole range enormous.
-fn lines(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Line>, XlsxError> {
+fn lines(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    sheet: &str,
+    room: &mut usize,
+) -> Result<Vec<Line>, XlsxError> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
     let mut lines: Vec<Line> = Vec::new();
     while let Some(cell) = cells.next_cell()? {
@@ -48,11 +57,14 @@ fn lines(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Line>, X
             lines.push(Line { number, cells: StringRecord::new(), numeric: Vec::new() });
         }
         let Some(line) = lines.last_mut().filter(|_| column < MAX_COLUMNS) else { continue };
-        line.cells.extend((line.cells.len()..column).map(|_| ""));
+        let (gap, text) = (line.cells.len()..column, text(cell.get_value()));
+        let cost = (gap.len() + 1) * size_of::<usize>() + text.len();
+        *room = room.checked_sub(cost).ok_or(XlsxError::Unexpected(TOO_LARGE))?;
+        line.cells.extend(gap.map(|_| ""));
         if matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_)) {
             line.numeric.push(line.cells.len());
         }
-        line.cells.push_field(&text(cell.get_value()));
+        line.cells.push_field(&text);
     }
     lines.retain(|line| !line.is_blank());
     // A cell of a workbook cannot slip into the next column, so no row is too long for the headers.

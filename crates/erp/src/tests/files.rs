@@ -42,7 +42,20 @@ fn what_is_no_table_is_refused_with_the_cause() {
     }
 }
 
-/// A sheet of these rows, and one of notes. A cell that begins with `#` is a number, and one with `@` a date's serial number.
+#[test]
+fn a_message_names_the_file_that_it_is_about() {
+    let file_names = vec!["list.csv".into(), "banks.csv".into()];
+    let options = Options { file_names, ..Options::default() };
+    let read = |banks: &[u8]| read_suppliers(&[b"vendor_id,name\n1,Brindle\n", banks], &options);
+    assert_eq!(read(b"").unwrap_err().0, "the file is empty (in banks.csv)");
+    assert_eq!(
+        problems(&read(b"vendor_id,iban\n1,soon\n").unwrap()),
+        ["row 2: `soon` under `iban` is not an IBAN (in banks.csv)"]
+    );
+}
+
+/// A sheet of these rows, and one of notes. A cell that begins with `#` is a number, and one with
+/// `@` a date's serial number.
 fn workbook(rows: &[&[&str]]) -> Vec<u8> {
     let cell = |text: &&str| match text.split_at(1) {
         ("#", number) => format!("<c><v>{number}</v></c>"),
@@ -71,7 +84,7 @@ fn workbook(rows: &[&[&str]]) -> Vec<u8> {
                 .into(),
         ),
         ("xl/worksheets/a.xml", sheet(&rows.collect::<String>())),
-("xl/worksheets/b.xml", sheet("<row><c><v>1</v></c></row>")),
+        ("xl/worksheets/b.xml", sheet("<row><c><v>1</v></c></row>")),
     ];
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in parts {
@@ -99,6 +112,13 @@ fn a_workbooks_numbers_and_dates_are_never_ambiguous() {
     assert!(problems(&export)[1].starts_with("row 4: `1.23456789012345E+16`"));
 }
 
+#[test]
+fn a_workbook_that_unfolds_past_the_limit_is_refused() {
+    let file = workbook(&[&["name"], &[&"A".repeat(1 << 20)]]);
+    let refusal = read_suppliers(&[&file], &Options::default()).unwrap_err().0;
+    assert!(refusal.contains("save it as CSV"), "{refusal}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -108,7 +128,7 @@ proptest! {
             "name;invoice_number;date;total;iban;bank_code;account_number;email;phone;website\nA;7;{}\n",
             cells.join(";"),
         );
-        let options = Options { day_first: Some(true), decimal_comma: Some(true), mapping: Vec::new() };
+        let options = Options { day_first: Some(true), decimal_comma: Some(true), ..Options::default() };
         prop_assert_eq!(read_suppliers(&[file.as_bytes()], &options).unwrap().records.len(), 1);
         prop_assert_eq!(read_history(file.as_bytes(), &options).unwrap().records.len(), 1);
         prop_assert_eq!(read_payments(file.as_bytes(), &options).unwrap().records.len(), 1);

@@ -35,7 +35,7 @@ fn one_row_settles_the_whole_file() {
 fn an_ambiguous_file_is_refused_until_the_user_says() {
     let file = format!("{HEADERS}A;1;01/02/2026;1.234\n");
     let read = |day_first, decimal_comma| {
-        read_history(file.as_bytes(), &Options { day_first, decimal_comma, mapping: Vec::new() })
+        read_history(file.as_bytes(), &Options { day_first, decimal_comma, ..Options::default() })
     };
     assert_eq!(
         read(None, None).unwrap_err().0,
@@ -130,4 +130,10 @@ fn each_systems_ledger_gives_the_suppliers_number_and_the_gross_total() {
         );
         assert_eq!(export.records[0].kind, Kind::Invoice, "{system}");
     }
+}
+
+#[test]
+fn a_list_of_suppliers_is_not_taken_for_a_history() {
+    let refusal = read_history(b"No.,Name,Phone No.\nV10,Brindle,555 0101\n", &Options::default());
+    assert!(refusal.unwrap_err().0.contains("no row has headers that we know"));
 }

@@ -197,3 +197,23 @@ fn other_headers_need_a_mapping() {
         assert!(read(pairs).unwrap_err().0.contains(reason), "{reason}");
     }
 }
+
+#[test]
+fn a_column_that_holds_something_and_is_not_known_is_named() {
+    let export =
+        suppliers(&[&format!("ContactName,AccountNumber,Fax,Pay to\nBrindle,C7,,{DUTCH}\n")]);
+    assert_eq!(export.unknown_columns, ["`Pay to`"]);
+}
+
+#[test]
+fn a_sort_code_that_became_a_date_is_left_out_with_the_cause() {
+    let read = |code| suppliers(&[&format!("name,sort_code,account_number\nA,{code},55779911\n")]);
+    for code in ["20/01/2009", "1/20/2009", "20/01/09", "20-Jan-09", "2009-01-20", "20.01.2009"] {
+        let export = read(code);
+        assert_eq!(accounts(&export), ["a, A"]);
+        assert!(problems(&export)[0].contains("was taken for a date"), "{code}");
+    }
+    for code in ["20-01-09", "20.01.09", "20 01 09", "200109"] {
+        assert_eq!(accounts(&read(code)), ["a, A, uk:200109:55779911"]);
+    }
+}

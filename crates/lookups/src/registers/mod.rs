@@ -12,8 +12,10 @@ use countersign_agents::{
     tools::registries::Company,
 };
 
-use crate::http::{Call, HttpService, Reply};
-use crate::service::Failure;
+use crate::{
+    http::{Call, HttpService, Reply},
+    service::Failure,
+};
 
 const PAGE_SIZE: usize = 20;
 /// Past these, a name is too common for a search to identify anyone.

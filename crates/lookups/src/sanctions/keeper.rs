@@ -40,6 +40,12 @@ pub(super) struct ListConfig {
     limits: LimitSettings,
 }
 
+impl ListConfig {
+    pub(super) fn has_files(&self) -> bool {
+        self.files.is_some()
+    }
+}
+
 /// A list as it stood at one time.
 pub(super) struct Edition {
     pub index: Index,

@@ -54,6 +54,28 @@ pub(crate) struct Config {
     uk: Option<ListConfig>,
 }
 
+impl Config {
+    fn lists(&self) -> Result<Vec<(&'static Publisher, &ListConfig)>, SetupError> {
+        let all = [(&ofac::OFAC, &self.ofac), (&eu::EU, &self.eu), (&uk::UK, &self.uk)];
+        let lists: Vec<_> = all
+            .into_iter()
+            .filter_map(|(publisher, list)| Some((publisher, list.as_ref()?)))
+            .collect();
+        if lists.is_empty() {
+            return Err(SetupError::new("sanctions", "add a table for a list: ofac, eu or uk"));
+        }
+        Ok(lists)
+    }
+
+    /// The lists that are read from the operator's files, if any is.
+    pub(crate) fn without_downloads(&self) -> Result<Option<Self>, SetupError> {
+        let has_files = self.lists()?.iter().any(|(_, list)| list.has_files());
+        let [ofac, eu, uk] =
+            [&self.ofac, &self.eu, &self.uk].map(|list| list.clone().filter(ListConfig::has_files));
+        Ok(has_files.then_some(Self { keep_in: None, ofac, eu, uk }))
+    }
+}
+
 pub(crate) struct Sanctions {
     keepers: Vec<Arc<Keeper>>,
     /// Stops the refreshing when it is dropped.
@@ -63,15 +85,8 @@ pub(crate) struct Sanctions {
 impl Sanctions {
     pub(crate) async fn open(config: &Config, clients: &Arc<Clients>) -> Result<Self, SetupError> {
         let mut opening = Vec::new();
-        for (publisher, list) in
-            [(&ofac::OFAC, &config.ofac), (&eu::EU, &config.eu), (&uk::UK, &config.uk)]
-        {
-            if let Some(list) = list {
-                opening.push(Keeper::open(publisher, list, config.keep_in.as_deref(), clients));
-            }
-        }
-        if opening.is_empty() {
-            return Err(SetupError::new("sanctions", "add a table for a list: ofac, eu or uk"));
+        for (publisher, list) in config.lists()? {
+            opening.push(Keeper::open(publisher, list, config.keep_in.as_deref(), clients));
         }
         let keepers: Vec<_> = try_join_all(opening).await?.into_iter().map(Arc::new).collect();
         let refreshers = keepers.iter().map(|keeper| Arc::clone(keeper).keep_fresh()).collect();

@@ -35,6 +35,8 @@ const LIMITS: Limits = Limits {
     ..Limits::USUAL
 };
 const MAX_TEXT_CHARS: usize = 300;
+const WEB_PAGE_SIZE: usize = 10;
+const MAPS_PAGE_SIZE: usize = 20;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -78,9 +80,9 @@ impl SerpApi {
         let mut first = self.url.clone();
         first.query_pairs_mut().extend_pairs(parameters(request)?);
         let page_size = match request.topic {
-            Topic::OfficialSite => Some(10),
+            Topic::OfficialSite => Some(WEB_PAGE_SIZE),
             Topic::AdverseNews => None,
-            Topic::Address(_) => Some(20),
+            Topic::Address(_) => Some(MAPS_PAGE_SIZE),
         };
         let mut results = Vec::new();
         let mut url = first.clone();

@@ -1,7 +1,8 @@
 //! `vendors` and `history`: the supplier file, and the invoices that are already paid.
 
+mod list;
+
 use std::{
-    collections::BTreeMap,
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
@@ -9,29 +10,32 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign_agents::{account::Account, supplier::Supplier};
+use countersign_agents::supplier::Supplier;
 use countersign_erp::{Export, Options};
-use serde::Serialize;
 
-use super::{
-    Outcome, Setting,
-    terminal::{inert, json_line},
-};
+use super::{Outcome, Setting, terminal::inert};
 use crate::{
     store::{
-        Reader, Store, Writer,
+        Store, Writer,
         audit::{COMMAND_LINE, Event},
-        records::Listing,
     },
-    suppliers::{self, Change, ChangeState, ImportReport},
+    suppliers::{self, ImportReport},
 };
 
 #[derive(clap::Subcommand)]
+#[command(after_help = "\
+Examples:
+  countersign vendors import suppliers.xlsx
+  countersign vendors list")]
 pub(super) enum Vendors {
     /// Import a supplier export (CSV or xlsx)
     ///
     /// An empty store takes the import as its verified baseline. After that, new accounts and
     /// contacts wait for a callback.
+    #[command(after_help = "\
+Examples:
+  countersign vendors import --dry-run suppliers.xlsx bank-details.csv
+  countersign vendors import suppliers.csv --map name=Leverancier --map iban=Rekening")]
     Import {
         /// The export, and its bank details if the system puts those in a second file
         #[arg(required = true, value_name = "FILE")]
@@ -40,6 +44,10 @@ pub(super) enum Vendors {
         flags: Flags,
     },
     /// List the suppliers and their verified accounts
+    #[command(after_help = "\
+Examples:
+  countersign vendors list
+  countersign vendors list --json")]
     List {
         /// Print one supplier a line, as JSON
         #[arg(long)]
@@ -48,9 +56,17 @@ pub(super) enum Vendors {
 }
 
 #[derive(clap::Subcommand)]
+#[command(after_help = "\
+Example:
+  countersign history import paid.csv")]
 pub(super) enum History {
     /// Import an export of paid invoices (CSV or xlsx)
+    #[command(after_help = "\
+Examples:
+  countersign history import paid.xlsx
+  countersign history import paid.csv --dates day-first --decimal comma")]
     Import {
+        /// The export. Invoices that are known already are passed over
         file: PathBuf,
         #[command(flatten)]
         flags: Flags,
@@ -103,11 +119,20 @@ impl Formats {
             mapping: mapping.to_vec(),
             day_first: self.dates.as_ref().map(|order| order == "day-first"),
             decimal_comma: self.decimal.as_ref().map(|mark| mark == "comma"),
+            ..Options::default()
         }
     }
 }
 
 impl Flags {
+    fn options(&self) -> Options {
+        self.formats.options(&self.map)
+    }
+
+    async fn store(&self, setting: &Setting) -> anyhow::Result<Store> {
+        if self.dry_run { setting.store_or_empty().await } else { setting.store().await }
+    }
+
     async fn finish(&self, writer: Writer, summary: &str) -> Outcome {
         if !self.dry_run {
             writer.commit().await?;
@@ -120,15 +145,17 @@ impl Flags {
 
 impl Vendors {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let store = setting.store().await?;
         match self {
             Self::Import { files, flags } => {
+                let store = flags.store(&setting).await?;
                 let mut writer = store.write().await?;
-                let summary =
-                    import_vendors(&mut writer, &files, &flags.formats.options(&flags.map)).await?;
+                let summary = import_vendors(&mut writer, &files, flags.options()).await?;
                 flags.finish(writer, &summary).await
             }
-            Self::List { json } => list(&mut store.read().await?, json).await,
+            Self::List { json } => {
+                let store = setting.store_or_empty().await?;
+                list::suppliers(&mut store.read().await?, json).await
+            }
         }
     }
 }
@@ -136,9 +163,9 @@ impl Vendors {
 impl History {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let Self::Import { file, flags } = self;
-        let mut writer = setting.store().await?.write().await?;
-        let summary =
-            import_history(&mut writer, &file, &flags.formats.options(&flags.map)).await?;
+        let store = flags.store(&setting).await?;
+        let mut writer = store.write().await?;
+        let summary = import_history(&mut writer, &file, flags.options()).await?;
         flags.finish(writer, &summary).await
     }
 }
@@ -147,10 +174,10 @@ impl Records {
     pub(super) async fn load_into(&self, store: &Store) -> anyhow::Result<()> {
         let (mut writer, options) = (store.write().await?, self.formats.options(&[]));
         if !self.vendors.is_empty() {
-            import_vendors(&mut writer, &self.vendors, &options).await?;
+            import_vendors(&mut writer, &self.vendors, options.clone()).await?;
         }
         if let Some(history) = &self.history {
-            import_history(&mut writer, history, &options).await?;
+            import_history(&mut writer, history, options).await?;
         }
         Ok(writer.commit().await?)
     }
@@ -159,24 +186,26 @@ impl Records {
 async fn import_vendors(
     writer: &mut Writer,
     paths: &[PathBuf],
-    options: &Options,
+    mut options: Options,
 ) -> anyhow::Result<String> {
     let files = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let files: Vec<_> = files.iter().map(Vec::as_slice).collect();
-    let export = countersign_erp::read_suppliers(&files, options)
-        .with_context(|| cannot_import(&paths[0]))?;
+    options.file_names = paths.iter().map(|path| path.display().to_string()).collect();
+    let export = countersign_erp::read_suppliers(&files, &options)
+        .with_context(|| cannot_import(&options))?;
     let read = describe_export(&export, "suppliers");
     let report = suppliers::import(writer, &export.records, COMMAND_LINE).await?;
-    Ok(format!("{read}\n{}", describe_report(&report)))
+    Ok(format!("{read}\n{}\n{}", describe_suppliers(&export.records), describe_report(&report)))
 }
 
 async fn import_history(
     writer: &mut Writer,
     path: &Path,
-    options: &Options,
+    mut options: Options,
 ) -> anyhow::Result<String> {
-    let export = countersign_erp::read_history(&read(path)?, options)
-        .with_context(|| cannot_import(path))?;
+    options.file_names = vec![path.display().to_string()];
+    let export = countersign_erp::read_history(&read(path)?, &options)
+        .with_context(|| cannot_import(&options))?;
     let read = describe_export(&export, "paid invoices");
     let added = writer.add_paid(&export.records).await?;
     writer.audit(Event::new(
@@ -192,8 +221,8 @@ fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn cannot_import(path: &Path) -> String {
-    format!("cannot import {}", path.display())
+fn cannot_import(options: &Options) -> String {
+    format!("cannot import {}", options.file_names.join(" with "))
 }
 
 /// Warns of each damaged cell as well.
@@ -201,7 +230,18 @@ fn describe_export<T>(export: &Export<T>, what: &str) -> String {
     for problem in &export.problems {
         eprintln!("warning: {}", inert(&problem.to_string()));
     }
-    format!("Read {} {what} ({} columns).", export.records.len(), export.system)
+    let read = format!("Read {} {what} ({} columns).", export.records.len(), export.system);
+    match inert(&export.unknown_columns.join(", ")).as_str() {
+        "" => read,
+        unknown => format!("{read}\nNot read: {unknown}. If one matters, name it with --map."),
+    }
+}
+
+/// An account that the baseline lacks costs a callback later, and a callback needs a number.
+fn describe_suppliers(suppliers: &[Supplier]) -> String {
+    let with_account = suppliers.iter().filter(|it| !it.accounts.is_empty()).count();
+    let with_phone = suppliers.iter().filter(|it| !it.phones.is_empty()).count();
+    format!("With an account: {with_account}. With a phone number for callbacks: {with_phone}.")
 }
 
 fn describe_report(report: &ImportReport) -> String {
@@ -218,44 +258,4 @@ fn describe_report(report: &ImportReport) -> String {
         change.edits.iter().map(|edit| inert(&format!("  {}: {edit}", change.supplier_name)))
     });
     [counts].into_iter().chain(each_edit).collect::<Vec<_>>().join("\n")
-}
-
-#[derive(Serialize)]
-struct Listed<'a> {
-    #[serde(flatten)]
-    supplier: &'a Supplier,
-    pending_accounts: &'a [Account],
-}
-
-async fn list(reader: &mut Reader, json: bool) -> Outcome {
-    const PAGE: i64 = 1000;
-    let mut pending: BTreeMap<String, Vec<Account>> = BTreeMap::new();
-    for state in ChangeState::OPEN {
-        for change in reader.list::<Change>(Listing::in_state(state.name())).await? {
-            pending
-                .entry(change.supplier_id.clone())
-                .or_default()
-                .extend(change.new_accounts().cloned());
-        }
-    }
-    let mut page = reader.suppliers("", None, PAGE).await?;
-    while let Some(last) = page.last() {
-        for supplier in &page {
-            let pending_accounts = pending.get(&supplier.id).map_or(&[][..], Vec::as_slice);
-            let listed = Listed { supplier, pending_accounts };
-            if json { json_line(&listed)? } else { writeln!(io::stdout(), "{}", listed.row())? }
-        }
-        page = reader.suppliers("", Some(&last.id), PAGE).await?;
-    }
-    Ok(ExitCode::SUCCESS)
-}
-
-impl Listed<'_> {
-    fn row(&self) -> String {
-        let verified = self.supplier.accounts.iter().map(Account::to_string);
-        let pending =
-            self.pending_accounts.iter().map(|account| format!("{account} (not verified)"));
-        let accounts = verified.chain(pending).collect::<Vec<_>>().join(", ");
-        inert(&format!("{:<12} {:<40} {accounts}", self.supplier.id, self.supplier.name))
-    }
 }
