@@ -145,6 +145,8 @@ async fn only_the_first_import_is_trusted() {
 #[tokio::test]
 async fn a_dry_run_says_what_the_baseline_would_lack_and_looking_founds_no_store() {
     let shell = Shell::new("").await;
+    // With PostgreSQL configured, there would be a place for a store already.
+    shell.write("countersign.toml", "");
     shell.write("ours.csv", format!("Supplier,Phone,Pay to\nBrindle,020 7946 0001,{ON_FILE}\n"));
     let dry_run = |flags| shell.run(&format!("vendors import ours.csv --dry-run {flags}")).ok().out;
     let told = dry_run("");
