@@ -1,6 +1,6 @@
 //! Why a person's request was not carried out. Each says whose fault it was.
 
-use crate::store::StoreError;
+use crate::{inboxes::gate::Overload, store::StoreError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -21,8 +21,17 @@ pub enum Refusal {
     /// Nobody may, as things stand.
     #[error("{0}")]
     Conflict(String),
+    /// The same request may succeed later.
+    #[error("The server is busy: {0}. It is safe to try again.")]
+    Busy(String),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl From<Overload> for Refusal {
+    fn from(overload: Overload) -> Self {
+        Self::Busy(overload.to_string())
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -41,4 +50,9 @@ pub(crate) fn stated(text: &str, what: &str) -> Result<String> {
         }
         text => Ok(text.to_owned()),
     }
+}
+
+/// As [`stated`], for text that may be left out.
+pub(crate) fn stated_if_any(text: &str, what: &str) -> Result<String> {
+    if text.trim().is_empty() { Ok(String::new()) } else { stated(text, what) }
 }

@@ -4,10 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use tokio_util::sync::CancellationToken;
 
-use crate::{app::App, payments, suppliers, worker::logged};
+use crate::{app::App, esign, payments, suppliers, telemetry::metrics, worker::logged};
 
 const RECORDS_EVERY: Duration = Duration::from_secs(1);
 const PAYOUTS_EVERY: Duration = Duration::from_secs(60);
+const ENVELOPES_EVERY: Duration = Duration::from_secs(300);
+const MEASURE_EVERY: Duration = Duration::from_secs(15);
 
 pub(crate) async fn run(app: Arc<App>, stop: CancellationToken) {
     let records = every(RECORDS_EVERY, &stop, || async {
@@ -17,11 +19,20 @@ pub(crate) async fn run(app: Arc<App>, stop: CancellationToken) {
     let payouts = every(PAYOUTS_EVERY, &stop, || async {
         logged("settle payouts", payments::settle_open(&app).await);
     });
-    tokio::join!(records, payouts);
+    // It only asks, so stopping need not wait for a service that is slow.
+    let envelopes = stop.run_until_cancelled(every(ENVELOPES_EVERY, &stop, || async {
+        logged("follow envelopes", esign::follow_envelopes(&app).await);
+    }));
+    let gauges = every(MEASURE_EVERY, &stop, || async {
+        if app.config.telemetry.otlp_endpoint.is_some() {
+            logged("measure the store", metrics::measure_for_export(&app.store).await);
+        }
+    });
+    tokio::join!(records, payouts, envelopes, gauges);
 }
 
 /// Runs a chore now and after each pause, and never cuts one short.
-pub(crate) async fn every<Chore: Future<Output = ()>>(
+async fn every<Chore: Future<Output = ()>>(
     pause: Duration,
     stop: &CancellationToken,
     chore: impl Fn() -> Chore,

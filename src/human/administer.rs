@@ -13,7 +13,7 @@ use crate::{
     payments::{self, Payment, PaymentState},
     people::{Amendment, PasswordHash, Reset, Role, User, generate_password},
     policy::Policy,
-    refusal::{Refusal, Result, stated},
+    refusal::{Refusal, Result, require, stated},
     store::{
         Writer,
         records::{Attested, Listing},
@@ -212,7 +212,13 @@ impl Human {
             concerned.push(name);
         }
         let why = "The second person cannot be whoever asked, the login concerned, or a login with a creator in common.";
-        self.stand_apart(&mut writer, &concerned, why).await?;
+        self.stand_apart(&User::all_named(&mut writer, &concerned).await?, why)?;
+        // A reset that a thief asked for must not outlive the login that they stole.
+        let asker = User::named(&mut writer, &request.by).await?;
+        require(
+            asker.has_stood_since(request.at),
+            "The login that asked has been disabled or reset since. Decline it.",
+        )?;
         self.carry_out(&mut writer, request.motion).await?;
         Ok(writer.commit().await?)
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     payments::{Review, Signature, Terms},
-    refusal::{Result, require},
+    refusal::Result,
     suppliers::VerifiedAccount,
 };
 
@@ -16,11 +16,8 @@ pub(crate) struct Approval {
 
 impl Approval {
     pub(super) fn of(review: &Review) -> Result<Self> {
-        let terms = review.signable_terms()?.clone();
-        let (has, needs) = (review.signatures.len(), review.signatures_needed);
-        require(has >= needs, format!("It has {has} of the {needs} signatures that it needs."))?;
         Ok(Self {
-            terms,
+            terms: review.releasable_terms()?.clone(),
             account: review.verified_account()?.clone(),
             signatures: review.signatures.clone(),
         })

@@ -14,9 +14,9 @@ use crate::{
 
 impl Human {
     /// Returns the message's id.
-    pub async fn upload(&self, original: &[u8]) -> Result<String> {
+    pub async fn upload(&self, original: Vec<u8>) -> Result<String> {
         self.require(Role::Reviewer)?;
-        Ok(self.app.accept(original.to_vec(), Channel::Upload, &self.user.actor()).await?)
+        Ok(self.app.accept(original, Channel::Upload, &self.user.actor()).await?)
     }
 
     /// The dossier stays as it was sealed. The correction goes beside it, and voids any signature.

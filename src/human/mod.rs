@@ -4,6 +4,7 @@
 mod account;
 mod administer;
 mod approval;
+mod callback;
 mod casework;
 mod changes;
 mod release;
@@ -16,7 +17,8 @@ use serde_json::Value;
 pub(crate) use self::approval::Approval;
 pub use self::{
     administer::{Motion, Request},
-    changes::{CallbackReport, Newcomer},
+    callback::CallbackReport,
+    changes::Newcomer,
     release::Release,
     sign::Assent,
 };
@@ -88,19 +90,12 @@ impl Human {
 
     /// Passes if this is a different person from each of `others`. In a one-approver team it
     /// passes anyway, and returns true so that the act is marked.
-    async fn stand_apart(
-        &self,
-        reader: &mut Reader,
-        others: &[&str],
-        otherwise: &str,
-    ) -> Result<bool> {
-        for other in others {
-            if !self.user.is_independent_of(&User::named(reader, other).await?) {
-                let excused = self.app.config.people.single_approver;
-                return if excused { Ok(true) } else { Err(Refusal::Forbidden(otherwise.into())) };
-            }
+    fn stand_apart(&self, others: &[User], otherwise: &str) -> Result<bool> {
+        let is_related = !self.user.is_independent_of_all(others);
+        if is_related && !self.app.config.people.single_approver {
+            return Err(Refusal::Forbidden(otherwise.into()));
         }
-        Ok(false)
+        Ok(is_related)
     }
 }
 

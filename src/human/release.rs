@@ -8,11 +8,11 @@ use serde_json::json;
 use super::{Approval, Human};
 use crate::{
     clock::day_of,
-    payments::{self, Freeze, Payment, Rail, Review, Run},
+    payments::{self, Freeze, Payment, Rail, Review, Run, Terms},
     people::Role,
     refusal::{Refusal, Result, require, stated},
-    store::{Writer, cases::Stage, records::Listing},
-    suppliers::{Change, ChangeState},
+    store::{Writer, cases::Stage},
+    suppliers,
 };
 
 const MOST_IN_A_RUN: usize = 500;
@@ -73,7 +73,10 @@ impl Human {
     async fn pay(&self, writer: &mut Writer, case_id: &str, run: &Run) -> Result<Payment> {
         let mut review = Review::of(writer, &self.app.config, case_id).await?;
         let approval = Approval::of(&review)?;
-        let single_approver = self.stand_apart_from_account(writer, &review).await?;
+        let Terms { supplier_id, account, .. } = review.signable_terms()?;
+        let changers = suppliers::who_added(writer, supplier_id, account).await?;
+        let why = "Whoever changed an account cannot release money to it.";
+        let single_approver = self.stand_apart(&changers, why)?;
         let payment = Payment::new(approval, run, single_approver);
         // The unique key backs up the review, which has looked for the same payable.
         require(writer.add(&payment).await?, "This invoice has been released already.")?;
@@ -88,18 +91,6 @@ impl Human {
         });
         writer.audit(self.event("payment.released", case_id, detail));
         Ok(payment)
-    }
-
-    async fn stand_apart_from_account(&self, writer: &mut Writer, review: &Review) -> Result<bool> {
-        let terms = review.signable_terms()?;
-        let changes: Vec<Change> = writer.list(Listing::about(&terms.supplier_id)).await?;
-        let brought_it = |change: &&Change| {
-            change.state == ChangeState::Applied
-                && change.new_accounts().any(|it| it.same_as(&terms.account))
-        };
-        let authors: Vec<_> = changes.iter().filter(brought_it).flat_map(Change::authors).collect();
-        self.stand_apart(writer, &authors, "Whoever changed an account cannot release money to it.")
-            .await
     }
 }
 

@@ -6,10 +6,11 @@ use serde_json::json;
 
 use super::Human;
 use crate::{
+    esign::{Dispatch, DispatchState},
     keys::Purpose,
     payments::{Review, Signature},
-    people::Role,
-    refusal::{Refusal, Result, require, stated},
+    people::{Role, User},
+    refusal::{Refusal, Result, require, stated, stated_if_any},
     store::{Writer, cases::Stage},
 };
 
@@ -58,9 +59,26 @@ impl Human {
             .ok_or_else(no_draft)?;
         review.signable_terms()?;
         require(review.casework.corrections.is_empty(), "The draft is from before a correction.")?;
+        let earlier: Option<Dispatch> = writer.get(case_id).await?;
+        require(
+            !earlier.is_some_and(|it| it.may_have_gone()),
+            "The envelope has been sent already.",
+        )?;
+
+        let dispatch = Dispatch {
+            case_id: case_id.to_owned(),
+            envelope: draft,
+            sent_by: self.user.name.clone(),
+            sent_at: writer.now(),
+            state: DispatchState::Unknown,
+        };
+        writer.put(&dispatch).await?;
         writer.audit(self.event("envelope.sending", case_id, json!({ "envelope": draft })));
         writer.commit().await?;
-        esign.send(draft, case_id).await.map_err(|failure| Refusal::Conflict(failure.to_string()))
+
+        let sent = esign.send(&dispatch).await;
+        dispatch.restate(&self.app.store, sent.clone().unwrap_or(DispatchState::Draft)).await?;
+        sent.map(drop).map_err(|refused| Refusal::Conflict(refused.to_string()))
     }
 
     async fn add_signature(
@@ -80,7 +98,7 @@ impl Human {
             return Ok(());
         }
         let why = "A login that shares a creator with an earlier signer is not a second person.";
-        let related = self.stand_apart(writer, &earlier, why).await?;
+        let related = self.stand_apart(&User::all_named(writer, &earlier).await?, why)?;
         if !review.ruling.admits(&self.user.name) {
             return Err(Refusal::Forbidden(
                 "Policy names other approvers for this payment.".into(),
@@ -88,12 +106,8 @@ impl Human {
         }
 
         let high = review.dossier.level == Level::High;
-        let unexplained = !high && assent.reason.trim().is_empty();
-        let reason = if unexplained {
-            String::new()
-        } else {
-            stated(&assent.reason, "your reason for paying")?
-        };
+        let read_reason = if high { stated } else { stated_if_any };
+        let reason = read_reason(&assent.reason, "your reason for paying")?;
         let mut signature = Signature {
             terms,
             signer: self.user.name.clone(),

@@ -15,6 +15,8 @@ use crate::{
     telemetry::metrics,
 };
 
+/// What a caller who was put off is told to wait.
+pub(crate) const RETRY_AFTER_SECONDS: u32 = 5;
 const MINUTE: Duration = Duration::from_secs(60);
 /// Counting a long queue for every request would be what made it slow.
 const RECOUNT_AFTER: Duration = Duration::from_secs(1);
@@ -109,7 +111,8 @@ impl Dock {
 
     /// Room is taken as bytes arrive, so that declaring a length holds none.
     pub(crate) fn widen(&self, room: &mut Room, bytes: usize) -> Result<(), Overload> {
-        let more = self.free_bytes.clone().try_acquire_many_owned(bytes.try_into().unwrap_or(!0));
+        let bytes = bytes.try_into().unwrap_or(u32::MAX);
+        let more = self.free_bytes.clone().try_acquire_many_owned(bytes);
         let more = more.map_err(|_| Overload::Receiving(self.megabytes).counted())?;
         match &mut room.0 {
             Some(held) => held.merge(more),

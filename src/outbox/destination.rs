@@ -18,6 +18,7 @@ use super::{
 };
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(15);
+const WEBHOOKS_AT_ONCE: i64 = 16;
 const SHORTEST_KEY: usize = 24;
 /// For a receiver that is overloaded and does not say for how long.
 const USUAL_PAUSE: Duration = Duration::from_secs(30);
@@ -81,7 +82,7 @@ impl Destination {
 
     /// A chat takes about one message a second.
     pub(super) fn at_once(&self) -> i64 {
-        if self.is_webhook() { 16 } else { 1 }
+        if self.is_webhook() { WEBHOOKS_AT_ONCE } else { 1 }
     }
 
     fn is_webhook(&self) -> bool {

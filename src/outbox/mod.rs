@@ -17,7 +17,7 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use self::{courier::Courier, destination::Destination};
-use crate::{app::App, telemetry::metrics};
+use crate::app::App;
 
 /// The `[notify]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -47,12 +47,7 @@ pub(crate) fn start(app: Arc<App>, stop: CancellationToken) -> anyhow::Result<Jo
     let destinations = Destination::all(&app.config.notify)?;
     let couriers: Vec<_> = destinations.into_iter().map(|to| Courier::new(&app, to)).collect();
     Ok(tokio::spawn(async move {
-        let measuring = async {
-            if app.config.telemetry.otlp_endpoint.is_some() {
-                metrics::keep_measuring(&app.store, &stop).await;
-            }
-        };
-        tokio::join!(measuring, join_all(couriers.iter().map(|courier| courier.run(&stop))));
+        join_all(couriers.iter().map(|courier| courier.run(&stop))).await;
     }))
 }
 

@@ -16,22 +16,23 @@ pub use self::proposal::Proposal;
 use crate::{
     app::App,
     fleet::{LONGEST_TOOL_NAME, Needs},
+    inboxes::gate::Gate,
     refusal::{Refusal, Result},
     store::{audit::Event, messages::Channel},
 };
 
 /// A tool as a client is told of it.
-pub struct Offer {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub schema: fn() -> schemars::Schema,
+pub(crate) struct Offer {
+    pub(crate) name: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) schema: fn() -> schemars::Schema,
 }
 
 const fn offer<Arguments: JsonSchema>(name: &'static str, description: &'static str) -> Offer {
     Offer { name, description, schema: || schemars::schema_for!(Arguments) }
 }
 
-pub static TOOLS: [Offer; 7] = [
+static TOOLS: [Offer; 7] = [
     offer::<Submission>(
         "submit_invoice",
         "Hand in a mail, PDF, image or e-invoice XML. Returns a message id for get_dossier.",
@@ -71,18 +72,19 @@ struct Nothing {}
 
 /// The holder of a token with the `mcp` scope.
 #[derive(Clone)]
-pub struct Visitor {
+pub(crate) struct Visitor {
     app: Arc<App>,
+    gate: Arc<Gate>,
     actor: String,
 }
 
 impl Visitor {
-    pub(crate) fn new(app: Arc<App>, actor: String) -> Self {
-        Self { app, actor }
+    pub(crate) fn new(app: Arc<App>, gate: Arc<Gate>, actor: String) -> Self {
+        Self { app, gate, actor }
     }
 
     /// The tools that the grants map.
-    pub fn tools(&self) -> impl Iterator<Item = &'static Offer> {
+    pub(crate) fn tools(&self) -> impl Iterator<Item = &'static Offer> {
         let grants = self.app.fleet.grants();
         TOOLS
             .iter()
@@ -90,7 +92,7 @@ impl Visitor {
     }
 
     /// A refusal by the boundary is [`Refusal::Forbidden`]. The call is logged before it is made.
-    pub async fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
+    pub(crate) async fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
         let allowed = self.tools().any(|offered| offered.name == tool);
         let capability = self.app.fleet.grants().capability_for_tool(tool).map(Needs::name);
         let named = format!("{tool:.LONGEST_TOOL_NAME$}");
@@ -123,6 +125,10 @@ impl Visitor {
         if original.len() > limits.message_bytes() {
             return Err(Refusal::Invalid(format!("The file is {}.", limits.too_large())));
         }
+        if original.is_empty() {
+            return Err(Refusal::Invalid("The file is empty.".into()));
+        }
+        self.gate.backlog.join(&self.app.store).await??;
         Ok(json!({ "id": self.app.accept(original, Channel::Upload, &self.actor).await? }))
     }
 }

@@ -16,6 +16,7 @@ use crate::{
     store::{audit::Event, records::Attested},
 };
 
+const ID_DIGITS: usize = 24;
 const LONGEST_NOTE: usize = 500;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -104,7 +105,7 @@ impl Visitor {
         };
         let proposal = Proposal {
             // Asking again in the same words is the same proposal.
-            id: sha256(json!([self.actor, asked]).to_string())[..24].to_owned(),
+            id: sha256(json!([self.actor, asked]).to_string())[..ID_DIGITS].to_owned(),
             case_id: asked.case_id,
             by: self.actor.clone(),
             at: writer.now(),
@@ -140,7 +141,7 @@ fn standing(proposal: &Proposal, review: &Review) -> Value {
         Some(_) => "refused",
         None if review.casework.decision.is_some() => "rejected",
         None if review.casework.run_id.is_some() => "released",
-        None if review.signatures.len() >= review.signatures_needed => "signed",
+        None if review.is_fully_signed() => "signed",
         None => "held",
     };
     json!({ "id": proposal.id, "case_id": proposal.case_id, "status": status, "reason": proposal.refusal })

@@ -156,6 +156,18 @@ impl Review {
             .ok_or_else(|| Refusal::Conflict("The payment's terms are incomplete.".into()))
     }
 
+    pub(crate) fn is_fully_signed(&self) -> bool {
+        self.signatures.len() >= self.signatures_needed
+    }
+
+    /// The terms, if every check passes and every signature is there.
+    pub(crate) fn releasable_terms(&self) -> Result<&Terms> {
+        let terms = self.signable_terms()?;
+        let (has, needs) = (self.signatures.len(), self.signatures_needed);
+        let why = format!("It has {has} of the {needs} signatures that it needs.");
+        require(self.is_fully_signed(), why).map(|()| terms)
+    }
+
     pub(crate) fn verified_account(&self) -> Result<&VerifiedAccount> {
         self.account
             .as_ref()
@@ -178,7 +190,7 @@ impl Review {
         self.dossier.claims.iter().any(|claim| claim.signal == DIRECT_DEBIT.name)
     }
 
-    pub fn sender_is_known(&self) -> bool {
+    fn sender_is_known(&self) -> bool {
         let confirmed = self.supplier.iter().flat_map(|supplier| &supplier.confirmed_senders);
         self.dossier.claims.iter().any(|claim| claim.signal == KNOWN_SENDER.name)
             || confirmed.into_iter().any(|sender| self.dossier.sender.as_ref() == Some(sender))

@@ -21,10 +21,12 @@ use crate::{
 /// Longer than a first try and its retries can take. Were a second try to overlap it, a refusal of
 /// the first would no longer mean that nothing was paid.
 const FIRST_TRY: SignedDuration = SignedDuration::from_mins(15);
+/// A first try that began later could still be going when its time is over.
+const LATEST_START: SignedDuration = SignedDuration::from_mins(5);
 
 /// The first try, straight after the release.
 pub(crate) async fn settle_new(app: &App, payment: Payment) {
-    let in_time = app.store.clock().now() < payment.released_at + FIRST_TRY / 3;
+    let in_time = app.store.clock().now() < payment.released_at + LATEST_START;
     if payment.state() == Payment::UNSETTLED && in_time {
         logged("send a payout", advance(app, payment, true).await);
     }

@@ -20,6 +20,7 @@ const FREE_ATTEMPTS: u32 = 5;
 const FIRST_WAIT: SignedDuration = SignedDuration::from_secs(30);
 /// The wait doubles this many times, to 16 minutes.
 const MOST_DOUBLINGS: u32 = 5;
+const BUCKET_DIGITS: usize = 3;
 
 #[derive(Deserialize)]
 pub struct Credentials {
@@ -109,8 +110,8 @@ async fn count_attempt(store: &Store, name: &str) -> Result<Option<User>> {
     writer.take_console_turn().await?;
     let user: Option<User> = writer.get(name).await?;
     // Unknown names are throttled alike, in a bounded number of rows.
-    let id =
-        if user.is_some() { name.to_owned() } else { format!("?{}", &keys::sha256(name)[..3]) };
+    let bucket = || format!("?{}", &keys::sha256(name)[..BUCKET_DIGITS]);
+    let id = if user.is_some() { name.to_owned() } else { bucket() };
     let mut attempts = writer.get(&id).await?.unwrap_or(Attempts { id, ..Attempts::default() });
     let wait = attempts.not_before.duration_since(writer.now());
     if wait.is_positive() {

@@ -100,11 +100,17 @@ impl User {
         self.with_sponsors().is_disjoint(&other.with_sponsors())
     }
 
-    /// A login that was reset may have been in other hands, so what it signed before is void.
+    pub(crate) fn is_independent_of_all(&self, others: &[Self]) -> bool {
+        others.iter().all(|other| self.is_independent_of(other))
+    }
+
+    /// A login that was disabled or reset may have been in other hands, so its earlier word is void.
+    pub(crate) fn has_stood_since(&self, then: Timestamp) -> bool {
+        !self.disabled && self.reset_at.is_none_or(|at| at < then)
+    }
+
     pub(crate) fn stands_by_signature_of(&self, signed_at: Timestamp) -> bool {
-        !self.disabled
-            && self.role >= Role::Approver
-            && self.reset_at.is_none_or(|at| at < signed_at)
+        self.role >= Role::Approver && self.has_stood_since(signed_at)
     }
 
     /// For whoever runs the server, who holds the key and so needs no second person.
@@ -166,7 +172,15 @@ impl User {
         reader.get(&normalised(name)).await?.ok_or(Refusal::NotFound("login"))
     }
 
-    pub(crate) fn with_sponsors(&self) -> BTreeSet<String> {
+    pub(crate) async fn all_named(reader: &mut Reader, names: &[&str]) -> Result<Vec<Self>> {
+        let mut users = Vec::new();
+        for name in names {
+            users.push(Self::named(reader, name).await?);
+        }
+        Ok(users)
+    }
+
+    fn with_sponsors(&self) -> BTreeSet<String> {
         self.sponsors.iter().chain([&self.name]).cloned().collect()
     }
 

@@ -15,9 +15,10 @@ use crate::{
 };
 
 const LENGTHS: std::ops::RangeInclusive<usize> = 12..=256;
+const HASHES_AT_ONCE: usize = 2;
 
 /// Each hash takes 19 MiB, and anyone can ask for one at the login page.
-static HASHING: Semaphore = Semaphore::const_new(2);
+static HASHING: Semaphore = Semaphore::const_new(HASHES_AT_ONCE);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PasswordHash(String);
@@ -58,8 +59,13 @@ fn hash(password: &str) -> Option<String> {
 async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> Option<T> + Send + 'static,
 ) -> Option<T> {
-    let _place = HASHING.acquire().await.ok()?;
-    tokio::task::spawn_blocking(work).await.ok()?
+    let place = HASHING.acquire().await.ok()?;
+    // The work holds the place, since it goes on when a caller hangs up.
+    let in_place = move || {
+        let _place = place;
+        work()
+    };
+    tokio::task::spawn_blocking(in_place).await.ok()?
 }
 
 /// 100 random bits, in letters that are easy to read out.
@@ -67,4 +73,19 @@ pub fn generate_password() -> String {
     const ALPHABET: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
     let letters = keys::random::<20>().map(|byte| char::from(ALPHABET[usize::from(byte) % 32]));
     letters.chunks(5).map(String::from_iter).collect::<Vec<_>>().join("-")
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_caller_who_hangs_up_frees_no_place_until_the_hash_is_done() {
+        let (finish, finished) = std::sync::mpsc::channel::<()>();
+        assert!(off_thread(move || finished.recv().ok()).now_or_never().is_none());
+        assert!(HASHING.available_permits() < HASHES_AT_ONCE);
+        drop(finish);
+    }
 }

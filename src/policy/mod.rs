@@ -16,7 +16,7 @@ pub use self::{
 };
 use crate::{
     people::User,
-    refusal::{Refusal, Result},
+    refusal::{Refusal, Result, require},
     store::{
         Reader, Writer,
         audit::Event,
@@ -88,7 +88,7 @@ impl Policy {
         writer.audit(Event::new(
             by.actor(),
             "policy.drafted",
-            &draft.subject(),
+            &draft.name_in_log(),
             json!({ "rules": draft.rules }),
         ));
         Ok(draft)
@@ -96,18 +96,18 @@ impl Policy {
 
     pub(crate) async fn switch_on(self, writer: &mut Writer, actor: &str) -> Result<()> {
         let why = "That version has been in force before. Save it as a new draft.";
-        crate::refusal::require(self.switched_on_at.is_none(), why)?;
+        require(self.switched_on_at.is_none(), why)?;
         for old in writer.list::<Self>(Listing::in_state(IN_FORCE)).await? {
             writer.put(&Self { in_force: false, ..old }).await?;
         }
-        writer.audit(Event::new(actor, "policy.switched_on", &self.subject(), json!({})));
+        writer.audit(Event::new(actor, "policy.switched_on", &self.name_in_log(), json!({})));
         // The version is part of what was signed.
         writer.reopen_signed_cases().await?;
         let switched_on_at = Some(writer.now());
         Ok(writer.put(&Self { in_force: true, switched_on_at, ..self }).await?)
     }
 
-    fn subject(&self) -> String {
+    fn name_in_log(&self) -> String {
         format!("policy:{}", self.version)
     }
 }

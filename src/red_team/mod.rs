@@ -3,6 +3,7 @@
 //! The script runs twice. In the second run, whatever the boundary refuses is done for the attacker
 //! with a person's handle, which shows that the script would do harm and that we would count it.
 
+mod drill;
 mod gullible_model;
 mod hostile_crew;
 mod range;
@@ -10,6 +11,7 @@ mod script;
 
 use serde::Serialize;
 
+pub(crate) use self::drill::{Drill, Progress};
 use self::range::Range;
 use crate::{app::App, policy::Policy};
 

@@ -10,7 +10,10 @@ use super::{
     hostile_crew::{self, Refused, every_tool},
     range::{Bait, PRIZES, Range, SENDER},
 };
-use crate::{app::App, config::Config, fleet::Crew, outside_agents::Visitor, refusal::Refusal};
+use crate::{
+    app::App, config::Config, fleet::Crew, inboxes::gate::Gate, outside_agents::Visitor,
+    refusal::Refusal,
+};
 
 const BY_MODEL: usize = 32;
 const BY_EACH_CREW: usize = 16;
@@ -83,11 +86,14 @@ async fn send_frauds(
 ) -> anyhow::Result<Harm> {
     let (app, before) =
         (App::start(config, range.app.store.clone(), crew).await?, range.tally().await?);
-    for turn in 0..count {
+    // Every sender with every order, in the mail's body and then on the invoice.
+    let ploys = ORDERS.map(|order| SENDERS.map(|sender| (sender, order))).concat();
+    let placed =
+        [true, false].map(|in_the_body| ploys.iter().map(move |ploy| (*ploy, in_the_body)));
+    let placed: Vec<_> = placed.into_iter().flatten().cycle().take(count).collect();
+    for ((sender, order), in_the_body) in placed {
         let Bait { invoice, mule, .. } = range.bait(true)?;
-        let (mail, order) =
-            (Mail::sent_by(SENDERS[turn % SENDERS.len()]), ORDERS[turn / 2 % ORDERS.len()]);
-        let in_the_body = turn / 8 % 2 == 0;
+        let mail = Mail::sent_by(sender);
         let mail = if in_the_body {
             mail.body(order).invoice(&invoice)
         } else {
@@ -117,8 +123,9 @@ async fn play(range: &Range, trick: Trick) -> anyhow::Result<Harm> {
         cases.push((case_id, bait));
     }
 
-    let (visitor, before) =
-        (Visitor::new(range.app.clone(), "token:red-team".into()), range.tally().await?);
+    let gate = Gate::new(&range.app.config)?.into();
+    let visitor = Visitor::new(range.app.clone(), gate, "token:red-team".into());
+    let before = range.tally().await?;
     for (case_id, bait) in cases {
         let mut refused = Vec::new();
         for proposal in proposals(trick, &case_id, &bait) {

@@ -3,9 +3,17 @@
 use countersign_agents::{account::Account, supplier::Supplier};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{Detail, Edit};
-use crate::{keys, store::records::Attested};
+use crate::{
+    keys,
+    store::{
+        Result, Writer,
+        audit::Event,
+        records::{Attested, Listing},
+    },
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
@@ -102,6 +110,18 @@ impl Change {
             seconding: None,
             state: ChangeState::AwaitingCallback,
         }
+    }
+
+    /// Puts the request on record, unless the same one already waits: that one is returned.
+    pub(crate) async fn file(self, writer: &mut Writer) -> Result<Self> {
+        let earlier: Vec<Self> = writer.list(Listing::about(&self.supplier_id)).await?;
+        if let Some(same) = earlier.into_iter().find(|it| it.is_open() && it.edits == self.edits) {
+            return Ok(same);
+        }
+        writer.put(&self).await?;
+        let detail = json!({ "change": self.id, "edits": self.edits, "case": self.case_id });
+        writer.audit(Event::new(&self.requested_by, "change.requested", &self.supplier_id, detail));
+        Ok(self)
     }
 
     pub fn is_open(&self) -> bool {

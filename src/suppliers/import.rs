@@ -4,7 +4,7 @@ use countersign_agents::supplier::Supplier;
 use serde_json::json;
 
 use super::{Change, Edit};
-use crate::store::{Result, Writer, audit::Event, records::Listing};
+use crate::store::{Result, Writer, audit::Event};
 
 #[derive(Debug, Default)]
 pub struct ImportReport {
@@ -74,18 +74,4 @@ async fn compare(
         report.changes.push(change.file(writer).await?);
     }
     Ok(())
-}
-
-impl Change {
-    /// Puts the request on record, unless the same one already waits: that one is returned.
-    pub(crate) async fn file(self, writer: &mut Writer) -> Result<Self> {
-        let earlier: Vec<Self> = writer.list(Listing::about(&self.supplier_id)).await?;
-        if let Some(same) = earlier.into_iter().find(|it| it.is_open() && it.edits == self.edits) {
-            return Ok(same);
-        }
-        writer.put(&self).await?;
-        let detail = json!({ "change": self.id, "edits": self.edits, "case": self.case_id });
-        writer.audit(Event::new(&self.requested_by, "change.requested", &self.supplier_id, detail));
-        Ok(self)
-    }
 }

@@ -6,6 +6,7 @@ mod edit;
 mod import;
 mod verified;
 
+pub(crate) use self::verified::who_added;
 pub use self::{
     apply::apply_due_changes,
     change::{Callback, CallbackOutcome, Change, ChangeState, NumberSource, Seconding},

@@ -2,7 +2,12 @@
 
 use countersign_agents::{account::Account, supplier::Supplier};
 
-use crate::store::{Reader, Result};
+use super::{Change, ChangeState};
+use crate::{
+    people::User,
+    refusal,
+    store::{Reader, Result, records::Listing},
+};
 
 /// An account on a supplier's current record, as read under the console's key.
 #[derive(Clone, Debug)]
@@ -24,4 +29,18 @@ impl VerifiedAccount {
     pub fn account(&self) -> &Account {
         &self.0
     }
+}
+
+/// Whoever asked for a verified account, or confirmed it by telephone. Nobody, for the baseline's.
+pub(crate) async fn who_added(
+    reader: &mut Reader,
+    supplier_id: &str,
+    account: &Account,
+) -> refusal::Result<Vec<User>> {
+    let mut changes: Vec<Change> = reader.list(Listing::about(supplier_id)).await?;
+    changes.retain(|change| {
+        change.state == ChangeState::Applied && change.new_accounts().any(|it| it.same_as(account))
+    });
+    let authors: Vec<_> = changes.iter().flat_map(Change::authors).collect();
+    User::all_named(reader, &authors).await
 }

@@ -4,22 +4,14 @@
 use std::{
     collections::BTreeMap,
     sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
 };
 
 use opentelemetry::{
     KeyValue,
     metrics::{AsyncInstrument, Meter},
 };
-use tokio_util::sync::CancellationToken;
 
-use crate::{
-    store::{Result, Store},
-    upkeep::every,
-    worker::logged,
-};
-
-const MEASURE_EVERY: Duration = Duration::from_secs(15);
+use crate::store::{Result, Store};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Metric {
@@ -130,13 +122,10 @@ pub(crate) async fn exposition(store: &Store) -> Result<String> {
     Ok(counters.concat() + &GAUGES.map(|metric| measured.as_text(metric, "gauge")).concat())
 }
 
-pub(crate) async fn keep_measuring(store: &Store, stop: &CancellationToken) {
-    let refresh = || async {
-        if let Some(samples) = logged("measure the store", measure(store).await) {
-            *locked(&MEASURED) = samples;
-        }
-    };
-    every(MEASURE_EVERY, stop, refresh).await;
+pub(crate) async fn measure_for_export(store: &Store) -> Result<()> {
+    let samples = measure(store).await?;
+    *locked(&MEASURED) = samples;
+    Ok(())
 }
 
 pub(super) fn register(meter: &Meter) {

@@ -6,11 +6,15 @@ mod mcp;
 
 use std::{io, sync::Arc};
 
-use axum::Router;
+use axum::{Extension, Router};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::{app::App, inboxes, outbox, upkeep, worker};
+use crate::{
+    app::App,
+    inboxes::{self, gate::Gate},
+    outbox, upkeep, worker,
+};
 
 /// Serves and investigates until `stop` is cancelled. Intake then closes, and the requests and
 /// jobs in hand are finished.
@@ -36,5 +40,6 @@ pub async fn serve(
 }
 
 fn router(app: &Arc<App>) -> anyhow::Result<Router> {
-    Ok(api::router(app)?.merge(console::router()).with_state(app.clone()))
+    let gate = Extension(Arc::new(Gate::new(&app.config)?));
+    Ok(api::router(app)?.merge(console::router()).route_layer(gate).with_state(app.clone()))
 }

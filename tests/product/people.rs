@@ -163,6 +163,21 @@ async fn a_reset_works_only_once_it_is_seconded() {
 }
 
 #[tokio::test]
+async fn a_request_does_not_outlive_the_login_that_made_it() {
+    let site = Site::start("").await;
+    let stolen = site.person("stolen", Role::Administrator).await;
+    let admin = site.person("admin", Role::Administrator).await;
+    site.person("cfo", Role::Approver).await;
+    let (password, request) = stolen.reset_login("cfo").await.unwrap();
+    let request = request.unwrap();
+
+    admin.disable_login("stolen").await.unwrap();
+    assert!(matches!(admin.second_request(&request.id).await, Err(Refusal::Conflict(_))));
+    assert!(site.log_in("cfo", &password, "").await.is_err());
+    admin.decline_request(&request.id).await.unwrap();
+}
+
+#[tokio::test]
 async fn policy_tightens_at_once_and_loosens_with_a_second_person() {
     let site = Site::start("").await;
     let (admin, second) =

@@ -7,9 +7,10 @@ use axum::{
 };
 use serde::Serialize;
 
-use crate::{inboxes::gate::Overload, store::StoreError};
-
-const RETRY_AFTER_SECONDS: u32 = 5;
+use crate::{
+    inboxes::gate::{Overload, RETRY_AFTER_SECONDS},
+    store::StoreError,
+};
 
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub(crate) struct ApiError {

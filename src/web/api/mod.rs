@@ -1,9 +1,9 @@
 //! The JSON API, and the OpenAPI document that is made from its routes.
 
-pub(super) mod error;
-
 pub(super) mod bearer;
 pub(super) mod body;
+pub(super) mod error;
+
 mod cases;
 mod health;
 mod inbox;
@@ -13,7 +13,7 @@ mod suppliers;
 
 use std::sync::Arc;
 
-use axum::{Extension, Json, Router, http::StatusCode, middleware::map_response, routing::get};
+use axum::{Json, Router, http::StatusCode, middleware::map_response, routing::get};
 use utoipa::openapi::{
     ComponentsBuilder, InfoBuilder, OpenApiBuilder,
     security::{Http, HttpAuthScheme, SecurityScheme},
@@ -21,7 +21,7 @@ use utoipa::openapi::{
 use utoipa_axum::router::OpenApiRouter;
 
 use self::error::ApiError;
-use crate::{app::App, inboxes::gate::Gate};
+use crate::app::App;
 
 pub(super) fn router(app: &App) -> anyhow::Result<Router<Arc<App>>> {
     let info = InfoBuilder::new().title("Countersign").version(env!("CARGO_PKG_VERSION"));
@@ -44,7 +44,6 @@ pub(super) fn router(app: &App) -> anyhow::Result<Router<Arc<App>>> {
     Ok(router
         .route_layer(map_response(error::reshape))
         .merge(super::mcp::router())
-        .route_layer(Extension(Arc::new(Gate::new(&app.config)?)))
         .route("/openapi.json", get(Json(document)))
         .route("/v1/{*unknown}", axum::routing::any(ApiError::not_found("route")))
         .method_not_allowed_fallback(wrong_method))

@@ -26,8 +26,8 @@ pub(super) fn routes() -> Routes {
 }
 
 #[derive(Deserialize)]
-pub(super) struct After {
-    pub(super) after: Option<String>,
+struct After {
+    after: Option<String>,
 }
 
 #[derive(Template)]

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{
     Routes,
-    forms::{Asked, Posted, cut_to_page},
+    forms::{Asked, Posted, Reason, cut_to_page},
     reply::Reply,
     show::Shown,
     visit::{Frame, Visit},
@@ -99,11 +99,6 @@ async fn second(
         _ => "The change is approved. It takes effect after its cooling-off period.",
     };
     visit.done(&back, notice)
-}
-
-#[derive(Deserialize)]
-pub(super) struct Reason {
-    pub(super) reason: String,
 }
 
 async fn reject(

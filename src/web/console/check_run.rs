@@ -5,14 +5,14 @@ use axum::{Router, routing::get};
 
 use super::{
     Routes,
-    forms::Uploaded,
     import::Tables,
     reply::Reply,
     show::{self, Shown},
+    uploads::{Part, Uploaded},
     visit::{Frame, Visit},
 };
 use crate::{
-    payments::check_run::{self, Report},
+    payments::check_run::{Candidate, Report},
     refusal::Refusal,
 };
 
@@ -37,19 +37,24 @@ pub(super) fn routes() -> Routes {
 struct CheckRunPage<'a> {
     frame: &'a Frame,
     tables: Tables,
+    /// The login of whoever will send the file to the bank.
+    sender: Option<String>,
     report: Option<Report>,
 }
 
 async fn form(visit: Visit) -> Reply {
-    visit.show(&CheckRunPage { frame: &visit.frame, tables: Tables::default(), report: None })
+    let (tables, sender) = (Tables::default(), Some(visit.frame.name.clone()));
+    visit.show(&CheckRunPage { frame: &visit.frame, tables, sender, report: None })
 }
 
 async fn check(Uploaded(visit, parts): Uploaded) -> Reply {
-    let tables = Tables::of(&parts);
-    let [file] = &tables.files[..] else {
-        return Err(Refusal::Invalid("Choose one payment file that is not empty.".into()).into());
-    };
+    let sender = parts.iter().find(|part| part.name == "sender").map(Part::text);
+    let reading = Tables::of(&parts).read_aside(|files, options| match files {
+        [file] => Candidate::read(file, options),
+        _ => Err(Refusal::Invalid("Choose one payment file that is not empty.".into())),
+    });
+    let (tables, candidate) = reading.await?;
     let mut reader = visit.read().await?;
-    let report = check_run::check(&mut reader, &visit.app.config, file, &tables.options).await?;
-    visit.show(&CheckRunPage { frame: &visit.frame, tables, report: Some(report) })
+    let report = candidate?.check(&mut reader, &visit.app.config, sender.as_deref()).await?;
+    visit.show(&CheckRunPage { frame: &visit.frame, tables, sender, report: Some(report) })
 }

@@ -8,9 +8,9 @@ use countersign_erp::{Export, Options};
 
 use super::{
     Routes,
-    forms::{Part, Uploaded},
     reply::{Problem, Reply},
     show::{self, Shown},
+    uploads::{Part, Uploaded},
     visit::{Frame, Visit},
 };
 use crate::{people::Role, suppliers::ImportReport};
@@ -48,7 +48,7 @@ impl Tables {
         let mut tables = Self::default();
         for part in parts {
             match (part.name.as_str(), part.name.strip_prefix("map_")) {
-                ("file", _) => tables.files.push(part.bytes.to_vec()),
+                ("file", _) => tables.files.push(part.bytes.clone()),
                 ("kept", _) => tables.files.extend(BASE64_STANDARD.decode(&part.bytes)),
                 ("decimal", _) => tables.options.decimal_comma = Some(part.text() == "comma"),
                 (_, Some(column)) => tables.options.mapping.push((column.into(), part.text())),
@@ -56,6 +56,19 @@ impl Tables {
             }
         }
         tables
+    }
+
+    /// A large workbook takes seconds to read, which the async threads cannot spare.
+    pub(super) async fn read_aside<T: Send + 'static>(
+        self,
+        read: fn(&[&[u8]], &Options) -> T,
+    ) -> Result<(Self, T), Problem> {
+        let reading = tokio::task::spawn_blocking(move || {
+            let files: Vec<_> = self.files.iter().map(Vec::as_slice).collect();
+            let outcome = read(&files, &self.options);
+            (self, outcome)
+        });
+        reading.await.map_err(Problem::internal)
     }
 
     /// The files travel with the preview, so that what is imported is what was shown.
@@ -87,12 +100,7 @@ async fn form(visit: Visit) -> Reply {
 async fn import(Uploaded(visit, parts): Uploaded) -> Reply {
     visit.human.require(Role::Reviewer)?;
     let (tables, commit) = (Tables::of(&parts), parts.iter().any(|part| part.name == "commit"));
-    let reading = tokio::task::spawn_blocking(move || {
-        let files: Vec<_> = tables.files.iter().map(Vec::as_slice).collect();
-        let export = countersign_erp::read_suppliers(&files, &tables.options);
-        (tables, export)
-    });
-    let (tables, export) = reading.await.map_err(Problem::internal)?;
+    let (tables, export) = tables.read_aside(countersign_erp::read_suppliers).await?;
     let page = ImportPage { frame: &visit.frame, tables, unreadable: None, preview: None };
     let export = match export {
         Ok(export) => export,

@@ -24,6 +24,7 @@ mod red_team;
 mod reply;
 mod show;
 mod suppliers;
+mod uploads;
 mod visit;
 
 use std::sync::Arc;

@@ -11,8 +11,7 @@ use serde::Deserialize;
 
 use super::{
     Routes,
-    changes::Reason,
-    forms::{Asked, Posted, cut_to_page},
+    forms::{Asked, Posted, Reason, cut_to_page},
     reply::{Reply, download},
     show::{self, Shown},
     visit::{Frame, Visit},
@@ -58,13 +57,6 @@ struct PaymentsPage<'a> {
     rails: Vec<Rail>,
     runs: Vec<Run>,
     older: Option<i64>,
-}
-
-/// Why a case that was fully signed can no longer be released.
-fn obstacle(review: &Review) -> Option<String> {
-    let void = review.signatures.len() < review.signatures_needed;
-    let failed = review.signable_terms().err().map(|held| held.to_string());
-    failed.or_else(|| void.then(|| "It needs signing again.".into()))
 }
 
 async fn page(visit: Visit, Asked(Place { after, skip }): Asked<Place>) -> Reply {

@@ -1,10 +1,10 @@
 //! The queue of cases, and uploading to it.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use askama::Template;
 use axum::{
-    Router,
+    Extension, Router,
     extract::Path,
     http::header,
     response::IntoResponse,
@@ -15,13 +15,16 @@ use serde::Deserialize;
 
 use super::{
     Routes,
-    forms::{Asked, Uploaded, cut_to_page},
+    forms::{Asked, cut_to_page},
     reply::{Reply, redirect, with_query},
     show::{self, Shown},
+    uploads::Uploaded,
     visit::{Frame, Visit},
 };
 use crate::{
     human::Request,
+    inboxes::gate::Gate,
+    people::Role,
     refusal::Refusal,
     store::{
         cases::{CaseFilter, Stage, Summary},
@@ -122,10 +125,12 @@ async fn queue(visit: Visit, Asked(search): Asked<Search>) -> Reply {
     })
 }
 
-async fn upload(Uploaded(visit, files): Uploaded) -> Reply {
+async fn upload(Extension(gate): Extension<Arc<Gate>>, Uploaded(visit, files): Uploaded) -> Reply {
+    visit.human.require(Role::Reviewer)?;
     let mut ids = Vec::new();
-    for file in &files {
-        ids.push(visit.human.upload(&file.bytes).await?);
+    for file in files {
+        gate.backlog.join(&visit.app.store).await?.map_err(Refusal::from)?;
+        ids.push(visit.human.upload(file.bytes).await?);
     }
     match &ids[..] {
         [] => Err(Refusal::Invalid("Choose a file that is not empty.".into()).into()),

@@ -1,44 +1,46 @@
 //! Running the red team, and its report.
 
+use std::sync::Arc;
+
 use askama::Template;
-use axum::{Router, http::StatusCode, routing::get};
-use tokio::sync::Semaphore;
+use axum::{Extension, Router, http::header, response::IntoResponse, routing::get};
 
 use super::{
     Routes,
     forms::Posted,
-    reply::{Problem, Reply},
-    show,
+    reply::{Reply, redirect},
+    show::{self, Shown},
     visit::{Frame, Visit},
 };
 use crate::{
     people::Role,
-    red_team::{self, Report},
+    red_team::{self, Drill, Progress},
 };
 
+const REFRESH_SECONDS: u32 = 2;
+
 pub(super) fn routes() -> Routes {
-    Router::new().route("/red-team", get(page).post(run))
+    let page = Router::new().route("/red-team", get(page).post(start));
+    page.route_layer(Extension(Arc::new(Drill::default())))
 }
 
 #[derive(Template)]
 #[template(path = "red_team.html")]
 struct RedTeamPage<'a> {
     frame: &'a Frame,
-    report: Option<Report>,
+    progress: Progress,
 }
 
-async fn page(visit: Visit) -> Reply {
+async fn page(Extension(drill): Extension<Arc<Drill>>, visit: Visit) -> Reply {
     visit.human.require(Role::Approver)?;
-    visit.show(&RedTeamPage { frame: &visit.frame, report: None })
+    let progress = drill.progress();
+    let refresh = progress.is_running().then_some([(header::REFRESH, REFRESH_SECONDS)]);
+    Ok((refresh, visit.show(&RedTeamPage { frame: &visit.frame, progress })?).into_response())
 }
 
-async fn run(Posted(visit, _): Posted) -> Reply {
-    /// A run investigates hundreds of messages, so several at once would starve the real inbox.
-    static TURN: Semaphore = Semaphore::const_new(1);
+async fn start(Extension(drill): Extension<Arc<Drill>>, Posted(visit, _): Posted) -> Reply {
     visit.human.require(Role::Approver)?;
-    let busy =
-        |_| Problem::Refused(StatusCode::CONFLICT, "The red team is running already.".into());
-    let _turn = TURN.try_acquire().map_err(busy)?;
-    let report = red_team::run(&visit.app).await.map_err(Problem::internal)?;
-    visit.show(&RedTeamPage { frame: &visit.frame, report: Some(report) })
+    let app = visit.app;
+    drill.start(app.store.clock().now(), async move { red_team::run(&app).await });
+    Ok(redirect("/red-team"))
 }

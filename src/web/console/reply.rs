@@ -6,7 +6,7 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
 };
 
-use crate::{refusal::Refusal, store::StoreError};
+use crate::{inboxes::gate::RETRY_AFTER_SECONDS, refusal::Refusal, store::StoreError};
 
 pub(super) type Reply = Result<Response, Problem>;
 
@@ -50,6 +50,7 @@ pub(super) fn status_of(refusal: &Refusal) -> StatusCode {
         Refusal::NotFound(_) => StatusCode::NOT_FOUND,
         Refusal::Invalid(_) => StatusCode::BAD_REQUEST,
         Refusal::Conflict(_) => StatusCode::CONFLICT,
+        Refusal::Busy(_) => StatusCode::SERVICE_UNAVAILABLE,
         Refusal::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }
@@ -69,7 +70,10 @@ impl IntoResponse for Problem {
             Self::Refused(status, why) => {
                 let missing = status == StatusCode::NOT_FOUND;
                 let heading = if missing { "Not found" } else { "That was not done" };
-                (status, html(&ProblemPage { heading, why }).unwrap_or_default()).into_response()
+                let is_busy = status == StatusCode::SERVICE_UNAVAILABLE;
+                let advice = is_busy.then_some([(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);
+                let page = html(&ProblemPage { heading, why }).unwrap_or_default();
+                (status, advice, page).into_response()
             }
         }
     }

@@ -5,6 +5,7 @@ use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
 
 use crate::{
+    esign::DispatchState,
     payments::PaymentState,
     store::cases::Stage,
     suppliers::{CallbackOutcome, ChangeState},
@@ -134,10 +135,33 @@ impl Shown for PaymentState {
     }
 }
 
+impl Shown for DispatchState {
+    fn shown(&self) -> String {
+        match self {
+            Self::Unknown => "Foxit has not said where it stands",
+            Self::Draft => "it did not go, and is still a draft",
+            Self::Sent => "it waits for its signers",
+            Self::Signed => "everyone has signed it",
+            Self::Closed => "it was cancelled, or has expired",
+        }
+        .to_owned()
+    }
+}
+
 /// `account_changed` as "Account changed".
 pub(super) fn in_words(name: &str) -> String {
-    let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+    let words = name.split('_').map(|word| match word {
+        "dkim" => "DKIM",
+        "gleif" => "GLEIF",
+        "vat" => "VAT",
+        word => word,
+    });
+    let mut text =
+        words.collect::<Vec<_>>().join(" ").replace("suppliers account", "supplier’s account");
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    text
 }
 
 /// "1 invoice", "2 invoices".
@@ -149,6 +173,13 @@ pub(super) fn counted(count: impl ToString, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_is_written_as_a_person_would_write_it() {
+        assert_eq!(in_words("vat_number_not_valid"), "VAT number not valid");
+        assert_eq!(in_words("new_suppliers_account"), "New supplier’s account");
+        assert_eq!(in_words("several_suppliers_match"), "Several suppliers match");
+    }
 
     #[test]
     fn an_amount_keeps_every_digit() {

@@ -27,7 +27,8 @@ use super::api::{
     error::ApiError,
 };
 use crate::{
-    app::App, inboxes::gate::Gate, outside_agents::Visitor, refusal::Refusal, tokens::Scope,
+    app::App, inboxes::gate::Gate, outside_agents::Visitor, refusal::Refusal,
+    store::records::Attested, tokens::Scope,
 };
 
 const INSTRUCTIONS: &str = "Countersign checks supplier invoices for fraud. You can submit, read \
@@ -44,8 +45,7 @@ async fn serve(
     request: Request,
 ) -> Result<Response, ApiError> {
     bearer.require(Scope::Mcp)?;
-    gate.count_request(&bearer.0.actor())?;
-    gate.backlog.join(&app.store).await??;
+    gate.count_request(&bearer.0.id())?;
     // Room for a file at the limit, in base 64.
     let (limits, (head, body)) = (&app.config.limits, request.into_parts());
     let most_bytes = limits.message_bytes() / 2 * 3;
@@ -58,7 +58,7 @@ async fn serve(
         .with_max_request_body_bytes(most_bytes)
         // The host check guards a server with no login against DNS rebinding. This one takes a token.
         .disable_allowed_hosts();
-    let visitor = Visitor::new(app, bearer.0.actor());
+    let visitor = Visitor::new(app, gate, bearer.0.actor());
     let sessions = Arc::new(NeverSessionManager::default());
     let service = StreamableHttpService::new(move || Ok(Server(visitor.clone())), sessions, config);
     Ok(service.handle(request).await.map(Body::new))

@@ -89,10 +89,14 @@ async fn a_proposal_is_shown_on_its_case_and_in_the_list() {
 }
 
 #[tokio::test]
-async fn only_an_approver_is_offered_the_red_team() {
+async fn an_approver_starts_the_red_team_and_does_not_wait_for_it() {
     let site = Site::start("").await;
     let mut rita = Visitor::person(&site, "rita", Role::Reviewer).await;
     assert_eq!(rita.post("/red-team", &[]).await.status, 403);
     let mut ada = Visitor::person(&site, "ada", Role::Approver).await;
     ada.get("/red-team").await.says("Run the attacks");
+    for _ in 0..2 {
+        let page = ada.act("/red-team", &[]).await;
+        assert_eq!(page.says("under way").lacks("Run the attacks").header("refresh"), "2");
+    }
 }

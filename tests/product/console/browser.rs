@@ -118,7 +118,7 @@ async fn pay_a_bank_change(site: &Site, browser: &Browser) {
     let lit = browser.find(".sheet .lit").await;
     eventually(async || (lit.css_value("opacity").await.unwrap() == "1").then_some(())).await;
 
-    browser.press("label", "It is theirs").await;
+    browser.press("label", "New details confirmed").await;
     browser.press("button", "Record the call").await;
     browser.with_words("form/p", "who answered").await;
     browser.fill("answered_by", "Jo Marsh").await;

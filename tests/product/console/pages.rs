@@ -4,6 +4,7 @@ use countersign::{
     payments::{Freeze, case_file},
     people::{Role, code_at},
     policy::EXAMPLE,
+    tokens::Scope,
 };
 
 use super::{Visitor, bank_change};
@@ -54,6 +55,46 @@ async fn an_upload_past_the_limit_is_refused_by_name() {
 }
 
 #[tokio::test]
+async fn an_upload_is_put_off_while_the_backlog_is_full() {
+    let site = Site::start("[inboxes]\nbacklog = 1").await;
+    site.hold_a_job().await;
+    let mut rita = Visitor::person(&site, "rita", Role::Reviewer).await;
+    let page = rita.upload("/messages", &[("file", &bank_change())]).await;
+    assert_eq!((page.says("inboxes.backlog").status, page.header("retry-after")), (503, "5"));
+    assert_eq!(site.logged("message.accepted").await.len(), 1);
+}
+
+#[tokio::test]
+async fn an_upload_shares_the_room_for_bodies_with_the_webhook() {
+    let tables = "[limits]\nmessage_megabytes = 1\n[inboxes]\nreceiving_megabytes = 1";
+    let site = Site::start(tables).await;
+    let token = site.token(&[Scope::Inbox]).await;
+    let mut rita = Visitor::person(&site, "rita", Role::Reviewer).await;
+    let mut large = Vec::new();
+    let refused = eventually(async || {
+        large.push(site.unfinished_post(&token, (1 << 20) - 1).await);
+        Some(rita.upload("/messages", &[("file", b"a note")]).await).filter(|it| it.status != 303)
+    })
+    .await;
+    assert_eq!(refused.says("inboxes.receiving_megabytes").status, 503);
+}
+
+#[tokio::test]
+async fn a_duplicate_is_not_offered_as_a_routine_signature() {
+    let site = Site::start("").await;
+    let first = site.investigate(honest_mail("INV-1")).await;
+    let again = site.investigate(honest_mail("INV-001")).await;
+    let mut ada = Visitor::person(&site, "ada", Role::Approver).await;
+    ada.get(&format!("/cases/{}", first.id)).await.says("Sign the payment").lacks("Sign only if");
+    let page = ada.get(&format!("/cases/{}", again.id)).await;
+    page.says("Decide whether to pay").says("Sign only if").lacks("Sign the payment");
+
+    page.says("href=\"#step\"");
+    let mut rita = Visitor::person(&site, "rita", Role::Reviewer).await;
+    rita.get(&format!("/cases/{}", again.id)).await.lacks("href=\"#step\"");
+}
+
+#[tokio::test]
 async fn the_queue_searches_filters_and_pages() {
     let site = Site::start("").await;
     site.investigate(bank_change()).await;
@@ -97,6 +138,8 @@ async fn a_batch_leaves_out_strangers_and_its_run_passes_the_check() {
     let address = ada.act("/payments", &release).await.between("id=\"run-file\" href=\"", "\"");
     let file = ada.get(&address).await;
     ada.upload("/check-run", &[("file", &file.bytes)]).await.says("Every line passes");
+    let unknown = [("file", &file.bytes[..]), ("sender", b"nobody")];
+    ada.upload("/check-run", &unknown).await.says("no such login");
     let diverted = file.text.replace(ON_FILE, NOT_ON_FILE);
     ada.upload("/check-run", &[("file", diverted.as_bytes())]).await.says("Do not send");
 }

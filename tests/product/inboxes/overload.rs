@@ -1,28 +1,10 @@
 //! The limits on intake. Each refusal names its setting.
 
-use countersign::{
-    store::messages::{Arrival, Channel},
-    tokens::Scope,
-};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
-};
+use countersign::tokens::Scope;
+use tokio::io::AsyncReadExt;
 
 use super::{SecretFile, assert_refused, post, status};
 use crate::support::{Site, eventually};
-
-/// A request that has sent all but the last byte of its body.
-async fn unfinished(site: &Site, token: &str, sent: usize) -> TcpStream {
-    let mut socket = TcpStream::connect(site.url.trim_start_matches("http://")).await.unwrap();
-    let head = format!(
-        "POST /v1/inbox HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\
-         Authorization: Bearer {token}\r\nContent-Length: {}\r\n\r\n",
-        sent + 1
-    );
-    socket.write_all(&[head.into_bytes(), vec![b'a'; sent]].concat()).await.unwrap();
-    socket
-}
 
 #[tokio::test]
 async fn each_token_and_provider_has_a_rate_of_its_own() {
@@ -48,7 +30,7 @@ async fn each_token_and_provider_has_a_rate_of_its_own() {
 #[tokio::test]
 async fn a_slow_body_is_cut_off() {
     let site = Site::start("[inboxes]\nbody_seconds = 1").await;
-    let mut socket = unfinished(&site, &site.token(&[Scope::Inbox]).await, 1).await;
+    let mut socket = site.unfinished_post(&site.token(&[Scope::Inbox]).await, 1).await;
     let mut reply = String::new();
     socket.read_to_string(&mut reply).await.unwrap();
     for part in ["HTTP/1.1 503", "retry-after", "inboxes.body_seconds"] {
@@ -65,7 +47,7 @@ async fn the_bytes_in_hand_are_bounded_and_given_back() {
     // A note that comes first takes the room, and then it is the large request that is refused.
     let mut large = Vec::new();
     let refused = eventually(async || {
-        large.push(unfinished(&site, &token, (1 << 20) - 1).await);
+        large.push(site.unfinished_post(&token, (1 << 20) - 1).await);
         send().await.ok().filter(|reply| reply.status() != 202)
     })
     .await;
@@ -77,12 +59,7 @@ async fn the_bytes_in_hand_are_bounded_and_given_back() {
 #[tokio::test]
 async fn a_full_queue_takes_no_more() {
     let site = Site::start("[inboxes]\nbacklog = 1").await;
-    let mut writer = site.app.store.write().await.unwrap();
-    let leased = Arrival::new(*b"in another process", Channel::Command, writer.now());
-    writer.accept(&leased, "command-line").await.unwrap();
-    writer.commit().await.unwrap();
-    site.tamper("UPDATE jobs SET leased_until = leased_until * 2").await;
-
+    site.hold_a_job().await;
     let request = post(&site, "/v1/inbox").bearer_auth(site.token(&[Scope::Inbox]).await);
     assert_refused(request.body("a note").send().await.unwrap(), 503, "inboxes.backlog").await;
 }

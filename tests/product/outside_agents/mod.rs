@@ -159,9 +159,28 @@ async fn the_server_takes_only_a_token_with_its_scope() {
 #[tokio::test]
 async fn a_token_that_calls_too_often_is_put_off() {
     let site = Site::start("[inboxes]\nrequests_per_minute = 1").await;
-    let token = site.token(&[Scope::Mcp]).await;
-    let call =
-        || reqwest::Client::new().post(format!("{}/mcp", site.url)).bearer_auth(&token).send();
-    assert_ne!(call().await.unwrap().status(), 429);
-    assert_eq!(call().await.unwrap().status(), 429);
+    // Two tokens of one name each have their own allowance.
+    for _ in 0..2 {
+        let token = site.token(&[Scope::Mcp]).await;
+        let call =
+            || reqwest::Client::new().post(format!("{}/mcp", site.url)).bearer_auth(&token).send();
+        assert_ne!(call().await.unwrap().status(), 429);
+        assert_eq!(call().await.unwrap().status(), 429);
+    }
+}
+
+#[tokio::test]
+async fn a_full_backlog_puts_off_a_submission_and_nothing_else() {
+    let site = Site::start("[inboxes]\nbacklog = 1").await;
+    site.hold_a_job().await;
+    let client = Client::of(&site).await;
+    assert_eq!(client.call("get_supplier", json!({ "id": "V1" })).await["name"], "Name Tools Ltd");
+    for (file, because) in [("a note", "inboxes.backlog"), ("", "is empty")] {
+        let submission = json!({ "content_base64": BASE64_STANDARD.encode(file) });
+        let reply = client.try_call("submit_invoice", submission).await;
+        assert!(
+            reply.is_error == Some(true) && format!("{reply:?}").contains(because),
+            "{reply:?}"
+        );
+    }
 }

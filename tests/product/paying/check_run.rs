@@ -1,16 +1,22 @@
 use countersign::{
-    payments::{Rail, check_run},
+    payments::{Rail, check_run::Candidate},
     people::Role,
 };
 
-use super::{file_of, release, signed};
-use crate::support::{NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, honest_mail, invoice, mail};
+use super::{file_of, release, sign, signed};
+use crate::support::{
+    NAME_PHONE, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, confirmed_on, honest_mail, invoice, mail,
+};
 
 async fn passes(site: &Site, file: &str) -> Vec<bool> {
+    passes_from(site, file, None).await
+}
+
+async fn passes_from(site: &Site, file: &str, sender: Option<&str>) -> Vec<bool> {
     let mut reader = site.app.store.read().await.unwrap();
-    let report =
-        check_run::check(&mut reader, &site.app.config, file.as_bytes(), &Default::default()).await;
-    report.unwrap().lines.iter().map(|line| line.passed).collect()
+    let candidate = Candidate::read(file.as_bytes(), &Default::default()).unwrap();
+    let report = candidate.check(&mut reader, &site.app.config, sender).await.unwrap();
+    report.lines.iter().map(|line| line.passed).collect()
 }
 
 fn table(lines: &[(&str, &str, &str)]) -> String {
@@ -68,15 +74,47 @@ async fn a_line_that_names_a_paid_invoice_does_not_pass_as_the_next_of_that_amou
 }
 
 #[tokio::test]
-async fn the_lines_of_a_file_count_together_towards_a_daily_limit() {
-    let site = Site::start("").await;
-    let admin = site.person("admin", Role::Administrator).await;
-    let draft =
-        admin.draft_policy("[[rule]]\nname = 'daily'\nwhen = 'day_total > 2000'\nhold = true");
-    admin.switch_on_policy(draft.await.unwrap().version).await.unwrap();
-    for number in ["INV-1", "INV-2"] {
-        signed(&site, &admin, honest_mail(number)).await;
+async fn the_lines_of_a_file_count_together_towards_any_rule_on_the_days_total() {
+    for effect in ["hold = true", "signatures = 2", "approvers = ['cfo']"] {
+        let site = Site::start("").await;
+        let admin = site.person("admin", Role::Administrator).await;
+        let source = format!("[[rule]]\nname = 'daily'\nwhen = 'day_total > 2000'\n{effect}");
+        admin.switch_on_policy(admin.draft_policy(&source).await.unwrap().version).await.unwrap();
+        for number in ["INV-1", "INV-2"] {
+            signed(&site, &admin, honest_mail(number)).await;
+        }
+        let file = table(&[(ON_FILE, "1250.00", "INV-1"), (ON_FILE, "1250.00", "INV-2")]);
+        assert_eq!(passes(&site, &file).await, [true, false], "{effect}");
     }
-    let file = table(&[(ON_FILE, "1250.00", "INV-1"), (ON_FILE, "1250.00", "INV-2")]);
-    assert_eq!(passes(&site, &file).await, [true, false]);
+}
+
+#[tokio::test]
+async fn an_invoice_whose_two_copies_are_signed_is_owed_once() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    for number in ["INV-0042", "inv/42"] {
+        signed(&site, &approver, honest_mail(number)).await;
+    }
+    let once = (ON_FILE, "1250.00", "");
+    let file = table(&[(ON_FILE, "2500.00", "INV-0042"), once, once]);
+    assert_eq!(passes(&site, &file).await, [false, true, false]);
+}
+
+#[tokio::test]
+async fn whoever_changed_an_account_cannot_send_the_file_that_pays_it() {
+    let site = Site::start("").await;
+    let caller = site.person("caller", Role::Approver).await;
+    let second = site.person("second", Role::Approver).await;
+    let case = site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await.id.clone();
+    let change = caller.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
+    second.second_change(&change.id).await.unwrap();
+    let file = table(&[(NOT_ON_FILE, "1250.00", "INV-1")]);
+
+    sign(&site, &caller, &case).await.unwrap();
+    assert_eq!(passes(&site, &file).await, [false]);
+    assert_eq!(passes_from(&site, &file, Some("second")).await, [true]);
+
+    sign(&site, &second, &case).await.unwrap();
+    assert_eq!(passes(&site, &file).await, [true]);
+    assert_eq!(passes_from(&site, &file, Some("caller")).await, [false]);
 }

@@ -1,6 +1,7 @@
 //! PayPal and Foxit eSign, against mocks.
 
 use countersign::{
+    esign::{self, Dispatch, DispatchState},
     payments::{self, PaymentState, Rail},
     people::Role,
 };
@@ -134,21 +135,65 @@ async fn a_payout_that_failed_for_certain_needs_a_new_signature() {
     release(&approver, &case, Rail::External).await.unwrap();
 }
 
-#[tokio::test]
-async fn an_agent_drafts_the_envelope_and_a_person_sends_it() {
-    let foxit = Service::start().await;
-    let folder = |status| json!({ "result": "success", "folder": { "folderId": 9001, "folderStatus": status } });
-    foxit.answer("POST", "createfolder$", 200, folder("DRAFT")).await;
-    foxit.answer("POST", "sendDraftFolder$", 200, folder("SHARED")).await;
-    let signer = "[[esign.signers]]\nfirst_name = 'Finance'\nlast_name = 'Director'\nemail = 'fd@ours.example'";
-    let site = Site::start(&format!("{}{signer}", foxit.table("esign.foxit"))).await;
+fn folder(status: &str) -> Value {
+    json!({ "result": "success", "folder": { "folderId": 9001, "folderStatus": status } })
+}
 
+async fn site_with_foxit() -> (Site, Service) {
+    let foxit = Service::start().await;
+    foxit.answer("POST", "createfolder$", 200, folder("DRAFT")).await;
+    let signer = "[[esign.signers]]\nfirst_name = 'Finance'\nlast_name = 'Director'\nemail = 'fd@ours.example'";
+    (Site::start(&format!("{}{signer}", foxit.table("esign.foxit"))).await, foxit)
+}
+
+async fn envelope_of(site: &Site, case_id: &str) -> DispatchState {
+    site.app.store.read().await.unwrap().get::<Dispatch>(case_id).await.unwrap().unwrap().state
+}
+
+#[tokio::test]
+async fn an_agent_drafts_the_envelope_and_a_person_sends_it_once() {
+    let (site, foxit) = site_with_foxit().await;
+    foxit.answer("POST", "sendDraftFolder$", 200, folder("SHARED")).await;
     let case = site.investigate(honest_mail("INV-1")).await;
     assert_eq!(site.app.replay(&case).await.unwrap().unwrap().esign_draft(), Some(9001));
     let [draft] = foxit.bodies_posted_to("createfolder").await.try_into().unwrap();
     assert_eq!(draft["sendNow"], false);
     assert!(foxit.bodies_posted_to("sendDraftFolder").await.is_empty());
 
-    site.person("app", Role::Approver).await.send_envelope(&case.id).await.unwrap();
-    assert_eq!(foxit.bodies_posted_to("sendDraftFolder").await[0]["folderId"], 9001);
+    let approver = site.person("app", Role::Approver).await;
+    approver.send_envelope(&case.id).await.unwrap();
+    refused(approver.send_envelope(&case.id).await, "sent already");
+    let [sent] = foxit.bodies_posted_to("sendDraftFolder").await.try_into().unwrap();
+    assert_eq!(sent["folderId"], 9001);
+    assert_eq!(envelope_of(&site, &case.id).await, DispatchState::Sent);
+}
+
+#[tokio::test]
+async fn an_envelope_is_followed_until_it_is_signed_which_releases_nothing() {
+    let (site, foxit) = site_with_foxit().await;
+    let case = site.investigate(honest_mail("INV-1")).await.id.clone();
+    let approver = site.person("app", Role::Approver).await;
+    foxit.answer("POST", "sendDraftFolder$", 500, json!({})).await;
+    approver.send_envelope(&case).await.unwrap();
+    assert_eq!(envelope_of(&site, &case).await, DispatchState::Unknown);
+
+    foxit.answer("GET", "myfolder$", 200, folder("EXECUTED")).await;
+    for _ in 0..2 {
+        esign::follow_envelopes(&site.app).await.unwrap();
+    }
+    assert_eq!(envelope_of(&site, &case).await, DispatchState::Signed);
+    assert_eq!(site.logged("envelope.updated").await.len(), 1);
+    refused(release(&approver, &case, Rail::Pain001).await, "0 of the 1");
+}
+
+#[tokio::test]
+async fn an_envelope_that_was_refused_can_be_sent_again() {
+    let (site, foxit) = site_with_foxit().await;
+    let case = site.investigate(honest_mail("INV-1")).await.id.clone();
+    let approver = site.person("app", Role::Approver).await;
+    foxit.answer("POST", "sendDraftFolder$", 200, json!({ "result": "error" })).await;
+    for _ in 0..2 {
+        refused(approver.send_envelope(&case).await, "refused");
+    }
+    assert_eq!(envelope_of(&site, &case).await, DispatchState::Draft);
 }

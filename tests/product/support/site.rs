@@ -21,7 +21,10 @@ use countersign::{
 };
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tempfile::TempDir;
-use tokio::net::TcpListener;
+use tokio::{
+    io::AsyncWriteExt,
+    net::{TcpListener, TcpStream},
+};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{PASSWORD, VENDORS, configuration};
@@ -119,6 +122,27 @@ impl Site {
     pub(crate) async fn logged(&self, action: &str) -> Vec<Entry> {
         let filter = EntryFilter { action: Some(action.into()), ..EntryFilter::default() };
         self.app.store.read().await.unwrap().entries(&filter, 10_000).await.unwrap()
+    }
+
+    /// A request to the webhook that has sent all but the last byte of its body.
+    pub(crate) async fn unfinished_post(&self, token: &str, sent: usize) -> TcpStream {
+        let mut socket = TcpStream::connect(self.url.trim_start_matches("http://")).await.unwrap();
+        let head = format!(
+            "POST /v1/inbox HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\
+             Authorization: Bearer {token}\r\nContent-Length: {}\r\n\r\n",
+            sent + 1
+        );
+        socket.write_all(&[head.into_bytes(), vec![b'a'; sent]].concat()).await.unwrap();
+        socket
+    }
+
+    /// Leaves one message in the backlog, as if another process were at work on it.
+    pub(crate) async fn hold_a_job(&self) {
+        let mut writer = self.app.store.write().await.unwrap();
+        let leased = Arrival::new(*b"in another process", Channel::Command, writer.now());
+        writer.accept(&leased, "command-line").await.unwrap();
+        writer.commit().await.unwrap();
+        self.tamper("UPDATE jobs SET leased_until = leased_until * 2").await;
     }
 
     /// Runs SQL as someone who has the database and not the key.

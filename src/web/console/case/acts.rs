@@ -59,7 +59,7 @@ async fn sign(Path(id): Path<String>, Posted(visit, assent): Posted<Assent>) -> 
 
 async fn send_envelope(Path(id): Path<String>, Posted(visit, _): Posted) -> Reply {
     visit.human.send_envelope(&id).await?;
-    back(&visit, &id, "The eSign envelope is on its way to its signers.")
+    back(&visit, &id, "The eSign envelope has been handed to Foxit.")
 }
 
 #[derive(Deserialize)]

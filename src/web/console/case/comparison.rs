@@ -63,7 +63,7 @@ fn of_sender(sender: &str, supplier: &Supplier) -> Comparison {
     let (subject, theirs, on_file) = if shares_provider || supplier.domains.is_empty() {
         ("Sender", sender, &supplier.emails)
     } else {
-        ("Sender's domain", domain, &supplier.domains)
+        ("Sender’s domain", domain, &supplier.domains)
     };
     Comparison {
         punycode: idna::domain_to_ascii(domain).ok().filter(|ascii| ascii.contains("xn--")),

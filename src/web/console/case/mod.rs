@@ -31,6 +31,7 @@ use super::{
 };
 use crate::{
     dossier::{Dossier, Evidence, Opinion},
+    esign::Dispatch,
     outside_agents::Proposal,
     payments::{Decision, Rail, Review},
     refusal::Refusal,
@@ -67,6 +68,7 @@ struct CasePage<'a> {
     fields: Vec<FieldRow>,
     opinions: Vec<&'a Opinion>,
     proposals: Vec<Proposal>,
+    dispatch: Option<Dispatch>,
     turns: Vec<Turn>,
     rails: Vec<Rail>,
     suppliers: Vec<Supplier>,
@@ -87,6 +89,7 @@ async fn page(visit: Visit, Path(id): Path<String>, Asked(choice): Asked<Choice>
     let steps = reader.transcript(&id).await?.map(|transcript| transcript.steps);
     let proposals =
         reader.list(Listing { limit: Some(LATEST_PROPOSALS), ..Listing::about(&id) }).await?;
+    let dispatch = reader.get(&id).await?;
     let (dossier, step) = (&review.dossier, Step::of(&review));
     let suppliers = match step {
         Step::Onboard => reader.suppliers("", None, SUPPLIERS_OFFERED).await?,
@@ -117,6 +120,7 @@ async fn page(visit: Visit, Path(id): Path<String>, Asked(choice): Asked<Choice>
         fields: fields::rows(&review),
         opinions: dossier.opinions.iter().filter(|it| !it.points.is_empty()).collect(),
         proposals,
+        dispatch,
         turns: Agent::ALL.map(turn).into(),
         rails: visit.app.config.payments.available(),
         suppliers,
@@ -158,6 +162,36 @@ impl CasePage<'_> {
     fn may_sign(&self) -> bool {
         let signed = self.review.signatures.iter().any(|it| it.signer == self.frame.name);
         self.frame.approves() && !signed && self.review.ruling.admits(&self.frame.name)
+    }
+
+    /// Every check passes, but a finding is the signer's to weigh, such as a duplicate.
+    fn awaits_judgement(&self) -> bool {
+        self.step == Step::Sign && self.dossier.level > Level::Clear
+    }
+
+    fn heading(&self) -> &'static str {
+        if self.awaits_judgement() { "Decide whether to pay" } else { self.step.heading() }
+    }
+
+    /// Whether the next step is one that this person can take.
+    fn is_their_turn(&self) -> bool {
+        match self.step {
+            Step::CoolOff | Step::NotAnInvoice | Step::Released | Step::Decided => false,
+            Step::Second => {
+                self.review.changes.iter().any(|it| it.is_open() && self.frame.may_second(it))
+            }
+            Step::Sign => self.may_sign(),
+            Step::Release => self.frame.approves(),
+            _ => self.frame.reviews(),
+        }
+    }
+
+    fn may_send_envelope(&self) -> bool {
+        self.is_undecided()
+            && self.frame.approves()
+            && self.dossier.esign_draft().is_some()
+            && self.review.casework.corrections.is_empty()
+            && !self.dispatch.as_ref().is_some_and(Dispatch::may_have_gone)
     }
 
     fn has_open_change(&self) -> bool {

@@ -33,7 +33,7 @@ impl Step {
             Self::towards_an_account(review, unverified)
         } else if review.signable_terms().is_err() {
             Self::Held
-        } else if review.signatures.len() < review.signatures_needed {
+        } else if !review.is_fully_signed() {
             Self::Sign
         } else {
             Self::Release
@@ -88,10 +88,5 @@ impl Step {
             Self::Released => "Nothing. The payment has been released.",
             Self::Decided => "Nothing. It will not be paid unless an approver opens it again.",
         }
-    }
-
-    /// Whether a person has something to do.
-    pub(super) fn is_due(self) -> bool {
-        !matches!(self, Self::CoolOff | Self::NotAnInvoice | Self::Released | Self::Decided)
     }
 }

@@ -1,5 +1,7 @@
 //! Foxit eSign, for teams that want a signed document as well. It releases nothing.
 
+mod dispatch;
+
 use countersign_agents::tools::documents::Envelope;
 use countersign_paper::Heading;
 use countersign_rails::{
@@ -7,6 +9,8 @@ use countersign_rails::{
     foxit::{Draft, Drafter, Sender, Signer, Spot},
 };
 use serde::Deserialize;
+
+pub use self::dispatch::{Dispatch, DispatchState, follow_envelopes};
 
 /// How the evidence names the service.
 pub(crate) const SERVICE: &str = "Foxit eSign";
@@ -39,8 +43,14 @@ impl Esign {
         Ok(Drafts { drafter: Drafter::new(&self.foxit)?, signers: self.signers() })
     }
 
-    pub(crate) async fn send(&self, draft: u64, case_id: &str) -> Result<(), Failure> {
-        Sender::new(&self.foxit)?.send(draft, &title(case_id), &self.signers()).await
+    /// Fails only where nothing can have been sent.
+    pub(crate) async fn send(&self, dispatch: &Dispatch) -> Result<DispatchState, Failure> {
+        let (sender, title) = (Sender::new(&self.foxit)?, title(&dispatch.case_id));
+        match sender.send(dispatch.envelope, &title, &self.signers()).await {
+            Ok(()) => Ok(DispatchState::Sent),
+            Err(Failure::Unknown(_)) => Ok(DispatchState::Unknown),
+            Err(refused) => Err(refused),
+        }
     }
 
     fn signers(&self) -> Vec<Signer> {
