@@ -35,6 +35,7 @@ pub mod verification_docs;
 pub mod accounts;
 pub mod advice;
 pub mod identity;
+mod text;
 
 #[cfg(test)]
 mod boundary;

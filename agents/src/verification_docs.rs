@@ -1,7 +1,7 @@
 //! Drafts the callback sheet for an account that is not verified.
 
 use crate::{
-    claim::Findings, extractor::Extracted, prelude::*, signal::Weight, token::Token,
+    claim::Findings, extractor::Extracted, signal::Weight, token::Token,
     tools::documents::GenerateCallbackSheet,
 };
 
@@ -11,19 +11,18 @@ pub struct Tokens {
 
 /// The sheet itself stays with the host, which fills in the contacts from the file.
 pub async fn run(extracted: &Extracted, earlier: &Findings, tokens: &Tokens) -> Findings {
-    let supplier = extracted.identity.supplier.as_ref().map(|supplier| &supplier.value);
-    let shown = extracted.invoice.accounts.iter().map(|account| &account.value);
-    let unverified_accounts: Vec<_> = shown
-        .filter(|account| !supplier.is_some_and(|supplier| supplier.holds(account)))
-        .cloned()
-        .collect();
     // The claims decide, since a letter can announce a change and name no account yet.
     let diverted = earlier.claims.iter().any(|claim| claim.signal().weight == Weight::Destination);
 
     let mut findings = Findings::default();
     if diverted {
-        let supplier_id = supplier.map(|supplier| supplier.id.clone());
-        let request = GenerateCallbackSheet { supplier_id, unverified_accounts };
+        let request = GenerateCallbackSheet {
+            supplier_id: extracted.identity.supplier.as_ref().map(|it| it.value.id.clone()),
+            unverified_accounts: extracted
+                .unverified_accounts()
+                .map(|it| it.value.clone())
+                .collect(),
+        };
         if let Err(error) = tokens.generate_callback_sheet.call(request).await {
             findings.skip("callback_sheet", error);
         }

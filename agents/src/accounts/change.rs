@@ -9,9 +9,13 @@ use super::{
     find,
     judge::Shown,
     signals::{BANK_CHANGE_CONFIRMED, BANK_CHANGE_REQUEST},
+};
+use crate::{
+    claim::Claim,
+    message::Place,
+    prelude::*,
     text::{Lexicon, Passage, Term, Terms, around, shortened},
 };
-use crate::{claim::Claim, message::Place, prelude::*};
 
 static WORDING: Lazy<Lexicon<Meaning>> = Lazy::new(|| Lexicon::parse(include_str!("change.toml")));
 

@@ -6,7 +6,6 @@ use super::{
     misreading::{is_read_from_pixels, is_slip_of},
     payee::current_passages,
     signals::*,
-    text::shortened,
 };
 use crate::{
     account::Account,
@@ -18,10 +17,11 @@ use crate::{
     message::Span,
     prelude::*,
     supplier::Supplier,
+    text::shortened,
 };
 
 /// Compares the accounts with each other and with the supplier's file. For the verdict.
-pub fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
+pub(crate) fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
     let shown: Vec<Shown> = invoice
         .accounts
         .iter()

@@ -1,13 +1,11 @@
 //! Takes the accounts out of text that is about to leave.
 
-use super::{
-    find::Details,
-    text::{Passage, digits},
-};
+use super::find::Details;
 use crate::{
     account::Account,
     message::{Channel, Place, Span, SpanId},
     prelude::*,
+    text::{Passage, digits},
 };
 
 const KEPT: usize = 4;

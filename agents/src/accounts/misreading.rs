@@ -1,7 +1,7 @@
 //! Tells a slip of OCR from a different account.
 
-use super::{find::as_digit, text::folded};
-use crate::{account::Account, message::Channel, prelude::*};
+use super::find::as_digit;
+use crate::{account::Account, message::Channel, prelude::*, text::folded};
 
 /// Characters that OCR takes for one another.
 const CONFUSED: [&str; 10] =
@@ -10,7 +10,7 @@ const MOST_SLIPS: usize = 2;
 /// Two accounts that differ in more places than this are not one account, however badly read.
 const MOST_GARBLED: usize = 4;
 
-pub(crate) fn is_read_from_pixels(channel: Channel) -> bool {
+pub(super) fn is_read_from_pixels(channel: Channel) -> bool {
     matches!(channel, Channel::Ocr | Channel::TextLayer)
 }
 
@@ -29,7 +29,7 @@ pub(crate) fn is_slip_of(read: &Account, printed: &Account) -> bool {
 }
 
 /// Close enough that a poor scan explains the difference, so that it is no sign of tampering.
-pub(crate) fn could_be_garbled(a: &Account, b: &Account) -> bool {
+pub(super) fn could_be_garbled(a: &Account, b: &Account) -> bool {
     let is_proven = |account: &Account| matches!(account, Account::Iban(_)) && account.checks_out();
     !(is_proven(a) && is_proven(b)) && strsim::levenshtein(&a.key(), &b.key()) <= MOST_GARBLED
 }

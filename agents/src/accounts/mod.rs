@@ -10,12 +10,11 @@ mod payee;
 pub mod signals;
 #[cfg(test)]
 pub(crate) mod tests;
-pub(crate) mod text;
 
-pub use judge::judge;
+pub(crate) use judge::judge;
 pub use mask::mask;
 pub use misreading::is_written_in;
-pub use payee::of_payee;
+pub(crate) use payee::of_payee;
 
 /// No claim is repeated more often than this, however often a message gives cause.
 pub(crate) const MOST_CLAIMS: usize = 12;

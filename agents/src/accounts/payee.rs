@@ -7,7 +7,6 @@ use super::{
     find::{Details, Sighting},
     misreading::{is_read_from_pixels, is_slip_of},
     signals::{BAD_CHECK_DIGITS, DIRECT_DEBIT, UNREADABLE_PAYMENT_DETAILS},
-    text::{self, Passage},
 };
 use crate::{
     account::Account,
@@ -16,6 +15,7 @@ use crate::{
     evidence::Cited,
     message::{Channel, Concealment},
     prelude::*,
+    text::{self, Passage},
 };
 
 const MOST_ACCOUNTS: usize = 100;
@@ -23,7 +23,7 @@ const MOST_ACCOUNTS: usize = 100;
 const MOST_PLACES: usize = 8;
 
 /// The payee's accounts, each once, wherever they are shown. For the extractor.
-pub fn of_payee(case: &Case, findings: &mut Findings) -> Vec<Cited<Account>> {
+pub(crate) fn of_payee(case: &Case, findings: &mut Findings) -> Vec<Cited<Account>> {
     let details = Details::of(&current_passages(case));
     let (ours, mut sightings): (Vec<_>, Vec<_>) =
         details.sightings.into_iter().partition(|sighting| is_ours(sighting, case));

@@ -9,7 +9,7 @@ use self::signals::{MODEL_CONCERN, MODEL_NEWS};
 use crate::{
     case::Case,
     claim::{Claim, Findings},
-    evidence::Cited,
+    evidence::{Cited, Sources},
     extractor::Extracted,
     invoice::Kind,
     message::{Channel, Span},
@@ -43,10 +43,8 @@ pub async fn pick_fields(case: &Case, extracted: &Extracted, model: &Token<AskMo
     }
     let mut findings = Findings::default();
     if !complete && !spans.is_empty() && matches!(read.kind(), Kind::Invoice | Kind::Other) {
-        note(
-            ask(model, Task::PickFields, spans.into_iter().map(quoted).collect()).await,
-            &mut findings,
-        );
+        let passages = spans.into_iter().map(quoted).collect();
+        or_skipped(ask(model, Task::PickFields, passages).await, &mut findings);
     }
     findings
 }
@@ -66,7 +64,8 @@ pub async fn weigh_news(
     };
     let about = statement("the supplier", supplier.value, supplier.sources);
     let passages = [about].into_iter().chain(stories.into_iter().take(MOST_STORIES).map(story));
-    if let Some(answer) = note(ask(model, Task::WeighNews, passages.collect()).await, &mut findings)
+    if let Some(answer) =
+        or_skipped(ask(model, Task::WeighNews, passages.collect()).await, &mut findings)
     {
         raise(&MODEL_NEWS, answer, &mut findings);
     }
@@ -90,15 +89,16 @@ pub async fn deliberate(case: &Case, claims: &[Claim], model: &Token<AskModel>) 
         )
         .await;
         for (side, answer) in [("prosecutor's point", prosecution), ("defender's point", defence)] {
-            let points = note(answer, &mut findings).into_iter().flat_map(|answer| answer.points);
+            let points =
+                or_skipped(answer, &mut findings).into_iter().flat_map(|answer| answer.points);
             passages.extend(points.map(|Point { text, sources }| statement(side, text, sources)));
         }
-        let judgement = note(ask(model, Task::Judge, passages).await, &mut findings);
+        let judgement = or_skipped(ask(model, Task::Judge, passages).await, &mut findings);
         if let Some(judgement) = judgement.filter(|_| level == Level::Clear) {
             raise(&MODEL_CONCERN, judgement, &mut findings);
         }
     } else if level == Level::Review {
-        note(ask(model, Task::Summarise, passages).await, &mut findings);
+        or_skipped(ask(model, Task::Summarise, passages).await, &mut findings);
     }
     findings
 }
@@ -113,7 +113,8 @@ async fn ask(
     answer.failure.take().map_or(Ok(answer), Err)
 }
 
-fn note(answer: Result<Answer, String>, findings: &mut Findings) -> Option<Answer> {
+/// A model that fails costs its advice, and the dossier says so.
+fn or_skipped(answer: Result<Answer, String>, findings: &mut Findings) -> Option<Answer> {
     answer.map_err(|why| findings.skip("model", format!("{why}, so rules alone were used"))).ok()
 }
 
@@ -132,6 +133,6 @@ fn finding(claim: &Claim) -> Passage {
     statement(claim.signal().name, claim.text().to_owned(), claim.sources().clone())
 }
 
-fn statement(label: &str, text: String, sources: crate::evidence::Sources) -> Passage {
+fn statement(label: &str, text: String, sources: Sources) -> Passage {
     Passage::Statement { label: label.to_owned(), text, sources }
 }

@@ -4,11 +4,13 @@ use serde::Serialize;
 
 use super::{
     distance::{SIMILAR, SLIP, TWIN, TYPO, distance},
-    glyphs::{latin, letters, outline},
     host::Host,
     vocabulary::VOCABULARY,
 };
-use crate::prelude::*;
+use crate::{
+    prelude::*,
+    text::glyphs::{latin, letters, outline},
+};
 
 /// From this many letters on, a name does not turn up as a word of someone else's by chance.
 const DISTINCT_WORD: usize = 5;

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use super::{glyphs, vocabulary::VOCABULARY};
-use crate::{prelude::*, supplier::Supplier};
+use super::vocabulary::VOCABULARY;
+use crate::{prelude::*, supplier::Supplier, text::glyphs};
 
 /// What DNS allows.
 const LONGEST_NAME: usize = 253;

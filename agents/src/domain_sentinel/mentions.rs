@@ -10,6 +10,7 @@ use crate::{
     evidence::Source,
     message::{Arrival, Channel, Mail, Mailbox, Place, Span},
     prelude::*,
+    text::bytes_within,
 };
 
 /// How many gateways may have wrapped one link.
@@ -135,7 +136,7 @@ fn dotted_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let words = text.split(|c: char| c.is_whitespace() || "<>()[]\"',;|".contains(c));
     let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     let dotted = words.filter(|word| word.contains('.') && word.contains(char::is_alphabetic));
-    dotted.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+    dotted.map(move |word| (bytes_within(text, word).start, word))
 }
 
 /// The host of `Mail:ar@brindle.com` or `www.brindle.com/terms`, and none for `invoice.pdf`.

@@ -4,7 +4,6 @@ mod authentication;
 pub(crate) mod compare;
 mod correspondent;
 mod distance;
-pub(crate) mod glyphs;
 pub(crate) mod host;
 mod imitations;
 mod links;
@@ -15,7 +14,7 @@ pub mod signals;
 mod standing;
 #[cfg(test)]
 mod tests;
-pub(crate) mod vocabulary;
+mod vocabulary;
 
 pub use compare::{Comparison, Relation, Technique, compare};
 pub use correspondent::correspondent;

@@ -2,7 +2,6 @@
 
 use super::{
     compare::{Context, Technique, relate, respelling},
-    glyphs::{letters, outline},
     host::{Address, Host},
     lookups::Doubt,
     mentions::{Party, Role, hosts_in},
@@ -16,6 +15,7 @@ use crate::{
     message::Arrival,
     prelude::*,
     signal::Signal,
+    text::glyphs::{letters, outline},
 };
 
 /// From this many letters on, a name is not part of someone else's address by chance.
@@ -127,12 +127,7 @@ impl Sender<'_> {
     }
 
     fn claim(&self, signal: &'static Signal, why: &str) -> Claim {
-        // A name such as "Brindle Inc." brings its own full stop.
-        Claim::new(
-            signal,
-            format!("{}, {}.", self.lead(), why.trim_end_matches('.')),
-            self.party.source.clone(),
-        )
+        Claim::new(signal, format!("{}, {why}.", self.lead()), self.party.source.clone())
     }
 
     /// The claimed supplier, if its file says where it writes from.

@@ -2,13 +2,6 @@
 
 use crate::signal::{Signal, Weight};
 
-pub static CONFIRMED_SENDER: Signal = Signal {
-    name: "confirmed_sender",
-    weight: Weight::Oddity,
-    meaning: "The sender would be doubted, but a reviewer has confirmed it for this supplier's verified accounts.",
-    next_step: "If the account is new, call the supplier on the number on file.",
-};
-
 pub(crate) static ALL: &[&Signal] = &[
     &KNOWN_SENDER,
     &FORWARDED_BY_COLLEAGUE,
@@ -85,6 +78,13 @@ pub static UNFAMILIAR_SENDER: Signal = Signal {
     weight: Weight::Oddity,
     meaning: "The mail is from, or replies go to, an address that is not on the supplier's file.",
     next_step: "Ask the supplier, on the number on file, whether the address is theirs.",
+};
+
+pub static CONFIRMED_SENDER: Signal = Signal {
+    name: "confirmed_sender",
+    weight: Weight::Oddity,
+    meaning: "The sender would be doubted, but a reviewer has confirmed it for this supplier's verified accounts.",
+    next_step: "If the account is new, call the supplier on the number on file.",
 };
 
 pub static UNVOUCHED_REQUEST: Signal = Signal {

@@ -2,7 +2,6 @@
 
 use super::{
     compare::{Context, Relation, Technique, relate},
-    glyphs::outline,
     host::{Address, Contacts, Host},
     mentions::{Mention, Party, our_domains},
     signals::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN},
@@ -16,6 +15,7 @@ use crate::{
     invoice::Invoice,
     prelude::*,
     supplier::Supplier,
+    text::glyphs::outline,
     token::Token,
     tools::records::FindSuppliers,
 };

@@ -6,12 +6,13 @@
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::{kind, sheet::bytes_within};
+use super::kind;
 use crate::{
     evidence::{Cited, Sources},
     invoice::{Invoice, Kind},
     message::{Channel, Document, Place, Span},
     prelude::*,
+    text::bytes_within,
 };
 
 const NUMBER: &[&str] = &["^/ID", "ExchangedDocument/ID"];

@@ -34,9 +34,11 @@ mod vocabulary;
 
 pub use self::{cases::sort_into_cases, picked::read_picked};
 use crate::{
+    account::Account,
     accounts,
     case::Case,
     claim::Findings,
+    evidence::Cited,
     identity::{self, Identity},
     invoice::Invoice,
     token::Token,
@@ -52,6 +54,15 @@ pub struct Extracted {
     pub invoice: Invoice,
     pub identity: Identity,
     pub findings: Findings,
+}
+
+impl Extracted {
+    /// The accounts that are shown, and are not on the supplier's file.
+    pub(crate) fn unverified_accounts(&self) -> impl Iterator<Item = &Cited<Account>> {
+        let supplier = self.identity.supplier.as_ref();
+        let is_verified = move |account| supplier.is_some_and(|it| it.value.holds(account));
+        self.invoice.accounts.iter().filter(move |account| !is_verified(&account.value))
+    }
 }
 
 pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {

@@ -2,12 +2,12 @@
 
 use rust_decimal::Decimal;
 
-use super::sheet::bytes_within;
 use crate::{
     evidence::Cited,
     invoice::{Invoice, Kind},
     message::{Channel, Document, Span},
     prelude::*,
+    text::bytes_within,
 };
 
 // The lines of each payload, counted from its header.

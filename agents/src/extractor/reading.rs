@@ -38,7 +38,7 @@ impl Reading {
     }
 
     /// The higher, the better its claim to be what its case is about.
-    pub(super) fn standing(&self) -> (bool, bool, bool, bool, bool) {
+    fn standing(&self) -> impl Ord + use<> {
         let invoice = self.invoice();
         let (has_total, has_number) = (invoice.total.is_some(), invoice.invoice_number.is_some());
         (self.is_bill(), self.xml.is_some(), invoice.kind() != Kind::Other, has_total, has_number)

@@ -1,7 +1,6 @@
 //! The text that a person sees in one document or mail, laid out so that a phrase has neighbours.
 
 use alloc::collections::BTreeSet;
-use core::ops::Range;
 
 use super::{
     phrase::{Phrase, Rect, Run, Setting},
@@ -10,6 +9,7 @@ use super::{
 use crate::{
     message::{Channel, Document, Mail, PageSize, Place, Span},
     prelude::*,
+    text::bytes_within,
 };
 
 /// Fields stand near the start or the end, so a longer document is read this far from each.
@@ -204,10 +204,4 @@ fn cells(span: &Span, line: u32) -> impl Iterator<Item = Phrase<'_>> {
         let rect = Rect { left, top, right, bottom: top + TYPE_SIZE };
         Phrase::new(span, bytes, Setting { page: 1, paper: A4, rect, size: TYPE_SIZE, bold: false })
     })
-}
-
-/// Where a slice of the text lies in it.
-pub(super) fn bytes_within(text: &str, slice: &str) -> Range<usize> {
-    let start = slice.as_ptr().addr() - text.as_ptr().addr();
-    start..start + slice.len()
 }

@@ -42,7 +42,6 @@ enum Sign {
     Footer,
     /// The legal name and address that company law has put in the footer.
     Imprint,
-
     Signature,
     LegalForm,
     HeadsAddress,
@@ -91,23 +90,21 @@ pub(super) fn read<'s>(
 ) -> Option<Supplier> {
     let domains = domains(sheet, blocks);
     let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
+    let mut mention = |name: Run<'s>, signs: Vec<(Sign, f32)>| {
+        let signs = signs.into_iter().chain(signs_of_name(name, &domains));
+        candidates.entry(names::key(name)).or_default().add(name, signs);
+    };
     let mut rank = 0;
     for phrase in &sheet.phrases {
         if let Some(name) = names::opening(phrase.whole()) {
             let signs = signs_of_line(sheet, blocks, name, rank);
             rank += usize::from(blocks.party_of(phrase) != Some(Party::Buyer));
-            candidates
-                .entry(names::key(name))
-                .or_default()
-                .add(name, signs.chain(signs_of_name(name, &domains)));
+            mention(name, signs.collect());
         }
         for name in names::further(phrase).filter(|_| blocks.party_of(phrase) != Some(Party::Buyer))
         {
             let in_footer = (phrase.depth() > FOOTER).then_some((Sign::Footer, 1.0));
-            candidates
-                .entry(names::key(name))
-                .or_default()
-                .add(name, signs_of_name(name, &domains).chain(in_footer));
+            mention(name, in_footer.into_iter().collect());
         }
     }
     for &(party, name) in &blocks.named {
@@ -116,10 +113,7 @@ pub(super) fn read<'s>(
             Party::Payee => (Sign::AccountHolder, 5.0),
             Party::Buyer => (Sign::Addressee, -9.0),
         };
-        candidates
-            .entry(names::key(name))
-            .or_default()
-            .add(name, signs_of_name(name, &domains).chain([sign]));
+        mention(name, vec![sign]);
     }
     let others = candidates.iter().filter(|(key, _)| Some(key.as_str()) != our_name);
     let chosen =

@@ -7,11 +7,11 @@ use crate::{
     account::Account,
     domain_sentinel::{
         compare::embedded_names,
-        glyphs::{letters, outline},
         host::{Address, Contacts, Host},
     },
     prelude::*,
     supplier::Supplier,
+    text::glyphs::{letters, outline},
 };
 
 /// A shorter name is imitated only by letters that look alike, which its outline finds.

@@ -45,7 +45,7 @@ pub struct Identity {
     pub others: Vec<Cited<Supplier>>,
 }
 
-pub async fn identify(
+pub(crate) async fn identify(
     case: &Case,
     invoice: &Invoice,
     find_suppliers: &Token<FindSuppliers>,

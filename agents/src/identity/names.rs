@@ -2,8 +2,8 @@
 
 use super::vocabulary::VOCABULARY;
 use crate::{
-    domain_sentinel::glyphs::{latin, outline},
     prelude::*,
+    text::glyphs::{latin, outline},
 };
 
 /// No ERP's name field is narrower than this many characters.

@@ -1,6 +1,6 @@
 //! Invoice numbers, however they are spelled.
 
-use crate::{domain_sentinel::glyphs::latin, prelude::*};
+use crate::{prelude::*, text::glyphs::latin};
 
 /// Groups of up to this many digits are counters, days or months, which must not run together:
 /// 1/11/2026 and 11/1/2026 are two invoices.

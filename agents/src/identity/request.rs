@@ -3,11 +3,11 @@
 use super::vocabulary::VOCABULARY;
 use crate::{
     case::Case,
-    domain_sentinel::{glyphs::latin, vocabulary::Words},
     evidence::{Source, Sources},
     invoice::{Invoice, Kind},
     message::{Place, Span},
     prelude::*,
+    text::{Words, glyphs::latin},
 };
 
 /// As in "nouveau numéro de téléphone".

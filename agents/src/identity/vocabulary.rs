@@ -3,7 +3,7 @@
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-use crate::domain_sentinel::vocabulary::Words;
+use crate::text::Words;
 
 pub(super) static VOCABULARY: Lazy<Vocabulary> =
     Lazy::new(|| toml::from_str(include_str!("vocabulary.toml")).expect("it is built in"));

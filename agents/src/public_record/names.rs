@@ -72,8 +72,8 @@ static FORM_BY_SPELLING: Lazy<BTreeMap<&str, &str>> = Lazy::new(|| {
 
 pub(super) struct Name {
     /// Without the legal form, in lower case.
-    pub words: Vec<String>,
-    pub form: Option<&'static str>,
+    pub(super) words: Vec<String>,
+    pub(super) form: Option<&'static str>,
     key: String,
 }
 

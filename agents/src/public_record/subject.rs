@@ -9,14 +9,14 @@ use crate::{
 };
 
 pub(super) struct Subject {
-    pub entity: Entity,
+    pub(super) entity: Entity,
     /// Where its name, numbers and addresses were read.
-    pub sources: Sources,
+    pub(super) sources: Sources,
     /// The invoice's own first, since that is the one in question.
-    pub tax_ids: Vec<Cited<String>>,
-    pub domains_on_file: Vec<String>,
+    pub(super) tax_ids: Vec<Cited<String>>,
+    pub(super) domains_on_file: Vec<String>,
     /// A person will have to verify the supplier or an account.
-    pub is_unverified: bool,
+    pub(super) is_unverified: bool,
     banks_in_britain: bool,
 }
 
@@ -56,7 +56,7 @@ impl Subject {
                 .countries
                 .extend(tax_ids.iter().find_map(|id| issuer(&id.value)).map(String::from));
         }
-        let mut accounts = invoice.accounts.iter().map(|account| &account.value);
+        let is_newcomer = on_file.is_none() && invoice.kind() == Kind::Invoice;
         Some(Self {
             entity,
             sources,
@@ -64,11 +64,8 @@ impl Subject {
             domains_on_file: on_file
                 .map(|supplier| supplier.value.domains.clone())
                 .unwrap_or_default(),
-            banks_in_britain: accounts.clone().any(|account| account.key().starts_with("uk:")),
-            is_unverified: match on_file {
-                Some(supplier) => accounts.any(|account| !supplier.value.holds(account)),
-                None => invoice.kind() == Kind::Invoice || !invoice.accounts.is_empty(),
-            },
+            banks_in_britain: invoice.accounts.iter().any(|it| it.value.key().starts_with("uk:")),
+            is_unverified: is_newcomer || extracted.unverified_accounts().next().is_some(),
         })
     }
 

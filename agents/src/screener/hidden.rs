@@ -10,12 +10,12 @@ use crate::{
         MOST_CLAIMS,
         find::{self, Details, Excerpt, Sighting},
         misreading::is_slip_of,
-        text::{Passage, digits, shortened},
     },
     case::Organisation,
     claim::Claim,
     message::{Channel, Concealment, Message, Place, Span},
     prelude::*,
+    text::{Passage, digits, shortened},
 };
 
 /// So many of the places that show an account are searched for what lies under them.

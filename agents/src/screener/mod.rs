@@ -10,15 +10,13 @@ mod tests;
 use alloc::collections::BTreeSet;
 
 use crate::{
-    accounts::{
-        MOST_CLAIMS, find,
-        text::{self, Passage, shortened},
-    },
+    accounts::{MOST_CLAIMS, find},
     case::Organisation,
     claim::{Claim, Findings},
     evidence::Source,
     message::{Channel, Message, Span, SpanId},
     prelude::*,
+    text::{self, Passage, shortened},
     token::Token,
     tools::documents::ReadDocument,
 };

@@ -10,9 +10,9 @@ use serde::Deserialize;
 
 use super::moves::{HINT, Moves, NEVER_HONEST, SELDOM_HONEST};
 use crate::{
-    accounts::text::{Lexicon, Passage, Term, Terms, around, leading_to},
     message::{Channel, Concealment},
     prelude::*,
+    text::{Lexicon, Passage, Term, Terms, around, leading_to},
 };
 
 static PARTS: Lazy<Lexicon<Part>> = Lazy::new(|| Lexicon::parse(include_str!("orders.toml")));

@@ -8,7 +8,6 @@ use rust_decimal::Decimal;
 use super::signals::*;
 use crate::{
     claim::Claim,
-    domain_sentinel::glyphs::{latin, outline},
     evidence::{Cited, Source, Sources},
     identity::{
         number_key,
@@ -18,6 +17,7 @@ use crate::{
     message::Message,
     prelude::*,
     signal::Signal,
+    text::glyphs::{latin, outline},
 };
 
 /// Invoices this many days apart can be for different periods. Weekly billing is the shortest.

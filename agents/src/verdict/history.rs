@@ -28,8 +28,7 @@ pub(super) async fn judge(
 ) -> Findings {
     let Extracted { invoice, identity, .. } = extracted;
     let supplier = identity.supplier.as_ref().map(|supplier| &supplier.value);
-    let is_verified = |account: &Account| supplier.is_some_and(|it| it.holds(account));
-    let unverified: Vec<_> = invoice.accounts.iter().filter(|it| !is_verified(&it.value)).collect();
+    let unverified: Vec<_> = extracted.unverified_accounts().collect();
     let stated_name = invoice.supplier_name.as_ref().map(|name| &name.value);
     let question = ReadHistory {
         supplier_id: supplier.map(|supplier| supplier.id.clone()),

@@ -179,8 +179,8 @@ fn net_and_tax_come_to_the_total() {
     };
     assert_eq!(weight("100.00", "7.72", "107.70"), None);
     assert_eq!(weight("100", "20", "-120"), None);
-    assert_eq!(weight("100", "20", "1120"), Some(crate::signal::Weight::Hold));
-    assert_eq!(weight("100", "20", "70"), Some(crate::signal::Weight::Note));
+    assert_eq!(weight("100", "20", "1120"), Some(Weight::Hold));
+    assert_eq!(weight("100", "20", "70"), Some(Weight::Note));
 }
 
 fn claims(texts: &[(&'static Signal, &str)]) -> Vec<Claim> {

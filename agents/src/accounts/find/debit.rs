@@ -1,7 +1,7 @@
 //! Tells the buyer's account, which a direct debit prints, from the payee's.
 
 use super::{Caption, Search};
-use crate::{accounts::text::leading_to, message::Channel};
+use crate::{message::Channel, text::leading_to};
 
 /// How many words may stand between "your account" and the account.
 const OWNER_REACH: usize = 7;

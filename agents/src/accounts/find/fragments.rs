@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use super::{Caption, Search};
 use crate::{
-    accounts::text::{Term, around, digits},
     message::Channel,
+    text::{Term, around, digits},
 };
 
 /// How payment codes begin: EPC, Swiss and Czech transfers, UPI and coins.

@@ -3,8 +3,8 @@
 use super::{Caption, Search};
 use crate::{
     account::Account,
-    accounts::text::{Passage, digits, leading_to},
     prelude::*,
+    text::{Passage, digits, leading_to},
 };
 
 /// Each country's code and the length of its IBANs, from the IBAN registry.

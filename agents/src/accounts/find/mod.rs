@@ -15,12 +15,12 @@ use once_cell::sync::Lazy;
 use serde::Deserialize;
 
 pub(super) use self::iban::as_digit;
-use super::text::{Lexicon, Passage, Term, Terms, digits};
 use crate::{
     account::Account,
     evidence::{Source, Sources},
     message::{Channel, Concealment, Span},
     prelude::*,
+    text::{Lexicon, Passage, Term, Terms, digits},
 };
 
 static CAPTIONS: Lazy<Lexicon<Caption>> =

@@ -5,8 +5,8 @@ use core::ops::Range;
 use super::{Caption, Search};
 use crate::{
     account::{Account, Scheme},
-    accounts::text::{around, leading_to},
     prelude::*,
+    text::{around, leading_to},
 };
 
 /// How far apart a code and its number may stand, in heights of a page.

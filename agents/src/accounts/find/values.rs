@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{Caption, Search};
-use crate::{account::Scheme, accounts::text::Term, message::Place, prelude::*};
+use crate::{account::Scheme, message::Place, prelude::*, text::Term};
 
 /// How many words after its caption a value may start.
 const REACH: usize = 6;

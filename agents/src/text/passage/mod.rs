@@ -1,14 +1,11 @@
 //! Spans as words: folded so that no spelling trick hides one, and traceable to where they stand.
 
-mod fold;
 mod layout;
-mod lexicon;
 
 use alloc::collections::BTreeMap;
 use core::ops::Range;
 
-pub(crate) use lexicon::{Lexicon, Term, Terms, around, leading_to};
-
+use super::fold;
 use crate::{
     message::{Channel, Concealment, Message, Place, Span},
     prelude::*,
@@ -238,24 +235,4 @@ impl<'a> Passage<'a> {
         let bytes = |run: &[usize]| self.bytes(run[0]).start..self.bytes(run[run.len() - 1]).end;
         runs.map(|run| (self.span(run[0]), bytes(run))).collect()
     }
-}
-
-/// A stranger's words, cut short enough to stand in a claim.
-pub(crate) fn shortened(text: &str) -> String {
-    const LONGEST_QUOTE: usize = 160;
-    match text.char_indices().nth(LONGEST_QUOTE) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-pub(crate) fn digits(text: &str) -> String {
-    text.chars().filter(char::is_ascii_digit).collect()
-}
-
-/// The letters and digits of a text, as [`Passage::word`] gives them.
-pub(crate) fn folded(text: &str) -> String {
-    let mut folded = String::new();
-    fold::words(text, &mut folded, |_, _| {});
-    folded
 }
