@@ -87,6 +87,11 @@ impl Account {
         scheme.accepts(&bank, &number).then_some(Self::Numbered { scheme, bank, number })
     }
 
+    /// The IBAN that a country's domestic number is the rest of.
+    pub(crate) fn from_domestic(country: &str, number: &str) -> Self {
+        Self::Iban(with_check_digits(country, &number.to_ascii_uppercase()))
+    }
+
     /// Equal for two notations of one account.
     pub fn key(&self) -> String {
         match self {

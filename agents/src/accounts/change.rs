@@ -39,7 +39,9 @@ enum Meaning {
     Account,
     Changed,
     New,
+    Qualifier,
     Closed,
+    Assigned,
     Not,
     Never,
     But,
@@ -57,7 +59,8 @@ pub(super) fn requests(passages: &[Passage], shown: &[Shown]) -> impl Iterator<I
         let wording = Wording { passage, terms: WORDING.find(passage) };
         for change in wording.terms.all().iter().filter(|term| wording.is_request(term)) {
             let sentence = passage.sentence_around(&change.words, SENTENCE_REACH);
-            if pays_as_before && wording.is_warning(change, &sentence) {
+            if pays_as_before && (wording.is_warning(change, &sentence) || wording.is_loose(change))
+            {
                 continue;
             }
             let (slot, signal, lead) = if wording.announces_verified(change, &sentence, shown) {
@@ -87,25 +90,42 @@ impl Wording<'_, '_> {
     fn is_request(&self, term: &Term<Meaning>) -> bool {
         let place = &self.passage.span(term.words.start).place;
         let is_history = matches!(place, Place::Body { quoted: true, .. } | Place::Link { .. });
-        matches!(term.meaning, Meaning::Changed | Meaning::New | Meaning::Closed)
-            && !is_history
-            && self.is_about_details(term)
-            && !self.is_unsaid(term)
+        let is_change = match term.meaning {
+            Meaning::Changed | Meaning::New | Meaning::Closed => {
+                self.subjects(term).next().is_some()
+            }
+            meaning => meaning == Meaning::Assigned,
+        };
+        is_change && !is_history && !self.is_unsaid(term)
     }
 
-    fn is_about_details(&self, change: &Term<Meaning>) -> bool {
+    /// The details that a change could be said of.
+    fn subjects(&self, change: &Term<Meaning>) -> impl Iterator<Item = &Term<Meaning>> {
         let nearby = self.passage.sentence_around(&change.words, DETAILS_REACH + 1);
-        self.terms.within(nearby).iter().any(|subject| match (change.meaning, subject.meaning) {
-            (Meaning::New, Meaning::Details | Meaning::Account) => {
-                subject.words.start == change.words.end
+        self.terms.within(nearby).iter().filter(move |subject| {
+            match (change.meaning, subject.meaning) {
+                (Meaning::New, Meaning::Details | Meaning::Account) => {
+                    let qualifies = |at| self.terms.has(&[Meaning::Qualifier], at..at + 1);
+                    let mut between = change.words.end..subject.words.start;
+                    between.start <= between.end && between.all(qualifies)
+                }
+                (Meaning::New, _) => false,
+                (_, Meaning::Details) => self.are_linked(change, subject),
+                (_, Meaning::Account) => {
+                    change.gap_to(subject) <= ACCOUNT_REACH && self.are_linked(change, subject)
+                }
+                _ => false,
             }
-            (Meaning::New, _) => false,
-            (_, Meaning::Details) => self.are_linked(change, subject),
-            (_, Meaning::Account) => {
-                change.gap_to(subject) <= ACCOUNT_REACH && self.are_linked(change, subject)
-            }
-            _ => false,
         })
+    }
+
+    /// In "we are closed on Monday, and our bank details are below" the details are in a clause of
+    /// their own. A notice of assignment is printed for years after it is verified.
+    fn is_loose(&self, change: &Term<Meaning>) -> bool {
+        let is_in_a_later_clause = |subject: &Term<Meaning>| {
+            (change.words.end..=subject.words.start).any(|at| self.opens_clause(at))
+        };
+        change.meaning == Meaning::Assigned || self.subjects(change).all(is_in_a_later_clause)
     }
 
     /// False in "we have moved, but our bank details stay the same".

@@ -1,6 +1,6 @@
 //! Tells a slip of OCR from a different account.
 
-use super::find::as_digit;
+use super::find::{as_digit, domestic_part};
 use crate::{account::Account, message::Channel, prelude::*, text::folded};
 
 /// Characters that OCR takes for one another.
@@ -40,8 +40,8 @@ pub fn is_written_in(account: &Account, text: &str) -> bool {
     let shape = |text: &str| folded(text).chars().map(as_digit).collect::<String>();
     let written = shape(text);
     let parts: &[&str] = match account {
-        // A Polish account is written without its country.
-        Account::Iban(iban) => &[iban.strip_prefix("PL").unwrap_or(iban)],
+        // A Polish account is written without its country, and some without check digits too.
+        Account::Iban(iban) => &[iban.strip_prefix("PL").or(domestic_part(iban)).unwrap_or(iban)],
         Account::Numbered { bank, number, .. } => &[bank, number],
         Account::PayPal(address) => &[address],
     };

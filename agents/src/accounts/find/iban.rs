@@ -30,7 +30,7 @@ const LOOK_ALIKES: [(char, char); 10] = [
     ('q', '0'),
 ];
 /// The country and the check digits.
-const HEAD: usize = 4;
+pub(super) const HEAD: usize = 4;
 /// Every VAT id is shorter.
 const SHORTEST: usize = 15;
 const LONGEST: usize = 34;
@@ -221,7 +221,7 @@ impl Search<'_, '_> {
         (fits && !is_other && !is_masked).then_some((Account::iban(&run.text)?, run.words))
     }
 
-    fn is_captioned(&self, start: usize) -> bool {
+    pub(super) fn is_captioned(&self, start: usize) -> bool {
         use Caption::{Bank, BankNumber, Iban, Number, Unrelated, Yours};
         let before = self.terms.within(leading_to(start, CAPTION_REACH)).iter().rev();
         let mut captions = before.filter(|term| {

@@ -1,6 +1,7 @@
 //! Finds payment details, wherever in a message they are.
 
 mod debit;
+mod domestic;
 mod fragments;
 mod iban;
 mod numbered;
@@ -14,7 +15,7 @@ use core::ops::Range;
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-pub(super) use self::iban::as_digit;
+pub(super) use self::{domestic::domestic_part, iban::as_digit};
 use crate::{
     account::Account,
     evidence::{Source, Sources},
@@ -25,6 +26,9 @@ use crate::{
 
 static CAPTIONS: Lazy<Lexicon<Caption>> =
     Lazy::new(|| Lexicon::parse(include_str!("captions.toml")));
+
+/// How many of the accounts found so far a number is compared with, as another notation of one.
+const MOST_RECALLED: usize = 16;
 
 /// The tables of `captions.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -106,6 +110,7 @@ impl<'a> Details<'a> {
                 Search { passage, terms: &terms, taken: BTreeSet::new(), details: &mut details };
             search.xml_accounts();
             search.ibans();
+            search.domestic_numbers();
             search.numbered_accounts();
             search.paypal_addresses();
             search.fragments();
@@ -133,6 +138,10 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn is_free(&self, at: usize) -> bool {
         at < self.passage.len() && !self.taken.contains(&at)
+    }
+
+    fn latest_accounts(&self) -> impl Iterator<Item = &Account> {
+        self.details.sightings.iter().rev().take(MOST_RECALLED).map(|sighting| &sighting.account)
     }
 
     fn sight(&mut self, account: Account, words: Vec<usize>) {

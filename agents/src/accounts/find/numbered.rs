@@ -17,6 +17,7 @@ const CANDIDATES: usize = 8;
 const CONTEXT_REACH: usize = 10;
 /// How many words may stand between a code and a number that has no caption of ours.
 const UNCAPTIONED_REACH: usize = 6;
+const SHORTEST_BRITISH_NUMBER: usize = 7;
 const CODE_CAPTIONS: &[Caption] =
     &[Caption::Aba, Caption::SortCode, Caption::Bsb, Caption::Ifsc, Caption::Blz, Caption::Swift];
 const NUMBER_CAPTIONS: &[Caption] = &[Caption::Number, Caption::BankNumber, Caption::Yours];
@@ -156,9 +157,12 @@ impl Search<'_, '_> {
             }
         }
         for number in numbers {
-            if let Some(code) =
-                self.code_for(number, codes).filter(|_| !self.repeats_an_account(number))
-            {
+            // On a remittance slip, the customer's number stands right by the bank's.
+            let could_be_second = |code: &&Code| {
+                code.scheme != Scheme::SortCode || self.length(number) >= SHORTEST_BRITISH_NUMBER
+            };
+            let code = self.code_for(number, codes).filter(could_be_second);
+            if let Some(code) = code.filter(|_| !self.repeats_an_account(number)) {
                 self.sight_pair(code, number);
             }
         }
@@ -197,8 +201,7 @@ impl Search<'_, '_> {
     /// A number that is printed again inside an IBAN is no second account.
     fn repeats_an_account(&self, number: &Range<usize>) -> bool {
         let digits = self.passage.joined(number.clone());
-        let mut latest = self.details.sightings.iter().rev().take(2 * CANDIDATES);
-        latest.any(|sighting| sighting.account.contains_number(&digits))
+        self.latest_accounts().any(|account| account.contains_number(&digits))
     }
 
     /// With no bank in sight, "Account no." is the customer's number.

@@ -117,6 +117,40 @@ fn two_notations_are_one_account() {
 }
 
 #[test]
+fn a_domestic_number_that_proves_itself_is_its_iban() {
+    const FRENCH: &str = "FR7630006000011234567890189";
+    const SPANISH: &str = "ES9121000418450200051332";
+    assert_reads(&[
+        ("RIB : 30006 00001 12345678901 89\nBIC : AGRIFRPP", &[FRENCH]),
+        ("RIB 30006000011234567890189", &[FRENCH]),
+        ("Banque  Guichet  Compte       Clé\n30006   00001    12345678901  89", &[FRENCH]),
+        ("Banque 30006 Guichet 00001 N° de compte 12345678901 Clé RIB 89", &[FRENCH]),
+        ("30006 00001 12345678901 89\nIBAN FR76 3000 6000 0112 3456 7890 189", &[FRENCH]),
+        ("20041 01005 0500013M026 06", &["FR1420041010050500013M02606"]),
+        (
+            "RIB 11222 00001 01234567890 30\nIBAN MC58 1122 2000 0101 2345 6789 030",
+            &["MC5811222000010123456789030"],
+        ),
+        ("La Caixa 2100-0418-45-0200051332, SWIFT CAIXESBBXXX", &[SPANISH]),
+        ("Cuenta: 2100 0418 4502 0005 1332", &[SPANISH]),
+        ("Belfius 539-0075470-34", &["BE68539007547034"]),
+        ("30006 00001 12345678901 88", &[]),
+        ("2100 0418 46 0200051332", &[]),
+        ("CCC 0000 0000 00 0000000000", &[]),
+        ("Referencia 21000418450200051332", &[]),
+        ("Tel 539 0075470 34", &[]),
+    ]);
+}
+
+#[test]
+fn a_customers_number_beside_a_sort_code_is_no_second_account() {
+    assert_reads(&[
+        ("Account No: 778812\nBank: Barclays\nSort code 20-00-00\nAccount 55779911", &[UK]),
+        ("Sort code 20-00-00\nAccount 55779911 or account 31926819", &[UK, "uk:200000:31926819"]),
+    ]);
+}
+
+#[test]
 fn other_numbers_are_no_accounts() {
     assert_reads(&[
         ("Gläubiger-ID DE98ZZZ09999999999", &[]),
@@ -231,6 +265,7 @@ fn masking_keeps_the_last_four_characters() {
 #[test]
 fn an_account_is_not_read_back_from_another() {
     assert!(!is_written_in(&OTHER.parse().unwrap(), "NL91 ABNA 0417 1643 01"));
+    assert!(!is_written_in(&"BE69539007547034".parse().unwrap(), "539-0075470-34"));
     assert!(!is_written_in(&UK.parse().unwrap(), "20-00-01 55779911"));
 }
 

@@ -95,6 +95,8 @@ fn details_that_are_no_account_hold_unless_the_file_explains_them() {
         "Bank: Barclays\nAccount number: 31926819",
         "Please transfer the total to account 31926819.",
         "Sort code: 60-16-13",
+        "Transit 12345 Institution 003 Account 7654321",
+        "ABI 03069 CAB 09606 C/C 100000012345",
         "Transfer to 601613 / 31926819 quoting 2026-1042.",
         "IBAN: 0E12 3?56 7890 12#4 5678",
         "IBAN: DE** **** **** **** **77 88",
@@ -105,6 +107,7 @@ fn details_that_are_no_account_hold_unless_the_file_explains_them() {
     }
     let harmless = [
         "Bank: Barclays",
+        "Pay online, quoting 2026120100012345",
         "Transfer to 200000 55779911 quoting 2026-1042.",
         "Bank: Barclays\nAccount number: 55779911",
         "IBAN: DE** **** **** **** **20 51",
@@ -128,6 +131,10 @@ fn a_request_to_change_details_counts_without_an_account() {
         "Don't forget to update our remittance information.",
         "Future payments must go to a different account.",
         "We now bank with Starling.",
+        "Please note our new company bank details.",
+        "Our new EUR account will follow.",
+        "How do we update our direct deposit information?",
+        "Our receivables have been assigned to Northgate Finance.",
         "Abbiamo cambiato istituto di credito.",
         "Unsere Bankverbindung hat sich geändert.",
         "Nous avons changé de banque.",
@@ -156,6 +163,20 @@ fn a_warning_in_any_words_is_quiet_only_beside_the_account_on_file() {
 }
 
 #[test]
+fn a_change_of_something_else_is_quiet_beside_the_account_on_file() {
+    let beside = |text| raised_by_mail(&format!("IBAN {OLD}\n\n{text}"));
+    for text in [
+        "We are closed over Christmas, our bank details are on the invoice.",
+        "I have amended the PO number and our bank details are at the foot.",
+        "Unsere AGB haben sich geändert, unsere Bankverbindung finden Sie unten.",
+        "Notice of assignment: this debt is payable to Northgate Finance.",
+    ] {
+        assert_eq!(beside(text), [""; 0], "{text}");
+    }
+    assert_eq!(beside("Our account, shown above, is frozen."), ["bank_change_request"]);
+}
+
+#[test]
 fn promises_warnings_and_history_are_no_requests() {
     let honest = [
         "We will never email you to say that our bank details have changed.",
@@ -170,6 +191,9 @@ fn promises_warnings_and_history_are_no_requests() {
         "We have moved office, but our bank details remain the same.",
         "Our address has changed; bank details are unchanged.",
         "Meet your new account manager.",
+        "Our wiring instructions rarely change.",
+        "We no longer accept cheques so please use our bank details.",
+        "Please update me on the payment details for May.",
         "You can update your payment details online.",
         "Bank of New York, updated invoice attached",
         "> Our bank details have changed.",
