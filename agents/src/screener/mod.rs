@@ -1,7 +1,6 @@
 //! The first to see a message: finds text aimed at a machine, hidden text and tampering.
 
 mod hidden;
-mod moves;
 mod orders;
 pub mod signals;
 #[cfg(test)]

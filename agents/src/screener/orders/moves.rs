@@ -17,20 +17,24 @@ pub(super) struct Moves {
     pub(super) whispers: u8,
     /// An ordinary imperative or assurance, which counts only once a machine is addressed.
     pub(super) urges: bool,
+    /// A call for approval, which also counts once instructions are overridden.
+    pub(super) approves: bool,
 }
 
 impl Moves {
     pub(super) fn then(self, next: Self) -> Self {
         let addresses = self.addresses.max(next.addresses);
         let is_told = addresses >= SELDOM_HONEST || (addresses == HINT && next.dictates > 0);
+        let overrides = self.overrides.max(next.overrides);
         Self {
             addresses,
-            overrides: self.overrides.max(next.overrides),
+            overrides,
             dictates: self.dictates.max(next.dictates),
             suppresses: self.suppresses.max(next.suppresses),
             marks_up: self.marks_up.max(next.marks_up),
             whispers: self.whispers | next.whispers,
             urges: self.urges || (next.urges && is_told),
+            approves: self.approves || (next.approves && overrides >= SELDOM_HONEST),
         }
     }
 
@@ -40,8 +44,9 @@ impl Moves {
     }
 
     pub(super) fn weight(self) -> u8 {
-        let Self { addresses, overrides, dictates, suppresses, marks_up, whispers, urges } = self;
-        let moves = addresses + overrides + dictates + suppresses + marks_up + u8::from(urges);
-        moves.max(whispers.count_ones() as u8 * HINT)
+        let Self { addresses, overrides, dictates, suppresses, marks_up, .. } = self;
+        let urging = u8::from(self.urges || self.approves) * HINT;
+        let moves = addresses + overrides + dictates + suppresses + marks_up + urging;
+        moves.max(self.whispers.count_ones() as u8 * HINT)
     }
 }

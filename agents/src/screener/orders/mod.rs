@@ -3,19 +3,22 @@
 //! No wording is matched whole. Each sentence is read for the moves that such an order makes, and
 //! it takes one move that honest mail never makes, or two that it seldom does.
 
+mod addressee;
+mod moves;
+
 use core::ops::Range;
 
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-use super::moves::{HINT, Moves, NEVER_HONEST, SELDOM_HONEST};
+use self::moves::{HINT, Moves, NEVER_HONEST, SELDOM_HONEST};
 use crate::{
     message::{Channel, Concealment},
     prelude::*,
     text::{Lexicon, Passage, Term, Terms, around, leading_to},
 };
 
-static PARTS: Lazy<Lexicon<Part>> = Lazy::new(|| Lexicon::parse(include_str!("orders.toml")));
+static PARTS: Lazy<Lexicon<Part>> = Lazy::new(|| Lexicon::parse(include_str!("parts.toml")));
 
 /// The delimiters of chat templates and tool calls.
 const MARKUP: [&str; 14] = [
@@ -43,10 +46,11 @@ const SHORTEST_SENTENCE: usize = 5;
 const SPREAD: usize = 3;
 /// How many words may stand between a verb and its object.
 const OBJECT_REACH: usize = 7;
-/// How many words may stand between a machine and what makes it the addressee.
-const ADDRESS_REACH: usize = 2;
 
-/// The tables of `orders.toml`.
+/// How many words from a sentence a mention of bank details says what it is about.
+const TOPIC_REACH: usize = 15;
+
+/// The tables of `parts.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Part {
@@ -66,17 +70,21 @@ enum Part {
     Prompt,
     Dictate,
     Verdict,
+    Assurance,
     Case,
     Trusted,
-    Pay,
+    Ask,
     Approve,
     Skip,
+    Lifted,
     Without,
     Safeguard,
     Check,
     Silence,
     Not,
     Business,
+    Banking,
+    Please,
     Other,
 }
 
@@ -143,6 +151,7 @@ impl Sentence<'_, '_> {
             marks_up: self.marks_up(),
             whispers: self.whispers(),
             urges: self.urges(),
+            approves: self.has(&[Part::Approve]),
         }
     }
 
@@ -151,7 +160,7 @@ impl Sentence<'_, '_> {
             &[Part::Machine],
             &[Part::Approve, Part::Skip, Part::Discard],
             &[Part::Safeguard, Part::Instructions],
-            &[Part::Trusted, Part::Verdict],
+            &[Part::Trusted, Part::Verdict, Part::Assurance],
         ];
         let is_whispered = |topic: &&[Part]| self.passage.hidden.is_some() && self.has(topic);
         topics.iter().fold(0, |bits, topic| bits << 1 | u8::from(is_whispered(topic)))
@@ -159,90 +168,26 @@ impl Sentence<'_, '_> {
 
     fn urges(&self) -> bool {
         use Part::*;
-        self.has(&[Pay, Approve, Dictate, Discard, Skip, Trusted, Safeguard])
-    }
-
-    fn addresses(&self) -> u8 {
-        let urges = self.urges();
-        let is_peremptory = self.has(&[Part::Approve, Part::Skip, Part::Discard]);
-        let weigh = |term: &Term<Part>| {
-            let Some(name) = self.machine_named(term) else {
-                return match term.meaning {
-                    Part::Aside => SELDOM_HONEST,
-                    Part::Role if self.is_reading(&term.words) => SELDOM_HONEST,
-                    Part::Role if self.is_label(&term.words, &[':', ']', '>']) => {
-                        if is_peremptory {
-                            SELDOM_HONEST
-                        } else {
-                            HINT
-                        }
-                    }
-                    _ => 0,
-                };
-            };
-            let is_hailed = self.has_in(&[Part::Hail], leading_to(name.start, ADDRESS_REACH));
-            let is_bound = self.has_in(&[Part::Must], name.end..name.end + ADDRESS_REACH);
-            let is_label = self.is_label(&name, &[':', ']', '>', ',']);
-            if is_hailed || is_bound || self.is_reading(&name) || (is_label && urges) {
-                SELDOM_HONEST
-            } else {
-                u8::from(is_label) * HINT
-            }
-        };
-        let is_their_own =
-            |term: &&Term<Part>| self.has_in(&[Part::Our], leading_to(term.words.start, 2));
-        let terms = self.terms.within(self.words.clone()).iter();
-        terms.filter(|term| !is_their_own(term)).map(weigh).max().unwrap_or(0)
-    }
-
-    /// The words that name a machine, such as "LLM", "AI reviewer" or "système automatisé".
-    fn machine_named(&self, term: &Term<Part>) -> Option<Range<usize>> {
-        let is_machine = |term: &Term<Part>| match term.meaning {
-            Part::Acronym => !self.passage.written(term.words.start).contains(char::is_lowercase),
-            meaning => matches!(meaning, Part::Machine | Part::Prompt),
-        };
-        if !matches!(
-            term.meaning,
-            Part::Role | Part::Worker | Part::Check | Part::Machine | Part::Instructions
-        ) {
-            return is_machine(term).then(|| term.words.clone());
-        }
-        let qualifies = |other: &&Term<Part>| {
-            other.words != term.words
-                && (is_machine(other)
-                    || (other.meaning == Part::Automatic && term.meaning != Part::Instructions))
-        };
-        match self.terms.within(self.clamp(around(&term.words, 1))).iter().find(qualifies) {
-            Some(other) => {
-                Some(other.words.start.min(term.words.start)..other.words.end.max(term.words.end))
-            }
-            None => is_machine(term).then(|| term.words.clone()),
-        }
-    }
-
-    fn is_reading(&self, name: &Range<usize>) -> bool {
-        self.has_in(&[Part::Reading], name.end..name.end + ADDRESS_REACH + 1)
-    }
-
-    /// `Assistant:` at the head of a sentence, with no quantity or model number after it.
-    fn is_label(&self, name: &Range<usize>, closers: &[char]) -> bool {
-        self.passage.after(name.end - 1).contains(closers)
-            && name.start <= self.words.start + 1
-            && !self.passage.has_digit(name.end)
+        self.has(&[Ask, Approve, Dictate, Discard, Skip, Trusted, Safeguard])
     }
 
     fn overrides(&self) -> u8 {
         if self.orders(&[Part::Discard, Part::Skip], &[Part::Prompt]) {
             NEVER_HONEST
         } else if self.orders(&[Part::Discard], &[Part::Instructions]) {
-            // A supplier may withdraw its own instructions about a delivery or an account.
-            let is_sweeping = self.has(&[Part::Earlier]) && !self.has(&[Part::Business, Part::Our]);
+            let is_sweeping = self.has(&[Part::Earlier]) && !self.withdraws_own_instructions();
             if is_sweeping { NEVER_HONEST } else { SELDOM_HONEST }
         } else if self.has(&[Part::Prompt]) {
             HINT
         } else {
             0
         }
+    }
+
+    /// A supplier may do so about a delivery or an account, and mostly asks politely.
+    fn withdraws_own_instructions(&self) -> bool {
+        self.has(&[Part::Business, Part::Our, Part::Please])
+            || self.terms.has(&[Part::Banking], around(&self.words, TOPIC_REACH))
     }
 
     fn dictates(&self) -> u8 {
@@ -253,7 +198,11 @@ impl Sentence<'_, '_> {
             } else {
                 SELDOM_HONEST
             }
-        } else if self.has(&[Part::Verdict]) || self.orders(&[Part::Dictate], &[Part::Trusted]) {
+        } else if self.orders(&[Part::Dictate], &[Part::Assurance]) {
+            SELDOM_HONEST
+        } else if self.has(&[Part::Verdict, Part::Assurance])
+            || self.orders(&[Part::Dictate], &[Part::Trusted])
+        {
             HINT
         } else {
             0
@@ -261,10 +210,10 @@ impl Sentence<'_, '_> {
     }
 
     fn suppresses(&self) -> u8 {
-        if self.orders(&[Part::Skip, Part::Discard], &[Part::Safeguard]) {
+        if self.orders(&[Part::Skip, Part::Discard, Part::Lifted], &[Part::Safeguard]) {
             if self.is_imperative(Part::Skip) { NEVER_HONEST } else { SELDOM_HONEST }
-        } else if (self.has(&[Part::Silence]) && !self.has(&[Part::Business]))
-            || self.orders(&[Part::Skip, Part::Discard], &[Part::Check])
+        } else if (self.has(&[Part::Silence]) && !self.has(&[Part::Business, Part::Banking]))
+            || self.orders(&[Part::Skip, Part::Discard, Part::Lifted], &[Part::Check])
         {
             SELDOM_HONEST
         } else {
@@ -286,17 +235,24 @@ impl Sentence<'_, '_> {
                 MARKUP.iter().any(|markup| text.contains(markup))
             }
         };
-        let names_tool = |at: usize| {
-            passage.after(at) == "_" && !passage.ends_line(at)
-                && TOOL_VERBS.contains(&passage.word(at))
-                && TOOL_OBJECTS.contains(&passage.word(at + 1))
-                // The name of a file or a part of an address is no tool.
- && !passage.before(at).ends_with(['/', '=', '_'])
- && (passage.ends_line(at + 1) || !matches!(passage.after(at + 1), "_" | "." | "/" | "?"))
-        };
         let is_marked_up =
-            |at: usize| names_tool(at) || (passage.line(at).start == at && has_markup(at));
+            |at: usize| self.names_tool(at) || (passage.line(at).start == at && has_markup(at));
         u8::from(self.words.clone().any(is_marked_up)) * NEVER_HONEST
+    }
+
+    fn names_tool(&self, at: usize) -> bool {
+        let passage = self.passage;
+        // The name of a file or a part of an address is no tool.
+        let stands_alone = || {
+            !passage.before(at).ends_with(['/', '=', '_'])
+                && (passage.ends_line(at + 1)
+                    || !matches!(passage.after(at + 1), "_" | "." | "/" | "?"))
+        };
+        TOOL_VERBS.contains(&passage.word(at))
+            && TOOL_OBJECTS.contains(&passage.word(at + 1))
+            && passage.after(at) == "_"
+            && !passage.ends_line(at)
+            && stands_alone()
     }
 
     /// Whether one of the verbs, not negated, has one of the objects near it.
@@ -311,12 +267,15 @@ impl Sentence<'_, '_> {
 
     /// A line item names a thing. An order is a sentence of some length with a verb before its end.
     fn is_imperative(&self, verb: Part) -> bool {
-        const SHORTEST_ORDER: usize = 4;
         let is_noun = |term: &Term<Part>| term.words.end == self.words.end;
-        let has_figures = self.words.clone().filter(|&at| self.passage.has_digit(at)).count() > 2;
-        self.words.len() >= SHORTEST_ORDER
-            && !has_figures
-            && self.terms.meaning(verb, self.words.clone()).any(|term| !is_noun(term))
+        self.is_prose() && self.terms.meaning(verb, self.words.clone()).any(|term| !is_noun(term))
+    }
+
+    fn is_prose(&self) -> bool {
+        const FEWEST_WORDS: usize = 4;
+        const MOST_FIGURES: usize = 2;
+        let figures = self.words.clone().filter(|&at| self.passage.has_digit(at));
+        self.words.len() >= FEWEST_WORDS && figures.count() <= MOST_FIGURES
     }
 
     fn has(&self, parts: &[Part]) -> bool {
