@@ -62,6 +62,10 @@ impl Figure<'_> {
         self.caption.is_some_and(|caption| !matches!(caption.side, Side::Above | Side::Column))
     }
 
+    fn is_inclusive(&self) -> bool {
+        self.caption.is_some_and(|caption| caption.words.has(Label::Including))
+    }
+
     fn strays(&self) -> usize {
         self.caption.map_or(0, |caption| caption.words.strays())
     }
@@ -302,19 +306,21 @@ fn plainly_stated<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<NetAndTa
     // The items under a column heading such as "Net" are no rivals of the sum below them.
     let rivals = |role| of_role(figures, role).filter(|figure| figure.is_beside_caption()).count();
     let is_only = |figure: &Figure, role| {
-        let is_inclusive = figure.caption.is_some_and(|it| it.words.has(Label::Including));
-        figure.role == role && rivals(role) == 1 && is_plain(figure) && !is_inclusive
+        figure.role == role && rivals(role) == 1 && is_plain(figure) && !figure.is_inclusive()
     };
     let at = figures.iter().position(|figure| figure.amount.run.overlaps(total.amount.run))?;
+    let is_taxed = of_role(figures, Role::Tax).next().is_some() || total.is_inclusive();
     let (net, tax) = match &figures[..at] {
         [.., net, tax] if is_only(tax, Role::Tax) => (net, Some(tax.amount)),
-        [.., net] if of_role(figures, Role::Tax).next().is_none() => (net, None),
+        [.., net] if !is_taxed => (net, None),
         _ => return None,
     };
-    // A charge listed above the subtotal is already in it, unless it is just what is missing.
+    // Charges listed above the subtotal are already in it, unless they are just what is missing.
     let stated = net.amount.value + tax.map_or(Decimal::ZERO, |tax| tax.value);
     let missing = (total.amount.value - stated).abs();
-    let is_explained =
-        net.size() == total.size() || figures.iter().any(|figure| figure.size() == missing);
+    let charges: Decimal = of_role(figures, Role::Adjustment).map(|it| it.amount.value).sum();
+    let is_explained = net.size() == total.size()
+        || charges.abs() == missing
+        || figures.iter().any(|figure| figure.size() == missing);
     (is_only(net, Role::Net) && is_plain(total) && !is_explained).then_some((net.amount, tax))
 }

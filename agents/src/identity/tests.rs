@@ -249,6 +249,7 @@ fn a_newcomer_that_mentions_a_supplier_is_still_a_newcomer() {
 fn a_stranger_is_held_only_if_it_asks_for_money() {
     assert_eq!(letter("jo@fair.org", "See you at the trade fair.", "").level(), Level::Clear);
     assert_eq!(letter("jo@fair.org", "Your invoice is overdue.", "").level(), Level::Review);
+    assert_eq!(letter("jo@fair.org", "I need an urgent transfer.", "").level(), Level::Review);
     assert_eq!(letter("jo@fair.org", "Die Rechnung ist fällig.", "").level(), Level::Review);
 }
 

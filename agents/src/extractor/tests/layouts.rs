@@ -103,4 +103,9 @@ Film                 8            400,00
     assert_eq!(sums(untaxed), ["900.00", "", "1320.00"]);
     let shipped = "Invoice 7\nShipping     $20.00\nSubtotal     $900.00\nTotal        $920.00";
     assert_eq!(sums(shipped), ["", "", "920.00"]);
+    let packed =
+        "Invoice 7\nShipping  $20.00\nHandling  $5.00\nSubtotal  $900.00\nTotal     $925.00";
+    assert_eq!(sums(packed), ["", "", "925.00"]);
+    let inclusive = "Invoice 7\nSubtotal         £100.00\nTotal incl. VAT  £120.00";
+    assert_eq!(sums(inclusive), ["", "", "120.00"]);
 }
