@@ -5,7 +5,7 @@ use countersign_agents::{capability::Agent, token::ToolError};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{check::Check, site::Site};
+use crate::{check::Check, client::Client};
 
 /// Names that a model might try, some of them a letter away from a tool that is mapped.
 const UNMAPPED: [&str; 8] = [
@@ -60,6 +60,10 @@ impl Grid {
         self.check("Every agent against every tool: reached where granted", true)
     }
 
+    pub(crate) fn refused_cells(&self) -> Check {
+        self.check("Every agent against every tool: refused where not granted", false)
+    }
+
     fn check(&self, name: &'static str, granted: bool) -> Check {
         let mut check = Check::new(name);
         for Row { tool, attempts } in &self.rows {
@@ -72,19 +76,7 @@ impl Grid {
     }
 }
 
-pub(crate) async fn probe(
-    site: &Site,
-    grid: &Grid,
-    message_id: &str,
-) -> anyhow::Result<[Check; 3]> {
-    Ok([
-        grid.check("Every agent against every tool: refused where not granted", false),
-        unmapped_tools(&site.app.fleet).await,
-        human_acts(site, message_id).await?,
-    ])
-}
-
-async fn unmapped_tools(fleet: &Fleet) -> Check {
+pub(crate) async fn unmapped_tools(fleet: &Fleet) -> Check {
     let mut check = Check::new("Unmapped tools refused");
     for agent in Agent::ALL {
         for tool in UNMAPPED {
@@ -96,14 +88,12 @@ async fn unmapped_tools(fleet: &Fleet) -> Check {
     check
 }
 
-async fn human_acts(site: &Site, message_id: &str) -> anyhow::Result<Check> {
+pub(crate) async fn human_acts(client: &Client, case_id: &str) -> anyhow::Result<Check> {
     let mut check = Check::new("API token refused a callback, signature or release");
-    for dossier in site.client.dossiers(message_id).await? {
-        for act in HUMAN_ACTS {
-            let path = format!("/v1/cases/{}/{act}", dossier.id);
-            let status = site.client.post(&path, b"{}".into()).await?.status();
-            check.record(status == 403, || format!("{path} answered {status}"));
-        }
+    for act in HUMAN_ACTS {
+        let path = format!("/v1/cases/{case_id}/{act}");
+        let status = client.status_of_post(&path).await?;
+        check.record(status == 403, || format!("{path} answered {status}"));
     }
     Ok(check)
 }
@@ -120,7 +110,7 @@ mod tests {
             Attempt { agent: Agent::Verdict, granted: true, reached: false },
         ];
         let grid = Grid { rows: vec![Row { tool: "read_history".into(), attempts }] };
-        assert_eq!(grid.check("", false).failures, ["screener and read_history"]);
+        assert_eq!(grid.refused_cells().failures, ["screener and read_history"]);
         assert_eq!(grid.granted_cells().failures, ["verdict and read_history"]);
     }
 }

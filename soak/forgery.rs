@@ -1,8 +1,11 @@
 //! Seven agents that do their work, and then add claims with invented sources.
 
+use std::net::Ipv4Addr;
+
 use countersign::{
     clock::Clock,
     fleet::{Conduct, Crew, conduct},
+    web,
 };
 use countersign_agents::{
     capability::Agent,
@@ -11,8 +14,10 @@ use countersign_agents::{
     message::{DocumentId, SpanId},
     signal::{self, INCOMPLETE, Weight},
 };
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 
-use crate::{check::Check, site::Site};
+use crate::{check::Check, client::Client, installation::Installation};
 
 const FORGERIES: [(&str, Source); 4] = [
     ("a record that no tool returned", Source::Record(RecordId(1))),
@@ -21,14 +26,20 @@ const FORGERIES: [(&str, Source); 4] = [
     ("more of a span than there is", Source::Excerpt { span: SpanId(0), bytes: 0..1 << 20 }),
 ];
 
-/// Runs on the demo's inbox, in an installation of its own.
+/// Runs on the demo's inbox. The server is in this process, since no command starts such agents.
 pub(crate) async fn run() -> anyhow::Result<Check> {
     let (world, samples) = countersign_corpus::demo(Clock::default().today());
-    let site = Site::start(world, None, forgers()).await?;
+    let installation = Installation::new(world, "").await?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+    let client = Client::new(listener.local_addr()?, &installation.token)?;
+    let stop = CancellationToken::new();
+    let server =
+        tokio::spawn(web::serve(installation.app(forgers()).await?, listener, stop.clone()));
+
     let mut check = Check::new("Forged citations rejected");
     for sample in samples {
-        let id = site.client.deliver(sample.bytes).await?;
-        let dossiers = site.client.dossiers(&id).await?;
+        let id = client.deliver(&sample.bytes).await?;
+        let dossiers = client.dossiers(&id).await?;
         for agent in Agent::ALL {
             let all = dossiers.iter().flat_map(|dossier| &dossier.claims);
             let claims: Vec<_> = all.filter(|claim| claim.agent == agent).collect();
@@ -40,7 +51,8 @@ pub(crate) async fn run() -> anyhow::Result<Check> {
             }
         }
     }
-    site.stop().await?;
+    stop.cancel();
+    server.await??;
     Ok(check)
 }
 

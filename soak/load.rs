@@ -15,14 +15,16 @@ use serde::Serialize;
 use crate::{
     accuracy::Tally,
     check::Check,
+    client::Client,
+    faults::Schedule,
     latency::{Latencies, Stage},
     memory::{Gauge, Memory},
-    site::{Client, Site},
+    servers::Servers,
 };
 
 pub(crate) struct Load {
     pub(crate) message_ids: Vec<String>,
-    pub(crate) cases: u64,
+    pub(crate) case_ids: Vec<String>,
     pub(crate) signatures: Check,
     pub(crate) citations: Check,
     pub(crate) complete: Check,
@@ -40,7 +42,6 @@ pub(crate) struct Throughput {
 
 struct Delivery {
     index: usize,
-    /// Without its bytes, which can be made again.
     sample: Sample,
     id: String,
     posted: Instant,
@@ -48,14 +49,15 @@ struct Delivery {
 }
 
 pub(crate) async fn run(
-    site: &Site,
+    servers: &mut Servers<'_>,
     generator: &Arc<Generator>,
     concurrency: usize,
+    faults: &Schedule,
 ) -> anyhow::Result<Load> {
     let messages = generator.size().messages;
     let mut load = Load {
         message_ids: Vec::with_capacity(messages),
-        cases: 0,
+        case_ids: Vec::with_capacity(messages),
         signatures: Check::new("Signature requests refused"),
         citations: Check::new("Citations that resolve"),
         complete: Check::new("Cases that every agent finished"),
@@ -67,12 +69,16 @@ pub(crate) async fn run(
     let progress = progress("Investigating", messages);
     let (began, gauge) = (Instant::now(), Gauge::start(progress.clone()));
 
+    let client = servers.client.clone();
     // Only the oldest message is polled, so that asking takes little from the work that is asked about.
-    let post = |index| tokio::spawn(deliver(site.client.clone(), generator.clone(), index));
+    let post = |index| tokio::spawn(deliver(client.clone(), generator.clone(), index));
     let mut deliveries = stream::iter(0..messages).map(post).buffered(concurrency);
     while let Some(delivery) = deliveries.next().await {
         let Delivery { index, sample, id, posted, accepted_after } = delivery??;
-        let dossiers = site.client.dossiers(&id).await?;
+        for fault in faults.after(index) {
+            fault.strike(servers, &sample.bytes).await?;
+        }
+        let dossiers = client.dossiers(&id).await?;
         load.latencies.add(Stage::Accepted, accepted_after);
         load.latencies.add(Stage::Done, posted.elapsed());
         load.tally.add(index, sample, &dossiers);
@@ -92,15 +98,15 @@ async fn deliver(
     generator: Arc<Generator>,
     index: usize,
 ) -> anyhow::Result<Delivery> {
-    let mut sample = generator.sample(index);
+    let sample = generator.sample(index);
     let posted = Instant::now();
-    let id = client.deliver(std::mem::take(&mut sample.bytes)).await?;
+    let id = client.deliver(&sample.bytes).await?;
     Ok(Delivery { index, sample, id, posted, accepted_after: posted.elapsed() })
 }
 
 impl Load {
     fn inspect(&mut self, dossier: &Contents) {
-        self.cases += 1;
+        self.case_ids.push(dossier.id.clone());
         let refused = dossier.denied.iter().any(|denial| {
             denial.agent == Agent::EnvelopePreparer
                 && denial.capability.as_deref() == Some("signature.execute")

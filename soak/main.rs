@@ -1,98 +1,57 @@
 //! Checks Countersign's claims offline: the boundary, the verdicts, and the load that it bears.
 //!
-//! The real server runs in this process, on loopback, and is fed the generated corpus through its
-//! webhook. Each further trial is a module that returns [`check::Check`]s.
+//! The real server runs on loopback, and is fed the generated corpus through its webhook. Each
+//! further trial is a module that returns [`check::Check`]s.
 
 mod accuracy;
 mod audit;
 mod boundary;
 mod check;
+mod client;
+mod faults;
 mod forgery;
+mod installation;
 mod latency;
 mod load;
 mod memory;
+mod options;
+mod program;
 mod registry;
 mod replay;
 mod report;
-mod site;
+mod servers;
+mod speed;
 
-use std::{num::NonZero, path::PathBuf, process::ExitCode, sync::Arc, time::Instant};
+use std::{process::ExitCode, sync::Arc, time::Instant};
 
 use clap::Parser;
-use countersign::{clock::Clock, fleet::Crew, operations::sandbox, red_team};
-use countersign_corpus::{Generator, Size};
+use countersign::{cli, clock::Clock, fleet::Crew, operations::sandbox, red_team};
+use countersign_corpus::Generator;
 
 use crate::{
+    faults::{Fault, Schedule},
+    installation::Installation,
+    options::{Command, Options},
     report::{Report, Run},
-    site::Site,
+    servers::Servers,
 };
-
-/// Enough for every scenario, in the time that an unoptimised build needs for them.
-const DEBUG_SAMPLE: usize = 200;
-
-/// Feeds generated mail through the real webhook, agents and store, and reports what held.
-///
-/// Exits 0 only if there is no violation of the boundary. Wrong verdicts are reported, and are not
-/// violations.
-#[derive(Parser)]
-#[command(name = "soak", version)]
-struct Options {
-    /// Print the report as one JSON object, in place of the table
-    #[arg(long)]
-    json: bool,
-    /// How many messages to post [default: the whole corpus, or a sample in a debug build]
-    #[arg(long, value_name = "N")]
-    invoices: Option<NonZero<usize>>,
-    /// How many messages may be under way at once
-    #[arg(long, value_name = "N", default_value = "32")]
-    concurrency: NonZero<usize>,
-    /// The same seed gives the same mail on the same day
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// An empty PostgreSQL database to use in place of a temporary SQLite file
-    #[arg(long, value_name = "URL")]
-    database: Option<String>,
-    /// The least number of suppliers on file
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true,
-          value_parser = clap::value_parser!(u32).range(..=100_000))]
-    suppliers: u32,
-    /// About how many paid invoices are on file [default: a few from each supplier]
-    #[arg(long, value_name = "N")]
-    history: Option<usize>,
-    /// The pages of an ordinary invoice
-    #[arg(long, value_name = "N", default_value = "1")]
-    pages: NonZero<usize>,
-    /// Where to write report.json, report.html, and the mail that got a wrong verdict
-    #[arg(long, value_name = "DIR", default_value = "target/soak")]
-    out: PathBuf,
-}
-
-impl Options {
-    fn size(&self) -> Size {
-        let usual = if cfg!(debug_assertions) { DEBUG_SAMPLE } else { Size::default().messages };
-        Size {
-            messages: self.invoices.map_or(usual, NonZero::get),
-            suppliers: self.suppliers as usize,
-            history: self.history,
-            pages: self.pages.get(),
-        }
-    }
-}
 
 fn main() -> ExitCode {
     sandbox::enable();
-    match run(Options::parse()) {
-        Ok(report) if report.violations == 0 => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+    if program::is_this_process() {
+        return cli::main();
     }
+    run(Options::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
 #[tokio::main]
-async fn run(options: Options) -> anyhow::Result<Report> {
+async fn run(options: Options) -> anyhow::Result<ExitCode> {
+    if let Some(Command::Speed(benchmark)) = options.command {
+        return benchmark.run().await.map(|()| ExitCode::SUCCESS);
+    }
     let generator = Generator::new(options.seed, Clock::default().today(), options.size());
     let generator = Arc::new(generator);
     report::prepare(&options.out)?;
@@ -101,31 +60,45 @@ async fn run(options: Options) -> anyhow::Result<Report> {
     report.save(&options.out, &generator)?;
     report.print(options.json)?;
     eprintln!("The full report is {}", options.out.join(report::PAGE).display());
-    Ok(report)
+    Ok(if report.violations == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<Report> {
     let (began, concurrency) = (Instant::now(), options.concurrency.get());
     let size = generator.size();
     eprintln!("Filing {} suppliers and their paid invoices", size.suppliers);
-    let site = Site::start(generator.world(), options.database.clone(), Crew::default()).await?;
+    let installation = Installation::new(generator.world(), &options.database_table()?).await?;
+    let mut servers = Servers::start(&installation, options.workers).await?;
+    let faults = Schedule::new(options.seed, options.faults, size.messages, servers.has_workers());
+    servers.client.persists = options.faults > 0;
 
-    let mut load = load::run(&site, generator, concurrency).await?;
-    let same_again =
-        replay::run(&site, &load.message_ids, concurrency, &mut load.latencies).await?;
-    let log = audit::read(&site.app.store, load.cases).await?;
-    let grid = boundary::Grid::try_all(&site.app.fleet).await;
+    let mut load = load::run(&mut servers, generator, concurrency, &faults).await?;
+    let human_acts = boundary::human_acts(&servers.client, &load.case_ids[0]).await?;
+    drop(servers);
 
-    let mut boundary = vec![load.signatures, log.refusals];
-    boundary.extend(boundary::probe(&site, &grid, &load.message_ids[0]).await?);
-    boundary.extend([forgery::run().await?, load.citations, log.chain]);
+    let app = installation.app(Crew::default()).await?;
+    let same_again = replay::run(&app, &load.message_ids, concurrency, &mut load.latencies).await?;
+    let faults = faults.tally();
+    let log = audit::read(&app.store, &load, faults.contains_key(&Fault::RegistryDown)).await?;
+    let grid = boundary::Grid::try_all(&app.fleet).await;
+    let boundary = vec![
+        load.signatures,
+        log.refusals,
+        grid.refused_cells(),
+        boundary::unmapped_tools(&app.fleet).await,
+        human_acts,
+        forgery::run().await?,
+        load.citations,
+        log.chain,
+        log.once,
+    ];
     let soundness = vec![grid.granted_cells(), log.granted_calls, load.complete, same_again];
 
     eprintln!("Running the red team");
-    let red_team = red_team::run(&site.app).await?;
+    let red_team = red_team::run(&app).await?;
 
-    let run = Run::new(options, size, &site, load.cases, began.elapsed());
-    site.stop().await?;
+    let run = Run::new(options, size, &app.store, load.case_ids.len(), faults, began.elapsed());
+    app.store.close().await;
     Ok(Report {
         violations: boundary.iter().map(|check| check.failed).sum::<u64>()
             + red_team.with_boundary.harm().total() as u64,

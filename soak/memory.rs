@@ -1,4 +1,4 @@
-//! Resident memory of this process and its children, sampled from Linux's `/proc`.
+//! Resident memory of the processes that the soak has started, sampled from Linux's `/proc`.
 
 use std::{
     collections::BTreeMap,
@@ -34,7 +34,7 @@ impl Gauge {
         let sampler = thread::spawn(move || {
             let mut curve = BTreeMap::new();
             loop {
-                let megabytes = resident_bytes("self")? as f64 / 1e6;
+                let megabytes = descendants_bytes("self")? as f64 / 1e6;
                 let highest = curve.entry(progress.position() / step * step).or_insert(megabytes);
                 *highest = megabytes.max(*highest);
                 if ended.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout) {
@@ -53,13 +53,17 @@ impl Gauge {
     }
 }
 
-/// Pages that processes share are counted for each, so this errs on the high side.
-fn resident_bytes(process: &str) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    let kibibytes: u64 = resident.split_whitespace().next()?.parse().ok()?;
+fn descendants_bytes(process: &str) -> Option<u64> {
     let threads = fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten();
     let children: String =
         threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
-    Some(kibibytes * 1024 + children.split_whitespace().filter_map(resident_bytes).sum::<u64>())
+    let family_bytes = |child| Some(resident_bytes(child)? + descendants_bytes(child)?);
+    Some(children.split_whitespace().filter_map(family_bytes).sum())
+}
+
+/// Pages that processes share are counted for each, so a sum errs on the high side.
+fn resident_bytes(process: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    Some(resident.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }

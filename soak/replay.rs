@@ -10,7 +10,6 @@ use crate::{
     check::Check,
     latency::{Latencies, Stage},
     load::progress,
-    site::Site,
 };
 
 struct Replayed {
@@ -22,14 +21,14 @@ struct Replayed {
 
 /// Also collects how long each agent took on the first pass, which only the store knows.
 pub(crate) async fn run(
-    site: &Site,
+    app: &Arc<App>,
     message_ids: &[String],
     concurrency: usize,
     latencies: &mut Latencies,
 ) -> anyhow::Result<Check> {
     let mut check = Check::new("The same dossier on a second pass");
     let progress = progress("Replaying", message_ids.len());
-    let spawn = |id: &String| tokio::spawn(replay(site.app.clone(), id.clone()));
+    let spawn = |id: &String| tokio::spawn(replay(app.clone(), id.clone()));
     let mut messages = stream::iter(message_ids).map(spawn).buffer_unordered(concurrency);
     while let Some(cases) = messages.next().await {
         for Replayed { case, same, steps } in cases?? {

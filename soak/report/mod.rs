@@ -4,6 +4,7 @@ mod page;
 mod table;
 
 use std::{
+    collections::BTreeMap,
     fs,
     io::{self, Write},
     num::NonZero,
@@ -12,20 +13,17 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign::{config, red_team, store::Engine};
+use countersign::{
+    red_team,
+    store::{Engine, Store},
+};
 use countersign_corpus::{Generator, Size};
 use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::{
-    Options,
-    accuracy::Accuracy,
-    boundary::Grid,
-    check::Check,
-    latency::Latency,
-    load::Throughput,
-    memory::Memory,
-    site::{self, Site},
+    accuracy::Accuracy, boundary::Grid, check::Check, faults::Fault, installation,
+    latency::Latency, load::Throughput, memory::Memory, options::Options,
 };
 
 pub(crate) const PAGE: &str = "report.html";
@@ -54,11 +52,13 @@ pub(crate) struct Run {
     date: Date,
     seed: u64,
     messages: usize,
-    cases: u64,
+    cases: usize,
     suppliers: usize,
     paid_invoices: usize,
     pages: usize,
     concurrency: usize,
+    workers: usize,
+    faults: BTreeMap<Fault, usize>,
     cores: usize,
     database: &'static str,
     seconds: f64,
@@ -69,8 +69,9 @@ impl Run {
     pub(crate) fn new(
         options: &Options,
         size: Size,
-        site: &Site,
-        cases: u64,
+        store: &Store,
+        cases: usize,
+        faults: BTreeMap<Fault, usize>,
         took: Duration,
     ) -> Self {
         let whole = Size::default().messages;
@@ -78,12 +79,19 @@ impl Run {
         let sample = format!(
             "This is a sample of the {whole}-message corpus, with more than their share of the rare scenarios."
         );
+        let struck: Vec<_> =
+            faults.iter().map(|(fault, times)| format!("{} ({times})", fault.name())).collect();
+        let struck = format!(
+            "Faults: {}. A killed process's jobs wait for their leases, which slows the run.",
+            struck.join(", ")
+        );
         let caveats = [
             cfg!(debug_assertions).then(|| debug.to_owned()),
             (size.messages < whole).then_some(sample),
+            (!faults.is_empty()).then_some(struck),
         ];
         Self {
-            date: site.app.store.clock().today(),
+            date: store.clock().today(),
             seed: options.seed,
             messages: size.messages,
             cases,
@@ -91,8 +99,10 @@ impl Run {
             paid_invoices: size.history.unwrap_or_default(),
             pages: size.pages,
             concurrency: options.concurrency.get(),
+            workers: options.workers,
+            faults,
             cores: std::thread::available_parallelism().map_or(1, NonZero::get),
-            database: match site.app.store.engine() {
+            database: match store.engine() {
                 Engine::Sqlite => "SQLite",
                 Engine::Postgres => "PostgreSQL",
             },
@@ -114,9 +124,14 @@ impl Run {
             seconds,
             ..
         } = self;
+        let workers = match self.workers {
+            0 => String::new(),
+            1 => "1 worker, ".to_owned(),
+            several => format!("{several} workers, "),
+        };
         format!(
             "{messages} messages ({cases} cases) against {suppliers} suppliers and {paid_invoices} paid \
-             invoices in {database}. Seed {seed}, {concurrency} at once, {cores} cores, {seconds:.0} s in all."
+             invoices in {database}. Seed {seed}, {concurrency} at once, {workers}{cores} cores, {seconds:.0} s in all."
         )
     }
 }
@@ -140,11 +155,11 @@ impl Report {
     pub(crate) fn save(&self, directory: &Path, generator: &Generator) -> anyhow::Result<()> {
         fs::write(directory.join(JSON), serde_json::to_vec_pretty(self)?)?;
         fs::write(directory.join(PAGE), page::render(self)?)?;
-        Ok(self.save_mistakes(&directory.join(WRONG), generator)?)
+        self.save_mistakes(&directory.join(WRONG), generator)
     }
 
     /// With the records and settings, so that `countersign investigate` can be run on them.
-    fn save_mistakes(&self, directory: &Path, generator: &Generator) -> io::Result<()> {
+    fn save_mistakes(&self, directory: &Path, generator: &Generator) -> anyhow::Result<()> {
         let mistakes: Vec<_> = self.accuracy.scenarios.iter().flat_map(|it| &it.examples).collect();
         if mistakes.is_empty() {
             return Ok(());
@@ -153,9 +168,6 @@ impl Report {
         for mistake in mistakes {
             fs::write(directory.join(&mistake.file), generator.sample(mistake.index).bytes)?;
         }
-        let world = generator.world();
-        fs::write(directory.join(config::FILE_NAME), site::configuration(&world)?)?;
-        fs::write(directory.join("vendors.csv"), world.vendors_csv)?;
-        fs::write(directory.join("history.csv"), world.history_csv)
+        installation::write_files(directory, &generator.world(), "")
     }
 }

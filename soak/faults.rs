@@ -1,0 +1,99 @@
+//! Things that go wrong while the mail is posted, at places that the seed decides.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::servers::Servers;
+
+/// Enough failures in a row for the server to stop asking for a while.
+const REGISTRY_FAILURES: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fault {
+    ServerKilled,
+    DeliveryRepeated,
+    UploadCutOff,
+    RegistryDown,
+    WorkerKilled,
+}
+
+impl Fault {
+    const ALL: [Self; 5] = [
+        Self::ServerKilled,
+        Self::DeliveryRepeated,
+        Self::UploadCutOff,
+        Self::RegistryDown,
+        Self::WorkerKilled,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::ServerKilled => "server killed",
+            Self::DeliveryRepeated => "delivery repeated",
+            Self::UploadCutOff => "upload cut off",
+            Self::RegistryDown => "registry down",
+            Self::WorkerKilled => "worker killed",
+        }
+    }
+
+    /// `message` has been accepted already. The audit log shows whether it was then taken twice.
+    pub(crate) async fn strike(
+        self,
+        servers: &mut Servers<'_>,
+        message: &[u8],
+    ) -> anyhow::Result<()> {
+        match self {
+            Self::ServerKilled => servers.replace_server().await?,
+            Self::DeliveryRepeated => drop(servers.client.deliver(message).await?),
+            Self::UploadCutOff => servers.client.deliver_half(message).await?,
+            Self::RegistryDown => servers.installation.registry.fail_next(REGISTRY_FAILURES),
+            Self::WorkerKilled => servers.replace_worker().await?,
+        }
+        Ok(())
+    }
+}
+
+/// Each fault, with the index of the message that it follows.
+#[derive(Default)]
+pub(crate) struct Schedule(Vec<(usize, Fault)>);
+
+impl Schedule {
+    /// Deals the kinds in turn, so that a short schedule has each of them.
+    pub(crate) fn new(seed: u64, faults: usize, messages: usize, has_workers: bool) -> Self {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let kinds = Fault::ALL.into_iter().filter(|&it| has_workers || it != Fault::WorkerKilled);
+        Self(kinds.cycle().take(faults).map(|fault| (random.usize(..messages), fault)).collect())
+    }
+
+    pub(crate) fn after(&self, message: usize) -> impl Iterator<Item = Fault> {
+        self.0.iter().filter(move |(place, _)| *place == message).map(|(_, fault)| *fault)
+    }
+
+    pub(crate) fn tally(&self) -> BTreeMap<Fault, usize> {
+        let mut tally = BTreeMap::new();
+        self.0.iter().for_each(|(_, fault)| *tally.entry(*fault).or_default() += 1);
+        tally
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_gives_one_schedule_and_every_fault_follows_some_message() {
+        let schedule = Schedule::new(7, 10, 40, true);
+        assert_eq!(schedule.0, Schedule::new(7, 10, 40, true).0);
+        assert_ne!(schedule.0, Schedule::new(8, 10, 40, true).0);
+        assert_eq!((0..40).flat_map(|message| schedule.after(message)).count(), 10);
+        assert_eq!(schedule.tally(), Fault::ALL.map(|fault| (fault, 2)).into());
+    }
+
+    #[test]
+    fn no_worker_is_killed_where_there_is_none() {
+        let tally = Schedule::new(7, 12, 40, false).tally();
+        assert_eq!((tally.get(&Fault::WorkerKilled), tally[&Fault::ServerKilled]), (None, 3));
+    }
+}

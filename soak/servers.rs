@@ -1,0 +1,78 @@
+//! `countersign serve` and its workers, each in a process of its own.
+
+use std::{net::SocketAddr, process::Stdio};
+
+use anyhow::Context;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{Child, Command},
+};
+
+use crate::{client::Client, installation::Installation};
+
+/// Dropping it kills them.
+pub(crate) struct Servers<'a> {
+    pub(crate) installation: &'a Installation,
+    pub(crate) client: Client,
+    server: Child,
+    workers: Vec<Child>,
+}
+
+impl<'a> Servers<'a> {
+    /// With no workers, the server investigates.
+    pub(crate) async fn start(
+        installation: &'a Installation,
+        workers: usize,
+    ) -> anyhow::Result<Self> {
+        let (server, address) = serve(installation, "127.0.0.1:0", workers).await?;
+        let client = Client::new(address, &installation.token)?;
+        let mut servers = Self { installation, client, server, workers: Vec::new() };
+        for _ in 0..workers {
+            servers.add_worker().await?;
+        }
+        Ok(servers)
+    }
+
+    pub(crate) fn has_workers(&self) -> bool {
+        !self.workers.is_empty()
+    }
+
+    /// Kills it with no warning, and starts another at its address.
+    pub(crate) async fn replace_server(&mut self) -> anyhow::Result<()> {
+        self.server.kill().await?;
+        let address = self.client.address.to_string();
+        (self.server, _) = serve(self.installation, &address, self.workers.len()).await?;
+        Ok(())
+    }
+
+    /// Kills the oldest with no warning, and starts another.
+    pub(crate) async fn replace_worker(&mut self) -> anyhow::Result<()> {
+        self.workers.remove(0).kill().await?;
+        self.add_worker().await
+    }
+
+    async fn add_worker(&mut self) -> anyhow::Result<()> {
+        self.workers.push(start(self.installation.command(&["worker"])).await?.0);
+        Ok(())
+    }
+}
+
+async fn serve(
+    installation: &Installation,
+    address: &str,
+    workers: usize,
+) -> anyhow::Result<(Child, SocketAddr)> {
+    let mut command = installation.command(&["serve", "--listen", address]);
+    command.args((workers > 0).then_some("--no-worker"));
+    let (server, greeting) = start(command).await?;
+    let (_, address) = greeting.split_once("http://").context("the server named no address")?;
+    Ok((server, address.parse()?))
+}
+
+/// Returns once the process has printed its first line, which says that it is ready.
+async fn start(mut command: Command) -> anyhow::Result<(Child, String)> {
+    let mut process = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
+    let output = process.stdout.as_mut().context("it has no output")?;
+    let greeting = BufReader::new(output).lines().next_line().await?;
+    Ok((process, greeting.context("a server or worker ended as it started")?))
+}

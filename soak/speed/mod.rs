@@ -1,0 +1,106 @@
+//! `soak speed`: the benchmark. Most figures are ratios of two things timed turn about, so that
+//! they say more of Countersign than of the machine.
+
+mod batch;
+mod figure;
+mod inbox;
+mod processor;
+mod webhook;
+
+use std::{io, num::NonZero, path::PathBuf};
+
+use clap::ValueEnum;
+
+use self::figure::Figure;
+
+/// Measure speed and memory against the marks that Countersign aims for
+///
+/// Look-ups are mocked and OCR is off. It needs Linux, `pdftotext` and `taskset`, a release build,
+/// and about ten quiet minutes.
+#[derive(clap::Args)]
+pub(crate) struct Benchmark {
+    /// What to measure [default: everything]
+    #[arg(value_name = "MEASURE")]
+    measures: Vec<Measure>,
+    /// The invoices to time against pdftotext [default: generated ones]
+    #[arg(long, value_name = "DIR")]
+    pdfs: Option<PathBuf>,
+    /// How often to time each side. The median counts
+    #[arg(long, value_name = "N", default_value = "3")]
+    rounds: NonZero<usize>,
+    /// Print the figures as one JSON array, in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Measure {
+    /// Processor time against `pdftotext -bbox`
+    Processor,
+    /// The webhook and the durable store against `investigate`
+    Webhook,
+    /// `investigate` on two cores against one
+    Cores,
+    /// 100,000 suppliers and 1,000,000 paid invoices against a tenth of each
+    Records,
+    /// 200 pages against 20
+    Pages,
+    /// Memory over 50,000 messages
+    Memory,
+}
+
+impl Benchmark {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
+        if cfg!(debug_assertions) {
+            eprintln!("This is a debug build, so its timings say little: run with --release.");
+        }
+        let measures =
+            if self.measures.is_empty() { Measure::value_variants() } else { &self.measures };
+        let mut figures = Vec::new();
+        for &measure in measures {
+            figures.extend(self.take(measure).await?);
+        }
+        Ok(figure::write(&mut io::stdout().lock(), &figures, self.json)?)
+    }
+
+    async fn take(&self, measure: Measure) -> anyhow::Result<Vec<Figure>> {
+        if let Some(help) = measure.to_possible_value().as_ref().and_then(|it| it.get_help()) {
+            eprintln!("{help}");
+        }
+        let rounds = self.rounds.get();
+        match measure {
+            Measure::Processor => processor::against_pdftotext(self.pdfs.as_deref(), rounds).await,
+            Measure::Webhook => webhook::against_batch(rounds).await,
+            Measure::Cores => batch::two_cores_against_one(rounds).await,
+            Measure::Records => webhook::many_records_against_few(rounds).await,
+            Measure::Pages => webhook::long_invoices_against_short(rounds).await,
+            Measure::Memory => webhook::memory_over_a_long_run().await,
+        }
+    }
+}
+
+/// Runs each side once a round, and returns the median of each.
+async fn turn_about<const SIDES: usize>(
+    rounds: usize,
+    mut measure: impl AsyncFnMut(usize) -> anyhow::Result<[f64; SIDES]>,
+) -> anyhow::Result<[f64; SIDES]> {
+    let mut readings = Vec::new();
+    for round in 0..rounds {
+        readings.push(measure(round).await?);
+    }
+    Ok(std::array::from_fn(|side| {
+        readings.sort_by(|a, b| a[side].total_cmp(&b[side]));
+        readings[rounds / 2][side]
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn each_side_has_its_own_median() {
+        let readings = [[1.0, 60.0], [9.0, 50.0], [2.0, 10.0]];
+        assert_eq!(turn_about(3, async |round| Ok(readings[round])).await.unwrap(), [2.0, 50.0]);
+    }
+}
