@@ -1,5 +1,7 @@
 //! What a file is, by its content. Its name and its declared type are the sender's to choose.
 
+use std::borrow::Cow;
+
 use image::ImageFormat;
 use memchr::memmem;
 
@@ -127,6 +129,14 @@ pub(crate) fn without_preamble(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start()
 }
 
+/// Some Mac programs end each line of a saved mail in a carriage return alone.
+pub(crate) fn with_line_feeds(mail: &[u8]) -> Cow<'_, [u8]> {
+    if mail.trim_ascii_end().contains(&b'\n') {
+        return mail.into();
+    }
+    mail.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
+}
+
 fn is_picture(bytes: &[u8]) -> bool {
     match image::guess_format(bytes) {
         // Text can begin with "BM" too.
@@ -137,9 +147,8 @@ fn is_picture(bytes: &[u8]) -> bool {
 }
 
 fn is_mail(bytes: &[u8]) -> bool {
-    let lines = bytes[..bytes.len().min(MAIL_HEAD)]
-        .split(|&byte| byte == b'\n')
-        .skip(usize::from(bytes.starts_with(b"From ")));
+    let head = with_line_feeds(&bytes[..bytes.len().min(MAIL_HEAD)]);
+    let lines = head.split(|&byte| byte == b'\n').skip(usize::from(bytes.starts_with(b"From ")));
     let fields = lines
         .take_while(|line| !line.trim_ascii().is_empty())
         .filter(|line| !line[0].is_ascii_whitespace());

@@ -8,7 +8,7 @@ use memchr::memmem;
 
 use super::{Body, Head, Letter, Part, messages_of_mbox};
 use crate::{
-    kind::{Kind, without_preamble},
+    kind::{Kind, with_line_feeds, without_preamble},
     limits, text,
 };
 
@@ -17,7 +17,7 @@ const DECORATIONS: [&str; 5] = [".svg", ".emz", ".wmz", ".mso", ".thmx"];
 
 impl Letter {
     pub(crate) fn of_mime(bytes: &[u8]) -> Result<Self, String> {
-        let bytes = without_preamble(bytes);
+        let bytes = &*with_line_feeds(without_preamble(bytes));
         if !bytes.starts_with(b"From ") {
             return Self::parse(bytes);
         }

@@ -1,9 +1,9 @@
 //! The pictures on a page, each decoded and read once however many pages show it.
 
-use std::{cell::OnceCell, collections::HashMap, rc::Rc};
+use std::{borrow::Cow, cell::OnceCell, collections::HashMap, rc::Rc};
 
 use hayro::hayro_interpret::{CacheKey, Image, ImageData, LumaData, Paint};
-use image::{DynamicImage, GrayAlphaImage, GrayImage, RgbImage, imageops::FilterType};
+use image::{DynamicImage, GrayAlphaImage, GrayImage, imageops::FilterType};
 use kurbo::{Affine, Point, Rect};
 
 use super::layers::Region;
@@ -99,10 +99,10 @@ impl Picture {
                 |data, mask| {
                     colour = match data {
                         ImageData::Luma(data) => grey(data),
-                        ImageData::Rgb(data) => {
-                            RgbImage::from_raw(data.width, data.height, data.data)
-                                .map(|rgb| DynamicImage::from(rgb).into_luma8())
-                        }
+                        ImageData::Rgb(data) => Some(picture::grey::of_pixels::<3>(
+                            (data.width, data.height),
+                            &data.data,
+                        )),
                     };
                     alpha = mask
                         .and_then(grey)
@@ -149,13 +149,11 @@ impl Picture {
         self.codes.get_or_init(|| qr::find(&self.flattened()))
     }
 
-    fn flattened(&self) -> GrayImage {
-        let Some(alpha) = &self.alpha else { return self.grey.clone() };
+    fn flattened(&self) -> Cow<'_, GrayImage> {
+        let Some(alpha) = &self.alpha else { return Cow::Borrowed(&self.grey) };
         let pixels = self.grey.iter().zip(alpha.iter()).flat_map(|(&grey, &alpha)| [grey, alpha]);
-        file::flatten(
-            &GrayAlphaImage::from_raw(alpha.width(), alpha.height(), pixels.collect())
-                .unwrap_or_default(),
-        )
+        let joined = GrayAlphaImage::from_raw(alpha.width(), alpha.height(), pixels.collect());
+        Cow::Owned(file::flatten(&joined.unwrap_or_default()))
     }
 }
 
@@ -167,7 +165,7 @@ impl Inset {
         }
         let as_stored = || {
             let tallest = TALLEST_LETTER / self.transform.determinant().abs().sqrt();
-            Scan::new(self.picture.flattened(), tallest).read_inset(ocr)
+            Scan::new(self.picture.flattened().into_owned(), tallest).read_inset(ocr)
         };
         let read = || {
             let pixels = self.picture.area().area().min(2.0 * PAGE_PIXELS);

@@ -20,9 +20,7 @@ use crate::{
     sheet::Sheet,
 };
 
-/// Pixels to the point for a QR code drawn as shapes, and the longest side that needs.
-const CODE_SCALE: f64 = 4.0;
-const CODE_PIXELS: f64 = 1_600.0;
+/// The most places on a page that are drawn to look for a QR code.
 const CODE_REGIONS: usize = 16;
 /// The smallest QR code that a phone could read, in points.
 const SMALLEST_CODE: f64 = 20.0;
@@ -201,8 +199,7 @@ impl<'p, 'a> Reading<'p, 'a> {
             codes.extend(inset.picture.codes().iter().map(|code| self.pictured_code(code, inset)));
         }
         for region in self.scene.tracery.possible_codes().into_iter().take(CODE_REGIONS) {
-            let scale = CODE_SCALE.min(CODE_PIXELS / region.size().max_side());
-            let (image, to_page) = raster::grey(self.page, region, scale);
+            let (image, to_page) = raster::for_codes(self.page, region);
             codes.extend(qr::find_drawn(image).iter().map(|code| self.code(code, to_page)));
         }
         codes.dedup_by(|a, b| a.text == b.text && a.hidden == b.hidden);

@@ -57,16 +57,17 @@ fn paper(band: &[u8], width: usize, left: usize) -> (u8, u8) {
 
 fn strokes(row: &[u8], papers: &[(u8, u8)]) -> Vec<Stroke> {
     let mut strokes: Vec<Stroke> = Vec::new();
-    let mut x = 0;
-    for (pixels, &(darkest, lightest)) in row.chunks(BLOCK).zip(papers) {
-        for &pixel in pixels {
-            if pixel < darkest || pixel > lightest {
-                match strokes.last_mut() {
-                    Some(stroke) if stroke.end == x => stroke.end += 1,
-                    _ => strokes.push(Stroke { start: x, end: x + 1, mark: 0 }),
-                }
+    for (block, (pixels, &(darkest, lightest))) in row.chunks(BLOCK).zip(papers).enumerate() {
+        let is_ink = |pixel: u8| (pixel < darkest) | (pixel > lightest);
+        // Most of a page is blank. With no early exit, this looks at many pixels at once.
+        if !pixels.iter().fold(false, |found, &pixel| found | is_ink(pixel)) {
+            continue;
+        }
+        for (_, x) in pixels.iter().zip(block * BLOCK..).filter(|(pixel, _)| is_ink(**pixel)) {
+            match strokes.last_mut() {
+                Some(stroke) if stroke.end == x => stroke.end += 1,
+                _ => strokes.push(Stroke { start: x, end: x + 1, mark: 0 }),
             }
-            x += 1;
         }
     }
     strokes

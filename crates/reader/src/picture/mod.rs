@@ -2,6 +2,7 @@
 
 mod clean;
 pub(crate) mod file;
+pub(crate) mod grey;
 mod lettering;
 mod marks;
 pub(crate) mod ocr;

@@ -35,8 +35,9 @@ fn a_mail_reads_alike_however_it_was_saved() {
     assert_eq!(expected.mails[0].from[0].name.as_deref(), Some("Jö"));
     assert_eq!(expected.mails[0].headers("subject").next().unwrap().text, "Invoice 7");
     let mbox = format!("From jo@brindle.example Fri Dec 25 09:30:00 2026\n{clean}");
-    for saved in [clean.replace('\r', ""), format!("\u{FEFF}{clean}"), format!("\r\n{clean}"), mbox]
-    {
+    let line_ends = ['\r', '\n'].map(|end| clean.replace(end, ""));
+    let preambles = [format!("\u{FEFF}{clean}"), format!("\r\n{clean}"), mbox];
+    for saved in line_ends.into_iter().chain(preambles) {
         assert_eq!(read(saved), expected);
     }
     assert_eq!(shown(&read(b"From: jo@brindle.example\n\nGr\xFC\xDFe")), ["Grüße"]);
