@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-const IN_FLIGHT: usize = 16;
+const IN_FLIGHT: usize = 32;
 /// How often to look for jobs that another process queued or dropped.
 const POLL: Duration = Duration::from_millis(500);
 /// A message that has taken its worker down this often is held unread.

@@ -18,7 +18,6 @@ use crate::{
         Result, Writer,
         messages::{Arrival, Channel},
     },
-    telemetry::metrics,
 };
 
 /// The `[inboxes]` table. A provider or mailbox is on only if its own table is present.
@@ -91,7 +90,6 @@ pub(crate) async fn keep(
 ) -> Result<String> {
     let is_new = writer.accept(&arrival, actor).await?;
     writer.commit().await?;
-    app.job_queued.notify_one();
-    metrics::RECEIVED.count(&[arrival.channel.name(), if is_new { "stored" } else { "known" }]);
+    app.announce(&arrival, is_new);
     Ok(arrival.id)
 }

@@ -1,4 +1,4 @@
-//! Sealed dossiers, and the queue that lists them.
+//! The queue: a line for each case, by which it is listed and found.
 
 use std::ops::RangeInclusive;
 
@@ -6,15 +6,13 @@ use countersign_agents::{invoice::Kind, signal::Level};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use sqlx::{Any, any::AnyArguments, query::Query};
 
 use super::{
-    Reader, Result, StoreError, Writer,
-    audit::{Event, SYSTEM},
+    Reader, Result, Writer,
     sql::{Sql, storable},
 };
-use crate::{clock::from_millis, dossier::Dossier, fleet::Transcript};
+use crate::{clock::from_millis, dossier::Dossier};
 
 /// Where a case stands with the people who handle it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -119,36 +117,6 @@ const SUMMARIES: &str = "SELECT id, received_at, level, stage, supplier_id, supp
                          invoice_number, currency, amount, reason, signals FROM cases WHERE 1 = 1";
 
 impl Reader {
-    pub async fn dossier(&mut self, case_id: &str) -> Result<Option<Dossier>> {
-        let mut sql = Sql::new("SELECT case_id, dossier FROM dossiers WHERE case_id = ");
-        sql.bind(case_id);
-        Ok(self.load_dossiers(sql).await?.pop())
-    }
-
-    pub async fn dossiers_of(&mut self, message_id: &str) -> Result<Vec<Dossier>> {
-        let mut sql = Sql::new(
-            "SELECT case_id, dossier FROM dossiers JOIN cases ON id = case_id WHERE message_id = ",
-        );
-        sql.bind(message_id).push(" ORDER BY LENGTH(id), id");
-        self.load_dossiers(sql).await
-    }
-
-    async fn load_dossiers(&mut self, sql: Sql) -> Result<Vec<Dossier>> {
-        let load = |(case_id, json): (String, String)| match Dossier::load(json) {
-            Ok(dossier) if dossier.id == case_id => Ok(dossier),
-            Ok(_) => Err(StoreError::Forged(format!("dossier {case_id}"))),
-            Err(flaw) => Err(StoreError::Dossier(flaw)),
-        };
-        sql.fetch(self.connection()).await?.into_iter().map(load).collect()
-    }
-
-    pub async fn transcript(&mut self, case_id: &str) -> Result<Option<Transcript>> {
-        let mut sql = Sql::new("SELECT transcript FROM dossiers WHERE case_id = ");
-        sql.bind(case_id);
-        let row: Option<(String,)> = sql.fetch(self.connection()).await?.pop();
-        Ok(row.map(|(json,)| serde_json::from_str(&json)).transpose()?)
-    }
-
     pub async fn summary(&mut self, case_id: &str) -> Result<Option<Summary>> {
         let mut sql = Sql::new(SUMMARIES);
         sql.push(" AND id = ").bind(case_id);
@@ -182,7 +150,7 @@ impl Reader {
             sql.push(" AND (received_at, id) < (SELECT received_at, id FROM cases WHERE id = ");
             sql.bind(after).push(")");
         }
-        sql.push(" ORDER BY received_at DESC, id DESC LIMIT ").bind(limit);
+        sql.push(" ORDER BY received_at DESC, id DESC").limit(limit);
         sql.fetch(self.connection()).await?.into_iter().map(summary).collect()
     }
 }
@@ -204,11 +172,7 @@ fn summary(row: SummaryRow) -> Result<Summary> {
 }
 
 impl Writer {
-    pub(crate) async fn file_case(
-        &mut self,
-        dossier: &Dossier,
-        transcript: &Transcript,
-    ) -> Result<()> {
+    pub(super) async fn list_case(&mut self, dossier: &Dossier) -> Result<()> {
         let owed = dossier.kind() == Kind::Invoice;
         let stage = if owed || dossier.level > Level::Clear { Stage::Open } else { Stage::Closed };
         let insert = sqlx::query(
@@ -226,14 +190,6 @@ impl Writer {
             .bind(dossier.raising_signals().join(" "))
             .execute(self.connection())
             .await?;
-        sqlx::query("INSERT INTO dossiers VALUES ($1, $2, $3)")
-            .bind(dossier.id.as_str())
-            .bind(dossier.json())
-            .bind(serde_json::to_string(transcript)?)
-            .execute(self.connection())
-            .await?;
-        let detail = json!({ "level": dossier.level, "digest": dossier.digest() });
-        self.audit(Event::new(SYSTEM, "dossier.sealed", &dossier.id, detail));
         Ok(())
     }
 

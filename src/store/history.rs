@@ -61,14 +61,14 @@ impl Reader {
                 if let Some(day) = horizon.paid_before {
                     sql.push(" AND (arrival > 0 OR issue_date < ").bind(day.to_string()).push(")");
                 }
-                sql.push(" ORDER BY issue_date DESC, id LIMIT ").bind(limit).push(") AS latest");
+                sql.push(" ORDER BY issue_date DESC, id").limit(limit).push(") AS latest");
             }
         }
         for account in asked.accounts.iter().take(MOST_ACCOUNTS) {
             sql.push(" UNION ALL SELECT * FROM (SELECT invoice_id FROM past_accounts");
             sql.push(" WHERE account_key = ").bind(account.key());
             sql.push(" AND arrival < ").bind(horizon.arrival);
-            sql.push(" ORDER BY arrival DESC LIMIT ").bind(limit).push(") AS shown");
+            sql.push(" ORDER BY arrival DESC").limit(limit).push(") AS shown");
         }
         sql.push(") ORDER BY issue_date DESC, arrival DESC, id");
         self.fetch_past(sql).await

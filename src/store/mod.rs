@@ -5,17 +5,21 @@
 
 pub mod audit;
 pub mod cases;
+pub mod copy;
 pub mod history;
 pub mod jobs;
 pub mod messages;
+pub mod outbox;
 pub mod records;
 pub mod statistics;
 pub mod suppliers;
 
-pub mod copy;
-pub mod outbox;
+pub(crate) mod group_commit;
 
 mod connect;
+mod cursors;
+mod dossiers;
+mod location;
 mod sql;
 
 use std::{
@@ -27,7 +31,7 @@ use jiff::Timestamp;
 use sqlx::{Any, AnyConnection, AnyPool, Transaction, pool::PoolConnection};
 
 use self::audit::Event;
-pub use self::connect::{Location, SQLITE_FILE};
+pub use self::location::{Location, SQLITE_FILE};
 use crate::{clock::Clock, dossier::Flaw, keys::Keys};
 
 #[derive(Debug, thiserror::Error)]

@@ -1,19 +1,14 @@
-//! Deliveries that are owed, how far each feed has been read, and the counts that metrics report.
+//! Deliveries that are owed.
 //!
 //! A delivery only points into the audit log, so a row written without the key announces nothing
 //! that the signed log does not say.
 
-use countersign_agents::signal::Level;
-use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use jiff::Timestamp;
 
 use super::{
     Engine, Reader, Result, Writer,
-    cases::Stage,
-    records::Attested,
     sql::{self, Sql},
 };
-use crate::clock::from_millis;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Delivery {
@@ -23,39 +18,7 @@ pub(crate) struct Delivery {
     pub(crate) attempts: i64,
 }
 
-/// A place in the audit log or in a mailbox.
-#[derive(Serialize, Deserialize)]
-struct Cursor {
-    name: String,
-    moved_at: Timestamp,
-    position: serde_json::Value,
-}
-
-impl Attested for Cursor {
-    const KIND: &'static str = "cursor";
-
-    fn id(&self) -> String {
-        self.name.clone()
-    }
-
-    fn at(&self) -> Timestamp {
-        self.moved_at
-    }
-}
-
 impl Reader {
-    pub(crate) async fn cursor<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>> {
-        let cursor: Option<Cursor> = self.get(name).await?;
-        Ok(cursor.map(|cursor| serde_json::from_value(cursor.position)).transpose()?)
-    }
-
-    /// Where the log ended at that time.
-    pub(crate) async fn last_seq_before(&mut self, time: Timestamp) -> Result<i64> {
-        let mut sql = Sql::new("SELECT seq FROM audit_log WHERE at < ");
-        sql.bind(time.as_millisecond()).push(" ORDER BY seq DESC LIMIT 1");
-        Ok(sql.fetch(self.connection()).await?.pop().map_or(0, |(seq,): (i64,)| seq))
-    }
-
     pub(crate) async fn has_delivery_due(&mut self, destination: &str) -> Result<bool> {
         let mut sql = Sql::new("SELECT seq FROM deliveries WHERE destination = ");
         sql.bind(destination).push(" AND due_at <= ").bind(self.now().as_millisecond());
@@ -67,32 +30,9 @@ impl Reader {
         let count = sqlx::query_scalar("SELECT COUNT(*) FROM deliveries");
         Ok(count.fetch_one(self.connection()).await?)
     }
-
-    pub(crate) async fn backlog_age(&mut self) -> Result<SignedDuration> {
-        let oldest = sqlx::query_scalar("SELECT queued_at FROM jobs ORDER BY queued_at LIMIT 1");
-        let oldest: Option<i64> = oldest.fetch_optional(self.connection()).await?;
-        Ok(oldest.map(|at| self.now().duration_since(from_millis(at))).unwrap_or_default())
-    }
-
-    pub(crate) async fn case_tally(&mut self) -> Result<Vec<(Level, Stage, i64)>> {
-        let sql = Sql::new("SELECT level, stage, COUNT(*) FROM cases GROUP BY stage, level");
-        let read = |(level, stage, cases): (String, String, i64)| {
-            Ok((
-                serde_json::from_value(level.into())?,
-                serde_json::from_value(stage.into())?,
-                cases,
-            ))
-        };
-        sql.fetch(self.connection()).await?.into_iter().map(read).collect()
-    }
 }
 
 impl Writer {
-    pub(crate) async fn move_cursor(&mut self, name: &str, to: impl Serialize) -> Result<()> {
-        let position = serde_json::to_value(to)?;
-        self.put(&Cursor { name: name.to_owned(), moved_at: self.now(), position }).await
-    }
-
     pub(crate) async fn owe(&mut self, destination: &str, seqs: Vec<i64>) -> Result<()> {
         let now = self.now().as_millisecond();
         let row = |seq: i64| [destination.into(), seq.into(), 0_i64.into(), now.into()];
@@ -112,7 +52,7 @@ impl Writer {
         let mut sql = Sql::new("WITH due AS MATERIALIZED (SELECT seq FROM deliveries");
         sql.push(" WHERE destination = ").bind(destination);
         sql.push(" AND due_at <= ").bind(self.now().as_millisecond());
-        sql.push(" ORDER BY due_at, seq LIMIT ").bind(most);
+        sql.push(" ORDER BY due_at, seq").limit(most);
         if self.store.engine == Engine::Postgres {
             sql.push(" FOR UPDATE SKIP LOCKED");
         }

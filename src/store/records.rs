@@ -63,7 +63,7 @@ impl Reader {
             .when(" AND subject = ", listing.subject)
             .when(" AND state = ", listing.state)
             .when(" AND at >= ", listing.since.map(Timestamp::as_millisecond));
-        sql.push(" ORDER BY at DESC, id LIMIT ").bind(listing.limit.unwrap_or(i64::MAX));
+        sql.push(" ORDER BY at DESC, id").limit(listing.limit.unwrap_or(i64::MAX));
         sql.push(" OFFSET ").bind(listing.offset);
         self.authenticated(sql).await
     }

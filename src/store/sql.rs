@@ -1,4 +1,4 @@
-//! Statements whose shape depends on their arguments. Values are always bound, never spliced.
+//! Statements whose shape depends on their arguments. Text is always bound, never spliced.
 
 use std::fmt::Write;
 
@@ -53,9 +53,23 @@ impl Sql {
         self
     }
 
+    /// SQLite's planner looks at a bare parameter that a column is compared with, and must then
+    /// compile the statement anew for each run. It does not look inside a cast.
     pub(super) fn bind(&mut self, value: impl Into<Value>) -> &mut Self {
-        self.values.push(value.into());
+        let value = value.into();
+        let as_type = if matches!(value, Value::Text(_)) { " AS TEXT)" } else { " AS BIGINT)" };
+        self.push("CAST(").parameter(value).push(as_type)
+    }
+
+    fn parameter(&mut self, value: Value) -> &mut Self {
+        self.values.push(value);
         let _ = write!(self.text, "${}", self.values.len());
+        self
+    }
+
+    /// Written out, so that the planner knows it beforehand.
+    pub(super) fn limit(&mut self, rows: i64) -> &mut Self {
+        let _ = write!(self.text, " LIMIT {rows}");
         self
     }
 
@@ -63,7 +77,7 @@ impl Sql {
     pub(super) fn list(&mut self, values: impl IntoIterator<Item = impl Into<Value>>) -> &mut Self {
         self.push("(");
         for (index, value) in values.into_iter().enumerate() {
-            self.push(if index == 0 { "" } else { ", " }).bind(value);
+            self.push(if index == 0 { "" } else { ", " }).parameter(value.into());
         }
         self.push(")")
     }

@@ -1,4 +1,4 @@
-//! Counts for the console. They come from the queue's lines, so nothing is decided by them.
+//! Counts for the console and metrics. They come from the queue's lines, so nothing is decided by them.
 
 use std::collections::BTreeMap;
 
@@ -29,6 +29,18 @@ pub struct Fate {
 }
 
 impl Reader {
+    pub(crate) async fn case_tally(&mut self) -> Result<Vec<(Level, Stage, i64)>> {
+        let sql = Sql::new("SELECT level, stage, COUNT(*) FROM cases GROUP BY stage, level");
+        let read = |(level, stage, cases): (String, String, i64)| {
+            Ok((
+                serde_json::from_value(level.into())?,
+                serde_json::from_value(stage.into())?,
+                cases,
+            ))
+        };
+        sql.fetch(self.connection()).await?.into_iter().map(read).collect()
+    }
+
     /// By the name of the stage.
     pub async fn cases_by_stage(&mut self) -> Result<BTreeMap<String, i64>> {
         let sql = Sql::new("SELECT stage, COUNT(*) FROM cases GROUP BY stage");

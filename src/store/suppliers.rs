@@ -43,7 +43,7 @@ impl Reader {
             sql.push(" AND (search, id) > (SELECT search, id FROM suppliers WHERE id = ");
             sql.bind(after).push(")");
         }
-        sql.searching(search).push(" ORDER BY search, id LIMIT ").bind(limit);
+        sql.searching(search).push(" ORDER BY search, id").limit(limit);
         self.fetch_suppliers(sql).await
     }
 
@@ -62,8 +62,10 @@ impl Reader {
             for (index, key) in keys.iter().enumerate() {
                 sql.push(if index == 0 { " AND id IN (" } else { " UNION ALL " });
                 sql.push("SELECT * FROM (SELECT supplier_id FROM supplier_keys WHERE key = ");
-                sql.bind(key.as_str()).push(" ORDER BY supplier_id LIMIT ");
-                sql.bind(FindSuppliers::PER_KEY as i64).push(") AS filed");
+                sql.bind(key.as_str())
+                    .push(" ORDER BY supplier_id")
+                    .limit(FindSuppliers::PER_KEY as i64)
+                    .push(") AS filed");
             }
             sql.push(")");
             found.extend(self.fetch_suppliers(sql).await?);

@@ -71,10 +71,17 @@ impl Reader {
         Ok(Checkpoint { end: Link { seq, hash }, signature })
     }
 
+    /// Where the log ended at that time.
+    pub(crate) async fn last_seq_before(&mut self, time: Timestamp) -> Result<i64> {
+        let mut sql = Sql::new("SELECT seq FROM audit_log WHERE at < ");
+        sql.bind(time.as_millisecond()).push(" ORDER BY seq DESC LIMIT 1");
+        Ok(sql.fetch(self.connection()).await?.pop().map_or(0, |(seq,): (i64,)| seq))
+    }
+
     /// The next page of the log, oldest first.
     pub async fn entries_after(&mut self, seq: i64) -> Result<Vec<Entry>> {
         let mut sql = Sql::new(ENTRIES);
-        sql.push(" AND seq > ").bind(seq).push(" ORDER BY seq LIMIT ").bind(PAGE);
+        sql.push(" AND seq > ").bind(seq).push(" ORDER BY seq").limit(PAGE);
         self.fetch_entries(sql).await
     }
 
@@ -85,7 +92,7 @@ impl Reader {
             .when(" AND actor = ", filter.actor.as_deref())
             .when(" AND action = ", filter.action.as_deref())
             .when(" AND seq < ", filter.before);
-        sql.push(" ORDER BY seq DESC LIMIT ").bind(limit);
+        sql.push(" ORDER BY seq DESC").limit(limit);
         self.fetch_entries(sql).await
     }
 

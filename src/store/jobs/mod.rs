@@ -4,6 +4,7 @@ mod role;
 
 use std::time::Duration;
 
+use jiff::SignedDuration;
 use serde::Serialize;
 
 use super::{
@@ -11,6 +12,7 @@ use super::{
     messages::{Arrival, Channel},
     sql::Sql,
 };
+use crate::clock::from_millis;
 
 /// How long a job stays with a process that has gone quiet.
 pub const LEASE: Duration = Duration::from_secs(12);
@@ -49,6 +51,12 @@ impl Reader {
     pub async fn backlog(&mut self) -> Result<i64> {
         Ok(sqlx::query_scalar("SELECT COUNT(*) FROM jobs").fetch_one(self.connection()).await?)
     }
+
+    pub(crate) async fn backlog_age(&mut self) -> Result<SignedDuration> {
+        let oldest = sqlx::query_scalar("SELECT queued_at FROM jobs ORDER BY queued_at LIMIT 1");
+        let oldest: Option<i64> = oldest.fetch_optional(self.connection()).await?;
+        Ok(oldest.map(|at| self.now().duration_since(from_millis(at))).unwrap_or_default())
+    }
 }
 
 impl Writer {
@@ -69,7 +77,7 @@ impl Writer {
         // PostgreSQL may run a subquery more than once, and would then take more than its limit.
         let mut sql = Sql::new("WITH free AS MATERIALIZED (SELECT message_id FROM jobs");
         sql.push(" WHERE leased_until <= ").bind(self.now().as_millisecond());
-        sql.push(" ORDER BY queued_at LIMIT ").bind(most as i64);
+        sql.push(" ORDER BY queued_at").limit(most as i64);
         if self.store.engine == Engine::Postgres {
             sql.push(" FOR UPDATE SKIP LOCKED");
         }
