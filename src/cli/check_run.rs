@@ -6,8 +6,8 @@ use console::style;
 
 use super::{
     Outcome, Setting,
+    batch::read_within,
     imports::{Formats, mapping},
-    investigate::read_within,
     terminal::{inert, json_line},
 };
 use crate::payments::check_run::{self, CheckedLine, Report};

@@ -1,32 +1,19 @@
 //! `investigate`: files in, dossiers out.
 
-use std::{
-    fs::{self, File},
-    io::{self, Read},
-    path::{Path, PathBuf},
-    process::ExitCode,
-    sync::Arc,
-};
+use std::{fs, path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use countersign_agents::signal::Level;
-use futures_util::{StreamExt, stream};
 use serde::Serialize;
 
-use super::{Outcome, Setting, imports::Records, terminal};
-use crate::{
-    app::{App, Turn},
-    config::Limits,
-    dossier::Dossier,
-    fleet::Crew,
-    store::{
-        Store,
-        audit::COMMAND_LINE,
-        messages::{Arrival, Channel},
-    },
+use super::{
+    Outcome, Setting,
+    batch::{self, Age, Input},
+    imports::Records,
+    terminal,
 };
+use crate::{app::App, dossier::Dossier, fleet::Crew, store::Store};
 
-pub(super) const IN_FLIGHT: usize = 24;
 /// 1 is an error, and 2 a misuse of the command line.
 const LEVEL_REACHED: u8 = 3;
 
@@ -67,20 +54,14 @@ impl Args {
         let app = App::start(setting.config, store, Crew::default()).await?;
         self.records.load_into(&app.store).await?;
 
-        let bar = terminal::progress_bar(self.files.len())?;
-        let mut results = stream::iter(self.files.iter().zip(Turn::in_order()))
-            .map(|(path, turn)| tokio::spawn(investigate(app.clone(), path.clone(), turn)))
-            .buffered(IN_FLIGHT)
-            .zip(stream::iter(&self.files));
+        let inputs: Vec<_> = self.files.iter().map(|path| Input::new(path, Age::New)).collect();
         let (mut highest, mut failed) = (None, false);
-        while let Some((result, path)) = results.next().await {
-            let result = result?;
+        batch::investigate(&app, &inputs, |input, result| {
             failed |= result.is_err();
             highest = result.iter().flatten().map(|dossier| dossier.level).chain(highest).max();
-            bar.suspend(|| self.report(&path.to_string_lossy(), result, &app))?;
-            bar.inc(1);
-        }
-        bar.finish_and_clear();
+            self.report(input, result, &app)
+        })
+        .await?;
         app.store.close().await;
 
         Ok(match self.fail_on {
@@ -127,30 +108,4 @@ impl Args {
         }
         Ok(())
     }
-}
-
-async fn investigate(app: Arc<App>, path: PathBuf, mut turn: Turn) -> anyhow::Result<Vec<Dossier>> {
-    let limits = app.config.limits.clone();
-    match tokio::task::spawn_blocking(move || read_within(&path, &limits)).await? {
-        Ok(original) => {
-            let arrival = Arrival::new(original, Channel::Command, app.store.clock().now());
-            Ok(app.investigate_now(arrival, COMMAND_LINE, turn).await?)
-        }
-        Err(error) => {
-            turn.wait().await;
-            Err(error)
-        }
-    }
-}
-
-/// Reads no more than the limit, since a pipe has no length to check first.
-pub(super) fn read_within(path: &Path, limits: &Limits) -> anyhow::Result<Vec<u8>> {
-    let read = || -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limits.message_bytes() as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    let bytes = read().context("cannot open the file")?;
-    ensure!(bytes.len() <= limits.message_bytes(), "the file is {}", limits.too_large());
-    Ok(bytes)
 }

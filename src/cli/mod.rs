@@ -2,6 +2,7 @@
 
 mod audit;
 mod backtest;
+mod batch;
 mod case_file;
 mod check_run;
 mod demo;
@@ -73,6 +74,9 @@ enum Command {
     #[command(flatten)]
     Operate(operate::Command),
     /// Print a completion script for a shell
+    #[command(after_help = "Examples:
+  countersign completions bash > ~/.local/share/bash-completion/completions/countersign
+  countersign completions fish > ~/.config/fish/completions/countersign.fish")]
     Completions {
         shell: clap_complete::Shell,
     },

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use console::{Style, style};
-use countersign_agents::signal::{Level, Weight};
+use countersign_agents::signal::Level;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::dossier::{Dossier, Evidence, SealedClaim};
@@ -53,14 +53,10 @@ pub(super) fn print_dossier(input: &str, dossier: &Dossier) -> io::Result<()> {
         line("Account", &account.value.to_string())?;
     }
     for claim in &dossier.claims {
-        let label = if claim.weight <= Weight::Oddity && dossier.level < Level::High {
-            "Note"
-        } else {
-            "Finding"
-        };
-        let label = if claim.weight == Weight::Note { "Note" } else { label };
+        let is_finding = dossier.is_raised_by(claim);
+        let label = if is_finding { "Finding" } else { "Note" };
         line(label, &format!("{} [{}]", claim.text, claim.signal))?;
-        for evidence in cited(dossier, claim).filter(|_| label == "Finding") {
+        for evidence in cited(dossier, claim).filter(|_| is_finding) {
             line("", &format!("  - {}", describe(evidence)))?;
         }
     }

@@ -191,10 +191,14 @@ impl Contents {
         on_file.or(self.fields.supplier_name.as_ref().map(|name| name.value.as_str()))
     }
 
+    /// An oddity is only a note, until it helps to make a case `high`.
+    pub(crate) fn is_raised_by(&self, claim: &SealedClaim) -> bool {
+        claim.weight >= if self.level == Level::High { Weight::Oddity } else { Weight::Hold }
+    }
+
     /// The signals that took the level above `clear`, each once.
     pub fn raising_signals(&self) -> Vec<&str> {
-        let least = if self.level == Level::High { Weight::Oddity } else { Weight::Hold };
-        let raising = self.claims.iter().filter(|claim| claim.weight >= least);
+        let raising = self.claims.iter().filter(|claim| self.is_raised_by(claim));
         let mut signals: Vec<_> = raising.map(|claim| claim.signal.as_str()).collect();
         signals.sort_unstable();
         signals.dedup();

@@ -179,7 +179,7 @@ async fn every_command_has_a_description_and_examples_that_parse() {
         }
 
         let names = section(&help, "Commands:").filter_map(|line| line.split(' ').next());
-        let names = names.filter(|name| !["", "help", "completions"].contains(name));
+        let names = names.filter(|name| !["", "help"].contains(name));
         commands.extend(names.map(|name| format!("{command} {name}")));
     }
 }

@@ -1,0 +1,102 @@
+//! Investigates many files at once, with the results of doing so one after another.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::{Context, ensure};
+use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
+
+use super::terminal;
+use crate::{
+    app::{App, Turn},
+    config::Limits,
+    dossier::Dossier,
+    store::{
+        audit::COMMAND_LINE,
+        messages::{Arrival, Channel},
+    },
+};
+
+/// Results come in order, so this much work must be at hand behind a slow file.
+const IN_FLIGHT: usize = 64;
+
+#[derive(Clone)]
+pub(super) struct Input {
+    /// What the output calls it.
+    pub(super) name: String,
+    pub(super) path: PathBuf,
+    pub(super) age: Age,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Age {
+    /// Past mail, which is judged as of its own date.
+    SentAt(Timestamp),
+    Undated,
+    New,
+}
+
+impl Input {
+    pub(super) fn new(path: &Path, age: Age) -> Self {
+        Self { name: path.display().to_string(), path: path.to_owned(), age }
+    }
+}
+
+/// Shows progress, and calls `report` with each input's name and result, in order.
+pub(super) async fn investigate(
+    app: &Arc<App>,
+    inputs: &[Input],
+    mut report: impl FnMut(&str, anyhow::Result<Vec<Dossier>>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let bar = terminal::progress_bar(inputs.len())?;
+    let mut results = stream::iter(inputs.iter().zip(Turn::in_order()))
+        .map(|(input, turn)| tokio::spawn(investigate_one(app.clone(), input.clone(), turn)))
+        .buffered(IN_FLIGHT)
+        .zip(stream::iter(inputs));
+    while let Some((result, input)) = results.next().await {
+        let result = result?;
+        bar.suspend(|| report(&input.name, result))?;
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    Ok(())
+}
+
+async fn investigate_one(
+    app: Arc<App>,
+    Input { path, age, .. }: Input,
+    mut turn: Turn,
+) -> anyhow::Result<Vec<Dossier>> {
+    let (limits, now) = (app.config.limits.clone(), app.store.clock().now());
+    let received_at = if let Age::SentAt(sent) = age { sent.min(now) } else { now };
+    let arrive = move || {
+        read_within(&path, &limits).map(|bytes| Arrival::new(bytes, Channel::Command, received_at))
+    };
+    match tokio::task::spawn_blocking(arrive).await? {
+        Ok(arrival) => {
+            let turn = if age == Age::New { turn } else { turn.backdated() };
+            Ok(app.investigate_now(arrival, COMMAND_LINE, turn).await?)
+        }
+        Err(error) => {
+            turn.wait().await;
+            Err(error)
+        }
+    }
+}
+
+/// Reads no more than the limit, since a pipe has no length to check first.
+pub(super) fn read_within(path: &Path, limits: &Limits) -> anyhow::Result<Vec<u8>> {
+    let read = || -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limits.message_bytes() as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    let bytes = read().context("cannot open the file")?;
+    ensure!(bytes.len() <= limits.message_bytes(), "the file is {}", limits.too_large());
+    Ok(bytes)
+}
