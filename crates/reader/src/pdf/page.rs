@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     picture::{Ocr, Scan, qr},
-    sheet::Sheet,
+    sheet::{Phrase, Sheet},
 };
 
 /// The most places on a page that are drawn to look for a QR code.
@@ -61,7 +61,8 @@ pub(super) fn read<'a>(
 ) {
     let mut reading = Reading::new(page, document.pages.len() as u32 + 1, caches);
     let mut faults = Vec::from_iter(reading.scene.fault.take());
-    if reading.is_scan() {
+    // Without OCR, the pixels of a page that has no pictures tell no more than its shapes do.
+    if reading.is_scan() && (!reading.scene.insets.is_empty() || ocr.available().is_ok()) {
         raster::scan(page).read_page(
             reading.scene.area.size(),
             reading.spans.is_empty(),
@@ -155,31 +156,12 @@ impl<'p, 'a> Reading<'p, 'a> {
                 Err(why) => faults.push(why.clone()),
             }
         }
-        let regions = [
-            self.scene.tracery.outlined_text(),
-            self.unmapped.map(|area| (area, true)),
-            is_tiled.then_some((self.scene.area, false)),
-        ];
-        if let Some((region, must_be_read)) =
-            regions.into_iter().flatten().reduce(|a, b| (a.0.union(b.0), a.1 || b.1))
-        {
-            let (image, to_page) = raster::for_ocr(
-                self.page,
-                region.inflate(MARGIN, LETTER).intersect(self.scene.area),
-            );
-            let scan = Scan::new(image, f64::MAX);
-            match scan.read_all(ocr) {
-                Ok(phrases) => {
-                    let in_pictures: Vec<_> = read.iter().filter_map(place).collect();
-                    let spans = phrases
-                        .iter()
-                        .filter_map(|phrase| self.sheet.span(phrase.moved(to_page), Channel::Ocr));
-                    read.extend(spans.filter(|span| !repeats(span, &in_pictures)));
-                }
-                Err(why) => faults.extend(
-                    (must_be_read || is_tiled && scan.lettering.must_be_read()).then_some(why),
-                ),
+        match self.read_drawn_text(ocr) {
+            Ok(spans) => {
+                let in_pictures: Vec<_> = read.iter().filter_map(place).collect();
+                read.extend(spans.into_iter().filter(|span| !repeats(span, &in_pictures)));
             }
+            Err(why) => faults.push(why),
         }
         if !read.is_empty() {
             // OCR would only repeat the page's own text, with mistakes.
@@ -189,6 +171,31 @@ impl<'p, 'a> Reading<'p, 'a> {
             );
         }
         faults
+    }
+
+    /// The text that shows only once the page is drawn. It is no error to miss what may be artwork.
+    fn read_drawn_text(&self, ocr: &Ocr) -> Result<Vec<Span>, String> {
+        let is_tiled = self.is_tiled();
+        let regions = [
+            self.scene.tracery.outlined_text(),
+            self.unmapped.map(|area| (area, true)),
+            is_tiled.then_some((self.scene.area, false)),
+        ];
+        let whole = regions.into_iter().flatten().reduce(|a, b| (a.0.union(b.0), a.1 || b.1));
+        let Some((region, must_be_read)) = whole else { return Ok(Vec::new()) };
+        let missed = |why, matters| if matters { Err(why) } else { Ok(Vec::new()) };
+        if !is_tiled && let Err(why) = ocr.available() {
+            return missed(why, must_be_read || self.is_scan());
+        }
+
+        let region = region.inflate(MARGIN, LETTER).intersect(self.scene.area);
+        let (image, to_page) = raster::for_ocr(self.page, region);
+        let scan = Scan::new(image, f64::MAX);
+        let span = |phrase: &Phrase| self.sheet.span(phrase.moved(to_page), Channel::Ocr);
+        match scan.read_all(ocr) {
+            Ok(phrases) => Ok(phrases.iter().filter_map(span).collect()),
+            Err(why) => missed(why, must_be_read || is_tiled && scan.lettering.must_be_read()),
+        }
     }
 
     fn read_codes(&mut self) {

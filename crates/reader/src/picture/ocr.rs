@@ -58,12 +58,19 @@ impl Ocr {
         Self { enabled, runs: Cell::new(0), announce }
     }
 
-    /// Prepares the picture only if it will be read. The error is the cause of a gap.
+    /// The languages that it reads. The error, as that of `read`, is the cause of a gap.
+    pub(crate) fn available(&self) -> Result<&'static str, String> {
+        let (state, remedy) = match self.enabled.then(languages) {
+            Some(Some(languages)) => return Ok(languages),
+            Some(None) => ("not installed", "install tesseract, with its English data"),
+            None => ("switched off", "install tesseract and set `enabled = true` under `[ocr]`"),
+        };
+        Err(format!("its text is a picture and OCR is {state} ({remedy})"))
+    }
+
+    /// Prepares the picture only if it will be read.
     pub(super) fn read(&self, picture: impl FnOnce() -> GrayImage) -> Result<Recognised, String> {
-        if !self.enabled {
-            return Err("its text is a picture and OCR is switched off (install tesseract and set `enabled = true` under `[ocr]`)".into());
-        }
-        let languages = languages().ok_or("its text is a picture and OCR is not installed (install tesseract, with its English data)")?;
+        let languages = self.available()?;
         if self.runs.replace(self.runs.get() + 1) >= limits::OCR_RUNS {
             return Err(format!(
                 "the message is past the limit of {} scanned pages",

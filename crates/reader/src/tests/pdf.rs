@@ -188,10 +188,11 @@ fn a_font_with_no_unicode_map_needs_ocr() {
     let font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 31 0 R>>";
     let map = "/CIDInit /ProcSet findresource begin 12 dict begin begincmap 1 begincodespacerange <00> <FF> endcodespacerange \
                1 beginbfrange <30> <5A> <E000> endbfrange endcmap end end";
-    let content = text(50, 720, "Invoice") + &text(50, 700, OLD).replace("/F", "/U");
-    let message =
-        read(Pdf::new(&content).object(30, font).object(31, stream("", map.as_bytes())).bytes());
-    assert_gap(&message, "install tesseract");
+    let unmapped = text(50, 700, OLD).replace("/F", "/U");
+    for content in [text(50, 720, "Invoice") + &unmapped, unmapped] {
+        let file = Pdf::new(&content).object(30, font).object(31, stream("", map.as_bytes()));
+        assert_gap(&read(file.bytes()), "install tesseract");
+    }
 }
 
 #[test]

@@ -84,6 +84,18 @@ fn qr_codes_are_read_however_they_are_drawn() {
 }
 
 #[test]
+fn without_ocr_a_page_of_outlines_is_a_gap_and_its_code_is_still_read() {
+    let letter = |x: u32| format!("{x} 700 m {} 707 l {} 700 l f ", x + 2, x + 5);
+    let outlines: String = (0..30).map(|nth| letter(50 + 6 * nth)).collect();
+    let code = qr(PAYLOAD);
+    let dark = code.enumerate_pixels().filter(|(_, _, pixel)| pixel[0] == 0);
+    let modules: String = dark.map(|(x, y, _)| format!("{x} {y} 1 1 re f ")).collect();
+    let message = read(Pdf::new(&format!("{outlines} 3 0 0 -3 300 200 cm {modules}")).bytes());
+    assert_gap(&message, "install tesseract");
+    assert_eq!(on(&message, Channel::Qr), [PAYLOAD]);
+}
+
+#[test]
 fn without_ocr_a_strip_of_text_is_a_gap_and_a_logo_is_not() {
     let logo = format!(
         "5 5 50 50 re f BT /B 26 Tf 62 28 Td (BRINDLE) Tj ET {}",
