@@ -10,7 +10,7 @@ use super::{
     imports::{Formats, mapping},
     terminal::{inert, json_line},
 };
-use crate::payments::check_run::{self, CheckedLine, Report};
+use crate::payments::check_run::{Candidate, CheckedLine, Report};
 
 /// Compare each line of a pain.001, NACHA or CSV payment file with verified accounts and signed invoices
 ///
@@ -18,11 +18,14 @@ use crate::payments::check_run::{self, CheckedLine, Report};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  countersign check-run payments.xml
+  countersign check-run payments.xml --sender controller
   countersign check-run payments.csv --map iban=Konto --map amount=Summe")]
 pub(super) struct Args {
     /// The file that is about to go to the bank
     file: PathBuf,
+    /// Who will send it to the bank. Nobody may pay an account that they changed
+    #[arg(long, value_name = "LOGIN")]
+    sender: Option<String>,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -37,8 +40,8 @@ impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let file = read_within(&self.file, &setting.config.limits)?;
         let mut reader = setting.existing_store().await?.read().await?;
-        let options = self.formats.options(&self.map);
-        let report = check_run::check(&mut reader, &setting.config, &file, &options).await?;
+        let candidate = Candidate::read(&file, &self.formats.options(&self.map))?;
+        let report = candidate.check(&mut reader, &setting.config, self.sender.as_deref()).await?;
         if self.json {
             json_line(&report)?
         } else {

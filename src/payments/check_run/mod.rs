@@ -93,16 +93,6 @@ impl Candidate {
     }
 }
 
-/// Reads and checks a file whose sender is not known.
-pub async fn check(
-    reader: &mut Reader,
-    config: &Config,
-    file: &[u8],
-    options: &Options,
-) -> Result<Report> {
-    Candidate::read(file, options)?.check(reader, config, None).await
-}
-
 impl CheckedLine {
     /// A conflict fails the line. Any other refusal fails the whole check.
     fn of(line: Line, cases: Result<Vec<String>>) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! Foxit eSign, which calls an envelope a folder.
 //!
 //! The token that drafts can also send, so these two types are the only barrier: an agent's tool
-//! gets a [`Drafter`], and only a logged-in person's handle gets a [`Sender`].
+//! gets a [`Drafter`], and only the console gets a [`Sender`].
 
 #[cfg(test)]
 mod tests;
