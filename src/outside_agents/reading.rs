@@ -18,7 +18,7 @@ use crate::{
     tools::model::mask,
 };
 
-const PAGE: i64 = 25;
+const PAGE: usize = 25;
 
 #[derive(Deserialize, JsonSchema)]
 #[schemars(crate = "rmcp::schemars")]
@@ -53,15 +53,22 @@ impl Visitor {
         Search { query, level, stage, after }: Search,
     ) -> Result<Value> {
         let words = query.to_lowercase();
-        let filter = CaseFilter { search: query, level, stage, after, supplier_id: None };
-        let cases = self.app.store.read().await?.cases(&filter, PAGE).await?;
+        let mut filter = CaseFilter { search: query, level, stage, after, supplier_id: None };
         // The store also searches accounts, which would let a caller guess one digit by digit.
         let is_matched_openly = |case: &Summary| {
             let open = json!([case.id, case.supplier_name, case.invoice_number, case.amount]);
             let open = open.to_string().to_lowercase();
             words.split_whitespace().all(|word| open.contains(word))
         };
-        let lines = cases.into_iter().filter(is_matched_openly).map(|case| {
+        let (mut reader, mut cases) = (self.app.store.read().await?, Vec::new());
+        while cases.len() < PAGE
+            && let found = reader.cases(&filter, PAGE as i64).await?
+            && let Some(last) = found.last()
+        {
+            filter.after = Some(last.id.clone());
+            cases.extend(found.into_iter().filter(is_matched_openly));
+        }
+        let lines = cases.into_iter().take(PAGE).map(|case| {
             json!({
                 "id": case.id,
                 "received_at": case.received_at,

@@ -184,3 +184,15 @@ async fn a_full_backlog_puts_off_a_submission_and_nothing_else() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_search_looks_past_the_cases_that_match_only_by_their_account() {
+    let (site, digits) = (Site::start("").await, &ON_FILE[ON_FILE.len() - 6..]);
+    let wanted = site.investigate(honest_mail(&format!("INV-{digits}"))).await;
+    for number in 0..25 {
+        site.investigate(honest_mail(&format!("INV-{number}"))).await;
+    }
+    let found = Client::of(&site).await.call("search_cases", json!({ "query": digits })).await;
+    let ids: Vec<_> = found["cases"].as_array().unwrap().iter().map(|case| &case["id"]).collect();
+    assert_eq!(ids, [&json!(wanted.id)]);
+}
