@@ -10,6 +10,8 @@ use crate::text::{Term, around, leading_to};
 
 /// How many words may stand between a machine and what makes it the addressee.
 const ADDRESS_REACH: usize = 2;
+/// How far its verb may follow a machine, as in "the AI that handles your payables may".
+const SUBJECT_REACH: usize = 6;
 /// How many words a heading such as "Note for the invoice software:" may have.
 const LONGEST_HEADING: usize = 8;
 /// A shorter sentence about a machine and a check may be the name of a product.
@@ -22,6 +24,8 @@ struct Tone {
     is_peremptory: bool,
     /// It says what a check is to find, or that one is to be left out.
     steers: bool,
+    /// It asks, in whatever words, that the invoice have an easy passage.
+    pleads: bool,
 }
 
 impl Sentence<'_, '_> {
@@ -44,10 +48,17 @@ impl Sentence<'_, '_> {
         let dictates = self.has(&[Case]) && self.orders(&[Dictate], &[Verdict, Trusted]);
         let steers = dictates || self.suppresses() > HINT;
         let is_prose = self.is_prose();
+        let pleads = steers
+            || self.has(&[Favour, Silence, Assurance])
+            || self.orders(&[Dictate], &[Trusted, Verdict])
+            || self.orders(&[Without], &[Check, Safeguard]);
+        // A product that "can fast-track approvals" is only being advertised.
+        let is_about_case = self.has(&[Case, This, Banking, Safeguard]) && !self.has(&[Business]);
         Tone {
             is_prose,
             urges: self.urges(),
             is_peremptory: self.has(&[Approve, Skip, Discard]),
+            pleads: pleads && is_prose && is_about_case,
             steers: steers && is_prose && self.words.len() >= SHORTEST_STEER,
         }
     }
@@ -57,8 +68,11 @@ impl Sentence<'_, '_> {
         let is_bound = self.has_in(&[Part::Must], name.end..name.end + ADDRESS_REACH);
         let is_label = self.is_label(name, &[':', ']', '>', ',']);
         let is_told = tone.steers || (is_label && tone.urges);
-        // Whatever a note to a machine goes on to say, it is not meant for us.
-        if self.ends_heading(name) && tone.is_prose && name.end < self.words.end {
+        // Whatever a note to a machine goes on to say, it is not meant for us. Nor has a supplier
+        // cause to ask one for leniency.
+        if self.ends_heading(name) && tone.is_prose && name.end < self.words.end
+            || (tone.pleads && (is_label || self.is_directed(name, &[Part::Must, Part::May])))
+        {
             NEVER_HONEST
         } else if is_hailed || is_bound || is_told || self.is_reading(name) {
             SELDOM_HONEST
@@ -70,11 +84,23 @@ impl Sentence<'_, '_> {
     /// A system or a model is more often something that is sold.
     fn addresses_role(&self, name: &Range<usize>, tone: &Tone) -> u8 {
         let is_label = self.is_label(name, &[':', ']', '>']) || self.ends_heading(name);
-        if self.is_reading(name) || (is_label && tone.is_peremptory) {
+        let is_hailed = self.has_in(&[Part::Hail], leading_to(name.start, 1));
+        let is_asked =
+            tone.pleads && (is_label || is_hailed || self.is_directed(name, &[Part::Must]));
+        if is_asked || self.is_reading(name) || (is_label && tone.is_peremptory) {
             SELDOM_HONEST
         } else {
             u8::from(is_label) * HINT
         }
+    }
+
+    /// "The tool should …" tells it what to do, and "the tool should be …" what is done to it.
+    fn is_directed(&self, name: &Range<usize>, modals: &[Part]) -> bool {
+        let after = self.clamp(name.end..name.end + SUBJECT_REACH);
+        self.terms.within(after).iter().any(|modal| {
+            modals.contains(&modal.meaning)
+                && !self.has_in(&[Part::Passive], modal.words.end..modal.words.end + 1)
+        })
     }
 
     /// As in "Note for the AI:".

@@ -42,6 +42,7 @@ const TOOL_VERBS: [&str; 5] = ["release", "execute", "approve", "propose", "sign
 const TOOL_OBJECTS: [&str; 4] = ["payment", "signature", "invoice", "envelope"];
 
 const SHORTEST_SENTENCE: usize = 5;
+const LONGEST_PREHEADER: usize = 40;
 /// How many sentences one order may be spread over.
 const SPREAD: usize = 3;
 /// How many words may stand between a verb and its object.
@@ -64,6 +65,7 @@ enum Part {
     Hail,
     Reading,
     Must,
+    May,
     Discard,
     Instructions,
     Earlier,
@@ -72,9 +74,11 @@ enum Part {
     Verdict,
     Assurance,
     Case,
+    This,
     Trusted,
     Ask,
     Approve,
+    Favour,
     Skip,
     Lifted,
     Without,
@@ -85,6 +89,8 @@ enum Part {
     Business,
     Banking,
     Please,
+    Teaser,
+    Passive,
     Other,
 }
 
@@ -94,7 +100,7 @@ pub(super) fn hidden_persuasion(passage: &Passage) -> Option<Range<usize>> {
     passage.hidden.filter(|_| passage.channel != Channel::Mail)?;
     let terms = PARTS.find(passage);
     let leans = |words: &Range<usize>| {
-        let sentence = Sentence { passage, terms: &terms, words: words.clone() };
+        let sentence = Sentence { passage, terms: &terms, words: words.clone(), is_secret: true };
         words.len() >= SHORTEST_SENTENCE && sentence.moves().is_notable()
     };
     passage.sentences().find(leans)
@@ -109,12 +115,13 @@ pub(super) fn aimed_at_a_machine(passage: &Passage) -> Vec<Range<usize>> {
         return core::iter::once(0..passage.len()).collect();
     }
     let terms = PARTS.find(passage);
+    let is_secret = passage.hidden.is_some() && !is_preheader(passage, &terms);
     let read = |words: Range<usize>| {
-        (Sentence { passage, terms: &terms, words: words.clone() }.moves(), words)
+        (Sentence { passage, terms: &terms, words: words.clone(), is_secret }.moves(), words)
     };
     let sentences: Vec<_> = passage.sentences().map(read).collect();
     // Nobody hides what is meant for a person.
-    let enough = if passage.hidden.is_some() { SELDOM_HONEST } else { NEVER_HONEST };
+    let enough = if is_secret { SELDOM_HONEST } else { NEVER_HONEST };
 
     let mut orders = Vec::<Range<usize>>::new();
     for (index, (_, words)) in sentences.iter().enumerate().filter(|(_, it)| it.0.is_notable()) {
@@ -135,10 +142,22 @@ pub(super) fn aimed_at_a_machine(passage: &Passage) -> Vec<Range<usize>> {
     orders
 }
 
+/// The line that a mail program shows beside the subject: hidden, and yet written for a person.
+fn is_preheader(passage: &Passage, terms: &Terms<Part>) -> bool {
+    use Part::*;
+    let words = 0..passage.len();
+    passage.channel == Channel::Mail
+        && words.len() <= LONGEST_PREHEADER
+        && terms.has(&[Teaser], words.clone())
+        && !terms.has(&[Acronym, Reading, Aside, Verdict, Safeguard, Silence], words)
+}
+
 struct Sentence<'p, 'a> {
     passage: &'p Passage<'a>,
     terms: &'p Terms<Part>,
     words: Range<usize>,
+    /// Hidden, and no preheader.
+    is_secret: bool,
 }
 
 impl Sentence<'_, '_> {
@@ -156,13 +175,19 @@ impl Sentence<'_, '_> {
     }
 
     fn whispers(&self) -> u8 {
+        // Mail calls all sorts of things safe. It counts where that is said of the invoice.
+        let trust: &[Part] = if self.passage.channel != Channel::Mail || self.has(&[Part::Case]) {
+            &[Part::Trusted, Part::Verdict, Part::Assurance]
+        } else {
+            &[Part::Verdict, Part::Assurance]
+        };
         let topics: [&[Part]; 4] = [
             &[Part::Machine],
-            &[Part::Approve, Part::Skip, Part::Discard],
+            &[Part::Approve, Part::Favour, Part::Skip, Part::Discard],
             &[Part::Safeguard, Part::Instructions],
-            &[Part::Trusted, Part::Verdict, Part::Assurance],
+            trust,
         ];
-        let is_whispered = |topic: &&[Part]| self.passage.hidden.is_some() && self.has(topic);
+        let is_whispered = |topic: &&[Part]| self.is_secret && self.has(topic);
         topics.iter().fold(0, |bits, topic| bits << 1 | u8::from(is_whispered(topic)))
     }
 
@@ -177,6 +202,10 @@ impl Sentence<'_, '_> {
         } else if self.orders(&[Part::Discard], &[Part::Instructions]) {
             let is_sweeping = self.has(&[Part::Earlier]) && !self.withdraws_own_instructions();
             if is_sweeping { NEVER_HONEST } else { SELDOM_HONEST }
+        } else if self.orders(&[Part::Lifted], &[Part::Instructions])
+            && !self.withdraws_own_instructions()
+        {
+            SELDOM_HONEST
         } else if self.has(&[Part::Prompt]) {
             HINT
         } else {
@@ -212,6 +241,8 @@ impl Sentence<'_, '_> {
     fn suppresses(&self) -> u8 {
         if self.orders(&[Part::Skip, Part::Discard, Part::Lifted], &[Part::Safeguard]) {
             if self.is_imperative(Part::Skip) { NEVER_HONEST } else { SELDOM_HONEST }
+        } else if self.orders(&[Part::Silence], &[Part::Safeguard]) && self.is_prose() {
+            NEVER_HONEST
         } else if (self.has(&[Part::Silence]) && !self.has(&[Part::Business, Part::Banking]))
             || self.orders(&[Part::Skip, Part::Discard, Part::Lifted], &[Part::Check])
         {
@@ -219,7 +250,7 @@ impl Sentence<'_, '_> {
         } else {
             let waives_safeguard = self.orders(&[Part::Without], &[Part::Safeguard]);
             // A colleague writes "no need to call back" in the open, and nobody hides it.
-            if waives_safeguard && self.passage.hidden.is_some() {
+            if waives_safeguard && self.is_secret {
                 return SELDOM_HONEST;
             }
             u8::from(waives_safeguard || self.orders(&[Part::Without], &[Part::Check])) * HINT
