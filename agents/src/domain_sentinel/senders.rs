@@ -1,6 +1,7 @@
 //! Judges each From and Reply-To.
 
 use super::{
+    authentication::{Outcome, outcome, trusted_header},
     compare::{Context, Technique, relate, respelling},
     host::{Address, Host},
     lookups::Doubt,
@@ -20,6 +21,8 @@ use crate::{
 
 /// From this many letters on, a name is not part of someone else's address by chance.
 const DISTINCT_NAME: usize = 6;
+/// A shorter word of a name, such as "The", says nothing of whose it is.
+const SHORTEST_WORD: usize = 4;
 
 /// Returns the domains whose age is worth asking for.
 pub(super) fn judge(known: &Known, parties: &[Party], findings: &mut Findings) -> Vec<Doubt> {
@@ -108,6 +111,7 @@ impl Sender<'_> {
             .or_else(|| self.false_platform())
             .or_else(|| self.diversion())
             .or_else(|| self.borrowed_name())
+            .or_else(|| self.relay())
             .or_else(|| self.unfamiliar())
             .or_else(|| self.near_neighbour());
         who.into_iter().chain(self.unvouched()).collect()
@@ -245,6 +249,37 @@ impl Sender<'_> {
         let mut spelled = spelled.map(|name| outline(&name)).filter(|it| it.len() >= DISTINCT_NAME);
         let local = self.party.address.outline();
         in_display.contains(&key) || spelled.any(|name| local.contains(&name))
+    }
+
+    /// No list holds every billing service. One sends in its own name, openly, and leaves the
+    /// replies to the supplier, which an impostor can seldom afford.
+    fn relay(&self) -> Option<Claim> {
+        let supplier = self.reachable_supplier()?;
+        let host = self.host();
+        let first_word =
+            supplier.name.split_whitespace().map(outline).find(|it| it.len() >= SHORTEST_WORD);
+        let poses = first_word.is_some_and(|word| outline(host.registrable()).contains(&word))
+            || self.party.name.as_ref().is_some_and(|name| name.contains('@'))
+            || VOCABULARY.imitators_suffixes.contains(host.suffix());
+        let is_relay = self.party.role == Role::From
+            && self.known.is_stranger(host)
+            && self.replies_reach_supplier()
+            && !poses
+            && !self.is_unproven();
+        let why = format!(
+            "which seems to send for {}, and leaves replies to an address on file",
+            supplier.name
+        );
+        is_relay.then(|| self.claim(&BILLING_PLATFORM, &why).citing(supplier.sources.clone()))
+    }
+
+    /// Our mail server checked the sender, and did not find it to be who it says.
+    fn is_unproven(&self) -> bool {
+        let case = self.known.case;
+        let delivered =
+            case.message.mails.first().filter(|_| self.party.arrival == Arrival::Delivered);
+        let header = delivered.and_then(|mail| trusted_header(mail, &case.trusted_authserv));
+        header.is_some_and(|header| outcome(&header.text, self.host()) != Outcome::Passed)
     }
 
     fn unfamiliar(&self) -> Option<Claim> {

@@ -61,6 +61,7 @@ fn honest_senders_raise_nothing_even_with_a_new_account() {
         (BRINDLE, "Brindle Tools Ltd <messaging-service@post.xero.com>", GENUINE),
         (BRINDLE, "Brindle (ar@brindletools.co.uk) <system@sent-via.netsuite.com>", GENUINE),
         (BRINDLE, "Brindle via Accounts <ap@harbourlinefoods.com>", GENUINE),
+        (BRINDLE, "Brindle Tools <bills@ledgerpost.io>", GENUINE),
         (BRINDLE, GENUINE, "support@brindletools.zendesk.com"),
         ("Wren Catering", "WrenCatering+bills@googlemail.com", "wren.catering@gmail.com"),
         ("Bridle Works", "ar@bridletools.co.uk", ""),
@@ -105,7 +106,10 @@ fn each_kind_of_impostor_is_named() {
         (BRINDLE, "ar@brindletools.co.uk.ledgerpost.io", "", &LOOKALIKE_DOMAIN),
         (BRINDLE, "ar@brindletools.cam", "", &LOOKALIKE_DOMAIN),
         (NEWCOMER, "cfo@harbourlinefoods.de", "", &SIBLING_DOMAIN),
-        (BRINDLE, "Brindle Tools <bills@ledgerpost.io>", GENUINE, &UNFAMILIAR_SENDER),
+        (BRINDLE, "Brindle Tools <bills@ledgerpost.io>", "", &UNFAMILIAR_SENDER),
+        (BRINDLE, "Brindle Tools <bills@ledgerpost.top>", GENUINE, &UNFAMILIAR_SENDER),
+        (BRINDLE, "Brindle Tools <bills@brindle-remit.io>", GENUINE, &UNFAMILIAR_SENDER),
+        (BRINDLE, "ar@brindletools.co.uk <x@ledgerpost.io>", GENUINE, &UNFAMILIAR_SENDER),
         (BRINDLE, GENUINE, "jo@harthill-bookkeeping.com", &UNFAMILIAR_SENDER),
         (BRINDLE, "ar@bridletools.co.uk", "", &UNFAMILIAR_SENDER),
         (BRINDLE, "Brindle Tools <ar@[192.0.2.1]>", "", &UNFAMILIAR_SENDER),
@@ -161,6 +165,17 @@ fn a_failed_check_accuses_only_a_trusted_address() {
     assert!(raised_by(&failing("ar@quillonsigns.com"), NEWCOMER).is_empty());
     let not_behind_gateway = Case { trusted_authserv: vec![], ..failing(GENUINE) };
     assert!(raised_by(&not_behind_gateway, BRINDLE).is_empty());
+}
+
+#[test]
+fn an_unlisted_relay_must_pass_our_mail_servers_check() {
+    let relayed = |result| {
+        let headers = [(FAILED.0, result), ("From", "bills@ledgerpost.io"), ("Reply-To", GENUINE)];
+        raised_by(&invoice_by(&headers), BRINDLE)
+    };
+    assert!(relayed("mx.harbourlinefoods.com; dmarc=pass").is_empty());
+    assert_eq!(relayed("mx.harbourlinefoods.com; dmarc=none"), [&UNFAMILIAR_SENDER]);
+    assert_eq!(relayed(FAILED.1), [&UNFAMILIAR_SENDER]);
 }
 
 #[test]
