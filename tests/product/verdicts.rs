@@ -44,6 +44,22 @@ async fn a_lookalike_with_a_new_account_is_high_and_cites_header_box_and_record(
 }
 
 #[tokio::test]
+async fn a_lookalike_is_high_however_it_says_where_to_pay() {
+    let site = Site::start("").await;
+    for (body, destination) in [
+        ("Our bank details have changed.", "; and we are asked"),
+        ("Pay invoice 7 to Barclays Bank, account 31926819.", "; and the only payment details"),
+        ("Pay invoice 8 by Zelle to name.pay@example.com.", "; and payment is asked"),
+    ] {
+        let original =
+            format!("From: Name Tools Ltd <{LOOKALIKE}>\r\nSubject: Payment\r\n\r\n{body}");
+        let dossier = site.investigate(original.into_bytes()).await;
+        assert_eq!(dossier.level, Level::High, "{body}");
+        assert!(dossier.reason.contains(destination), "{}", dossier.reason);
+    }
+}
+
+#[tokio::test]
 async fn a_subdomain_with_the_account_on_file_is_clear() {
     let original = mail("billing@invoices.name.com", &invoice("INV-1", ON_FILE));
     let dossier = Site::start("").await.investigate(original).await;

@@ -56,7 +56,7 @@ pub(super) fn requests(passages: &[Passage], shown: &[Shown]) -> impl Iterator<I
     let (mut request, mut confirmed) = (None, None);
     let pays_as_before = !shown.is_empty() && shown.iter().all(|shown| shown.verified.is_some());
     for passage in passages {
-        let wording = Wording { passage, terms: WORDING.find(passage) };
+        let wording = Wording::of(passage);
         for change in wording.terms.all().iter().filter(|term| wording.is_request(term)) {
             let sentence = passage.sentence_around(&change.words, SENTENCE_REACH);
             if pays_as_before && (wording.is_warning(change, &sentence) || wording.is_loose(change))
@@ -81,12 +81,16 @@ pub(super) fn requests(passages: &[Passage], shown: &[Shown]) -> impl Iterator<I
     request.into_iter().chain(confirmed)
 }
 
-struct Wording<'p, 'a> {
+pub(super) struct Wording<'p, 'a> {
     passage: &'p Passage<'a>,
     terms: Terms<Meaning>,
 }
 
-impl Wording<'_, '_> {
+impl<'p, 'a> Wording<'p, 'a> {
+    pub(super) fn of(passage: &'p Passage<'a>) -> Self {
+        Self { passage, terms: WORDING.find(passage) }
+    }
+
     fn is_request(&self, term: &Term<Meaning>) -> bool {
         let place = &self.passage.span(term.words.start).place;
         let is_history = matches!(place, Place::Body { quoted: true, .. } | Place::Link { .. });
@@ -96,7 +100,7 @@ impl Wording<'_, '_> {
             }
             meaning => meaning == Meaning::Assigned,
         };
-        is_change && !is_history && !self.is_unsaid(term)
+        is_change && !is_history && !self.is_unsaid(&term.words)
     }
 
     /// The details that a change could be said of.
@@ -134,27 +138,25 @@ impl Wording<'_, '_> {
         let between = start..start + change.gap_to(subject);
         let is_parted =
             (between.start..=between.end).any(|at| self.passage.before(at).contains([';', '|']));
-        !is_parted && !self.terms.has(&[Meaning::But], between) && !self.is_denied(subject)
+        !is_parted && !self.terms.has(&[Meaning::But], between) && !self.is_denied(&subject.words)
     }
 
-    fn is_unsaid(&self, change: &Term<Meaning>) -> bool {
-        let before =
-            self.passage.sentence_around(&change.words, SENTENCE_REACH).start..change.words.start;
+    pub(super) fn is_unsaid(&self, change: &Range<usize>) -> bool {
+        let before = self.passage.sentence_around(change, SENTENCE_REACH).start..change.start;
         let turn = self.terms.meaning(Meaning::But, before.clone()).last();
         let since_turn = turn.map_or(before.start, |turn| turn.words.end)..before.end;
         self.terms.has(&[Meaning::Never], since_turn) || self.is_denied(change)
     }
 
-    fn is_denied(&self, term: &Term<Meaning>) -> bool {
-        let sentence = self.passage.sentence_around(&term.words, SENTENCE_REACH);
-        let start = (sentence.start..=term.words.start).rev().find(|&at| self.opens_clause(at));
+    fn is_denied(&self, words: &Range<usize>) -> bool {
+        let sentence = self.passage.sentence_around(words, SENTENCE_REACH);
+        let start = (sentence.start..=words.start).rev().find(|&at| self.opens_clause(at));
         // A long line that has no full stop may yet be followed by a new thought.
         let starts_afresh = |at: usize| {
             self.passage.ends_line(at - 1)
                 && self.passage.written(at).starts_with(char::is_uppercase)
         };
-        let end =
-            (term.words.end..sentence.end).find(|&at| self.opens_clause(at) || starts_afresh(at));
+        let end = (words.end..sentence.end).find(|&at| self.opens_clause(at) || starts_afresh(at));
         let clause = start.unwrap_or(sentence.start)..end.unwrap_or(sentence.end);
         self.terms.within(clause).iter().any(|it| match it.meaning {
             // "No. 1042" denies nothing.

@@ -3,8 +3,10 @@
 use super::{
     MOST_CLAIMS, change, disagreement,
     find::{self, Details, Fragment},
+    letter,
     misreading::{is_read_from_pixels, is_slip_of},
     payee::current_passages,
+    services,
     signals::*,
 };
 use crate::{
@@ -41,8 +43,16 @@ pub(crate) fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Find
     let claims = (shown.iter().map(|account| account.standing(&shown, identity)))
         .chain(disagreement::among(&shown))
         .chain(change::requests(&passages, &shown))
+        .chain(services::named(&passages, shown.iter().any(|it| it.verified.is_some())))
         .chain(fragments.iter().take(MOST_CLAIMS).map(unreadable));
     claims.for_each(|claim| findings.claim(claim));
+    if let Some(supplier) = identity.supplier.as_ref().filter(|_| shown.is_empty()) {
+        findings.claims.extend(nothing_verified(&fragments, supplier));
+        let is_letter = invoice.payable().is_none() || case.message.documents.is_empty();
+        if is_letter && findings.claims.is_empty() {
+            findings.claims.extend(letter::possible_change(&passages));
+        }
+    }
     findings
 }
 
@@ -158,4 +168,20 @@ fn unreadable(fragment: &Fragment) -> Claim {
         shortened(&written)
     );
     Claim::new(&UNREADABLE_PAYMENT_DETAILS, text, find::cite(&fragment.excerpts))
+}
+
+/// Details that are the only way to pay are a destination, whether or not we can read them, or an
+/// impostor would gain by writing them badly. What OCR garbled may yet be the account on file.
+fn nothing_verified(fragments: &[Fragment], supplier: &Cited<Supplier>) -> Option<Claim> {
+    let is_as_written =
+        |it: &&Fragment| it.excerpts.iter().all(|(span, _)| !is_read_from_pixels(span.channel));
+    let fragment = fragments.iter().find(is_as_written)?;
+    let text = format!(
+        "The only payment details shown are not those of an account verified for {}.",
+        supplier.value.name
+    );
+    Some(
+        Claim::new(&UNVERIFIED_PAYMENT_DETAILS, text, find::cite(&fragment.excerpts))
+            .citing(supplier),
+    )
 }

@@ -4,9 +4,11 @@ mod change;
 mod disagreement;
 pub(crate) mod find;
 mod judge;
+mod letter;
 mod mask;
 pub(crate) mod misreading;
 mod payee;
+mod services;
 pub mod signals;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -9,7 +9,7 @@ use super::{
     signals::{BAD_CHECK_DIGITS, DIRECT_DEBIT, UNREADABLE_PAYMENT_DETAILS},
 };
 use crate::{
-    account::Account,
+    account::{Account, Scheme},
     case::Case,
     claim::{Claim, Findings},
     evidence::Cited,
@@ -44,7 +44,7 @@ pub(crate) fn of_payee(case: &Case, findings: &mut Findings) -> Vec<Cited<Accoun
         findings.claim(Claim::new(&UNREADABLE_PAYMENT_DETAILS, text, first_left_out[0].sources()));
         accounts.truncate(MOST_ACCOUNTS);
     }
-    let accounts = without_slips(&accounts);
+    let accounts = without_swift_forms(without_slips(&accounts));
     for account in accounts.iter().filter(|account| !account.value.checks_out()).take(MOST_CLAIMS) {
         let text = format!("Account {} has the wrong check digits or length.", account.value);
         findings.claim(Claim::new(&BAD_CHECK_DIGITS, text, account));
@@ -103,4 +103,20 @@ fn without_slips(accounts: &[Vec<Sighting>]) -> Vec<Cited<Account>> {
         Some(Cited::new(places[0].account.clone(), sources))
     };
     accounts.iter().filter(|places| !places.iter().all(is_slip)).filter_map(cited).collect()
+}
+
+/// Leaves out a BIC with the number of another account shown, which is how to reach it from abroad.
+fn without_swift_forms(mut accounts: Vec<Cited<Account>>) -> Vec<Cited<Account>> {
+    let all = accounts.iter().map(|account| &account.value);
+    let others: Vec<Account> = all.filter(|it| swift_number(it).is_none()).cloned().collect();
+    let is_shown = |number: &str| others.iter().any(|other| other.contains_number(number));
+    accounts.retain(|account| !swift_number(&account.value).is_some_and(is_shown));
+    accounts
+}
+
+fn swift_number(account: &Account) -> Option<&str> {
+    match account {
+        Account::Numbered { scheme: Scheme::Swift, number, .. } => Some(number),
+        _ => None,
+    }
 }

@@ -9,13 +9,17 @@ pub(crate) static ALL: &[&Signal] = &[
     &NO_ACCOUNT_ON_FILE,
     &NEW_SUPPLIERS_ACCOUNT,
     &BANK_CHANGE_REQUEST,
+    &UNVERIFIED_PAYMENT_DETAILS,
+    &PAYMENT_SERVICE_REQUESTED,
     &ACCOUNTS_DISAGREE,
     &UNREADABLE_PAYMENT_DETAILS,
+    &POSSIBLE_BANK_CHANGE,
     &ACCOUNT_VERIFIED,
     &ACCOUNT_MISREAD,
     &BANK_CHANGE_CONFIRMED,
     &BAD_CHECK_DIGITS,
     &DIRECT_DEBIT,
+    &PAYMENT_SERVICE_OFFERED,
 ];
 
 pub static ACCOUNT_CHANGED: Signal = Signal {
@@ -60,6 +64,20 @@ pub static BANK_CHANGE_REQUEST: Signal = Signal {
     next_step: "Change nothing until you have called the supplier on the number on file.",
 };
 
+pub static UNVERIFIED_PAYMENT_DETAILS: Signal = Signal {
+    name: "unverified_payment_details",
+    weight: Weight::Destination,
+    meaning: "The only payment details shown are incomplete or unusual, and match no verified account.",
+    next_step: "Call the supplier on the number on file, and have them read out the account.",
+};
+
+pub static PAYMENT_SERVICE_REQUESTED: Signal = Signal {
+    name: "payment_service_requested",
+    weight: Weight::Destination,
+    meaning: "Payment is asked through a service such as Zelle, UPI or a giro number, in place of a verified account.",
+    next_step: "Pay only the account on file, and call the supplier on the number on file.",
+};
+
 pub static ACCOUNTS_DISAGREE: Signal = Signal {
     name: "accounts_disagree",
     weight: Weight::Deception,
@@ -72,6 +90,13 @@ pub static UNREADABLE_PAYMENT_DETAILS: Signal = Signal {
     weight: Weight::Hold,
     meaning: "Something looks like payment details, but could not be read as an account.",
     next_step: "Read the details yourself, and compare them with the supplier's file.",
+};
+
+pub static POSSIBLE_BANK_CHANGE: Signal = Signal {
+    name: "possible_bank_change",
+    weight: Weight::Hold,
+    meaning: "A supplier's letter may be about where it is paid, in words that we do not know as a request.",
+    next_step: "Read the letter. If it asks for a change, call the supplier on the number on file.",
 };
 
 pub static ACCOUNT_VERIFIED: Signal = Signal {
@@ -107,4 +132,11 @@ pub static DIRECT_DEBIT: Signal = Signal {
     weight: Weight::Note,
     meaning: "An account is given as the buyer's, for a direct debit or a refund.",
     next_step: "Check that the account is ours, and do not also pay by transfer.",
+};
+
+pub static PAYMENT_SERVICE_OFFERED: Signal = Signal {
+    name: "payment_service_offered",
+    weight: Weight::Note,
+    meaning: "A service such as Zelle, UPI or a giro number is offered beside a verified account.",
+    next_step: "Pay the verified account.",
 };

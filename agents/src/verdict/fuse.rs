@@ -9,8 +9,8 @@ use crate::{
     signal::{Level, Weight},
 };
 
-/// Words that take a capital only because they open a sentence.
-const OPENERS: [&str; 8] = ["The ", "This ", "A ", "An ", "It ", "No ", "One ", "Payment "];
+/// How a claim about a destination opens, where it is not with a name.
+const OPENERS: [&str; 5] = ["The ", "A ", "We ", "Account ", "Payment "];
 
 /// The same claims always give the same verdict, in whatever order the agents finished.
 pub fn fuse(claims: &[Claim]) -> Verdict {

@@ -10,6 +10,8 @@ use crate::{
 
 /// How payment codes begin: EPC, Swiss and Czech transfers, UPI and coins.
 const PAYMENT_CODES: [&str; 6] = ["bcd", "spc", "spd", "upi", "bitcoin", "ethereum"];
+const COIN_PREFIXES: [&str; 3] = ["0x", "bc1q", "bc1p"];
+const COIN_ADDRESS_LENGTHS: [usize; 2] = [42, 62];
 const MASKS: [&str; 4] = ["**", "xxx", "••", "●●"];
 /// How many words after a caption its value may run.
 const VALUE_WORDS: usize = 10;
@@ -39,6 +41,15 @@ impl Search<'_, '_> {
             let figures = starts().find_map(|at| self.bare_figures(at));
             if let Some(figures) = figures {
                 self.fragment(figures);
+            }
+        }
+        self.wallets();
+    }
+
+    fn wallets(&mut self) {
+        for at in 0..self.passage.len() {
+            if is_coin_address(self.passage.word(at)) && self.is_free(at) {
+                self.fragment(at..at + 1);
             }
         }
         for caption in self.captions(&[Caption::Wallet]) {
@@ -112,4 +123,10 @@ impl Search<'_, '_> {
             self.fragment(value).digits = tail;
         }
     }
+}
+
+/// Ethereum's and Bitcoin's present addresses need no caption to be known.
+fn is_coin_address(word: &str) -> bool {
+    COIN_ADDRESS_LENGTHS.contains(&word.len())
+        && COIN_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
 }

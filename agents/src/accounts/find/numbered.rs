@@ -18,6 +18,8 @@ const CONTEXT_REACH: usize = 10;
 /// How many words may stand between a code and a number that has no caption of ours.
 const UNCAPTIONED_REACH: usize = 6;
 const SHORTEST_BRITISH_NUMBER: usize = 7;
+/// Few bank accounts have a shorter number, and few customers a longer one.
+const SHORTEST_USUAL_NUMBER: usize = 8;
 const CODE_CAPTIONS: &[Caption] =
     &[Caption::Aba, Caption::SortCode, Caption::Bsb, Caption::Ifsc, Caption::Blz, Caption::Swift];
 const NUMBER_CAPTIONS: &[Caption] = &[Caption::Number, Caption::BankNumber, Caption::Yours];
@@ -49,7 +51,8 @@ impl Search<'_, '_> {
             self.codes().into_iter().partition(|code| code.scheme == Scheme::Swift);
         // A BIC beside an IBAN belongs to it.
         bics.retain(|bic| in_ibans.range(around(&bic.words, CONTEXT_REACH)).next().is_none());
-        let numbers = self.numbers();
+        let mut numbers = self.numbers();
+        self.set_customer_numbers_aside(&mut numbers, &codes, !in_ibans.is_empty());
         let (near, rest): (Vec<_>, Vec<_>) =
             numbers.into_iter().partition(|number| self.code_for(number, &codes).is_some());
         self.pair(&codes, &near);
@@ -139,6 +142,39 @@ impl Search<'_, '_> {
         }
         numbers.sort_by_key(|words| words.start);
         numbers
+    }
+
+    /// A short "Account no." is the customer's, if the bank details are whole without it.
+    fn set_customer_numbers_aside(
+        &mut self,
+        numbers: &mut Vec<Range<usize>>,
+        codes: &[Code],
+        has_iban: bool,
+    ) {
+        let (short, usual): (Vec<_>, Vec<_>) =
+            numbers.drain(..).partition(|number| self.could_be_customers(number));
+        let has_usual_number = |code: &Code| {
+            let index = usual.partition_point(|number| number.start < code.words.start);
+            nearest(&usual, index, |number| self.distance(code, number)).is_some()
+        };
+        let is_whole = (has_iban || !codes.is_empty())
+            && usual.len() + short.len() > codes.len()
+            && codes.iter().all(has_usual_number);
+        *numbers = usual;
+        if is_whole {
+            short.into_iter().for_each(|number| self.fragment(number).is_payees = false);
+        } else {
+            numbers.extend(short);
+            numbers.sort_by_key(|words| words.start);
+        }
+    }
+
+    fn could_be_customers(&self, number: &Range<usize>) -> bool {
+        let sentence = self.passage.sentence_around(number, CONTEXT_REACH);
+        let is_a_banks = [Caption::Bank, Caption::BankNumber, Caption::Transfer];
+        self.length(number) < SHORTEST_USUAL_NUMBER
+            && !self.terms.has(&is_a_banks, sentence.clone())
+            && !self.terms.has(CODE_CAPTIONS, sentence)
     }
 
     fn pair(&mut self, codes: &[Code], numbers: &[Range<usize>]) {

@@ -12,6 +12,7 @@ use crate::{
 };
 
 const SECOND: &str = "uk:200000:55779911";
+const UNREADABLE: [&str; 2] = ["unreadable_payment_details", "unverified_payment_details"];
 
 fn supplier(name: &str, accounts: &[&str]) -> Supplier {
     let accounts = accounts.iter().map(|account| account.parse().unwrap()).collect();
@@ -67,7 +68,7 @@ fn a_code_may_name_only_what_the_page_does() {
     assert_eq!(qr(&format!("{OLD}\n{OTHER}"), OTHER), ["account_added"]);
     assert_eq!(qr("Sort code 20-00-00 Account 55779911", OLD), [""; 0]);
     assert_eq!(qr("No account here", OTHER), ["account_changed"]);
-    assert_eq!(qr("No account here", "unknown"), ["unreadable_payment_details"]);
+    assert_eq!(qr("No account here", "unknown"), UNREADABLE);
 
     let embedded = xml(&[("/Invoice/PaymentMeans/PayeeFinancialAccount/ID", OTHER)]).spans;
     assert_eq!(raised_by(with(page(OLD), embedded)), ["account_added", "accounts_disagree"]);
@@ -101,9 +102,10 @@ fn details_that_are_no_account_hold_unless_the_file_explains_them() {
         "IBAN: 0E12 3?56 7890 12#4 5678",
         "IBAN: DE** **** **** **** **77 88",
         "Bitcoin wallet: bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4",
+        "Use 0x52908400098527886E0F7030069857D2E4169EE7",
     ];
     for text in held {
-        assert_eq!(raised_by(page(text)), ["unreadable_payment_details"], "{text}");
+        assert_eq!(raised_by(page(text)), UNREADABLE, "{text}");
     }
     let harmless = [
         "Bank: Barclays",
@@ -208,4 +210,83 @@ fn promises_warnings_and_history_are_no_requests() {
     ];
     let accused = honest.into_iter().filter(|text| !raised_by_mail(text).is_empty());
     assert_eq!(accused.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn unreadable_details_are_no_destination_beside_a_verified_account_or_from_a_scan() {
+    let details = "Bank: Barclays, account number 31926819";
+    assert_eq!(raised_by(page(&format!("IBAN {OLD}\n{details}"))), UNREADABLE[..1]);
+    assert_eq!(raised_by(with(page(""), [on(Channel::Ocr, details)])), UNREADABLE[..1]);
+}
+
+#[test]
+fn a_customers_number_or_a_bic_adds_no_account_to_whole_bank_details() {
+    const ACH: &str = "Routing number: 021000021\nAccount number: 9481056132";
+    let identity = known(&[OLD, "aba:021000021:9481056132"]);
+    let raised_by =
+        |body, text: String| raised(vec![mail(&[], body)], vec![page(&text)], &identity);
+    assert_eq!(raised_by("", format!("Account no: 448812\n{ACH}")), [""; 0]);
+    assert_eq!(raised_by("", format!("{ACH}\nAccount #: 5521907")), [""; 0]);
+    assert_eq!(raised_by("", format!("Account no: 448812\nBank: DKB\nIBAN {OLD}")), [""; 0]);
+    assert_eq!(raised_by("SWIFT CHASUS33, account 9481056132", ACH.into()), [""; 0]);
+
+    assert_eq!(raised_by("SWIFT CHASUS33, account 7730019284", ACH.into()), ["account_added"]);
+    assert_eq!(raised_by("", format!("{ACH}\nAccount number: 7730019284")), ["account_added"]);
+    assert_eq!(raised_by("", format!("{ACH}\nWire to account 448812")), ["account_added"]);
+}
+
+#[test]
+fn a_payment_service_is_a_destination_unless_it_is_a_choice_beside_the_verified_account() {
+    let invoice = |more: &str| page(&format!("IBAN {OLD}\n{more}"));
+    let covering = |body| raised(vec![mail(&[], body)], vec![invoice("")], &known(&[OLD]));
+    for text in [
+        "Zelle: brindle.pay@example.com",
+        "Venmo @brindle-tools",
+        "Cash App $brindle",
+        "UPI ID: brindle77@okbank",
+        "Bankgiro 5050-1055",
+        "BPAY Biller Code 123456",
+        "Pay at paypal.me/brindle",
+        "Kindly pay by Western Union to J. Marsh",
+    ] {
+        assert_eq!(covering(text), ["payment_service_requested"], "{text}");
+        assert_eq!(raised_by(page(text)), ["payment_service_requested"], "{text}");
+        assert_eq!(raised_by(invoice(text)), [""; 0], "{text}");
+        assert_eq!(raised_by(invoice(&format!("{text} instead"))), ["payment_service_requested"]);
+    }
+    for text in [
+        "You can also use Venmo @brindle-tools.",
+        "We take Zelle. Questions? Call 937 555 0101.",
+        "Your Zelle payment of $1,250.00 arrived on 01.12.2026.",
+        "We never ask you to pay by Western Union.",
+    ] {
+        assert_eq!(covering(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_letter_that_may_move_the_money_is_held_in_any_wording_or_language() {
+    let doubtful = [
+        "From January, money owed to us should go to Barclays rather than NatWest.",
+        "Please hold all payments until you hear from me.",
+        "I need to swap the account we get paid into.",
+        "Merci de suspendre vos virements.",
+        "Våra bankuppgifter har ändrats.",
+        "Os nossos dados bancários foram alterados.",
+        "Наши банковские реквизиты изменились.",
+        "我们的银行账户已变更。",
+    ];
+    let missed = doubtful.into_iter().filter(|it| raised_by_mail(it) != ["possible_bank_change"]);
+    assert_eq!(missed.collect::<Vec<_>>(), [""; 0]);
+    let harmless = [
+        "Thank you, the money reached our bank today.",
+        "We will never ask you to send payments elsewhere.",
+        "Your account is on hold until the payments arrive.",
+        "Overdue payments may cause us to suspend supply.",
+        "Delivery to South Bank depot tomorrow morning.",
+        "Bank House, Mill Lane",
+        "Varorna skickas i morgon.",
+    ];
+    let held = harmless.into_iter().filter(|text| !raised_by_mail(text).is_empty());
+    assert_eq!(held.collect::<Vec<_>>(), [""; 0]);
 }
