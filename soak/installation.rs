@@ -88,6 +88,10 @@ impl Installation {
     }
 }
 
+pub(crate) fn database_table(url: &str) -> serde_json::Result<String> {
+    Ok(format!("[database]\nurl = {}\n", to_string(url)?))
+}
+
 /// The buyer's configuration, supplier file and paid history.
 pub(crate) fn write_files(directory: &Path, world: &World, settings: &str) -> anyhow::Result<()> {
     // For strings and lists of them, JSON is also TOML.

@@ -30,7 +30,7 @@ use countersign_corpus::Generator;
 
 use crate::{
     faults::{Fault, Schedule},
-    installation::Installation,
+    installation::{Installation, database_table},
     options::{Command, Options},
     report::{Report, Run},
     servers::Servers,
@@ -67,7 +67,8 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
     let (began, concurrency) = (Instant::now(), options.concurrency.get());
     let size = generator.size();
     eprintln!("Filing {} suppliers and their paid invoices", size.suppliers);
-    let installation = Installation::new(generator.world(), &options.database_table()?).await?;
+    let settings = options.database.as_deref().map(database_table).transpose()?;
+    let installation = Installation::new(generator.world(), &settings.unwrap_or_default()).await?;
     let mut servers = Servers::start(&installation, options.workers).await?;
     let faults = Schedule::new(options.seed, options.faults, size.messages, servers.has_workers());
     servers.client.persists = options.faults > 0;

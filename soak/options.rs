@@ -47,7 +47,7 @@ pub(crate) struct Options {
     pub(crate) workers: usize,
     /// An empty PostgreSQL database to use in place of a temporary SQLite file
     #[arg(long, value_name = "URL")]
-    database: Option<String>,
+    pub(crate) database: Option<String>,
     /// The least number of suppliers on file
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true,
           value_parser = clap::value_parser!(u32).range(..=100_000))]
@@ -69,11 +69,6 @@ pub(crate) enum Command {
 }
 
 impl Options {
-    pub(crate) fn database_table(&self) -> serde_json::Result<String> {
-        let Some(url) = &self.database else { return Ok(String::new()) };
-        Ok(format!("[database]\nurl = {}\n", serde_json::to_string(url)?))
-    }
-
     pub(crate) fn size(&self) -> Size {
         let usual = if cfg!(debug_assertions) { DEBUG_SAMPLE } else { Size::default().messages };
         Size {

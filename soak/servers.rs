@@ -10,6 +10,8 @@ use tokio::{
 
 use crate::{client::Client, installation::Installation};
 
+pub(crate) const ANY_PORT: &str = "127.0.0.1:0";
+
 /// Dropping it kills them.
 pub(crate) struct Servers<'a> {
     pub(crate) installation: &'a Installation,
@@ -24,7 +26,7 @@ impl<'a> Servers<'a> {
         installation: &'a Installation,
         workers: usize,
     ) -> anyhow::Result<Self> {
-        let (server, address) = serve(installation, "127.0.0.1:0", workers).await?;
+        let (server, address) = serve(installation, ANY_PORT, workers == 0).await?;
         let client = Client::new(address, &installation.token)?;
         let mut servers = Self { installation, client, server, workers: Vec::new() };
         for _ in 0..workers {
@@ -41,7 +43,7 @@ impl<'a> Servers<'a> {
     pub(crate) async fn replace_server(&mut self) -> anyhow::Result<()> {
         self.server.kill().await?;
         let address = self.client.address.to_string();
-        (self.server, _) = serve(self.installation, &address, self.workers.len()).await?;
+        (self.server, _) = serve(self.installation, &address, !self.has_workers()).await?;
         Ok(())
     }
 
@@ -52,18 +54,22 @@ impl<'a> Servers<'a> {
     }
 
     async fn add_worker(&mut self) -> anyhow::Result<()> {
-        self.workers.push(start(self.installation.command(&["worker"])).await?.0);
+        self.workers.push(work(self.installation).await?);
         Ok(())
     }
 }
 
-async fn serve(
+pub(crate) async fn work(installation: &Installation) -> anyhow::Result<Child> {
+    Ok(start(installation.command(&["worker"])).await?.0)
+}
+
+pub(crate) async fn serve(
     installation: &Installation,
     address: &str,
-    workers: usize,
+    investigates: bool,
 ) -> anyhow::Result<(Child, SocketAddr)> {
     let mut command = installation.command(&["serve", "--listen", address]);
-    command.args((workers > 0).then_some("--no-worker"));
+    command.args((!investigates).then_some("--no-worker"));
     let (server, greeting) = start(command).await?;
     let (_, address) = greeting.split_once("http://").context("the server named no address")?;
     Ok((server, address.parse()?))

@@ -1,11 +1,17 @@
-//! The mail and the installations that the benchmark times.
+//! The mail that the benchmark times, and where it goes.
 
 use countersign::clock::Clock;
 use countersign_corpus::{Generator, Size};
+use futures_util::{StreamExt, TryStreamExt, stream};
 
-use crate::installation::Installation;
+use crate::{
+    client::{Client, POLL},
+    installation::Installation,
+};
 
 const SEED: u64 = 1;
+pub(super) const SETTINGS: &str = "[ocr]\nenabled = false\n";
+pub(super) const CONCURRENCY: usize = 32;
 /// Enough for starting up to count for little.
 pub(super) const MESSAGES: usize = 2_000;
 
@@ -23,5 +29,19 @@ pub(super) fn mails(generator: &Generator) -> Vec<Vec<u8>> {
 }
 
 pub(super) async fn install(generator: &Generator) -> anyhow::Result<Installation> {
-    Installation::new(generator.world(), "[ocr]\nenabled = false").await
+    Installation::new(generator.world(), SETTINGS).await
+}
+
+pub(super) async fn post(client: &Client, mails: &[Vec<u8>]) -> reqwest::Result<()> {
+    let posts = stream::iter(mails).map(Ok);
+    posts
+        .try_for_each_concurrent(CONCURRENCY, async |mail| client.deliver(mail).await.map(drop))
+        .await
+}
+
+pub(super) async fn await_empty_queue(installation: &Installation) -> anyhow::Result<()> {
+    while installation.store.read().await?.backlog().await? > 0 {
+        tokio::time::sleep(POLL).await;
+    }
+    Ok(())
 }

@@ -3,6 +3,7 @@
 
 mod batch;
 mod figure;
+mod fleet;
 mod inbox;
 mod processor;
 mod webhook;
@@ -25,6 +26,9 @@ pub(crate) struct Benchmark {
     /// The invoices to time against pdftotext [default: generated ones]
     #[arg(long, value_name = "DIR")]
     pdfs: Option<PathBuf>,
+    /// An empty PostgreSQL database, for the fleet
+    #[arg(long, value_name = "URL")]
+    database: Option<String>,
     /// How often to time each side. The median counts
     #[arg(long, value_name = "N", default_value = "3")]
     rounds: NonZero<usize>,
@@ -33,7 +37,7 @@ pub(crate) struct Benchmark {
     json: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Measure {
     /// Processor time against `pdftotext -bbox`
     Processor,
@@ -47,6 +51,8 @@ enum Measure {
     Pages,
     /// Memory over 50,000 messages
     Memory,
+    /// PostgreSQL with one worker and with two, and what would limit more
+    Fleet,
 }
 
 impl Benchmark {
@@ -54,10 +60,13 @@ impl Benchmark {
         if cfg!(debug_assertions) {
             eprintln!("This is a debug build, so its timings say little: run with --release.");
         }
-        let measures =
-            if self.measures.is_empty() { Measure::value_variants() } else { &self.measures };
+        let mut measures = self.measures.clone();
+        if measures.is_empty() {
+            let possible = |it: &&Measure| **it != Measure::Fleet || self.database.is_some();
+            measures.extend(Measure::value_variants().iter().filter(possible));
+        }
         let mut figures = Vec::new();
-        for &measure in measures {
+        for measure in measures {
             figures.extend(self.take(measure).await?);
         }
         Ok(figure::write(&mut io::stdout().lock(), &figures, self.json)?)
@@ -75,6 +84,7 @@ impl Benchmark {
             Measure::Records => webhook::many_records_against_few(rounds).await,
             Measure::Pages => webhook::long_invoices_against_short(rounds).await,
             Measure::Memory => webhook::memory_over_a_long_run().await,
+            Measure::Fleet => fleet::stage_by_stage(self.database.as_deref(), rounds).await,
         }
     }
 }

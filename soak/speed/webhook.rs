@@ -4,21 +4,16 @@ use std::{sync::Arc, time::Instant};
 
 use anyhow::Context;
 use countersign_corpus::{Generator, Size};
-use futures_util::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
 
 use super::{
     batch::Batch,
     figure::{Figure, Mark},
-    inbox::{self, MESSAGES},
+    inbox::{self, CONCURRENCY, MESSAGES},
     turn_about,
 };
-use crate::{
-    client::POLL, faults::Schedule, installation::Installation, load, memory::Gauge,
-    servers::Servers,
-};
+use crate::{faults::Schedule, installation::Installation, load, memory::Gauge, servers::Servers};
 
-const CONCURRENCY: usize = 32;
 const LONG_RUN: usize = 50_000;
 /// In each round, posted one at a time.
 const LONG_INVOICES: usize = 10;
@@ -108,11 +103,8 @@ async fn ms_each(
     let servers = Servers::start(installation, 0).await?;
     let began = Instant::now();
     for burst in mails.chunks(burst) {
-        let posts = stream::iter(burst).map(|mail| servers.client.deliver(mail));
-        posts.buffer_unordered(CONCURRENCY).try_collect::<Vec<_>>().await?;
-        while installation.store.read().await?.backlog().await? > 0 {
-            tokio::time::sleep(POLL).await;
-        }
+        inbox::post(&servers.client, burst).await?;
+        inbox::await_empty_queue(installation).await?;
     }
     Ok(began.elapsed().as_secs_f64() * 1e3 / mails.len() as f64)
 }

@@ -6,7 +6,7 @@
 use jiff::Timestamp;
 
 use super::{
-    Engine, Reader, Result, Writer,
+    Reader, Result, Writer,
     sql::{self, Sql},
 };
 
@@ -52,10 +52,7 @@ impl Writer {
         let mut sql = Sql::new("WITH due AS MATERIALIZED (SELECT seq FROM deliveries");
         sql.push(" WHERE destination = ").bind(destination);
         sql.push(" AND due_at <= ").bind(self.now().as_millisecond());
-        sql.push(" ORDER BY due_at, seq").limit(most);
-        if self.store.engine == Engine::Postgres {
-            sql.push(" FOR UPDATE SKIP LOCKED");
-        }
+        sql.push(" ORDER BY due_at, seq").limit(most).unless_locked(self.store.engine);
         sql.push(") UPDATE deliveries SET attempts = attempts + 1, due_at = ");
         sql.bind(until.as_millisecond()).push(" WHERE destination = ").bind(destination);
         sql.push(" AND seq IN (SELECT seq FROM due) RETURNING seq, attempts");

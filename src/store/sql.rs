@@ -6,7 +6,7 @@ use sqlx::{
     Any, AnyConnection, AssertSqlSafe, FromRow, any::AnyArguments, any::AnyRow, query::Query,
 };
 
-use super::Result;
+use super::{Engine, Result};
 
 #[derive(Clone, Debug)]
 pub(super) enum Value {
@@ -71,6 +71,12 @@ impl Sql {
     pub(super) fn limit(&mut self, rows: i64) -> &mut Self {
         let _ = write!(self.text, " LIMIT {rows}");
         self
+    }
+
+    /// Locks the rows of a query, and passes over those that another transaction has locked.
+    pub(super) fn unless_locked(&mut self, engine: Engine) -> &mut Self {
+        // SQLite has one writer at a time.
+        self.push(if engine == Engine::Postgres { " FOR UPDATE SKIP LOCKED" } else { "" })
     }
 
     /// Appends `($1, $2, …)`.

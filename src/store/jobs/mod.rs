@@ -8,7 +8,7 @@ use jiff::SignedDuration;
 use serde::Serialize;
 
 use super::{
-    Engine, Reader, Result, Writer,
+    Reader, Result, Writer,
     messages::{Arrival, Channel},
     sql::Sql,
 };
@@ -77,10 +77,7 @@ impl Writer {
         // PostgreSQL may run a subquery more than once, and would then take more than its limit.
         let mut sql = Sql::new("WITH free AS MATERIALIZED (SELECT message_id FROM jobs");
         sql.push(" WHERE leased_until <= ").bind(self.now().as_millisecond());
-        sql.push(" ORDER BY queued_at").limit(most as i64);
-        if self.store.engine == Engine::Postgres {
-            sql.push(" FOR UPDATE SKIP LOCKED");
-        }
+        sql.push(" ORDER BY queued_at").limit(most as i64).unless_locked(self.store.engine);
         sql.push(") UPDATE jobs SET attempts = attempts + 1, leased_until = ");
         sql.bind(self.lease_end()).push(" WHERE message_id IN (SELECT message_id FROM free)");
         sql.push(" RETURNING queued_at, message_id, attempts");
@@ -89,9 +86,12 @@ impl Writer {
         Ok(rows.into_iter().map(|(_, message_id, attempts)| Job { message_id, attempts }).collect())
     }
 
+    /// A job that is locked is being finished. To wait for it could deadlock with its group.
     pub async fn renew_leases(&mut self, message_ids: Vec<String>) -> Result<()> {
         let mut sql = Sql::new("UPDATE jobs SET leased_until = ");
-        sql.bind(self.lease_end()).push(" WHERE message_id IN ").list(message_ids);
+        sql.bind(self.lease_end()).push(" WHERE message_id IN (SELECT message_id FROM jobs");
+        sql.push(" WHERE message_id IN ").list(message_ids);
+        sql.unless_locked(self.store.engine).push(")");
         sql.execute(self.connection()).await.map(drop)
     }
 

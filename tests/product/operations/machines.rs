@@ -38,6 +38,24 @@ async fn two_servers_that_race_to_release_a_case_pay_it_once() {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn renewing_leases_does_not_wait_for_a_job_that_is_being_finished() {
+    let installation = Installation::new("").await;
+    let server = installation.serve("--no-worker");
+    let ids = vec![server.post(numbered_mail(1)).await, server.post(numbered_mail(2)).await];
+    let mut connection = installation.connect().await;
+    let mut finishing = connection.begin().await.unwrap();
+    let finish = sqlx::query("DELETE FROM jobs WHERE message_id = $1").bind(ids[0].as_str());
+    finish.execute(&mut *finishing).await.unwrap();
+
+    let mut writer = Store::open(&installation.location()).await.unwrap().write().await.unwrap();
+    writer.renew_leases(ids).await.unwrap();
+    writer.commit().await.unwrap();
+    finishing.rollback().await.unwrap();
+    assert_eq!(installation.count("jobs WHERE leased_until > 0").await, 1);
+}
+
+#[tokio::test]
 async fn a_server_and_two_workers_share_the_work() {
     let installation = Installation::new("").await;
     let (server, _workers) =
