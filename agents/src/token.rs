@@ -54,7 +54,7 @@ pub enum ToolError {
     #[error("{0}")]
     Denied(String),
     /// The configuration does not name the service, which is named here as in "RDAP".
-    #[error("the {0} service is not set up")]
+    #[error("no {0} look-up is configured")]
     NotConfigured(String),
     /// The request made no sense to the tool.
     #[error("{0}")]
