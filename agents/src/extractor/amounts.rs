@@ -1,4 +1,4 @@
-//! Reads sums of money as they are written: `1,234.56`, `1.234,56`, `1 234,56`, `1'234.56`.
+//! Reads sums of money as they are written: `1,234.56`, `1.234,56`, `1 234,56`, `1'234.56`, `12€50`.
 
 use rust_decimal::Decimal;
 
@@ -58,7 +58,7 @@ fn figure_end(phrase: &Phrase, start: usize) -> usize {
     let mut may_group_by_space = phrase.tokens[start].key.len() <= GROUP;
     loop {
         let is_group = |token: &Token| token.is_digits() && token.key.len() == GROUP;
-        if phrase.joined(end).is_some_and(|mark| mark.is_any(".,'’‘`´"))
+        if phrase.joined(end).is_some_and(|mark| mark.is_any(".,'’‘`´€"))
             && phrase.joined(end + 1).is_some_and(Token::is_digits)
         {
             may_group_by_space = false;
@@ -124,7 +124,11 @@ fn split(tokens: &[Token], document_mark: Option<char>) -> (&[Token], &str) {
         || whole.iter().any(Token::is_sign)
         || whole.first().is_some_and(|first| first.key == "0" || first.key.len() > GROUP)
         || document_mark == Some(mark.first());
-    if mark.is_any(".,") && !is_repeated && is_decimal { (whole, &last.key) } else { (tokens, "") }
+    if mark.is_any(".,€") && !is_repeated && is_decimal {
+        (whole, &last.key)
+    } else {
+        (tokens, "")
+    }
 }
 
 fn currency_before<'a>(run: Run<'a>) -> Option<&'a Term> {

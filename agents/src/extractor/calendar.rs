@@ -108,10 +108,11 @@ fn with_month_name<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>>
     let mut parts = (at..phrase.tokens.len()).take(MAX_DATE_TOKENS).filter(counts);
     let (second, last) = (&phrase.tokens[parts.nth(1)?], parts.next()?);
     let third = &phrase.tokens[last];
+    let is_year = third.key.len() == 4 || phrase.tokens[last - 1].is_any("'’");
     let date = match (month(opener), month(second)) {
         (None, month @ Some(_)) if opener.key.len() == 4 => date(opener, month, third),
         (None, month @ Some(_)) => date(third, month, opener),
-        (month @ Some(_), None) if third.key.len() == 4 => date(third, month, second),
+        (month @ Some(_), None) if is_year => date(third, month, second),
         _ => None,
     };
     date.map(|_| Written { run: phrase.run(at..last + 1), day_first: date, month_first: date })

@@ -56,7 +56,8 @@ impl Sheet<'_> {
         let has_words = |phrase: &Phrase| !phrase.whole().is_wordless();
         let left = || {
             let row = core::iter::successors(self.left_of(value.phrase), |cell| self.left_of(cell));
-            Some((row.take(MAX_CELLS_BETWEEN).find(|cell| has_words(cell))?.whole(), Side::Left))
+            let mut cells = row.take(MAX_CELLS_BETWEEN).filter(|cell| has_words(cell));
+            Some((cells.find(|cell| !is_quantity(cell.whole(), telling))?.whole(), Side::Left))
         };
         let above = || {
             let column = core::iter::successors(self.just_above(value), |cell| {
@@ -112,6 +113,12 @@ fn choose<'s>(
         }
     });
     found.map(|(words, side)| Caption { words, side })
+}
+
+/// As in `500 kg`.
+fn is_quantity(cell: Run, telling: Labels) -> bool {
+    let words = cell.tokens().iter().filter(|token| token.is_word()).count();
+    cell.tokens()[0].is_digits() && words == 1 && !cell.labels().meets(telling)
 }
 
 fn is_loose(words: Run, value: Run) -> bool {

@@ -5,6 +5,7 @@ use jiff::civil;
 use super::{
     calendar::{DateOrder, Written, dates_in},
     caption::{Caption, Side, lead_in},
+    phrase::Run,
     sheet::{Sheet, best},
     vocabulary::{Country, Label::*, Labels},
 };
@@ -38,7 +39,8 @@ pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&s
     let all = sheet.phrases.iter().flat_map(dates_in);
     let all: Vec<_> = all
         .map(|written| {
-            let caption = sheet.caption(written.run, TELLING);
+            let caption =
+                sheet.caption(written.run, TELLING).or_else(|| shared_caption(sheet, written.run));
             let is_in_table = match caption {
                 Some(Caption { words, side }) => {
                     side == Side::Above && sheet.heads_items(words.phrase)
@@ -66,10 +68,20 @@ pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&s
     Dates { issued: issued.and_then(cite), due: due.and_then(cite) }
 }
 
+/// Under `Invoice no. and date`, the number stands between the date and its caption.
+fn shared_caption<'s>(sheet: &'s Sheet<'s>, date: Run<'s>) -> Option<Caption<'s>> {
+    let number = Some(date.before()).filter(|before| before.has_digits())?;
+    let caption = sheet.caption(number, TELLING)?;
+    let words = caption.words.phrase.whole();
+    (words.has(Date) && words.has(InvoiceNumber)).then_some(Caption { words, ..caption })
+}
+
 fn as_issue_date(candidate: &Candidate) -> Option<f32> {
     let run = candidate.written.run;
     // A letter's date stands by itself, or after the name of a town.
-    let is_dateline = run.after().strays() <= usize::from(run.after().has_digits())
+    let is_initialled = run.before().ends_with(",") && run.after().text().starts_with('/');
+    let is_dateline = run.after().strays()
+        <= usize::from(run.after().has_digits() || is_initialled)
         && (!run.after().has_digits() || run.after().text().contains(':'))
         && run.before().strays() <= 3
         && !run.before().has_digits();
@@ -91,6 +103,8 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
         } else {
             3.5
         }
+    } else if bounds_period(run) {
+        return None;
     } else if is_dated && words.before().labels().and(labels).meets(TITLES) {
         8.0 - run.before().strays().min(4) as f32
     } else if side == Side::Opening && labels.meets(TITLES) && lead_in(run).strays() <= 1 {
@@ -106,6 +120,18 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
         && !words.ends_with(":")
         && words.before().labels().meets(OF_SOMETHING_ELSE);
     (!is_anothers).then_some(score - if side == Side::Above { 0.5 } else { 0.0 })
+}
+
+/// As each date does in `1 May 2026 to 31 May 2026`.
+fn bounds_period(date: Run) -> bool {
+    dates_in(date.phrase).windows(2).any(|pair| {
+        let (first, last) = (pair[0].run, pair[1].run);
+        let link = date.phrase.run(first.end..last.start);
+        link.tokens().len() == 1
+            && !link.has(DueDate)
+            && !link.ends_with("/|,")
+            && (first.overlaps(date) || last.overlaps(date))
+    })
 }
 
 fn as_due_date(candidate: &Candidate) -> Option<f32> {

@@ -20,6 +20,7 @@ const TYPE_CODE: &[&str] = &["^/InvoiceTypeCode", "ExchangedDocument/TypeCode"];
 const ISSUE_DATE: &[&str] = &[
     "^/IssueDate",
     "ExchangedDocument/IssueDateTime/DateTimeString",
+    "ExchangedDocument/IssueDateTime/DateTime",
     "ExchangedDocument/IssueDateTime",
 ];
 const DUE_DATE: &[&str] =
@@ -35,7 +36,11 @@ const NAME: &[&str] = &[
     "^/AccountingSupplierParty/Party/PartyName/Name",
     "^/AccountingSupplierParty/Party/PartyTaxScheme/RegistrationName",
     "/SellerTradeParty/Name",
+    "/SellerTradeParty/SpecifiedLegalOrganization/TradingBusinessName",
 ];
+/// A sole trader may have no other name.
+const PERSON: [&str; 1] = ["^/AccountingSupplierParty/Party/Person/"];
+const PERSON_PARTS: [&str; 3] = ["FirstName", "MiddleName", "FamilyName"];
 const ADDRESS: [&str; 2] =
     ["^/AccountingSupplierParty/Party/PostalAddress/", "/SellerTradeParty/PostalTradeAddress/"];
 const ADDRESS_PARTS: [&str; 10] = [
@@ -54,6 +59,12 @@ const TAX_ID: &[&str] = &[
     "^/AccountingSupplierParty/Party/PartyTaxScheme/CompanyID",
     "/SellerTradeParty/SpecifiedTaxRegistration/ID",
 ];
+/// These are tax ids only where their scheme ends as one of `TAX_SCHEMES`.
+const PARTY_ID: &[&str] = &[
+    "^/AccountingSupplierParty/Party/PartyIdentification/ID",
+    "^/AccountingSupplierParty/Party/PartyLegalEntity/CompanyID",
+];
+const TAX_SCHEMES: [&str; 4] = ["VAT", "TIN", "VKN", "ABN"];
 const NET: &[&str] = &["MonetaryTotal/TaxExclusiveAmount", "Summation/TaxBasisTotalAmount"];
 const TAX: &[&str] = &["^/TaxTotal/TaxAmount", "Summation/TaxTotalAmount"];
 const TOTAL: &[&str] = &[
@@ -72,8 +83,9 @@ const ORDER: &[&str] = &[
 ];
 const PAYMENT_REFERENCE: &[&str] = &["/PaymentMeans/PaymentID", "Settlement/PaymentReference"];
 
-const ROOTS: [&str; 7] = [
+const ROOTS: [&str; 8] = [
     "Invoice",
+    "FreightInvoice",
     "CreditNote",
     "DebitNote",
     "SelfBilledInvoice",
@@ -144,8 +156,8 @@ pub(super) fn read(document: &Document) -> Option<Invoice> {
         })
         .unzip();
     let mut invoice = Invoice {
-        supplier_name: header.text(NAME),
-        supplier_address: header.address(),
+        supplier_name: header.text(NAME).or_else(|| header.joined(&PERSON, &PERSON_PARTS, " ")),
+        supplier_address: header.joined(&ADDRESS, &ADDRESS_PARTS, ", "),
         tax_id: header.tax_id(),
         invoice_number: header.text(NUMBER),
         issue_date: header.date(ISSUE_DATE),
@@ -208,10 +220,10 @@ impl<'a> Header<'a> {
 
     /// The VAT id comes before a national tax number.
     fn tax_id(&self) -> Option<Cited<String>> {
+        let scheme = |element: &Element| self.at(&format!("{}/@schemeID", element.path));
         let is_national = |element: &&Element| {
             let parent = element.path.rsplit_once('/').map_or("", |(parent, _)| parent);
-            let scheme =
-                self.at(&format!("{}/@schemeID", element.path)).filter(|scheme| *scheme == "VA");
+            let scheme = scheme(element).filter(|scheme| matches!(*scheme, "VA" | "VAT"));
             !matches!(
                 scheme.or_else(|| self.at(&format!("{parent}/TaxScheme/ID"))),
                 Some("VA" | "VAT" | "GST")
@@ -220,17 +232,23 @@ impl<'a> Header<'a> {
         let is_complete = |element: &&Element| {
             element.text().bytes().filter(u8::is_ascii_digit).count() >= MIN_TAX_ID_DIGITS
         };
-        let element = self.all(TAX_ID).filter(is_complete).min_by_key(is_national)?;
+        let is_for_tax = |element: &&Element| {
+            scheme(element)
+                .is_some_and(|scheme| TAX_SCHEMES.iter().any(|tax| scheme.ends_with(tax)))
+        };
+        let ids = self.all(TAX_ID).chain(self.all(PARTY_ID).filter(is_for_tax));
+        let element = ids.filter(is_complete).min_by_key(is_national)?;
         Some(element.cite(element.text().split_whitespace().collect()))
     }
 
-    fn address(&self) -> Option<Cited<String>> {
-        let paths =
-            ADDRESS.iter().flat_map(|parent| ADDRESS_PARTS.map(|part| format!("{parent}{part}")));
+    fn joined(&self, parents: &[&str], parts: &[&str], separator: &str) -> Option<Cited<String>> {
+        let paths = parents
+            .iter()
+            .flat_map(|parent| parts.iter().map(move |part| format!("{parent}{part}")));
         let parts: Vec<_> = paths.filter_map(|path| self.text(&[&path])).collect();
         let sources = Sources::gather(parts.iter().map(|part| part.sources.first().clone()))?;
         let texts: Vec<&str> = parts.iter().map(|part| part.value.as_str()).collect();
-        Some(Cited::new(texts.join(", "), sources))
+        Some(Cited::new(texts.join(separator), sources))
     }
 
     fn kind(&self) -> Option<Cited<Kind>> {

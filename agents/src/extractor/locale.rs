@@ -136,12 +136,18 @@ pub(super) fn money<'s>(
         row.into_iter().flatten().flat_map(mentions).next()
     };
     let all_mentions = || sheet.phrases.iter().flat_map(mentions);
-    let commonest = || {
+    let commonest_before = |end: usize| {
         let votes = amounts.iter().filter_map(beside).chain(all_mentions());
+        let votes = votes.filter(|(_, run)| run.phrase.index < end);
         elect(votes.map(|(money, run)| (money, run, 1.0)))
     };
-    let found =
-        total.and_then(|total| beside(&total).or_else(|| in_row(total))).or_else(commonest)?;
+    // What comes after the total may be a conversion, or the currency of a bank account.
+    let of_total = |total: Amount<'s>| {
+        beside(&total)
+            .or_else(|| in_row(total))
+            .or_else(|| commonest_before(total.run.phrase.index))
+    };
+    let found = total.and_then(of_total).or_else(|| commonest_before(sheet.phrases.len()))?;
     let Money::OneOf(codes) = found.0 else { return Some(found) };
     let spells_out =
         |(money, _): &(&Money, Run)| matches!(money, Money::Code(code) if codes.contains(code));
@@ -149,7 +155,9 @@ pub(super) fn money<'s>(
 }
 
 /// The currencies in a phrase that cannot be ordinary words, as `try` and `Ft` can.
-fn mentions<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = (&'static Money, Run<'s>)> {
+pub(super) fn mentions<'s>(
+    phrase: &'s Phrase<'s>,
+) -> impl Iterator<Item = (&'static Money, Run<'s>)> {
     phrase.terms.iter().filter(|term| term.labels.has(Label::Currency)).filter_map(|term| {
         let run = phrase.run(term.tokens.clone());
         let is_unmistakable = !run.text().is_ascii()

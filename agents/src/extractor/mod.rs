@@ -6,6 +6,7 @@
 
 pub mod signals;
 
+mod addresses;
 mod amounts;
 mod calendar;
 mod caption;

@@ -6,7 +6,7 @@ use super::{
     tokens::{DASHES, Token, tokenise},
     vocabulary::{Label, Labels, VOCABULARY},
 };
-use crate::prelude::*;
+use crate::{message::Channel, prelude::*};
 
 const MAX_WORDS: usize = 9;
 const MAX_TOKENS: usize = 24;
@@ -94,7 +94,13 @@ pub(super) fn is_sender_line(phrase: &Phrase) -> bool {
         let separators = (rest.start..rest.end).filter(|at| is_separator(phrase, *at)).count();
         let has_place =
             rest.tokens().iter().any(is_postcode) || (rest.has(Label::Street) && rest.has_digits());
-        separators >= 2 && has_place && dates_in(phrase).is_empty()
+        // OCR loses small dots, and then a house number and a postcode show the parts.
+        let is_parted = separators >= 2
+            || (phrase.span.channel == Channel::Ocr
+                && has_legal_form(name)
+                && matches!(rest.tokens(), [.., house, postcode, town]
+                    if house.is_digits() && is_postcode(postcode) && town.is_word()));
+        is_parted && has_place && dates_in(phrase).is_empty()
     })
 }
 
@@ -148,12 +154,23 @@ fn without_lead(line: Run<'_>) -> Run<'_> {
 fn is_separator(phrase: &Phrase, at: usize) -> bool {
     let token = &phrase.tokens[at];
     let stands_apart = token.spaced && phrase.joined(at + 1).is_none();
-    token.is_any(",;:|•·∙●▪■◦⋅<") || (stands_apart && (token.is_any(DASHES) || token.is_any("*»>")))
+    token.is_any(",;:|•·∙●▪■◦⋅<")
+        || (stands_apart && (token.is_any(DASHES) || token.is_any("*«»>/")))
 }
 
 fn before_separator(line: Run<'_>) -> Run<'_> {
     let end = (line.start..line.end).find(|at| is_separator(line.phrase, *at));
-    line.phrase.run(line.start..end.unwrap_or(line.end))
+    line.phrase.run(line.start..end.filter(|_| !lists_partners(line)).unwrap_or(line.end))
+}
+
+/// As in `Ashby, Cole & Dunn`, where the commas are part of the name.
+fn lists_partners(line: Run) -> bool {
+    let is_and = |token: &Token| token.is_any("&") || token.key == "and";
+    let mut parts = line.tokens().split(|token| token.is_any(",") || is_and(token));
+    line.tokens().iter().any(is_and)
+        && parts.all(|part| matches!(part, [word, ..] if word.is_word() && part.len() <= 2))
+        && !line.has_digits()
+        && !line.has(Label::Country)
 }
 
 fn is_legal_form(phrase: &Phrase, term: &Term) -> bool {
@@ -191,7 +208,10 @@ fn up_to_legal_form(line: Run<'_>, by: usize) -> Option<Run<'_>> {
     let rest = phrase.run(end..by);
     let goes_on = matches!(rest.tokens(), [word] if word.is_word() && !word.is_lower_case())
         && rest.strays() == 1;
-    Some(phrase.run(line.start..if goes_on { by } else { end }))
+    // So it does in `Bellini S.n.c. di Marco Bellini & C.`
+    let names_partner =
+        matches!(rest.tokens(), [of, _, ..] if of.key == "di") && !rest.has_digits();
+    Some(phrase.run(line.start..if goes_on || names_partner { by } else { end }))
 }
 
 fn is_name(name: Run) -> bool {
@@ -217,7 +237,7 @@ fn is_name(name: Run) -> bool {
     let is_known =
         name.unknown_words().next().is_none() && !name.has(Label::Firm) && !is_style_of_party(name);
     words().count() <= MAX_WORDS
-        && lower_case <= 2
+        && lower_case <= if name.ends_with(".") { 1 } else { 2 }
         && !is_known
         && !is_address(name)
         && !name.labels().meets(CAPTIONS)

@@ -9,7 +9,6 @@ use super::{
     references,
     sheet::Sheet,
     supplier, tax_id, totals,
-    vocabulary::Money,
 };
 use crate::{
     evidence::Source,
@@ -42,10 +41,7 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
         .unwrap_or_default();
     let country = locale::country(sheet, &blocks, |_| true);
     let money = locale::money(sheet, &amounts, totals.total);
-    let likeliest_currency = money.and_then(|(money, _)| match money {
-        Money::Code(code) => Some(code.as_str()),
-        Money::OneOf(codes) => codes.first().map(String::as_str),
-    });
+    let likeliest_currency = money.and_then(|(money, _)| money.codes().first()).map(String::as_str);
     let dates =
         dates::read(sheet, country.as_ref().map(|country| country.value), likeliest_currency);
     let references = references::read(

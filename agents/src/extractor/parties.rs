@@ -1,7 +1,7 @@
 //! Tells the seller's lines from the buyer's, by the captions and salutations that head them.
 
 use super::{
-    names,
+    addresses, names,
     phrase::{Phrase, Run},
     sheet::{Sheet, gap_across, gap_down},
     vocabulary::{Label, Labels},
@@ -64,6 +64,13 @@ impl<'s> Blocks<'s> {
             } else if blocks.party_of(phrase).is_none() && is_addressee(sheet, phrase, our_name) {
                 blocks.mark(sheet, Party::Buyer, block_from(sheet, phrase.whole()));
             }
+        }
+        // Every invoice is addressed to someone, whether or not a caption says so.
+        if !blocks.parties.contains(&Some(Party::Buyer))
+            && let Some(lines) = addresses::in_window(sheet)
+            && lines.iter().all(|line| blocks.party_of(line.phrase).is_none())
+        {
+            blocks.mark(sheet, Party::Buyer, lines);
         }
         blocks
     }

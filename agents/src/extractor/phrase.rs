@@ -137,6 +137,12 @@ pub(super) fn web_address(tokens: &[Token]) -> Option<usize> {
     (is_link || tokens[..length].iter().any(|token| token.is_any("@"))).then_some(length)
 }
 
+pub(super) fn web_addresses<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Run<'s>> {
+    let starts = (0..phrase.tokens.len())
+        .filter(|at| phrase.tokens[*at].spaced || phrase.tokens[at - 1].is_any(":<("));
+    starts.filter_map(|at| Some(phrase.run(at..at + web_address(&phrase.tokens[at..])?)))
+}
+
 /// Consecutive tokens of one phrase: a value, a caption or a name. It may be empty.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run<'a> {

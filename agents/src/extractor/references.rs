@@ -10,7 +10,7 @@ use super::{
     tokens::{DASHES, Token},
     vocabulary::{Label, Label::*, Labels},
 };
-use crate::{evidence::Cited, prelude::*};
+use crate::{evidence::Cited, message::Channel, prelude::*};
 
 const TITLES: Labels = Labels::of(&[Invoice, CreditNote]);
 const OWN_NUMBER: Labels = Labels::of(&[InvoiceNumber, CreditNumber, DocumentNumber]);
@@ -39,6 +39,10 @@ const MIN_SCORE: f32 = 2.5;
 const MAX_CODE_BYTES: usize = 48;
 /// As in `INV 001`.
 const MAX_PREFIX_LETTERS: usize = 4;
+/// In ems. A value this close to its caption plainly belongs to it.
+const TAB_GAP: f32 = 5.0;
+/// How far down the page an invoice's own particulars mostly end.
+const HEAD_OF_PAGE: f32 = 0.3;
 
 pub(super) struct References {
     pub(super) invoice: Option<Cited<String>>,
@@ -150,7 +154,8 @@ fn as_invoice_number(
     } else if labels.has(Number) && words.strays() <= 1 {
         after_bare_number(sheet, code, caption)?
     } else if labels.has(Reference) && words.strays() == 0 && !labels.has(Yours) {
-        3.5
+        // On a scan, the number's own caption is more likely unread than missing.
+        (code.phrase.span.channel != Channel::Ocr).then_some(3.5)?
     } else {
         return None;
     };
@@ -158,8 +163,29 @@ fn as_invoice_number(
     let is_far = side == Side::Left && gap_across(code.phrase, words.phrase) > 20.0;
     let doubts = words.strays().min(3) as f32 * 0.7
         + if side == Side::Inline { 0.0 } else { code.after().strays().min(2) as f32 * 2.0 }
-        + if is_far { 1.5 } else { 0.0 };
+        + if is_far { 1.5 } else { 0.0 }
+        + if side == Side::Left && has_value_below(sheet, words, code) { 2.0 } else { 0.0 }
+        + if side != Side::Above && is_priced(sheet, code) { 3.5 } else { 0.0 };
     Some(score + if is_the_credits { 4.0 } else { 0.0 } - doubts)
+}
+
+/// Whether the caption heads a code of its own, and shares a row with this one by chance.
+fn has_value_below(sheet: &Sheet, caption: Run, code: Run) -> bool {
+    let is_code = |below: &Phrase| {
+        gap_down(caption.phrase, below) < 1.0
+            && codes_in(below).iter().any(|code| code.tokens().len() == below.tokens.len())
+    };
+    !caption.ends_with(":")
+        && gap_across(code.phrase, caption.phrase) > TAB_GAP
+        && sheet.below(caption).is_some_and(is_code)
+}
+
+/// An invoice that is listed with a sum beside it is an earlier one, now deducted or recalled.
+fn is_priced(sheet: &Sheet, code: Run) -> bool {
+    let next = sheet.right_of(code.phrase).map(Phrase::whole);
+    sheet.lateness(code.phrase) > HEAD_OF_PAGE
+        && next.is_some_and(|next| next.is_wordless() && next.tokens().windows(3).any(is_cents))
+        && next.is_some_and(|next| dates_in(next.phrase).is_empty())
 }
 
 /// As in `Invoice 1042`. An address or a telephone number may stand by the title as well.
@@ -193,9 +219,14 @@ fn after_bare_number(sheet: &Sheet, code: Run, caption: Caption) -> Option<f32> 
     }
 }
 
+/// Whether the tokens end as a sum of money does. `2026.01` is more likely a number.
+fn is_cents(tokens: &[Token]) -> bool {
+    matches!(tokens, [.., units, mark, cents]
+        if units.is_digits() && mark.is_any(".,") && cents.key.len() == 2 && units.key.len() != 4)
+}
+
 pub(super) fn is_date_or_amount(code: Run) -> bool {
-    let has_cents = matches!(code.tokens(), [.., units, mark, cents]
-        if units.is_digits() && mark.is_any(".,") && cents.key.len() == 2 && units.key.len() != 4);
+    let has_cents = is_cents(code.tokens());
     let is_date = dates_in(code.phrase)
         .iter()
         .any(|date| date.run.start <= code.start && code.start < date.run.end);
@@ -238,14 +269,13 @@ pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
 }
 
 fn is_prefix(letters: Run, piece: Run) -> bool {
-    let is_free = |token: usize| {
-        let term = letters.phrase.term_at(token);
-        !term.is_some_and(|term| term.labels.meets(TELLING) || term.labels.has(Currency))
-    };
+    // `FT 2026/153` is no sum in forints.
+    let is_sum = letters.has(Currency) && !piece.text().contains('/');
     matches!(letters.tokens(), [word] if word.is_word() && word.key.len() <= MAX_PREFIX_LETTERS)
         && letters.is_capitals()
         && letters.end == piece.start
-        && is_free(letters.start)
+        && !letters.phrase.term_at(letters.start).is_some_and(|term| term.labels.meets(TELLING))
+        && !is_sum
         && (letters.before().ends_with(":") || lead_in(letters).strays() == 0)
 }
 

@@ -68,6 +68,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn new(mut phrases: Vec<Phrase<'a>>, is_mail: bool) -> Self {
+        // A column of colons would part each caption from its value.
+        phrases.retain(|phrase| phrase.whole().text() != ":");
         phrases.sort_by(|a, b| {
             a.at.page.cmp(&b.at.page).then(a.at.rect.middle().total_cmp(&b.at.rect.middle()))
         });

@@ -3,12 +3,13 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 
 use super::{
+    addresses::{self, FOOTER, is_address_line},
     names,
     parties::{Blocks, Party, block_from, block_up_to},
-    phrase::{Phrase, Run, web_address},
+    phrase::{Phrase, Run, web_addresses},
     sheet::{Sheet, best, gap_down},
     tokens::fold,
-    vocabulary::{Label, Labels},
+    vocabulary::Label,
 };
 use crate::{
     evidence::{Cited, Sources},
@@ -17,9 +18,8 @@ use crate::{
 };
 
 const MIN_SCORE: f32 = 3.0;
-/// How far down the page a letterhead reaches, and where a footer begins.
+/// How far down the page a letterhead reaches.
 const LETTERHEAD: f32 = 0.3;
-const FOOTER: f32 = 0.85;
 /// How many times the size of the body type a logo is.
 const LOGO_SCALE: f32 = 3.0;
 /// In ems. Lines further apart than this are not one paragraph.
@@ -28,8 +28,6 @@ const MAX_ADDRESS_LINES: usize = 4;
 const MAX_DOMAINS: usize = 20;
 /// A shorter name would be found in a domain by chance.
 const MIN_DOMAIN_MATCH: usize = 4;
-const REGISTRATIONS: Labels =
-    Labels::of(&[Label::VatId, Label::TaxNumber, Label::CompanyNumber, Label::Contact]);
 
 /// The ways in which a document points at its issuer. Each counts once for a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -211,10 +209,8 @@ fn signs_of_line(
         phrase.span.channel == Channel::Ocr && phrase.at.size > LOGO_SCALE * sheet.body_size;
     let is_signed = above
         .is_some_and(|above| above.whole().has(Label::SignOff) && gap_down(above, phrase) < 6.0);
-    let has_address = block.iter().skip(1).take(3).any(|line| is_address_line(*line));
-    let has_contacts = block.iter().any(|line| {
-        line.labels().meets(REGISTRATIONS) || web_addresses(line.phrase).next().is_some()
-    });
+    let has_address = addresses::is_address(&block);
+    let has_contacts = addresses::has_particulars(&block);
     let is_value = sheet.left_of(phrase).is_some_and(|left| left.whole().ends_with(":"))
         && blocks.party_of(phrase).is_none();
     let has_figures = sheet.row_of(phrase).filter(|cell| cell.whole().is_wordless()).count() >= 2;
@@ -223,19 +219,13 @@ fn signs_of_line(
         (is_high && !is_value, Sign::Letterhead, (3.5 - rank as f32).max(0.5) - 3.0 * lateness),
         (is_high && !is_logo, Sign::LargeType, 2.5 * sheet.prominence(phrase)),
         (is_low && heads_block, Sign::Footer, 1.5),
-        (is_low && !is_buyers && has_address && names::has_legal_form(name), Sign::Imprint, 3.0),
+        (!is_buyers && addresses::is_imprint(sheet, name, &block), Sign::Imprint, 3.0),
         (is_signed, Sign::Signature, 3.0),
         (has_address && !is_buyers, Sign::HeadsAddress, if heads_block { 2.0 } else { 1.0 }),
         (has_contacts && heads_block && !is_buyers, Sign::HeadsContacts, 1.5),
         (is_buyers, Sign::AmongBuyersLines, -3.0),
         (has_figures && !has_address, Sign::InTable, -1.5),
     ])
-}
-
-fn web_addresses<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Run<'s>> {
-    let starts = (0..phrase.tokens.len())
-        .filter(|at| phrase.tokens[*at].spaced || phrase.tokens[at - 1].is_any(":<("));
-    starts.filter_map(|at| Some(phrase.run(at..at + web_address(&phrase.tokens[at..])?)))
 }
 
 /// The telling part of each domain outside the buyer's lines: `brindletools` of `brindle-tools.co.uk`.
@@ -249,17 +239,6 @@ fn domains(sheet: &Sheet, blocks: &Blocks) -> BTreeSet<String> {
         Some(fold(domain.split('.').next()?))
     });
     stems.take(MAX_DOMAINS).collect()
-}
-
-fn is_address_line(line: Run) -> bool {
-    const OTHER_FACTS: Labels =
-        Labels::of(&[Label::Bank, Label::Date, Label::Number, Label::Currency, Label::IssueDate]);
-    let has_place = line.has(Label::Street)
-        || line.has(Label::Country)
-        || (line.has_digits() && line.strays() > 0);
-    let is_other = line.labels().meets(REGISTRATIONS.and(OTHER_FACTS))
-        || line.tokens().iter().any(|token| token.is_any(":@"));
-    has_place && !is_other
 }
 
 /// The rest of a one-line address, or the lines of one under the name.

@@ -1,6 +1,7 @@
 //! Picks the supplier's VAT id or its national equivalent, and never the buyer's.
 
 use super::{
+    addresses::FOOTER,
     caption::Side,
     names,
     parties::{Blocks, Party, block_up_to},
@@ -86,6 +87,8 @@ fn score(sheet: &Sheet, blocks: &Blocks, supplier: Option<&str>, code: Run) -> O
         Some(_) if labels.has(VatId) => 7.0,
         Some(_) if labels.has(TaxNumber) => 5.0,
         Some(caption) if labels.has(Tax) && caption.words.strays() == 0 => 5.0,
+        // In some countries the VAT id is the company number, after the country's code.
+        Some(_) if (labels.has(CompanyNumber) || labels.has(Tax)) && has_vat_shape(code) => 0.0,
         Some(caption) if caption.side == Side::Inline || caption.words.ends_with(":") => {
             return None;
         }
@@ -103,7 +106,7 @@ fn score(sheet: &Sheet, blocks: &Blocks, supplier: Option<&str>, code: Run) -> O
         _ if labels.has(Ours) || (labels.has(Seller) && !labels.has(Filler)) => 3.0,
         Some(Party::Buyer) => return None,
         Some(Party::Seller) => 3.0,
-        _ if code.phrase.depth() > 0.85 => 1.0,
+        _ if code.phrase.depth() > FOOTER => 1.0,
         _ => by_name_above(sheet, caption.map_or(code, |caption| caption.words), supplier),
     };
     let evidence = named + if has_vat_shape(code) { 3.0 } else { 0.0 };

@@ -8,8 +8,9 @@ use super::{
     amounts::Amount,
     calendar::dates_in,
     caption::{Caption, Side},
+    locale,
     sheet::{Sheet, best},
-    vocabulary::{Label, Labels},
+    vocabulary::{Label, Labels, Money, VOCABULARY},
 };
 use crate::{message::Channel, prelude::*};
 
@@ -43,7 +44,19 @@ enum Role {
     Tax,
     Paid,
     Adjustment,
+    /// Left over from older invoices.
+    Arrears,
     Unknown,
+}
+
+impl Role {
+    fn is_total(self) -> bool {
+        matches!(self, Self::GrandTotal | Self::Total | Self::Due)
+    }
+
+    fn is_aside(self) -> bool {
+        matches!(self, Self::Adjustment | Self::Arrears)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +95,8 @@ pub(super) struct Totals<'a> {
 pub(super) type NetAndTax<'a> = (Amount<'a>, Option<Amount<'a>>);
 
 pub(super) fn read<'s>(sheet: &'s Sheet<'s>, amounts: &[Amount<'s>]) -> Totals<'s> {
-    let figures: Vec<Figure> = amounts.iter().filter_map(|amount| figure(sheet, *amount)).collect();
+    let mut figures: Vec<_> = amounts.iter().filter_map(|amount| figure(sheet, *amount)).collect();
+    drop_conversions(sheet, &mut figures);
     let sums = Sums::of(&figures);
     let scored = figures.iter().enumerate().filter_map(|(at, figure)| {
         let score = by_caption(sheet, figure)? + sums.support(figure) + by_neighbours(&figures, at);
@@ -123,6 +137,32 @@ fn figure<'s>(sheet: &'s Sheet<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
     Some(Figure { amount, role, caption })
 }
 
+/// A currency that first appears after a total restates it, mostly for the tax office.
+fn drop_conversions(sheet: &Sheet, figures: &mut Vec<Figure>) {
+    let is_total = |figure: &&Figure| {
+        figure.role.is_total()
+            && figure.is_beside_caption()
+            && figure.strays() == 0
+            && figure.amount.looks_like_money()
+    };
+    let Some(first) = figures.iter().find(is_total).map(|total| total.amount.run.phrase) else {
+        return;
+    };
+    let end = sheet.row_of(first).map(|cell| cell.index).fold(first.index, usize::max);
+    let mut billed: Vec<&Money> = Vec::new();
+    for (money, _) in sheet.phrases[..=end].iter().flat_map(locale::mentions) {
+        if !billed.contains(&money) {
+            billed.push(money);
+        }
+    }
+    figures.retain(|Figure { amount, .. }| {
+        let money = amount.currency.and_then(|term| VOCABULARY.currency(term.key));
+        amount.run.phrase.index <= end
+            || billed.is_empty()
+            || money.is_none_or(|money| billed.iter().any(|known| known.may_be(money)))
+    });
+}
+
 /// As in `€119.00 incl. VAT` and `119,00 € TTC`.
 fn is_called_gross(amount: Amount) -> bool {
     let words = amount.run.after();
@@ -141,7 +181,7 @@ fn role(labels: Labels) -> Role {
     let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
     let is_inclusive = is_sum && labels.has(Including);
     if labels.has(Earlier) {
-        Role::Adjustment
+        Role::Arrears
     } else if labels.has(Due) && (is_inclusive || !labels.has(Tax)) && !labels.has(Adjustment) {
         Role::Due
     } else if is_inclusive && (labels.has(Tax) || labels.has(Adjustment)) {
@@ -174,7 +214,7 @@ fn by_caption(sheet: &Sheet, figure: &Figure) -> Option<f32> {
         Role::Vague | Role::Paid => 2.0,
         Role::Net => 1.0,
         Role::Unknown => 0.0,
-        Role::Tax | Role::Adjustment => return None,
+        Role::Tax | Role::Adjustment | Role::Arrears => return None,
     };
     // "Total" over a figure is mostly the heading of the items' last column.
     let placed = match figure.caption.map(|caption| caption.side) {
@@ -213,6 +253,8 @@ struct Sums {
     before_tax: BTreeSet<Decimal>,
     /// Amount due plus what was paid.
     before_payments: BTreeSet<Decimal>,
+    /// A total plus what older invoices left.
+    with_arrears: BTreeSet<Decimal>,
     largest_total: Option<Decimal>,
     largest: Option<Decimal>,
 }
@@ -238,17 +280,13 @@ impl Sums {
         let before_tax: BTreeSet<_> = totals.iter().copied().filter(is_taxed).collect();
         let nets = sizes(&[Role::Net]).union(&before_tax).copied().collect();
 
-        let is_total =
-            |figure: &&Figure| matches!(figure.role, Role::GrandTotal | Role::Total | Role::Due);
         Self {
             gross: added(&nets, &taxes),
             before_tax,
             before_payments: added(&sizes(&[Role::Due]), &sizes(&[Role::Paid])),
-            largest_total: money().filter(is_total).map(Figure::size).max(),
-            largest: money()
-                .filter(|figure| figure.role != Role::Adjustment)
-                .map(Figure::size)
-                .max(),
+            with_arrears: added(&sizes(&[Role::GrandTotal, Role::Total]), &sizes(&[Role::Arrears])),
+            largest_total: money().filter(|figure| figure.role.is_total()).map(Figure::size).max(),
+            largest: money().filter(|figure| !figure.role.is_aside()).map(Figure::size).max(),
         }
     }
 
@@ -258,6 +296,7 @@ impl Sums {
             (self.gross.contains(&size), 3.0),
             (self.before_tax.contains(&size), -4.5),
             (self.before_payments.contains(&size), 1.5),
+            (figure.role == Role::Due && self.with_arrears.contains(&size), -4.5),
             (self.largest_total == Some(size), 1.2),
             (self.largest == Some(size), 1.2),
         ];
@@ -318,7 +357,11 @@ fn plainly_stated<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<NetAndTa
     // Charges listed above the subtotal are already in it, unless they are just what is missing.
     let stated = net.amount.value + tax.map_or(Decimal::ZERO, |tax| tax.value);
     let missing = (total.amount.value - stated).abs();
-    let charges: Decimal = of_role(figures, Role::Adjustment).map(|it| it.amount.value).sum();
+    let charges: Decimal = [Role::Adjustment, Role::Arrears]
+        .into_iter()
+        .flat_map(|role| of_role(figures, role))
+        .map(|it| it.amount.value)
+        .sum();
     let is_explained = net.size() == total.size()
         || charges.abs() == missing
         || figures.iter().any(|figure| figure.size() == missing);

@@ -3,6 +3,7 @@
 mod layouts;
 mod messages;
 mod notation;
+mod rivals;
 mod xml;
 
 use super::{Extracted, Tokens, run};

@@ -103,6 +103,27 @@ Transaction/IncludedSupplyChainTradeLineItem/{sums}/GrandTotalAmount = 1.00
 }
 
 #[test]
+fn a_seller_may_be_named_and_identified_in_the_rarer_ways() {
+    let ubl = "ID = 7
+AccountingSupplierParty/Party/PartyIdentification/ID = 4000001123452
+AccountingSupplierParty/Party/PartyIdentification[2]/ID = NL812734561B01
+AccountingSupplierParty/Party/PartyIdentification[2]/ID/@schemeID = NL:VAT
+AccountingSupplierParty/Party/Person/FirstName = Ayla
+AccountingSupplierParty/Party/Person/FamilyName = Demir
+IssueDate = 2026-03-05";
+    let cii = "ExchangedDocument/ID = 7
+ExchangedDocument/IssueDateTime/DateTime = 2026-03-05T10:00:00
+SellerTradeParty/SpecifiedLegalOrganization/TradingBusinessName = Ayla Demir
+SellerTradeParty/SpecifiedTaxRegistration/ID = 20/113/40209
+SellerTradeParty/SpecifiedTaxRegistration[2]/ID = NL812734561B01
+SellerTradeParty/SpecifiedTaxRegistration[2]/ID/@schemeID = VAT";
+    for document in [xml("FreightInvoice", ubl), xml("CrossIndustryInvoice", cii)] {
+        let invoice = read(Vec::new(), vec![document]);
+        assert_eq!(summary(&invoice), "Ayla Demir | 7 | 2026-03-05 | - | - | NL812734561B01");
+    }
+}
+
+#[test]
 fn in_a_hybrid_the_xml_leads_and_the_page_fills_in() {
     let invoice =
         read(Vec::new(), vec![hybrid("Brindle\nInvoice BT 77\nOrder no. 4500\nTotal  120.00")]);

@@ -169,6 +169,21 @@ pub(super) enum Money {
     OneOf(Vec<String>),
 }
 
+impl Money {
+    /// Whether the two can stand for one currency, as `$` and `CAD` can.
+    pub(super) fn may_be(&self, other: &Self) -> bool {
+        self.codes().iter().any(|code| other.codes().contains(code))
+    }
+
+    /// The likeliest is first.
+    pub(super) fn codes(&self) -> &[String] {
+        match self {
+            Self::Code(code) => core::slice::from_ref(code),
+            Self::OneOf(codes) => codes,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Vocabulary {
     /// Sorted by key.

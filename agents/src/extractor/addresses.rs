@@ -1,0 +1,80 @@
+//! Recognises postal addresses, and whose they are by where a letter puts them.
+
+use core::ops::Range;
+
+use super::{
+    names,
+    parties::block_from,
+    phrase::{Run, web_addresses},
+    sheet::Sheet,
+    vocabulary::{Label, Labels},
+};
+use crate::prelude::*;
+
+/// How far down the page an address begins that shows in the window of an envelope.
+const WINDOW: Range<f32> = 0.11..0.3;
+/// How far down the page a footer begins.
+pub(super) const FOOTER: f32 = 0.85;
+/// A name with this much prominence is set as a logo.
+const LOGO_PROMINENCE: f32 = 0.4;
+const REGISTRATIONS: Labels =
+    Labels::of(&[Label::VatId, Label::TaxNumber, Label::CompanyNumber, Label::Contact]);
+
+pub(super) fn is_address_line(line: Run) -> bool {
+    const OTHER_FACTS: Labels =
+        Labels::of(&[Label::Bank, Label::Date, Label::Number, Label::Currency, Label::IssueDate]);
+    let has_place = line.has(Label::Street)
+        || line.has(Label::Country)
+        || (line.has_digits() && line.strays() > 0);
+    let is_other = line.labels().meets(REGISTRATIONS.and(OTHER_FACTS))
+        || line.tokens().iter().any(|token| token.is_any(":@"));
+    has_place && !is_other
+}
+
+/// Whether an address follows the first of these lines.
+pub(super) fn is_address(block: &[Run]) -> bool {
+    block.iter().skip(1).take(3).any(|line| is_address_line(*line))
+}
+
+/// Whether these lines say how a firm is registered or reached.
+pub(super) fn has_particulars(block: &[Run]) -> bool {
+    block.iter().any(|line| line.labels().meets(REGISTRATIONS)) || has_contacts(block)
+}
+
+fn has_contacts(block: &[Run]) -> bool {
+    block.iter().any(|line| line.has(Label::Contact) || web_addresses(line.phrase).next().is_some())
+}
+
+/// Whether the name and its block are the particulars that company law has put in the footer.
+pub(super) fn is_imprint(sheet: &Sheet, name: Run, block: &[Run]) -> bool {
+    let is_registered = block.iter().any(|line| line.has(Label::VatId));
+    !sheet.is_mail
+        && name.phrase.depth() > FOOTER
+        && names::has_legal_form(name)
+        && (is_address(block) || is_registered)
+}
+
+/// The lines in the window of the envelope: the only bare address there, on another's stationery.
+pub(super) fn in_window<'s>(sheet: &'s Sheet<'s>) -> Option<Vec<Run<'s>>> {
+    let headed = || {
+        let names = sheet.phrases.iter().filter_map(|phrase| names::opening(phrase.whole()));
+        names.filter(|name| !sheet.is_mail && !name.has(Label::Bank))
+    };
+    let block = |name: Run<'s>| block_from(sheet, name.phrase.whole());
+    let owner = headed().find(|name| match sheet.lateness(name.phrase) {
+        lateness if lateness < WINDOW.start => {
+            sheet.prominence(name.phrase) >= LOGO_PROMINENCE || is_address(&block(*name))
+        }
+        lateness => lateness > FOOTER && is_imprint(sheet, *name, &block(*name)),
+    })?;
+    let is_within = |name: &Run, lines: &[Run]| lines.iter().any(|line| line.overlaps(*name));
+    let owners_lines = block(owner);
+    let mut addressed = headed().filter(|name| {
+        WINDOW.contains(&sheet.lateness(name.phrase))
+            && name.tokens()[0].key != owner.tokens()[0].key
+            && !is_within(name, &owners_lines)
+            && is_address(&block(*name))
+    });
+    let lines = block(addressed.next()?);
+    (addressed.all(|other| is_within(&other, &lines)) && !has_contacts(&lines)).then_some(lines)
+}

@@ -1,0 +1,116 @@
+//! Values that stand near the right one and look like it.
+
+use super::*;
+use crate::message::Channel;
+
+fn read_as_stranger(text: &str) -> Invoice {
+    let case = Case { organisation: Default::default(), ..case(Vec::new(), vec![page(text)]) };
+    extract(&case).invoice
+}
+
+fn read_scan(text: &str) -> Invoice {
+    let mut document = page(text);
+    document.spans.iter_mut().for_each(|span| span.channel = Channel::Ocr);
+    read(Vec::new(), vec![document])
+}
+
+#[test]
+fn the_address_in_the_window_is_the_buyers() {
+    let window = "Dale Mills Ltd\n2 Moor Road\nOtley LS21 3AA\nVAT no. GB339072747";
+    let gap = |lines| "\n".repeat(lines);
+    let letterhead = "Pennine Bolts\n7 Calder Road\nVAT no. GB612449083";
+    let imprint = "Pennine Bolts Ltd\nVAT no. GB612449083";
+    let sender_line = "Pennine Bolts / 7 Calder Road / 47051 Wakefield";
+    for (text, name) in [
+        (format!("{letterhead}{}{window}", gap(6)), "Pennine Bolts"),
+        (format!("{}{window}{}{imprint}", gap(8), gap(44)), "Pennine Bolts Ltd"),
+        (format!("{sender_line}\n{window}{}VAT no. GB612449083", gap(50)), "Pennine Bolts"),
+    ] {
+        let invoice = read_as_stranger(&format!("{text}\n\n\nInvoice 7"));
+        assert_eq!([&invoice.supplier_name, &invoice.tax_id].map(shown), [name, "GB612449083"]);
+    }
+}
+
+#[test]
+fn partners_are_part_of_a_name() {
+    for name in ["Ashby, Cole and Dunn", "Bellini S.n.c. di Marco Bellini & C."] {
+        let invoice = read_page(&format!("{name}\n4 Forge Lane\n\n\nInvoice 7"));
+        assert_eq!(shown(&invoice.supplier_name), name);
+    }
+}
+
+#[test]
+fn a_vat_id_is_known_by_its_shape_under_a_loose_caption() {
+    for line in ["info@brume.example TVA : BE0477472701", "Ondernemingsnummer: BE0477472701"] {
+        assert_eq!(shown(&read_page(&format!("Facture 7\n{line}")).tax_id), "BE0477472701");
+    }
+}
+
+#[test]
+fn the_total_is_this_invoices_own() {
+    for sums in [
+        "Total  $500.00\nBalance due  $500.00\nCustomer total balance  $3,120.45",
+        "Total  $500.00\nPrior balance  $410.00\nTotal amount due  $910.00",
+        "Total    250 kg    500.00\n\n\nTotal    40.00",
+        "Total weight  4,500.00\nTotal invoice amount after tax  500.00",
+        "Total (no VAT)  500.00",
+        "Total  500€00",
+    ] {
+        assert_eq!(shown(&read_page(&format!("Invoice 7\n{sums}")).total), "500.00", "{sums}");
+    }
+}
+
+#[test]
+fn a_conversion_for_the_tax_office_is_not_what_is_billed() {
+    let invoice = read_page(
+        "Invoice 7
+Currency: USD
+Subtotal              5,000.00
+GST                   450.00
+Total                 5,450.00
+
+Total before GST      SGD 6,700.00
+GST                   SGD 603.00
+Total including GST   SGD 7,303.00",
+    );
+    assert_eq!([shown(&invoice.total), shown(&invoice.currency)], ["5450.00", "USD"]);
+}
+
+#[test]
+fn the_number_is_this_invoices_own() {
+    let deducted = "Rechnung Nr. R-101 vom 15.01.2026    -1.190,00";
+    for (text, number) in [
+        ("Invoice number               LS1 6JL\nINV-0288", "INV-0288"),
+        ("Invoice\n\n\nNo.    :    SM-2603", "SM-2603"),
+        ("Fatura FT 2026A/153", "FT 2026A/153"),
+        (&format!("Rechnung\nNummer: R-331{}{deducted}", "\n".repeat(22)), "R-331"),
+    ] {
+        assert_eq!(shown(&read_page(text).invoice_number), number);
+    }
+}
+
+#[test]
+fn a_reference_stands_in_for_the_number_unless_it_is_scanned() {
+    let text = "Invoice\n\n\nReference: CM-771";
+    assert_eq!(shown(&read_page(text).invoice_number), "CM-771");
+    assert_eq!(shown(&read_scan(text).invoice_number), "-");
+}
+
+#[test]
+fn a_scanned_sender_line_may_have_lost_its_dots() {
+    let text =
+        "Nordholz GmbH Am Kai 2 24103 Kiel\nPaulsen AG\nDorfstr. 7\n24211 Preetz\n\n\nRechnung 7";
+    assert_eq!(shown(&read_scan(text).supplier_name), "Nordholz GmbH");
+}
+
+#[test]
+fn the_date_is_the_day_of_issue() {
+    for text in [
+        "20. Januar 2026\n\nRechnung vom 01.01.2025 bis 31.12.2025",
+        "Burgdorf, 20. Januar 2026 / mg\n\nRechnung 7",
+        "Invoice no. & date\nST-004 January 20, 2026",
+        "Invoice date: Jan 20 '26",
+    ] {
+        assert_eq!(shown(&read_page(text).issue_date), "2026-01-20", "{text}");
+    }
+}
