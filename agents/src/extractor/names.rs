@@ -141,8 +141,11 @@ pub(super) fn key_of_text(name: &str) -> String {
     tokens[..end].iter().filter(|token| !token.is_sign()).map(|token| token.key.as_str()).collect()
 }
 
-/// Drops the signs that a line opens with, and the year of a copyright line.
+/// Drops the signs that a line opens with, the year of a copyright line, and a brand that is said
+/// to be another firm's.
 fn without_lead(line: Run<'_>) -> Run<'_> {
+    let brand = line.terms().find(|term| term.labels.has(Label::BrandOf));
+    let line = brand.map_or(line, |term| line.phrase.run(term.tokens.end..line.end));
     let is_copyright =
         line.tokens().iter().take(2).any(|token| token.is_any("©") || token.key == "copyright");
     let is_lead = |token: &&Token| {

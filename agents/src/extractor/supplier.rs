@@ -114,8 +114,15 @@ pub(super) fn read<'s>(
         mention(name, vec![sign]);
     }
     let others = candidates.iter().filter(|(key, _)| Some(key.as_str()) != our_name);
-    let chosen =
-        best(others.map(|(_, candidate)| (candidate.signs.values().sum(), candidate)), MIN_SCORE)?;
+    let scored = others.map(|(key, it)| (it.signs.values().sum(), (key, it)));
+    let (key, likeliest) = best(scored.clone(), MIN_SCORE)?;
+    // A logo gives the short form of the name that the firm is registered under.
+    let is_registered = |it: &Candidate| it.signs.contains_key(&Sign::LegalForm);
+    let in_law = scored.filter(|(_, (longer, it))| {
+        longer.starts_with(key) && is_registered(it) && it.signs.contains_key(&Sign::HeadsAddress)
+    });
+    let in_law = best(in_law, MIN_SCORE).filter(|_| !is_registered(likeliest));
+    let chosen = in_law.map_or(likeliest, |(_, it)| it);
     let name = best(chosen.mentions.iter().copied(), f32::MIN)?;
     let mentions =
         core::iter::once(name).chain(chosen.mentions.iter().map(|(_, mention)| *mention));

@@ -32,6 +32,17 @@ fn the_address_in_the_window_is_the_buyers() {
 }
 
 #[test]
+fn a_brand_yields_to_the_firm_behind_it() {
+    for text in [
+        "Halden\nwww.halden.example\n\n\n\nHalden Desks Ltd\n4 Forge Lane",
+        "Sitwell is a trading name of Halden Desks Ltd",
+    ] {
+        let invoice = read_page(&format!("{text}\n\n\nInvoice 7"));
+        assert_eq!(shown(&invoice.supplier_name), "Halden Desks Ltd", "{text}");
+    }
+}
+
+#[test]
 fn partners_are_part_of_a_name() {
     for name in ["Ashby, Cole and Dunn", "Bellini S.n.c. di Marco Bellini & C."] {
         let invoice = read_page(&format!("{name}\n4 Forge Lane\n\n\nInvoice 7"));

@@ -84,6 +84,8 @@ pub(super) enum Label {
     Yours,
     Name,
     Firm,
+    /// Stands between a brand and the firm behind it.
+    BrandOf,
     LegalForm,
     /// A legal form that may also stand before the name.
     LeadingForm,
