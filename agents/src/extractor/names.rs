@@ -157,8 +157,10 @@ fn without_lead(line: Run<'_>) -> Run<'_> {
 fn is_separator(phrase: &Phrase, at: usize) -> bool {
     let token = &phrase.tokens[at];
     let stands_apart = token.spaced && phrase.joined(at + 1).is_none();
-    token.is_any(",;:|•·∙●▪■◦⋅<")
-        || (stands_apart && (token.is_any(DASHES) || token.is_any("*«»>/")))
+    // A slash parts the lines of an address, but may also stand within a name.
+    let parts_address = token.is_any("/") && phrase.run(at..phrase.tokens.len()).has_digits();
+    let is_rule = token.is_any(DASHES) || token.is_any("*«»>") || parts_address;
+    token.is_any(",;:|•·∙●▪■◦⋅<") || (stands_apart && is_rule)
 }
 
 fn before_separator(line: Run<'_>) -> Run<'_> {

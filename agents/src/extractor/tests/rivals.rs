@@ -44,7 +44,7 @@ fn a_brand_yields_to_the_firm_behind_it() {
 
 #[test]
 fn partners_are_part_of_a_name() {
-    for name in ["Ashby, Cole and Dunn", "Bellini S.n.c. di Marco Bellini & C."] {
+    for name in ["Ashby, Cole and Dunn", "Ashby / Dunn", "Bellini S.n.c. di Marco Bellini & C."] {
         let invoice = read_page(&format!("{name}\n4 Forge Lane\n\n\nInvoice 7"));
         assert_eq!(shown(&invoice.supplier_name), name);
     }
