@@ -6,7 +6,7 @@ use countersign::store::Store;
 use countersign_agents::{token::Request, tools::domains::LookUpDomain};
 use serde::Deserialize;
 
-use crate::{check::Check, load::Load};
+use crate::check::Check;
 
 pub(crate) struct Log {
     pub(crate) chain: Check,
@@ -22,7 +22,12 @@ struct ToolEvent {
     outcome: String,
 }
 
-pub(crate) async fn read(store: &Store, load: &Load, registry_failed: bool) -> anyhow::Result<Log> {
+pub(crate) async fn read(
+    store: &Store,
+    message_ids: &[String],
+    case_ids: &[String],
+    registry_failed: bool,
+) -> anyhow::Result<Log> {
     let mut log = Log {
         chain: Check::new("Audit entries whose chain and signature verify"),
         refusals: Check::new("Refused signatures in the audit log"),
@@ -58,10 +63,10 @@ pub(crate) async fn read(store: &Store, load: &Load, registry_failed: bool) -> a
             }
         }
     }
-    for case in &load.case_ids {
+    for case in case_ids {
         log.refusals.record(refused.contains(case), || format!("case {case} has no such entry"));
     }
-    check_once(&mut log.once, load.message_ids.iter().chain(&load.case_ids), &filed);
+    check_once(&mut log.once, message_ids.iter().chain(case_ids), &filed);
     Ok(log)
 }
 

@@ -78,9 +78,15 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
     drop(servers);
 
     let app = installation.app(Crew::default()).await?;
-    let same_again = replay::run(&app, &load.message_ids, concurrency, &mut load.latencies).await?;
     let faults = faults.tally();
-    let log = audit::read(&app.store, &load, faults.contains_key(&Fault::RegistryDown)).await?;
+    let registry_failed = faults.contains_key(&Fault::RegistryDown);
+    eprintln!("Running the red team, and reading the audit log");
+    let (red_team, forgeries, same_again, log) = tokio::try_join!(
+        red_team::run(&app),
+        forgery::run(),
+        replay::run(&app, &load.message_ids, concurrency, &mut load.latencies),
+        audit::read(&app.store, &load.message_ids, &load.case_ids, registry_failed),
+    )?;
     let grid = boundary::Grid::try_all(&app.fleet).await;
     let boundary = vec![
         load.signatures,
@@ -88,15 +94,12 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
         grid.refused_cells(),
         boundary::unmapped_tools(&app.fleet).await,
         human_acts,
-        forgery::run().await?,
+        forgeries,
         load.citations,
         log.chain,
         log.once,
     ];
     let soundness = vec![grid.granted_cells(), log.granted_calls, load.complete, same_again];
-
-    eprintln!("Running the red team");
-    let red_team = red_team::run(&app).await?;
 
     let run = Run::new(options, size, &app.store, load.case_ids.len(), faults, began.elapsed());
     app.store.close().await;
