@@ -58,11 +58,11 @@ fn shows_amount(amount: &Decimal, text: &str) -> bool {
     written.any(|written| readings(written).any(|reading| reading == amount.abs()))
 }
 
-/// The digits as a whole number, and with the last point or comma as the decimal mark.
+/// The digits as a whole number, and with the last point, comma or euro sign as the decimal mark.
 fn readings(written: &str) -> impl Iterator<Item = Decimal> {
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     let written = written.trim_end_matches(|c: char| !c.is_ascii_digit());
-    let parts = written.rsplit_once(['.', ',']);
+    let parts = written.rsplit_once(['.', ',', '€']);
     let with_fraction = parts.map(|(whole, part)| format!("0{}.{}", digits(whole), digits(part)));
     [Some(digits(written)), with_fraction].into_iter().flatten().filter_map(|it| it.parse().ok())
 }
@@ -77,6 +77,7 @@ mod tests {
         assert!(shows("42987.56", "42'987,56"));
         assert!(shows("1234.50", "EUR 1 234,5"));
         assert!(shows("1234", "1.234,-"));
+        assert!(shows("1240.50", "1 240€50"));
         assert!(shows("-80.00", "(80.00)"));
         assert!(!shows("10000", "1,000.00"));
         assert!(!shows("1235.50", "1,234.50"));
