@@ -71,6 +71,12 @@ impl Lettering {
         self.rows.iter().flat_map(|row| &row.0).copied().reduce(|a, b| a.union(b))
     }
 
+    /// Each row's box, and the height of its letters.
+    pub(super) fn rows(&self) -> impl Iterator<Item = (Rect, f64)> {
+        let bounds = |row: &Row| row.0.iter().copied().reduce(|a, b| a.union(b));
+        self.rows.iter().filter_map(move |row| Some((bounds(row)?, row.height())))
+    }
+
     /// The usual height of a letter.
     pub(super) fn height(&self) -> Option<f64> {
         median(self.rows.iter().flat_map(|row| &row.0).map(Rect::height))

@@ -3,6 +3,7 @@
 mod clean;
 pub(crate) mod file;
 pub(crate) mod grey;
+mod headlines;
 mod lettering;
 mod marks;
 pub(crate) mod ocr;
@@ -125,18 +126,18 @@ impl Scan {
         let most = (2.0 * PAGE_PIXELS / pixels.area()).sqrt().min(LONGEST_SIDE / pixels.max_side());
         let wanted = self.lettering.height().map(|height| LETTER_HEIGHT / height);
         let zoom = wanted.filter(|zoom| !GOOD_ENOUGH.contains(zoom)).unwrap_or(1.0).min(most);
-        let read = ocr.read(|| {
-            let image =
-                if zoom == 1.0 { self.image.clone() } else { resized(self.image.clone(), zoom) };
-            let mut image = self.pose.apply(image.into()).into_luma8();
-            clean::clean(&mut image);
-            image
-        })?;
+        ocr.available()?;
+        let image =
+            if zoom == 1.0 { self.image.clone() } else { resized(self.image.clone(), zoom) };
+        let mut image = self.pose.apply(image.into()).into_luma8();
+        clean::clean(&mut image);
+        let mut read = ocr.read(&image)?;
         if read.sure <= read.doubtful && self.looks_like_paper
             || 4 * (read.sure + read.doubtful) < self.lettering.letters()
         {
             return Err("its text is a picture that is too unclear to read".into());
         }
+        headlines::add_missed(&mut read.phrases, &image, ocr)?;
         Ok(read.phrases.iter().map(|phrase| phrase.moved(Affine::scale(zoom.recip()))).collect())
     }
 }

@@ -26,6 +26,8 @@ const LANGUAGES: [&str; 7] = ["eng", "deu", "fra", "nld", "spa", "ita", "pol"];
 const SEGMENTATION: &str = "6";
 /// Tesseract's confidence, out of 100, below which a word is a guess.
 const DOUBTFUL: f32 = 40.0;
+/// In pixels. What is lower and is read as letters is the remains of a rule.
+const LOWEST_LETTER: f64 = 6.0;
 /// The height of a word's ink, in ems.
 const INK_HEIGHT: f64 = 0.72;
 
@@ -68,8 +70,7 @@ impl Ocr {
         Err(format!("its text is a picture and OCR is {state} ({remedy})"))
     }
 
-    /// Prepares the picture only if it will be read.
-    pub(super) fn read(&self, picture: impl FnOnce() -> GrayImage) -> Result<Recognised, String> {
+    pub(super) fn read(&self, picture: &GrayImage) -> Result<Recognised, String> {
         let languages = self.available()?;
         if self.runs.replace(self.runs.get() + 1) >= limits::OCR_RUNS {
             return Err(format!(
@@ -78,7 +79,6 @@ impl Ocr {
             ));
         }
         (self.announce)();
-        let picture = picture();
 
         let header = format!("P5 {} {} 255\n", picture.width(), picture.height());
         let arguments = [
@@ -93,7 +93,7 @@ impl Ocr {
             "-c",
             "tessedit_create_tsv=1",
         ];
-        match run(&arguments, [header.as_bytes(), &picture].concat()) {
+        match run(&arguments, [header.as_bytes(), picture].concat()) {
             Ok(table) => Ok(parse(&table)),
             Err(error) if error.kind() == io::ErrorKind::TimedOut => {
                 Err(format!("OCR took longer than the limit of {} seconds", limits::OCR_SECONDS))
@@ -173,6 +173,9 @@ impl<'a> Word<'a> {
         // The rules of a table are read as bars.
         let text = Some(text.trim_matches([' ', '|'])).filter(|text| !text.is_empty())?;
         let area = Rect::from_origin_size((left?, top?), (width?, height?));
+        if area.height() < LOWEST_LETTER && text.chars().any(char::is_alphabetic) {
+            return None;
+        }
         Some(Self {
             line: [block, paragraph, line],
             area,
@@ -188,5 +191,17 @@ impl<'a> Word<'a> {
     /// Tesseract doubts every long number, since no dictionary has it, so those are always kept.
     fn says_something(&self) -> bool {
         self.is_sure() || self.text.bytes().filter(u8::is_ascii_digit).count() > 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sliver_is_no_word_but_may_be_a_dash() {
+        let row = |height, text| format!("5\t1\t1\t1\t1\t1\t0\t0\t40\t{height}\t90\t{text}\n");
+        let read =
+            super::parse(&[row(3, "mt"), row(24, "INV"), row(3, "-"), row(24, "7")].concat());
+        let words = read.phrases.iter().flat_map(|phrase| &phrase.words);
+        assert_eq!(words.map(|(word, _)| word.as_str()).collect::<Vec<_>>(), ["INV", "-", "7"]);
     }
 }

@@ -193,6 +193,21 @@ fn a_scan_is_righted_before_it_is_read() {
 
 #[test]
 #[ignore = "needs tesseract"]
+fn a_line_of_large_type_on_a_scan_is_read() {
+    let small: String = (0..24)
+        .map(|row| {
+            text(40, 400 - 14 * row, "Please settle the total within thirty days at our bank.")
+        })
+        .collect();
+    for size in [20, 26, 32] {
+        let large = text(40, 440, OLD).replace("/F 10", &format!("/F {size}"));
+        let page = picture_of(&(large + &small), 600, 500);
+        assert_reads(&with_ocr(encoded(&page, ImageFormat::Png)), OLD, None);
+    }
+}
+
+#[test]
+#[ignore = "needs tesseract"]
 fn a_pasted_strip_is_read() {
     assert_reads(&with_ocr(on_a_text_page(&strip(""), "200 0 0 28 50 600")), OLD, None);
     assert_reads(&with_ocr(on_a_text_page(&strip(""), "0 200 -28 0 50 300")), OLD, None);

@@ -1,0 +1,49 @@
+//! Reads again the lines of large type that tesseract passed over. It takes a page to have one size
+//! of type, and a title often holds the invoice's number. A fraudster could set an account in one.
+
+use image::{GrayImage, imageops};
+use kurbo::{Affine, Rect};
+
+use super::{LETTER_HEIGHT, Lettering, Ocr, marks, resized, size};
+use crate::sheet::Phrase;
+
+/// Letters this much higher than the page's usual ones may be passed over.
+const LARGE: f64 = 1.4;
+/// Each costs a run of OCR.
+const MOST_ON_A_PAGE: usize = 12;
+
+/// `page` is upright and clean, and `phrases` were read from it, from the top down.
+pub(super) fn add_missed(
+    phrases: &mut Vec<Phrase>,
+    page: &GrayImage,
+    ocr: &Ocr,
+) -> Result<(), String> {
+    let lettering = Lettering::of(marks::find(page), f64::MAX);
+    let large = LARGE * lettering.height().unwrap_or(f64::MAX);
+    let is_read = |row: Rect| words(phrases).any(|word| row.contains(word.center()));
+    let missed = lettering.rows().filter(|&(row, height)| height >= large && !is_read(row));
+    let missed: Vec<_> = missed.take(MOST_ON_A_PAGE + 1).collect();
+    if missed.len() > MOST_ON_A_PAGE {
+        return Err(format!("it has more than {MOST_ON_A_PAGE} lines of type too large for OCR"));
+    }
+    for (row, height) in missed {
+        let area = row.inflate(height, height / 2.0).intersect(size(page).to_rect()).round();
+        let [left, top, width, depth] =
+            [area.x0, area.y0, area.width(), area.height()].map(|it| it as u32);
+        let zoom = LETTER_HEIGHT / height;
+        let read =
+            ocr.read(&resized(imageops::crop_imm(page, left, top, width, depth).to_image(), zoom))?;
+        // What is mostly guesses is a logo.
+        if read.sure > read.doubtful {
+            let to_page = Affine::scale(zoom.recip()).then_translate(area.origin().to_vec2());
+            let is_above = |phrase: &&Phrase| phrase.words.iter().all(|(_, word)| word.y0 < row.y1);
+            let place = phrases.iter().take_while(is_above).count();
+            phrases.splice(place..place, read.phrases.iter().map(|phrase| phrase.moved(to_page)));
+        }
+    }
+    Ok(())
+}
+
+fn words(phrases: &[Phrase]) -> impl Iterator<Item = Rect> {
+    phrases.iter().flat_map(|phrase| &phrase.words).map(|(_, area)| *area)
+}
