@@ -4,12 +4,14 @@ use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
+    pin::pin,
     sync::Arc,
 };
 
 use anyhow::{Context, ensure};
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use jiff::Timestamp;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::terminal;
 use crate::{
@@ -23,7 +25,8 @@ use crate::{
 };
 
 /// Results come in order, so this much work must be at hand behind a slow file.
-const IN_FLIGHT: usize = 64;
+const IN_FLIGHT: usize = 128;
+const BYTES_IN_FLIGHT: u32 = 256 << 20;
 
 #[derive(Clone)]
 pub(super) struct Input {
@@ -54,10 +57,13 @@ pub(super) async fn investigate(
     mut report: impl FnMut(&str, anyhow::Result<Vec<Dossier>>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let bar = terminal::progress_bar(inputs.len())?;
-    let mut results = stream::iter(inputs.iter().zip(Turn::in_order()))
-        .map(|(input, turn)| tokio::spawn(investigate_one(app.clone(), input.clone(), turn)))
-        .buffered(IN_FLIGHT)
-        .zip(stream::iter(inputs));
+    let memory = Arc::new(Semaphore::new(BYTES_IN_FLIGHT as usize));
+    let started = stream::iter(inputs.iter().zip(Turn::in_order())).then(async |(input, turn)| {
+        let room = room_for(&input.path, &memory).await;
+        let investigation = investigate_one(app.clone(), input.clone(), turn);
+        tokio::spawn(investigation.inspect(|_| drop(room)))
+    });
+    let mut results = pin!(started.buffered(IN_FLIGHT).zip(stream::iter(inputs)));
     while let Some((result, input)) = results.next().await {
         let result = result?;
         bar.suspend(|| report(&input.name, result))?;
@@ -65,6 +71,12 @@ pub(super) async fn investigate(
     }
     bar.finish_and_clear();
     Ok(())
+}
+
+/// Taken in the order of the batch, so that no file waits for room that a later one holds.
+async fn room_for(path: &Path, memory: &Arc<Semaphore>) -> Option<OwnedSemaphorePermit> {
+    let length = path.metadata().map_or(0, |file| file.len()).min(BYTES_IN_FLIGHT.into());
+    memory.clone().acquire_many_owned(length as u32).await.ok()
 }
 
 async fn investigate_one(
