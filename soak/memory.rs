@@ -57,8 +57,11 @@ fn descendants_bytes(process: &str) -> Option<u64> {
     let threads = fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten();
     let children: String =
         threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
+    // Until a child has started its own program, it shows its parent's memory.
+    let command = |process: &str| fs::read(format!("/proc/{process}/cmdline")).ok();
+    let started = children.split_whitespace().filter(|child| command(child) != command(process));
     let family_bytes = |child| Some(resident_bytes(child)? + descendants_bytes(child)?);
-    Some(children.split_whitespace().filter_map(family_bytes).sum())
+    Some(started.filter_map(family_bytes).sum())
 }
 
 /// Pages that processes share are counted for each, so a sum errs on the high side.

@@ -17,7 +17,7 @@ use self::figure::Figure;
 /// Measure speed and memory against the marks that Countersign aims for
 ///
 /// Look-ups are mocked and OCR is off. It needs Linux, `pdftotext` and `taskset`, a release build,
-/// and about ten quiet minutes.
+/// and about fifteen quiet minutes.
 #[derive(clap::Args)]
 pub(crate) struct Benchmark {
     /// What to measure [default: everything]
@@ -30,7 +30,7 @@ pub(crate) struct Benchmark {
     #[arg(long, value_name = "URL")]
     database: Option<String>,
     /// How often to time each side. The median counts
-    #[arg(long, value_name = "N", default_value = "3")]
+    #[arg(long, value_name = "N", default_value = "5")]
     rounds: NonZero<usize>,
     /// Print the figures as one JSON array, in place of the table
     #[arg(long)]
