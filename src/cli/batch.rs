@@ -58,10 +58,9 @@ pub(super) async fn investigate(
 ) -> anyhow::Result<()> {
     let bar = terminal::progress_bar(inputs.len())?;
     let memory = Arc::new(Semaphore::new(BYTES_IN_FLIGHT as usize));
-    let started = stream::iter(inputs.iter().zip(Turn::in_order())).then(async |(input, turn)| {
-        let room = room_for(&input.path, &memory).await;
-        let investigation = investigate_one(app.clone(), input.clone(), turn);
-        tokio::spawn(investigation.inspect(|_| drop(room)))
+    let admitted = stream::iter(inputs).then(async |it| (it, room_for(&it.path, &memory).await));
+    let started = admitted.zip(stream::iter(Turn::in_order())).map(|((input, room), turn)| {
+        tokio::spawn(investigate_one(app.clone(), input.clone(), turn).inspect(|_| drop(room)))
     });
     let mut results = pin!(started.buffered(IN_FLIGHT).zip(stream::iter(inputs)));
     while let Some((result, input)) = results.next().await {
