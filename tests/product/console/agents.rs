@@ -33,7 +33,7 @@ async fn a_field_that_a_model_picked_is_confirmed_before_it_is_signed() {
         json!({ "picks": [{ "field": "invoice_number", "passage": passage }] })
     })
     .await;
-    let text = "Name Tools Ltd\nInvoice\n\nThank you for your custom.\nGoods as agreed.\n\nSzamlaszam KX-4471\n\nTotal EUR 1,250.00\n";
+    let text = "Name Tools Ltd\nInvoice\n\nThank you for your custom.\nGoods as agreed.\n\nAnkara namba KX-4471\n\nTotal EUR 1,250.00\n";
     let original = Mail::sent_by(NAME_SENDER).subject("Goods").attach("goods.txt", text).bytes();
     let case = format!("/cases/{}", site.investigate(original).await.id);
     let mut ada = Visitor::person(&site, "ada", Role::Approver).await;

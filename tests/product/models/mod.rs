@@ -139,7 +139,7 @@ async fn a_picked_field_is_read_by_rule_and_confirmed_by_a_person() {
         json!({ "picks": [pick("invoice_number", "KX-####"), pick("total", "Name Tools"), pick("issue_date", "absent")] })
     })
     .await;
-    let page = "Name Tools Ltd\nInvoice\n\nThank you for your custom.\nGoods as agreed.\n\nSzamlaszam KX-4471\n\nTotal EUR 1,250.00\n";
+    let page = "Name Tools Ltd\nInvoice\n\nThank you for your custom.\nGoods as agreed.\n\nAnkara namba KX-4471\n\nTotal EUR 1,250.00\n";
     let original = Mail::sent_by(NAME_SENDER).subject("Goods").attach("goods.txt", page).bytes();
     let dossier = advised.site.investigate(original).await;
 
