@@ -60,10 +60,14 @@ impl Ocr {
         Self { enabled, runs: Cell::new(0), announce }
     }
 
-    /// The languages that it reads. The error, as that of `read`, is the cause of a gap.
+    /// The languages that it reads, if it can run once more. The error is the cause of a gap.
     pub(crate) fn available(&self) -> Result<&'static str, String> {
         let (state, remedy) = match self.enabled.then(languages) {
-            Some(Some(languages)) => return Ok(languages),
+            Some(Some(languages)) if self.runs.get() < limits::OCR_RUNS => return Ok(languages),
+            Some(Some(_)) => {
+                let most = limits::OCR_RUNS;
+                return Err(format!("the message is past the limit of {most} scanned pages"));
+            }
             Some(None) => ("not installed", "install tesseract, with its English data"),
             None => ("switched off", "install tesseract and set `enabled = true` under `[ocr]`"),
         };
@@ -72,12 +76,7 @@ impl Ocr {
 
     pub(super) fn read(&self, picture: &GrayImage) -> Result<Recognised, String> {
         let languages = self.available()?;
-        if self.runs.replace(self.runs.get() + 1) >= limits::OCR_RUNS {
-            return Err(format!(
-                "the message is past the limit of {} scanned pages",
-                limits::OCR_RUNS
-            ));
-        }
+        self.runs.update(|runs| runs + 1);
         (self.announce)();
 
         let header = format!("P5 {} {} 255\n", picture.width(), picture.height());
@@ -196,6 +195,18 @@ impl<'a> Word<'a> {
 
 #[cfg(test)]
 mod tests {
+    use super::{Ocr, limits};
+
+    #[test]
+    #[ignore = "needs tesseract"]
+    fn the_limit_is_known_before_a_page_is_prepared() {
+        let ocr = Ocr::new(true, || ());
+        ocr.runs.set(limits::OCR_RUNS - 1);
+        assert!(ocr.available().is_ok());
+        ocr.runs.set(limits::OCR_RUNS);
+        assert!(ocr.available().unwrap_err().contains("500 scanned pages"));
+    }
+
     #[test]
     fn a_sliver_is_no_word_but_may_be_a_dash() {
         let row = |height, text| format!("5\t1\t1\t1\t1\t1\t0\t0\t40\t{height}\t90\t{text}\n");
