@@ -98,7 +98,7 @@ fn read_pictures(bytes: &[u8], ocr: &Ocr, document: &mut Document) -> Result<(),
     let mut file = PictureFile::new(bytes);
     limits::check_pages(file.pages())?;
     for index in 0..file.pages() {
-        let image = grey::of(file.page(index)?);
+        let image = grey::of(&file.page(index)?);
         let pixels = picture::size(&image);
         let page = pixels * POINTS_PER_PIXEL.min(LONGEST_PAGE / pixels.max_side());
         scan(image).read_page(page, true, ocr, document);
@@ -168,7 +168,7 @@ fn show_embedded(files: impl Iterator<Item = Vec<u8>>, mut index: usize) -> Opti
 }
 
 fn show_picture(image: DynamicImage) -> DynamicImage {
-    let pose = scan(grey::of(image.clone())).pose;
+    let pose = scan(grey::of(&image)).pose;
     let is_large = image.width().max(image.height()) > SHOWN_SIDE;
     let shown =
         if is_large { image.resize(SHOWN_SIDE, SHOWN_SIDE, FilterType::Triangle) } else { image };

@@ -25,7 +25,7 @@ const CODE_PIXELS: f64 = 1_600.0;
 const LONGEST_SIDE: f64 = 30_000.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Lettering {
+enum Glyphs {
     /// Every glyph of the page is fitted to the pixels, even outside the region.
     Sharp,
     Quick,
@@ -38,7 +38,7 @@ pub(super) fn area(page: &Page) -> Rect {
 
 pub(super) fn show(page: &Page) -> DynamicImage {
     let area = area(page);
-    let drawn = draw(page, area, SHOWN_SIDE / area.size().max_side(), Lettering::Sharp);
+    let drawn = draw(page, area, SHOWN_SIDE / area.size().max_side(), Glyphs::Sharp);
     let (width, height) = size(&drawn);
     let pixels = drawn.data_as_u8_slice().to_vec();
     RgbaImage::from_raw(width, height, pixels).unwrap_or_default().into()
@@ -47,16 +47,16 @@ pub(super) fn show(page: &Page) -> DynamicImage {
 /// The whole page, with as many pixels as A4 has at 300 dpi, whatever size it claims to be.
 pub(super) fn scan(page: &Page) -> Scan {
     let area = area(page);
-    Scan::new(grey(page, area, affordable(area, 2.0 * OCR_SCALE), Lettering::Sharp).0, f64::MAX)
+    Scan::new(grey(page, area, affordable(area, 2.0 * OCR_SCALE), Glyphs::Sharp).0, f64::MAX)
 }
 
 pub(super) fn for_ocr(page: &Page, region: Rect) -> (GrayImage, Affine) {
-    grey(page, region, affordable(region, OCR_SCALE), Lettering::Sharp)
+    grey(page, region, affordable(region, OCR_SCALE), Glyphs::Sharp)
 }
 
 pub(super) fn for_codes(page: &Page, region: Rect) -> (GrayImage, Affine) {
     let scale = CODE_SCALE.min(CODE_PIXELS / region.size().max_side());
-    grey(page, region, scale, Lettering::Quick)
+    grey(page, region, scale, Glyphs::Quick)
 }
 
 fn affordable(region: Rect, scale: f64) -> f64 {
@@ -64,8 +64,8 @@ fn affordable(region: Rect, scale: f64) -> f64 {
 }
 
 /// With the transform from its pixels back to the page.
-fn grey(page: &Page, region: Rect, scale: f64, lettering: Lettering) -> (GrayImage, Affine) {
-    let drawn = draw(page, region, scale, lettering);
+fn grey(page: &Page, region: Rect, scale: f64, glyphs: Glyphs) -> (GrayImage, Affine) {
+    let drawn = draw(page, region, scale, glyphs);
     let to_page = Affine::scale(scale.recip()).then_translate(region.origin().to_vec2());
     (grey::of_pixels::<4>(size(&drawn), drawn.data_as_u8_slice()), to_page)
 }
@@ -75,13 +75,13 @@ fn size(pixmap: &Pixmap) -> (u32, u32) {
 }
 
 /// This region of the page, at `scale` pixels to the point.
-fn draw(page: &Page, region: Rect, scale: f64, lettering: Lettering) -> Pixmap {
+fn draw(page: &Page, region: Rect, scale: f64, glyphs: Glyphs) -> Pixmap {
     let [width, height] =
         [region.width(), region.height()].map(|side| ((side * scale).round() as u16).max(1));
     let transform = Affine::scale(scale)
         * Affine::translate(-region.origin().to_vec2())
         * page.initial_transform(true).to_kurbo();
-    let is_sharp = lettering == Lettering::Sharp;
+    let is_sharp = glyphs == Glyphs::Sharp;
     let manner = RenderSettings {
         force_image_interpolation: true,
         hinting: is_sharp,

@@ -68,7 +68,7 @@ impl Lettering {
     }
 
     pub(crate) fn bounds(&self) -> Option<Rect> {
-        self.rows.iter().flat_map(|row| &row.0).copied().reduce(|a, b| a.union(b))
+        self.rows().map(|(bounds, _)| bounds).reduce(|a, b| a.union(b))
     }
 
     /// Each row's box, and the height of its letters.
