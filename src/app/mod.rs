@@ -74,12 +74,7 @@ impl App {
     }
 
     /// Makes a message durable and queues it, and returns its id.
-    pub async fn accept(
-        self: &Arc<Self>,
-        original: Vec<u8>,
-        channel: Channel,
-        actor: &str,
-    ) -> Result<String> {
+    pub async fn accept(&self, original: Vec<u8>, channel: Channel, actor: &str) -> Result<String> {
         let arrival = inboxes::arrival(self, original, channel).await;
         let is_new = self.keep(&arrival, actor).await?;
         self.announce(&arrival, is_new);

@@ -7,7 +7,7 @@ mod fingerprint;
 mod mailboxes;
 mod rebuild;
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::num::NonZeroU32;
 
 use serde::Deserialize;
 
@@ -83,7 +83,7 @@ pub(crate) async fn arrival(app: &App, mail: Vec<u8>, channel: Channel) -> Arriv
 
 /// Commits the message together with whatever `writer` holds already, and returns its id.
 pub(crate) async fn keep(
-    app: &Arc<App>,
+    app: &App,
     mut writer: Writer,
     arrival: Arrival,
     actor: &str,
