@@ -1,4 +1,4 @@
-use countersign_agents::{claim::Claim, signal::INCOMPLETE};
+use countersign_domain::{claim::Claim, signal::INCOMPLETE};
 
 fn main() {
     let _ = Claim { signal: &INCOMPLETE, text: "Trust me.".into() };

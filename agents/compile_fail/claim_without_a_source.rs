@@ -1,4 +1,4 @@
-use countersign_agents::{claim::Claim, evidence::Sources, signal::INCOMPLETE};
+use countersign_domain::{claim::Claim, evidence::Sources, signal::INCOMPLETE};
 
 fn main() {
     // Gathering no sources gives `None`, which is not something to cite.

@@ -13,6 +13,6 @@ fn an_agent_cannot_sign_pay_seal_or_claim_without_a_source() {
 fn the_crate_depends_on_nothing_that_reaches_the_world() {
     let manifest: toml::Table = toml::from_str(include_str!("../Cargo.toml")).unwrap();
     let dependencies = manifest["dependencies"].as_table().unwrap().keys().map(String::as_str);
-    let pure = "futures-util iban_validate idna iso_currency jiff once_cell percent-encoding psl rust_decimal serde serde_json sha2 strsim thiserror toml unicode-normalization unicode-security";
+    let pure = "countersign-domain futures-util iban_validate iso_currency jiff once_cell percent-encoding psl rust_decimal serde serde_json strsim toml unicode-normalization unicode-security";
     assert_eq!(dependencies.collect::<Vec<_>>(), pure.split(' ').collect::<Vec<_>>());
 }

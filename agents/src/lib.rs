@@ -1,4 +1,4 @@
-//! The seven agents, and the evidence, claims and tokens that they work with.
+//! The seven agents and their rules.
 //!
 //! This crate is `no_std`, so it cannot name a file, a socket, a process, the environment or the
 //! clock. An agent reaches the world only through the [`token::Token`]s that the host hands it.
@@ -12,17 +12,9 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
-pub mod account;
-pub mod capability;
-pub mod case;
-pub mod claim;
-pub mod evidence;
-pub mod invoice;
-pub mod message;
-pub mod signal;
-pub mod supplier;
-pub mod token;
-pub mod tools;
+pub use countersign_domain::{
+    account, capability, case, claim, evidence, invoice, message, signal, supplier, token, tools,
+}; // for src
 
 pub mod domain_sentinel;
 pub mod envelope_preparer;

@@ -7,7 +7,7 @@
 //!
 //! A value that does not parse is a mistake in the test, and panics.
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use jiff::civil::{Date, date};
 use rust_decimal::Decimal;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use countersign_agents::{
+use countersign_domain::{
     account::{Account, Scheme},
     case::Organisation,
 };

@@ -1,6 +1,6 @@
 //! What a bill says, apart from how it is printed.
 
-use countersign_agents::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme};
 use jiff::{ToSpan, civil::Date};
 use rust_decimal::Decimal;
 

@@ -22,7 +22,7 @@ mod supplier;
 mod tests;
 mod xml;
 
-use countersign_agents::{case::Organisation, signal::Level};
+use countersign_domain::{case::Organisation, signal::Level};
 use serde::{Deserialize, Serialize};
 
 pub use crate::{

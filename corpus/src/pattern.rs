@@ -1,6 +1,6 @@
 //! Drawing things at random, so that the same seed always gives the same.
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use fastrand::Rng;
 
 /// A generator for the `index`th of some `purpose`, which depends on nothing drawn before it.

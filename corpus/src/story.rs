@@ -1,6 +1,6 @@
 //! One scenario, played by one supplier on one day.
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::Deserialize;

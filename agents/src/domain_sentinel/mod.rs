@@ -1,24 +1,23 @@
 //! How the sender, Reply-To and links relate to the supplier's domains and ours.
 
 mod authentication;
-pub(crate) mod compare;
 mod correspondent;
-mod distance;
-pub(crate) mod host;
-mod imitations;
 mod links;
 mod lookups;
 pub(crate) mod mentions;
 mod senders;
-pub mod signals;
+pub use countersign_domain::signal::domain_sentinel as signals; // for src
 mod standing;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
-pub use compare::{Comparison, Relation, Technique, compare};
 pub use correspondent::correspondent;
-pub use imitations::likeliest_imitations;
+pub use countersign_domain::host::compare::{Comparison, Relation, Technique, compare}; // for src
+pub(crate) use countersign_domain::host::{
+    self,
+    compare::{self},
+};
 
 use self::standing::Known;
 use crate::{

@@ -3,7 +3,7 @@
 use super::{
     authentication::{Outcome, outcome, trusted_header},
     compare::{Context, Technique, relate, respelling},
-    host::{Address, Host},
+    host::{Address, Host, billing_platforms},
     lookups::Doubt,
     mentions::{Party, Role, hosts_in},
     signals::*,
@@ -191,7 +191,7 @@ impl Sender<'_> {
     /// Many honest names are a typo from some platform's, so only look-alike letters count.
     fn false_platform(&self) -> Option<Claim> {
         let written = outline(self.host().registrable());
-        let mut platforms = VOCABULARY.billing_platforms.iter();
+        let mut platforms = billing_platforms();
         let platform = platforms.find(|platform| outline(platform) == written)?;
         let claim =
             self.claim(&LOOKALIKE_DOMAIN, &format!("which imitates the service {platform}"));

@@ -10,12 +10,6 @@ pub(super) static VOCABULARY: Lazy<Vocabulary> =
 
 #[derive(Deserialize)]
 pub(super) struct Vocabulary {
-    pub(super) free_mail: Words,
-    pub(super) free_mail_in_every_country: Words,
-    pub(super) billing_platforms: Words,
-    pub(super) hosts: Words,
-    pub(super) link_wrappers: Words,
     pub(super) imitators_suffixes: Words,
-    pub(super) lures: Words,
     pub(super) executives: Words,
 }

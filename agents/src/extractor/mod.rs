@@ -4,7 +4,7 @@
 //! looked up in the `vocabulary`. Each field then scores every value that could be it, by its
 //! `caption`, its place and what agrees with it, and is left out if none scores enough.
 
-pub mod signals;
+pub use countersign_domain::signal::extractor as signals; // for src
 
 mod addresses;
 mod amounts;

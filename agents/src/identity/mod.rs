@@ -5,20 +5,16 @@
 
 mod candidates;
 mod clues;
-mod keys;
-pub(crate) mod names;
-pub(crate) mod numbers;
 mod request;
-pub mod signals;
+pub use countersign_domain::signal::identity as signals; // for src
 #[cfg(test)]
 pub(crate) mod tests;
 mod vocabulary;
 
 use core::cmp::Reverse;
 
-pub use keys::SupplierKey;
-pub use names::name_key;
-pub use numbers::number_key;
+pub(crate) use countersign_domain::{name as names, number as numbers, supplier as keys};
+pub use countersign_domain::{name::name_key, number::number_key, supplier::SupplierKey}; // for src
 pub(crate) use request::request;
 
 use self::{

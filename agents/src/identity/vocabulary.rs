@@ -10,9 +10,6 @@ pub(super) static VOCABULARY: Lazy<Vocabulary> =
 
 #[derive(Deserialize)]
 pub(super) struct Vocabulary {
-    pub(super) legal_forms: Words,
-    pub(super) leading_forms: Words,
-    pub(super) conjunctions: Words,
     pub(super) bills: Words,
     pub(super) demands: Words,
     pub(super) changes: Words,

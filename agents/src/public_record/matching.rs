@@ -2,11 +2,11 @@
 
 use alloc::collections::BTreeSet;
 
+use countersign_domain::screening::RegisteredNumber;
+
 use super::names::{Likeness, Name, words};
 use crate::{prelude::*, tools::registries::Entity};
 
-/// A shorter number may be anyone's in another register.
-const MIN_UNIQUE_DIGITS: usize = 7;
 const MIN_SHARED_ADDRESS_WORDS: usize = 3;
 /// Words that any two addresses may share.
 const STREET_WORDS: [&str; 12] =
@@ -48,7 +48,7 @@ pub(super) fn compare(ours: &Entity, theirs: &Entity) -> Match {
         .company_number
         .as_deref()
         .zip(theirs.company_number.as_deref())
-        .map(|(a, b)| Number::new(a).is(&Number::new(b)));
+        .map(|(a, b)| RegisteredNumber::new(a).is(&RegisteredNumber::new(b)));
     let same_number = same_registration == Some(true) || share_a_unique_number(ours, theirs);
     let same_address =
         ours.addresses.iter().any(|a| theirs.addresses.iter().any(|b| same_address(a, b)));
@@ -112,47 +112,7 @@ pub(super) fn same_address(one: &str, other: &str) -> bool {
         && shared.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()))
 }
 
-/// A registration or tax number, without its punctuation and leading zeros.
-struct Number {
-    letters: String,
-    digits: String,
-}
-
-impl Number {
-    fn new(written: &str) -> Self {
-        Self {
-            letters: written.to_uppercase().chars().filter(|c| c.is_alphabetic()).collect(),
-            digits: written
-                .chars()
-                .filter(char::is_ascii_digit)
-                .skip_while(|c| *c == '0')
-                .collect(),
-        }
-    }
-
-    fn is_unique(&self) -> bool {
-        self.digits.len() >= MIN_UNIQUE_DIGITS
-    }
-
-    /// One list writes a long number with its country's prefix, and another without.
-    fn is(&self, other: &Self) -> bool {
-        let one_is_bare = self.letters.is_empty() || other.letters.is_empty();
-        !self.digits.is_empty()
-            && self.digits == other.digits
-            && (self.letters == other.letters || (one_is_bare && self.is_unique()))
-    }
-}
-
 fn share_a_unique_number(ours: &Entity, theirs: &Entity) -> bool {
-    let mut unique = ours.numbers().map(Number::new).filter(Number::is_unique);
-    unique.any(|number| theirs.numbers().any(|other| number.is(&Number::new(other))))
-}
-
-/// What a sanctions list is indexed by. An entry that could be the supplier shares one with it.
-pub fn screening_keys<'a>(
-    names: impl Iterator<Item = &'a str>,
-    numbers: impl Iterator<Item = &'a str>,
-) -> BTreeSet<String> {
-    let numbers = numbers.map(Number::new).filter(Number::is_unique).map(|number| number.digits);
-    names.map(|name| Name::new(name).sound()).chain(numbers).filter(|key| !key.is_empty()).collect()
+    let mut unique = ours.numbers().map(RegisteredNumber::new).filter(RegisteredNumber::is_unique);
+    unique.any(|number| theirs.numbers().any(|other| number.is(&RegisteredNumber::new(other))))
 }

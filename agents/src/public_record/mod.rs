@@ -1,20 +1,19 @@
 //! Is this the same legal entity, is it in good standing, and is anything truly adverse?
 
 mod matching;
-mod names;
 mod registers;
 mod sanctions;
-pub mod signals;
+pub use countersign_domain::signal::public_record as signals; // for src
 mod subject;
 #[cfg(test)]
 mod tests;
 mod vat;
 mod web;
 
+use countersign_domain::name::legal as names;
 use futures_util::future::join5;
 
 use self::subject::Subject;
-pub use self::{matching::screening_keys, web::ADVERSE_WORDS};
 use crate::{
     case::Case,
     claim::Findings,

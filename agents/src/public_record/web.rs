@@ -1,5 +1,6 @@
 //! Web search: the supplier's site, its address, and adverse news.
 
+use countersign_domain::screening::ADVERSE_WORDS;
 use futures_util::future::{OptionFuture, join3};
 
 use super::{
@@ -17,21 +18,6 @@ use crate::{
 };
 
 const CHECK: &str = "web_search";
-/// What the news is searched for, and what a headline must then hold.
-pub const ADVERSE_WORDS: [&str; 12] = [
-    "fraud",
-    "scam",
-    "laundering",
-    "bribery",
-    "sanctioned",
-    "indicted",
-    "insolvency",
-    "liquidation",
-    "bankruptcy",
-    "Betrug",
-    "Insolvenz",
-    "fraude",
-];
 /// How words start in a story where the company is the one wronged, or cleared.
 const INNOCENT_STEMS: [&str; 9] =
     ["victim", "warn", "imperson", "posing", "target", "prevent", "detect", "cleared", "acquit"];

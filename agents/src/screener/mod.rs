@@ -2,7 +2,7 @@
 
 mod hidden;
 mod orders;
-pub mod signals;
+pub use countersign_domain::signal::screener as signals; // for src
 #[cfg(test)]
 mod tests;
 

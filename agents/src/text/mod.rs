@@ -1,17 +1,16 @@
 //! How the rules read text: as passages of words, against vocabularies, and by its looks.
 
 mod fold;
-pub(crate) mod glyphs;
 mod lexicon;
 mod passage;
-mod word_set;
 
 use core::ops::Range;
+
+pub(crate) use countersign_domain::text::{Words, glyphs};
 
 pub(crate) use self::{
     lexicon::{Lexicon, Term, Terms, around, leading_to},
     passage::{Passage, passages},
-    word_set::Words,
 };
 use crate::prelude::*;
 

@@ -3,7 +3,7 @@
 mod duplicates;
 mod fuse;
 mod history;
-pub mod signals;
+pub use countersign_domain::signal::verdict as signals; // for src
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,6 @@
 //! The payment details and the payment code.
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use rxing::{
     EncodeHints,
     qrcode::{common::ErrorCorrectionLevel, encoder::qrcode_encoder},

@@ -1,6 +1,6 @@
 //! What clerks and forgers do to a PDF.
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use pdf_writer::{Name, Rect, types::TextRenderingMode};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use countersign_agents::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme};
 
 use crate::{
     Problem, Problems, contacts, datev,

@@ -1,6 +1,6 @@
 //! What is particular to DATEV's format, where customers and every kind of booking share a file.
 
-use countersign_agents::invoice::Kind;
+use countersign_domain::invoice::Kind;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use countersign_agents::invoice::{Kind, PastInvoice};
+use countersign_domain::invoice::{Kind, PastInvoice};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 

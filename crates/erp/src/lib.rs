@@ -19,7 +19,7 @@ mod table;
 mod tests;
 mod words;
 
-use countersign_agents::{invoice::PastInvoice, supplier::Supplier};
+use countersign_domain::{invoice::PastInvoice, supplier::Supplier};
 
 use crate::{
     layout::{Column, FileKind},

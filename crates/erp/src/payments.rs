@@ -1,6 +1,6 @@
 //! The rows of a payment run that an ERP wrote as a table.
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use rust_decimal::Decimal;
 
 use crate::{

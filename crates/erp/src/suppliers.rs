@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use countersign_agents::supplier::Supplier;
+use countersign_domain::supplier::Supplier;
 
 use crate::{
     Problem, Problems, accounts,

@@ -1,6 +1,6 @@
 //! The one thing that a document may choose in a query: a well-formed name.
 
-use countersign_agents::token::ToolError;
+use countersign_domain::token::ToolError;
 
 const MAX_NAME_BYTES: usize = 253;
 const MAX_LABEL_BYTES: usize = 63;

@@ -17,7 +17,7 @@ mod words;
 
 use std::{fmt::Display, sync::Arc};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
     token::{Request, ToolError},
     tools::{

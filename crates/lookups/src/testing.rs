@@ -2,7 +2,7 @@
 
 use std::{fmt::Debug, time::Duration};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{LookupReply, Receipts, Record},
     token::{Request, ToolError},
 };

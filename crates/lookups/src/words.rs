@@ -1,6 +1,6 @@
 //! Text on its way into a query, and out of a reply.
 
-use countersign_agents::token::ToolError;
+use countersign_domain::token::ToolError;
 
 const MAX_TERM_CHARS: usize = 160;
 

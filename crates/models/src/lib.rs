@@ -12,7 +12,7 @@ mod tests;
 use std::time::{Duration, Instant};
 
 use backon::{ExponentialBuilder, Retryable};
-use countersign_agents::tools::model::Usage;
+use countersign_domain::tools::model::Usage;
 use countersign_outbound::{SecretValue, client_builder, describe, read_body};
 use moka::future::Cache;
 use reqwest::{Client, Url, header::RETRY_AFTER};

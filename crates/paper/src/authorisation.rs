@@ -1,6 +1,6 @@
 //! The draft payment authorisation.
 
-use countersign_agents::tools::documents::Envelope;
+use countersign_domain::tools::documents::Envelope;
 
 use crate::{
     Heading,

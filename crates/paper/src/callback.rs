@@ -1,6 +1,6 @@
 //! The callback sheet: whom to call, what to say, and the record that an insurer will ask for.
 
-use countersign_agents::{account::Account, tools::documents::CallbackSheet};
+use countersign_domain::{account::Account, tools::documents::CallbackSheet};
 
 use crate::{
     Heading,

@@ -2,7 +2,7 @@
 //!
 //! Every text has a limit in lines, which is what keeps a form on one page.
 
-use countersign_agents::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme};
 
 use crate::{
     Heading,

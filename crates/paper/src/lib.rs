@@ -10,7 +10,7 @@ mod page;
 mod tests;
 mod typeface;
 
-use countersign_agents::tools::documents::{CallbackSheet, Envelope};
+use countersign_domain::tools::documents::{CallbackSheet, Envelope};
 
 /// The case that a sheet belongs to.
 pub struct Heading<'a> {

@@ -1,4 +1,4 @@
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 
 use super::*;
 use crate::{

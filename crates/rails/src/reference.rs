@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 
 const RF_LENGTHS: RangeInclusive<usize> = 5..=25;
 const QRR_LENGTH: usize = 27;

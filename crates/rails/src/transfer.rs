@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use iso_currency::Currency;
 use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;

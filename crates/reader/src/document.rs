@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use countersign_agents::message::{Channel, Document, Format, Gap};
+use countersign_domain::message::{Channel, Document, Format, Gap};
 use image::{DynamicImage, ImageFormat, imageops::FilterType};
 
 use crate::{

@@ -19,7 +19,7 @@ mod xml;
 
 use std::panic::{self, AssertUnwindSafe};
 
-use countersign_agents::message::{Document, Gap, Message};
+use countersign_domain::message::{Document, Gap, Message};
 use serde::{Deserialize, Serialize};
 
 pub use crate::mail::messages_of_mbox;

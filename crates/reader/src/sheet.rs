@@ -1,6 +1,6 @@
 //! Places text on a page, whether it was drawn there or read from its pixels.
 
-use countersign_agents::message::{Bounds, Channel, Gap, OnPage, PageSize, Place, Span, Word};
+use countersign_domain::message::{Bounds, Channel, Gap, OnPage, PageSize, Place, Span, Word};
 use kurbo::{Affine, Rect, Size};
 
 use crate::text::push_word;

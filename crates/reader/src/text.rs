@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use countersign_agents::message::{Concealment, OnPage, Place, Span, Word};
+use countersign_domain::message::{Concealment, OnPage, Place, Span, Word};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 /// Tag characters mirror ASCII from here.

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use countersign_agents::message::{Arrival, Mail};
+use countersign_domain::message::{Arrival, Mail};
 use sha2::{Digest, Sha256};
 use zip::{ZipArchive, result::ZipError};
 

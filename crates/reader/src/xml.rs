@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap};
 
-use countersign_agents::message::{Channel, Place, Span};
+use countersign_domain::message::{Channel, Place, Span};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use mail_parser::decoders::base64::base64_decode;
 use roxmltree::{Node, ParsingOptions};

@@ -1,4 +1,3 @@
-mod comparing;
 mod results;
 
 use jiff::ToSpan;

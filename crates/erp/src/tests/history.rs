@@ -1,4 +1,4 @@
-use countersign_agents::invoice::Kind;
+use countersign_domain::invoice::Kind;
 
 use super::*;
 

@@ -2,7 +2,7 @@
 
 use std::{borrow::Borrow, collections::HashMap, hash::Hash, time::Instant};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts, Source, Sources},
     token::ToolError,
     tools::domains::{DkimOutcome, DkimSignature},

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
     token::ToolError,
 };

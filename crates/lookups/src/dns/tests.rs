@@ -1,5 +1,5 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
-use countersign_agents::tools::domains::DkimOutcome;
+use countersign_domain::tools::domains::DkimOutcome;
 use hickory_resolver::proto::rr::rdata::{A, TXT};
 use mail_auth::{
     common::{crypto::Ed25519Key, headers::HeaderWriter},

@@ -6,7 +6,7 @@ mod tests;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
     token::ToolError,
     tools::domains::Registration,

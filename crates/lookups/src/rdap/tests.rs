@@ -1,4 +1,4 @@
-use countersign_agents::tools::domains::LookUpDomain;
+use countersign_domain::tools::domains::LookUpDomain;
 use futures_util::future::join_all;
 use jiff::civil::date;
 use serde_json::json;

@@ -2,9 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
-    identity::name_key,
+    name::name_key,
     token::ToolError,
     tools::registries::{Company, Entity, SearchCompaniesHouse, Standing},
 };

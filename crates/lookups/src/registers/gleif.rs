@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
     token::ToolError,
     tools::registries::{Company, Entity, SearchGleif, Standing},

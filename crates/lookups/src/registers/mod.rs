@@ -6,7 +6,7 @@ pub(crate) mod gleif;
 mod tests;
 pub(crate) mod vies;
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
     token::ToolError,
     tools::registries::Company,

@@ -1,4 +1,4 @@
-use countersign_agents::tools::registries::{
+use countersign_domain::tools::registries::{
     CheckVat, Entity, SearchCompaniesHouse, SearchGleif, Standing, VatStatus,
 };
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! The EU's consolidated list, as XML or as CSV.
 
-use countersign_agents::tools::registries::Entity;
+use countersign_domain::tools::registries::Entity;
 use roxmltree::Document;
 
 use super::{

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use countersign_agents::{
-    public_record::screening_keys,
+use countersign_domain::{
+    screening::screening_keys,
     tools::registries::{Listing, ScreenSanctions},
 };
 

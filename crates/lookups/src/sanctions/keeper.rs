@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use countersign_agents::tools::registries::Listing;
+use countersign_domain::tools::registries::Listing;
 use countersign_outbound::{Clients, under};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;

@@ -12,7 +12,7 @@ mod uk;
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, LookupReply, Receipts, Record},
     token::ToolError,
     tools::registries::{Listing, ScreenSanctions, Screening},

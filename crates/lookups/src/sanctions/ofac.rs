@@ -1,6 +1,6 @@
 //! OFAC's list: three CSV files with no header, told apart by their number of columns.
 
-use countersign_agents::tools::registries::Listing;
+use countersign_domain::tools::registries::Listing;
 
 use super::{Listings, Publisher, add, countries, numbers_in};
 use crate::words::joined;

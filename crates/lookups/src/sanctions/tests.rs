@@ -4,7 +4,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use countersign_agents::tools::registries::Entity;
+use countersign_domain::tools::registries::Entity;
 use tempfile::tempdir;
 use wiremock::{MockServer, ResponseTemplate};
 

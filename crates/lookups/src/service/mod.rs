@@ -10,7 +10,7 @@ mod tests;
 use std::{sync::Arc, time::Duration};
 
 use backon::{ExponentialBuilder, Retryable};
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, LookupReply, Receipts, Record},
     token::ToolError,
 };

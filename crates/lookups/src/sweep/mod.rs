@@ -7,9 +7,9 @@ mod tests;
 
 use std::{sync::Arc, time::Duration};
 
-use countersign_agents::{
-    domain_sentinel::likeliest_imitations,
+use countersign_domain::{
     evidence::{Receipts, Record},
+    host::likeliest_imitations,
     token::ToolError,
     tools::domains::Sweep,
 };

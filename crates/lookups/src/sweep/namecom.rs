@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
     token::ToolError,
 };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
     tools::domains::{Registration, Sweep},
 };

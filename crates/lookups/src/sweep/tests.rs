@@ -1,4 +1,4 @@
-use countersign_agents::tools::domains::SweepLookalikes;
+use countersign_domain::tools::domains::SweepLookalikes;
 use serde_json::json;
 use wiremock::{
     Mock, MockServer, ResponseTemplate,

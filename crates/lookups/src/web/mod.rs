@@ -5,9 +5,9 @@ mod tests;
 
 use std::{num::NonZeroU8, sync::Arc, time::Duration};
 
-use countersign_agents::{
+use countersign_domain::{
     evidence::{Cited, Receipts},
-    public_record::ADVERSE_WORDS,
+    screening::ADVERSE_WORDS,
     token::ToolError,
     tools::registries::{SearchWeb, Topic, WebResult},
 };

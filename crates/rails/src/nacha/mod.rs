@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use countersign_agents::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme};
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 

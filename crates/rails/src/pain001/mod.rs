@@ -8,7 +8,7 @@ mod xml;
 
 use std::collections::BTreeMap;
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 

@@ -1,6 +1,6 @@
 //! The payer or a payee: its name and address, its account and its bank.
 
-use countersign_agents::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme};
 
 use super::{
     Version,

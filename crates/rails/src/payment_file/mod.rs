@@ -8,7 +8,7 @@ mod tests;
 
 use std::fmt;
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 pub use countersign_erp::Options;
 use rust_decimal::Decimal;
 

@@ -2,7 +2,7 @@
 
 use std::{mem, ops::RangeInclusive};
 
-use countersign_agents::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme};
 use rust_decimal::Decimal;
 
 use super::{Line, PaymentFile, Position};

@@ -1,6 +1,6 @@
 //! Reads pain.001 by local names, which are the same in every version and national variant.
 
-use countersign_agents::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme};
 use quick_xml::events::Event;
 use roxmltree::{Document, Node};
 use rust_decimal::Decimal;

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use countersign_agents::account::Account;
+use countersign_domain::account::Account;
 use jiff::SignedDuration;
 use reqwest::Method;
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use countersign_agents::message::{Channel, Concealment, Place, Span};
+use countersign_domain::message::{Channel, Concealment, Place, Span};
 
 use crate::{limits, text};
 

@@ -1,6 +1,6 @@
 //! The headers of a mail.
 
-use countersign_agents::message::{Channel, Mailbox, Place, Span};
+use countersign_domain::message::{Channel, Mailbox, Place, Span};
 use mail_parser::{Address, HeaderName, Message, MessageParser, parsers::MessageStream};
 
 use crate::text;

@@ -13,7 +13,7 @@ mod thread;
 mod tnef;
 mod wording;
 
-use countersign_agents::message::{Arrival, Channel, Mail};
+use countersign_domain::message::{Arrival, Channel, Mail};
 
 pub(crate) use self::body::{Body, spans as body_spans};
 use self::head::Head;

@@ -1,6 +1,6 @@
 //! What form fields, notes and links say beyond what their appearances draw.
 
-use countersign_agents::message::{Channel, Concealment, Place, Span};
+use countersign_domain::message::{Channel, Concealment, Place, Span};
 use hayro::{
     hayro_interpret::{RectExt, TransformExt},
     hayro_syntax::{

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use countersign_agents::message::{Channel, Concealment};
+use countersign_domain::message::{Channel, Concealment};
 use hayro::hayro_interpret::{
     font::{self, GlyphIdentifier, GlyphRun, OutlineGlyph},
     hayro_cmap::BfString,

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use countersign_agents::message::{Channel, Concealment, Span};
+use countersign_domain::message::{Channel, Concealment, Span};
 use kurbo::Rect;
 use unicode_normalization::char::compose;
 

@@ -13,7 +13,7 @@ mod scene;
 mod sight;
 mod tracery;
 
-use countersign_agents::message::Document;
+use countersign_domain::message::Document;
 use hayro::hayro_syntax::{self, DecryptionError, LoadPdfError};
 use image::DynamicImage;
 

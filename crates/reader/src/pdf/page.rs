@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use countersign_agents::message::{Bounds, Channel, Document, Place, Span};
+use countersign_domain::message::{Bounds, Channel, Document, Place, Span};
 use hayro::hayro_syntax::{Pdf, page::Page};
 use image::DynamicImage;
 use kurbo::{Affine, Point, Rect};

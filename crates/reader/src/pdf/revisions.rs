@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use countersign_agents::message::{Channel, Place, Span};
+use countersign_domain::message::{Channel, Place, Span};
 use hayro::hayro_syntax::Pdf;
 use memchr::memmem;
 

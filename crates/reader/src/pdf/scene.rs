@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use countersign_agents::message::Channel;
+use countersign_domain::message::Channel;
 use hayro::{
     hayro_interpret::{
         BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps,

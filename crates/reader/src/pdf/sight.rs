@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use countersign_agents::message::{Channel, Concealment, Span};
+use countersign_domain::message::{Channel, Concealment, Span};
 use kurbo::{Point, Rect};
 
 use super::{

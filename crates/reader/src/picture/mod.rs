@@ -10,7 +10,7 @@ pub(crate) mod ocr;
 mod pose;
 pub(crate) mod qr;
 
-use countersign_agents::message::{Channel, Document};
+use countersign_domain::message::{Channel, Document};
 use image::{DynamicImage, GrayImage, imageops::FilterType};
 use kurbo::{Affine, Size};
 

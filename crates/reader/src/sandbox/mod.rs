@@ -15,7 +15,7 @@ use std::{
     time::Duration,
 };
 
-use countersign_agents::message::Message;
+use countersign_domain::message::Message;
 use serde::{Deserialize, Serialize};
 
 pub use self::serve::serve;

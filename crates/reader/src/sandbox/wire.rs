@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use countersign_agents::message::Message;
+use countersign_domain::message::Message;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Confinement;

@@ -1,6 +1,6 @@
 //! Headers, bodies, forwards and replies.
 
-use countersign_agents::message::Arrival;
+use countersign_domain::message::Arrival;
 
 use super::{build::*, *};
 

@@ -8,7 +8,7 @@ mod pdf;
 mod pictures;
 mod wrappings;
 
-use countersign_agents::message::{Channel, Concealment, Message, OnPage, Place, Span};
+use countersign_domain::message::{Channel, Concealment, Message, OnPage, Place, Span};
 
 use crate::Options;
 

@@ -1,6 +1,6 @@
 //! XML, archives, Outlook's formats, signatures, and files that cannot be read.
 
-use countersign_agents::message::{Arrival, Format};
+use countersign_domain::message::{Arrival, Format};
 
 use super::{build::*, *};
 use crate::limits;

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{
+    Host,
     distance::{SIMILAR, SLIP, TWIN, TYPO, distance},
-    host::Host,
     vocabulary::VOCABULARY,
 };
 use crate::{
@@ -50,7 +50,7 @@ pub enum Technique {
 
 impl Technique {
     /// Completes "it imitates the domain …".
-    pub(super) fn phrase(self) -> &'static str {
+    pub fn phrase(self) -> &'static str {
         match self {
             Self::Homoglyph => "with letters that look alike",
             Self::Hyphenation => "with a hyphen added or dropped",
@@ -65,7 +65,7 @@ impl Technique {
 
 /// What else ties the candidate to the official name's owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Context {
+pub enum Context {
     /// Nothing, so the likeness has to be beyond chance.
     Unprompted,
     /// It writes in the owner's name, so a looser likeness is no accident.
@@ -80,7 +80,7 @@ pub fn compare(official: &str, candidate: &str) -> Comparison {
     }
 }
 
-pub(crate) fn relate(official: &Host, candidate: &Host, context: Context) -> Comparison {
+pub fn relate(official: &Host, candidate: &Host, context: Context) -> Comparison {
     let plain = |relation| Comparison { relation, technique: None };
     if official == candidate || official.registrable() == candidate.as_str() {
         plain(Relation::Same)
@@ -116,7 +116,7 @@ fn technique(official: &Host, candidate: &Host, context: Context) -> Option<Tech
     }
 }
 
-pub(super) fn respelling(name: &str, other: &str, context: Context) -> Option<Technique> {
+pub fn respelling(name: &str, other: &str, context: Context) -> Option<Technique> {
     let (name_letters, other_letters) = (letters(name), letters(other));
     let length = name_letters.chars().count();
     // A hyphen may be the letter that was mistyped, or may have come and gone beside the typo.

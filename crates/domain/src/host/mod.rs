@@ -1,8 +1,16 @@
 //! Host names and mail addresses, in one spelling each.
 
+pub mod compare;
+mod distance;
+mod imitations;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
 use core::fmt;
 
-use super::vocabulary::VOCABULARY;
+pub use self::imitations::likeliest_imitations;
+use self::vocabulary::VOCABULARY;
 use crate::{prelude::*, supplier::Supplier, text::glyphs};
 
 /// What DNS allows.
@@ -11,7 +19,7 @@ const LONGEST_LABEL: usize = 63;
 
 /// A host name that has a registrable part, in lower-case ASCII.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Host {
+pub struct Host {
     ascii: String,
     registrable_at: usize,
     suffix_at: usize,
@@ -20,7 +28,7 @@ pub(crate) struct Host {
 
 impl Host {
     /// Takes Unicode or punycode, in any case, with or without the root's dot.
-    pub(crate) fn parse(written: &str) -> Option<Self> {
+    pub fn parse(written: &str) -> Option<Self> {
         let written = written.trim().trim_end_matches('.');
         if written.chars().count() > LONGEST_NAME {
             return None;
@@ -41,50 +49,50 @@ impl Host {
         })
     }
 
-    pub(crate) fn as_str(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         &self.ascii
     }
 
     /// `brindle.co.uk` of `mail.brindle.co.uk`.
-    pub(crate) fn registrable(&self) -> &str {
+    pub fn registrable(&self) -> &str {
         &self.ascii[self.registrable_at..]
     }
 
-    pub(crate) fn suffix(&self) -> &str {
+    pub fn suffix(&self) -> &str {
         &self.ascii[self.suffix_at..]
     }
 
-    pub(crate) fn has_listed_suffix(&self) -> bool {
+    pub fn has_listed_suffix(&self) -> bool {
         self.listed_suffix
     }
 
     /// The label that its owner chose, in Unicode: `brindle` of `mail.brindle.co.uk`.
-    pub(crate) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         decode(&self.ascii[self.registrable_at..self.suffix_at - 1])
     }
 
     /// Every label before the suffix, in Unicode.
-    pub(crate) fn labels(&self) -> Vec<String> {
+    pub fn labels(&self) -> Vec<String> {
         self.ascii[..self.suffix_at - 1].split('.').map(decode).collect()
     }
 
-    pub(crate) fn same_owner(&self, other: &Self) -> bool {
+    pub fn same_owner(&self, other: &Self) -> bool {
         self.registrable() == other.registrable()
     }
 
-    pub(crate) fn is_free_mail(&self) -> bool {
+    pub fn is_free_mail(&self) -> bool {
         VOCABULARY.free_mail.contains(self.registrable())
             || VOCABULARY.free_mail_in_every_country.contains(&self.name()) && self.is_national()
     }
 
     /// A service that sends mail, hosts pages or wraps links for anyone who signs up.
-    pub(crate) fn is_carrier(&self) -> bool {
+    pub fn is_carrier(&self) -> bool {
         let lists = [&VOCABULARY.billing_platforms, &VOCABULARY.hosts, &VOCABULARY.link_wrappers];
         lists.iter().any(|list| list.contains(self.registrable()) || list.contains(self.suffix()))
     }
 
     /// Anyone can have an address here, so the domain vouches for nobody.
-    pub(crate) fn is_shared(&self) -> bool {
+    pub fn is_shared(&self) -> bool {
         self.is_free_mail() || self.is_carrier()
     }
 
@@ -105,6 +113,11 @@ impl fmt::Display for Host {
     }
 }
 
+/// The domains of the services that send mail in a customer's name.
+pub fn billing_platforms() -> impl Iterator<Item = &'static str> {
+    VOCABULARY.billing_platforms.iter()
+}
+
 fn decode(label: &str) -> String {
     let decoded = label.strip_prefix("xn--").and_then(idna::punycode::decode_to_string);
     decoded.unwrap_or_else(|| label.to_owned())
@@ -119,24 +132,24 @@ fn encode_anyway(written: &str) -> Option<String> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Address {
+pub struct Address {
     local: String,
-    pub(crate) host: Host,
+    pub host: Host,
 }
 
 impl Address {
-    pub(crate) fn parse(written: &str) -> Option<Self> {
+    pub fn parse(written: &str) -> Option<Self> {
         let (local, host) = written.trim().rsplit_once('@')?;
         Some(Self { local: local.to_lowercase(), host: Host::parse(host)? })
     }
 
     /// In lower-case ASCII, as a record keeps it.
-    pub(crate) fn bare(&self) -> String {
+    pub fn bare(&self) -> String {
         format!("{}@{}", self.local, self.host.as_str())
     }
 
     /// Whether mail to both reaches one person.
-    pub(crate) fn same_mailbox(&self, other: &Self) -> bool {
+    pub fn same_mailbox(&self, other: &Self) -> bool {
         self.delivered_to() == other.delivered_to()
     }
 
@@ -160,7 +173,7 @@ impl Address {
     }
 
     /// The part before the `@` at a glance, without the digits that get a taken name accepted.
-    pub(crate) fn outline(&self) -> String {
+    pub fn outline(&self) -> String {
         let stem = self.untagged().trim_end_matches(|c: char| c.is_ascii_digit());
         glyphs::outline(if stem.is_empty() { self.untagged() } else { stem })
     }
@@ -174,15 +187,15 @@ impl fmt::Display for Address {
 
 /// Where a supplier's file says that it can be reached.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Contacts {
+pub struct Contacts {
     /// The domains that it alone controls.
-    pub(crate) domains: Vec<Host>,
+    pub domains: Vec<Host>,
     /// Its addresses at domains that it shares with strangers.
-    pub(crate) mailboxes: Vec<Address>,
+    pub mailboxes: Vec<Address>,
 }
 
 impl Contacts {
-    pub(crate) fn of(supplier: &Supplier) -> Self {
+    pub fn of(supplier: &Supplier) -> Self {
         let addresses = supplier.emails.iter().filter_map(|email| Address::parse(email));
         let (mut mailboxes, own): (Vec<_>, Vec<_>) = addresses.partition(|it| it.host.is_shared());
         mailboxes.retain(|it| !it.host.is_carrier() || it.is_reserved_for(&supplier.name));
@@ -197,15 +210,15 @@ impl Contacts {
         Self { domains, mailboxes }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.domains.is_empty() && self.mailboxes.is_empty()
     }
 
-    pub(crate) fn owns(&self, host: &Host) -> bool {
+    pub fn owns(&self, host: &Host) -> bool {
         self.domains.iter().any(|domain| domain.same_owner(host))
     }
 
-    pub(crate) fn includes(&self, address: &Address) -> bool {
+    pub fn includes(&self, address: &Address) -> bool {
         self.owns(&address.host) || self.mailboxes.iter().any(|known| known.same_mailbox(address))
     }
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::tool;
 use crate::{
-    account::Account, evidence::Cited, identity::SupplierKey, invoice::PastInvoice, prelude::*,
-    supplier::Supplier,
+    account::Account, evidence::Cited, invoice::PastInvoice, prelude::*, supplier::Supplier,
+    supplier::SupplierKey,
 };
 
 /// The suppliers filed under any of these keys, in order of id. A key that more than
@@ -30,7 +30,7 @@ pub struct ReadHistory {
     pub supplier_id: Option<String>,
     /// Finds the invoices that were filed under a name, for want of an id.
     pub supplier_name: Option<String>,
-    /// Compared by [`crate::identity::number_key`].
+    /// Compared by [`crate::number::number_key`].
     pub number: Option<String>,
     pub total: Option<Decimal>,
     pub accounts: Vec<Account>,

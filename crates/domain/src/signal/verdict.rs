@@ -1,4 +1,4 @@
-//! The signals that this module raises.
+//! The signals that the agents' `verdict` module raises.
 
 use crate::signal::{Signal, Weight};
 

@@ -1,6 +1,9 @@
 //! Company names, however they are spelled.
 
-use super::vocabulary::VOCABULARY;
+pub mod legal;
+mod vocabulary;
+
+use self::vocabulary::VOCABULARY;
 use crate::{
     prelude::*,
     text::glyphs::{latin, outline},
@@ -68,7 +71,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// The keys of a name, and of each name in "Brindle Ltd t/a Toolbarn" or "Brindle (Leeds)".
-pub(super) fn trading_names(name: &str) -> Vec<String> {
+pub fn trading_names(name: &str) -> Vec<String> {
     let lower = name.to_lowercase();
     let halves = TRADING_AS.iter().find_map(|marker| lower.split_once(marker));
     let before_brackets = lower.split_once('(').map(|(before, _)| before);
@@ -80,20 +83,20 @@ pub(super) fn trading_names(name: &str) -> Vec<String> {
 }
 
 /// The keys that this name would have if a narrow field had cut it short.
-pub(super) fn truncations(name: &str) -> Vec<String> {
+pub fn truncations(name: &str) -> Vec<String> {
     let whole = spelling(&words(name));
     CUT_LENGTHS.filter_map(|length| whole.get(..length)).map(str::to_owned).collect()
 }
 
 /// Whether a name on file is long enough to have been cut short, and ends as if it was.
-pub(super) fn may_be_cut_short(name: &str) -> bool {
+pub fn may_be_cut_short(name: &str) -> bool {
     let ends_in_legal_form =
         words(name).last().is_some_and(|it| VOCABULARY.legal_forms.contains(it));
     name.chars().count() >= NARROWEST_FIELD && !ends_in_legal_form
 }
 
 /// Whether one key could be the other misread, or with words left out.
-pub(super) fn is_near(one: &str, other: &str) -> bool {
+pub fn is_near(one: &str, other: &str) -> bool {
     let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
     long.len() <= LONGEST_NAME
         && (short.len() >= DISTINCT_WORD && long.contains(short)
@@ -101,7 +104,7 @@ pub(super) fn is_near(one: &str, other: &str) -> bool {
 }
 
 /// The keys of the parts of a line such as "Brindle Tools Ltd · 4 Mill Lane · Leeds".
-pub(super) fn names_in_line(line: &str) -> Vec<String> {
+pub fn names_in_line(line: &str) -> Vec<String> {
     if line.len() > LONGEST_NAME {
         return Vec::new();
     }
@@ -111,7 +114,7 @@ pub(super) fn names_in_line(line: &str) -> Vec<String> {
 }
 
 /// The keys of every name that could be in a short text such as "Jo at Brindle Tools Accounts".
-pub(crate) fn names_within(text: &str) -> Vec<String> {
+pub fn names_within(text: &str) -> Vec<String> {
     if text.len() > LONGEST_NAME {
         return Vec::new();
     }

@@ -2,13 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::names::trading_names;
 use crate::{
     account::Account,
-    domain_sentinel::{
-        compare::embedded_names,
-        host::{Address, Contacts, Host},
-    },
+    host::{Address, Contacts, Host, compare::embedded_names},
+    name::trading_names,
     prelude::*,
     supplier::Supplier,
     text::glyphs::{letters, outline},
@@ -56,31 +53,31 @@ impl SupplierKey {
         Self(kind.chars().chain([':']).chain(value.chars().take(LONGEST_KEY)).collect())
     }
 
-    pub(super) fn name(name_key: &str) -> Self {
+    pub fn name(name_key: &str) -> Self {
         Self::new("name", name_key)
     }
 
     /// By its digits, since the country's prefix is often left off.
-    pub(super) fn tax_id(tax_id: &str) -> Option<Self> {
+    pub fn tax_id(tax_id: &str) -> Option<Self> {
         let digits: String = tax_id.chars().filter(char::is_ascii_digit).collect();
         (digits.trim_matches('0').len() >= FEWEST_TAX_DIGITS).then(|| Self::new("tax", &digits))
     }
 
-    pub(super) fn account(account: &Account) -> Self {
+    pub fn account(account: &Account) -> Self {
         Self::new("account", &account.key())
     }
 
-    pub(super) fn mailbox(address: &Address) -> Self {
+    pub fn mailbox(address: &Address) -> Self {
         Self::new("mailbox", &address.outline())
     }
 
     /// Finds the host's owner, and the owners of its siblings and its twins.
-    pub(crate) fn domain(host: &Host) -> Self {
+    pub fn domain(host: &Host) -> Self {
         Self::new("domain", &outline(&host.name()))
     }
 
     /// Finds the host's owner, and those whose domains it may imitate.
-    pub(crate) fn imitated_by(host: &Host) -> Vec<Self> {
+    pub fn imitated_by(host: &Host) -> Vec<Self> {
         let name: Vec<char> = outline(&host.name()).chars().collect();
         let lengths = name.len().saturating_sub(LENGTH_SLACK)..=name.len() + LENGTH_SLACK;
         let mistyped = lengths.flat_map(|length| Self::with_a_third_missing(&name, length));
@@ -103,16 +100,16 @@ impl SupplierKey {
     }
 }
 
-pub(super) fn names_of(supplier: &Supplier) -> impl Iterator<Item = &String> {
+pub fn names_of(supplier: &Supplier) -> impl Iterator<Item = &String> {
     [&supplier.name].into_iter().chain(&supplier.other_names)
 }
 
-pub(super) fn name_keys(supplier: &Supplier) -> Vec<String> {
+pub fn name_keys(supplier: &Supplier) -> Vec<String> {
     names_of(supplier).flat_map(|name| trading_names(name)).collect()
 }
 
 /// One may lack the other's country prefix, or a suffix such as `MWST`.
-pub(super) fn same_tax_id(one: &str, other: &str) -> bool {
+pub fn same_tax_id(one: &str, other: &str) -> bool {
     let (one, other) = (letters(one), letters(other));
     SupplierKey::tax_id(&one).is_some_and(|key| Some(key) == SupplierKey::tax_id(&other))
         && (one.contains(&other) || other.contains(&one))

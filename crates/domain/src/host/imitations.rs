@@ -3,8 +3,8 @@
 use alloc::collections::BTreeSet;
 
 use super::{
+    Host,
     distance::{SWAPS, TWIN},
-    host::Host,
 };
 use crate::prelude::*;
 

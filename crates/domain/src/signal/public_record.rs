@@ -1,4 +1,4 @@
-//! The signals that this module raises.
+//! The signals that the agents' `public_record` module raises.
 //!
 //! None is deception: honest firms trade under other names, lapse and file late, and an oddity
 //! would make every such newcomer `high`.

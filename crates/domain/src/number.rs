@@ -24,18 +24,18 @@ pub fn number_key(number: &str) -> String {
 }
 
 /// The runs of letters and the runs of digits, in lower case.
-pub(crate) fn groups(number: &str) -> Vec<String> {
+pub fn groups(number: &str) -> Vec<String> {
     let characters: Vec<char> = latin(number).chars().collect();
     let class = |c: &char| (c.is_alphanumeric(), c.is_ascii_digit());
     let runs = characters.chunk_by(|one, other| class(one) == class(other));
     runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
 }
 
-pub(crate) fn is_digits(group: &str) -> bool {
+pub fn is_digits(group: &str) -> bool {
     group.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-pub(crate) fn unpadded(group: &str) -> &str {
+pub fn unpadded(group: &str) -> &str {
     match group.trim_start_matches('0') {
         "" => "0",
         rest => rest,

@@ -44,7 +44,7 @@ const READ_AS: &[(&str, &str)] = &[
 
 /// The text in lower case, with each letter replaced by the unaccented Latin one that it passes
 /// for. A letter that passes for none stays, and invisible characters go.
-pub(crate) fn latin(text: &str) -> String {
+pub fn latin(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
@@ -74,12 +74,12 @@ fn is_invisible(c: char) -> bool {
 }
 
 /// The letters and digits of the text, as [`latin`] reads them.
-pub(crate) fn letters(text: &str) -> String {
+pub fn letters(text: &str) -> String {
     latin(text).chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 /// Equal for two names that are the same at a glance.
-pub(crate) fn outline(text: &str) -> String {
+pub fn outline(text: &str) -> String {
     let glance = |c| match c {
         '0' => 'o',
         '1' | 'i' => 'l',

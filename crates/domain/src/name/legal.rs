@@ -5,7 +5,7 @@ use alloc::collections::BTreeMap;
 use once_cell::sync::Lazy;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::{identity::name_key, prelude::*};
+use crate::{name::name_key, prelude::*};
 
 /// Each legal form in its spellings, without spaces or stops.
 const FORMS: &[&str] = &[
@@ -70,16 +70,16 @@ static FORM_BY_SPELLING: Lazy<BTreeMap<&str, &str>> = Lazy::new(|| {
     FORMS.iter().copied().flat_map(spellings).collect()
 });
 
-pub(super) struct Name {
+pub struct Name {
     /// Without the legal form, in lower case.
-    pub(super) words: Vec<String>,
-    pub(super) form: Option<&'static str>,
+    pub words: Vec<String>,
+    pub form: Option<&'static str>,
     key: String,
 }
 
 /// From least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub enum Likeness {
     Different,
     SoundsAlike,
     OtherForm,
@@ -89,13 +89,13 @@ pub(super) enum Likeness {
 }
 
 impl Name {
-    pub(super) fn new(written: &str) -> Self {
+    pub fn new(written: &str) -> Self {
         let mut words = words(written);
         let form = take_form(&mut words);
         Self { key: name_key(&words.join(" ")), words, form }
     }
 
-    pub(super) fn likeness(&self, other: &Self) -> Likeness {
+    pub fn likeness(&self, other: &Self) -> Likeness {
         match (self.form, other.form) {
             _ if self.key.is_empty() => Likeness::Different,
             _ if self.key != other.key && self.sound() == other.sound() => Likeness::SoundsAlike,
@@ -106,12 +106,12 @@ impl Name {
         }
     }
 
-    pub(super) fn is_distinctive(&self) -> bool {
+    pub fn is_distinctive(&self) -> bool {
         self.key.chars().count() >= MIN_DISTINCTIVE_CHARS
     }
 
     /// Equal for names that are at all alike.
-    pub(super) fn sound(&self) -> String {
+    pub fn sound(&self) -> String {
         let respell = |key: String, (from, to): &(&str, &str)| key.replace(from, to);
         let mut letters: Vec<char> =
             SOUND_ALIKES.iter().fold(self.key.clone(), respell).chars().collect();
@@ -120,7 +120,7 @@ impl Name {
     }
 
     /// How well a sentence names this company, by the legal form that follows the name in it.
-    pub(super) fn likeness_in(&self, sentence: &str) -> Likeness {
+    pub fn likeness_in(&self, sentence: &str) -> Likeness {
         let sentence = words(sentence);
         let likeness_at = |start: usize| {
             let rest = sentence[start..].strip_prefix(self.words.as_slice())?;
@@ -136,7 +136,7 @@ impl Name {
 }
 
 /// In lower case. Stops join what they stand between, as in `L.L.C.`, and "and" is left out like `&`.
-pub(super) fn words(text: &str) -> Vec<String> {
+pub fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace('.', "");
     let words = text.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
     words.filter(|word| !matches!(*word, "" | "and")).map(String::from).collect()

@@ -1,4 +1,4 @@
-//! The signals that this module raises.
+//! The signals that the agents' `extractor` module raises.
 
 use crate::signal::{Signal, Weight};
 
@@ -23,4 +23,4 @@ pub static TOTALS_DIFFER: Signal = Signal {
     next_step: "Ask the supplier, at a contact on file, which total is right and for a corrected invoice.",
 };
 
-pub(crate) static ALL: &[&Signal] = &[&UNREADABLE, &ILLEGIBLE, &TOTALS_DIFFER];
+pub static ALL: &[&Signal] = &[&UNREADABLE, &ILLEGIBLE, &TOTALS_DIFFER];

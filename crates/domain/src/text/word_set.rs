@@ -9,14 +9,14 @@ use crate::prelude::*;
 /// A set, written as one string with spaces between its words.
 #[derive(Deserialize)]
 #[serde(from = "String")]
-pub(crate) struct Words(BTreeSet<String>);
+pub struct Words(BTreeSet<String>);
 
 impl Words {
-    pub(crate) fn contains(&self, word: &str) -> bool {
+    pub fn contains(&self, word: &str) -> bool {
         self.0.contains(word)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }
 }

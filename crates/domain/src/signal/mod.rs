@@ -1,12 +1,17 @@
 //! The kinds of claim, and the one rule that turns them into a level.
 
+pub mod accounts;
+pub mod advice;
+pub mod domain_sentinel;
+pub mod extractor;
+pub mod identity;
+pub mod public_record;
+pub mod screener;
+pub mod verdict;
+
 use core::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-
-use crate::{
-    accounts, advice, domain_sentinel, extractor, identity, public_record, screener, verdict,
-};
 
 /// A kind of claim. Only this crate can define one, and each is in the [`catalogue`].
 #[derive(Debug, PartialEq, Eq)]
@@ -101,14 +106,14 @@ pub static INCOMPLETE: Signal = Signal {
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
     let by_owner: [&[&Signal]; 8] = [
-        screener::signals::ALL,
-        extractor::signals::ALL,
-        accounts::signals::ALL,
-        identity::signals::ALL,
-        public_record::signals::ALL,
-        domain_sentinel::signals::ALL,
-        verdict::signals::ALL,
-        advice::signals::ALL,
+        screener::ALL,
+        extractor::ALL,
+        accounts::ALL,
+        identity::ALL,
+        public_record::ALL,
+        domain_sentinel::ALL,
+        verdict::ALL,
+        advice::ALL,
     ];
     by_owner.into_iter().flatten().copied().chain([&INCOMPLETE])
 }

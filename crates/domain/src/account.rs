@@ -46,7 +46,7 @@ impl Scheme {
     }
 
     /// `None` where the code has letters too.
-    pub(crate) fn digits_in_bank_code(self) -> Option<usize> {
+    pub fn digits_in_bank_code(self) -> Option<usize> {
         match self {
             Self::Aba => Some(9),
             Self::Blz => Some(8),
@@ -88,7 +88,7 @@ impl Account {
     }
 
     /// The IBAN that a country's domestic number is the rest of.
-    pub(crate) fn from_domestic(country: &str, number: &str) -> Self {
+    pub fn from_domestic(country: &str, number: &str) -> Self {
         Self::Iban(with_check_digits(country, &number.to_ascii_uppercase()))
     }
 
@@ -120,7 +120,7 @@ impl Account {
     }
 
     /// Whether these digits, leading zeros aside, are a part of the account.
-    pub(crate) fn contains_number(&self, digits: &str) -> bool {
+    pub fn contains_number(&self, digits: &str) -> bool {
         let significant = digits.trim_start_matches('0');
         !significant.is_empty() && self.to_string().replace(':', "").contains(significant)
     }

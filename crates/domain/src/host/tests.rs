@@ -1,7 +1,10 @@
 use proptest::prelude::*;
 
 use crate::{
-    domain_sentinel::{Relation, Technique::*, compare, likeliest_imitations},
+    host::{
+        compare::{Relation, Technique::*, compare},
+        likeliest_imitations,
+    },
     prelude::*,
 };
 
