@@ -96,7 +96,8 @@ impl Sender<'_> {
             known.supplier.as_ref().filter(|_| known.is_suppliers(&party.address))
         {
             let why = format!("which is on file for {}", supplier.name);
-            return vec![self.claim(&KNOWN_SENDER, &why).citing(supplier.sources.clone())];
+            let claim = self.claim(&KNOWN_SENDER, &why).citing(supplier.sources.clone());
+            return self.supplier_wrote().then_some(claim).into_iter().collect();
         }
         if self.sent_another_invoice() {
             return Vec::new();
@@ -137,6 +138,23 @@ impl Sender<'_> {
     /// The claimed supplier, if its file says where it writes from.
     fn reachable_supplier(&self) -> Option<&Owner> {
         self.known.supplier.as_ref().filter(|supplier| !supplier.contacts.is_empty())
+    }
+
+    /// Whether the supplier, or a billing platform that we list, sent the mail. Anyone can put the
+    /// supplier's address in Reply-To, or in From beside their own.
+    fn supplier_wrote(&self) -> bool {
+        let Self { known, parties, .. } = *self;
+        let outsiders = || senders(parties).filter(|it| !known.us.contacts.owns(&it.address.host));
+        let speaks_for_supplier =
+            |from: &Party| known.is_suppliers(&from.address) || from.address.host.is_carrier();
+        let is_accounted_for = |party| {
+            speaks_for_supplier(party) || Sender { known, party, parties }.sent_another_invoice()
+        };
+        // Whoever hides behind a From that cannot be read is no colleague passing a mail on.
+        let outermost = known.case.message.mails.first().map(|mail| mail.arrival);
+        senders(parties).any(|from| Some(from.arrival) == outermost)
+            && outsiders().any(speaks_for_supplier)
+            && outsiders().all(is_accounted_for)
     }
 
     /// One of several suppliers whose mails a colleague forwards together.

@@ -145,6 +145,29 @@ fn a_forwarded_sender_is_judged_and_lends_no_trust() {
 }
 
 #[test]
+fn a_sender_is_known_only_if_the_supplier_or_a_listed_platform_wrote() {
+    const COLLEAGUE: &str = "jo@harbourlinefoods.com";
+    let is_known = |mails| {
+        let case = case(mails, vec![page("Invoice")]);
+        investigate(&case, BRINDLE, BRINDLES_ACCOUNT, &offline()).has(&KNOWN_SENDER)
+    };
+    let from = |sender| mail(&[("From", sender), ("Reply-To", GENUINE)], "");
+    let forward = |outer, inner| {
+        vec![mail(&[("From", outer)], ""), Mail { arrival: Arrival::Inline, ..from(inner) }]
+    };
+    for sender in [GENUINE, "messaging-service@post.xero.com"] {
+        assert!(is_known(vec![from(sender)]), "{sender}");
+        assert!(is_known(forward(COLLEAGUE, sender)), "{sender}");
+    }
+    for stranger in ["office77@gmail.com", "bills@ledgerpost.io", "re@mueller-soehne.de", "x@"] {
+        assert!(!is_known(vec![from(stranger)]), "{stranger}");
+        assert!(!is_known(forward(COLLEAGUE, stranger)), "{stranger}");
+        assert!(!is_known(forward(stranger, GENUINE)), "{stranger}");
+    }
+    assert!(!is_known(vec![mail(&[("From", "office77@gmail.com"), ("From", GENUINE)], "")]));
+}
+
+#[test]
 fn mails_forwarded_together_do_not_accuse_each_other() {
     let together = |senders: [&str; 2]| {
         let attached =
