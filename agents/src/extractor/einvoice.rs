@@ -116,8 +116,7 @@ struct Element<'a> {
 impl<'a> Element<'a> {
     fn new(span: &'a Span) -> Option<Self> {
         let Place::Xml { path } = &span.place else { return None };
-        let names = path.split('/').filter_map(|step| step.split('[').next());
-        let mut names = names.skip_while(|name| !ROOTS.contains(name));
+        let mut names = names(path).skip_while(|name| !ROOTS.contains(name));
         let root = names.next()?;
         let mut plain_path = String::from("^");
         for name in names {
@@ -173,6 +172,16 @@ pub(super) fn read(document: &Document) -> Option<Invoice> {
     };
     invoice.kind = Some(kind::with_sign(header.kind()?, &invoice));
     Some(invoice)
+}
+
+/// Whether a value lies in an element that UBL or CII has for a root.
+pub(super) fn is_within_invoice(path: &str) -> bool {
+    names(path).any(|name| ROOTS.contains(&name))
+}
+
+/// The steps of a path, without their positions.
+fn names(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter_map(|step| step.split('[').next())
 }
 
 impl<'a> Header<'a> {

@@ -1,10 +1,12 @@
 //! Holds a case for whatever in it could not be read, since that may be where the account is.
 
-use super::{sheet::seen, signals};
+use alloc::collections::BTreeMap;
+
+use super::{einvoice, sheet::seen, signals};
 use crate::{
     claim::Claim,
     evidence::Source,
-    message::{Channel, Document, Format, Message},
+    message::{Channel, Document, Format, Message, Place},
     prelude::*,
 };
 
@@ -12,6 +14,8 @@ use crate::{
 const MIN_LEGIBLE_CHARACTERS: usize = 12;
 /// In points. A picture that is narrower or lower than this is a logo, not a page.
 const MAX_LOGO_SIDE: f32 = 400.0;
+/// The roots of XMP, which describes a PDF and asks for nothing.
+const METADATA_ROOTS: [&str; 2] = ["xmpmeta", "RDF"];
 
 pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
     message.documents.iter().flat_map(move |document| {
@@ -24,6 +28,13 @@ pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
             let text = format!("We could not read {part}: {}.", gap.why.trim_end_matches('.'));
             claims.push(Claim::new(&signals::UNREADABLE, text, source.clone()));
         }
+        if has_unknown_xml(document) {
+            let text = format!(
+                "The XML in {name} is not an invoice in a format that we read, so its amount and \
+                 account were not checked."
+            );
+            claims.push(Claim::new(&signals::UNKNOWN_XML, text, source.clone()));
+        }
         let is_ornament = !message.mails.is_empty() && is_logo(document);
         if claims.is_empty() && !is_legible(document) && !is_ornament {
             claims.push(Claim::new(
@@ -34,6 +45,21 @@ pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
         }
         claims
     })
+}
+
+/// A PDF may embed several XML files, and one that we read does not vouch for the others.
+fn has_unknown_xml(document: &Document) -> bool {
+    let mut holds_invoice = BTreeMap::<&str, bool>::new();
+    for span in &document.spans {
+        let Place::Xml { path } = &span.place else { continue };
+        let root = path.split('/').nth(1).unwrap_or_default();
+        if document.format != Format::Pdf || !METADATA_ROOTS.contains(&root) {
+            *holds_invoice.entry(root).or_default() |= einvoice::is_within_invoice(path);
+        }
+    }
+    // National formats borrow UBL's names, so a number alone does not show that we understood one.
+    let is_understood = || einvoice::read(document).is_some_and(|it| it.total.is_some());
+    !holds_invoice.is_empty() && !(holds_invoice.values().all(|holds| *holds) && is_understood())
 }
 
 fn is_legible(document: &Document) -> bool {

@@ -2,7 +2,10 @@
 
 use super::*;
 use crate::{
-    extractor::{signals::TOTALS_DIFFER, sort_into_cases},
+    extractor::{
+        signals::{TOTALS_DIFFER, UNKNOWN_XML},
+        sort_into_cases,
+    },
     invoice::Kind,
     message::{Channel, Format, Place, Span},
 };
@@ -158,4 +161,26 @@ fn a_page_and_its_xml_share_a_case_and_are_compared() {
     let case = case(Vec::new(), documents);
     assert_eq!(sort_into_cases(&case.message).len(), 1);
     assert!(extract(&case).findings.has(&TOTALS_DIFFER));
+}
+
+#[test]
+fn xml_that_we_do_not_read_holds_the_case() {
+    let is_held = |documents| extract(&case(Vec::new(), documents)).findings.has(&UNKNOWN_XML);
+    let embedding = |mut pdf: Document, embedded: Document| {
+        pdf.spans.extend(embedded.spans);
+        vec![pdf]
+    };
+    let pdf = || page("Invoice BT-77\nTotal  120.00");
+    let national = || xml("Regning", "Hoved/Nummer = 7\nHoved/Sum = 120.00");
+    assert!(is_held(vec![national()]));
+    assert!(is_held(vec![pdf(), national()]));
+    assert!(is_held(embedding(pdf(), national())));
+    assert!(is_held(embedding(hybrid("Total  120.00"), national())));
+    assert!(is_held(vec![xml("Invoice", "ID = 7\nSums/ToPay = 120.00")]));
+
+    let mut enveloped = xml("StandardBusinessDocument", "Header/Sender = 0088:1");
+    enveloped.spans.extend(xml("StandardBusinessDocument/Invoice", UBL).spans);
+    assert!(!is_held(vec![enveloped]));
+    assert!(!is_held(vec![hybrid("Total  120.00")]));
+    assert!(!is_held(embedding(pdf(), xml("xmpmeta", "RDF/Description/title = Invoice"))));
 }

@@ -23,4 +23,11 @@ pub static TOTALS_DIFFER: Signal = Signal {
     next_step: "Ask the supplier, at a contact on file, which total is right and for a corrected invoice.",
 };
 
-pub static ALL: &[&Signal] = &[&UNREADABLE, &ILLEGIBLE, &TOTALS_DIFFER];
+pub static UNKNOWN_XML: Signal = Signal {
+    name: "unknown_xml",
+    weight: Weight::Hold,
+    meaning: "An XML file is in a format that we do not read, so what it asks for was not checked.",
+    next_step: "If it is an invoice, ask the supplier for a PDF, or for UBL or CII (Peppol, XRechnung, Factur-X).",
+};
+
+pub static ALL: &[&Signal] = &[&UNREADABLE, &ILLEGIBLE, &TOTALS_DIFFER, &UNKNOWN_XML];
