@@ -27,6 +27,7 @@ pub fn sort_into_cases(message: &Message) -> Vec<Vec<DocumentId>> {
             None => cases.push((bill, vec![document.id])),
         }
     }
+    pair_xml_with_pages(&mut cases);
     let mut cases: Vec<_> = cases.into_iter().map(|(_, documents)| documents).collect();
     match cases.first_mut() {
         Some(first) => first.append(&mut riders),
@@ -35,11 +36,32 @@ pub fn sort_into_cases(message: &Message) -> Vec<Vec<DocumentId>> {
     cases
 }
 
+/// An XML file and a page with one total, each left by itself, are one invoice under two numbers.
+/// Apart, neither would be compared with the other and both could be paid.
+fn pair_xml_with_pages(cases: &mut Vec<(Bill, Vec<DocumentId>)>) {
+    let mut at = 0;
+    while let Some((bill, documents)) = cases.get(at) {
+        let is_its_page = |(page, documents): &(Bill, Vec<DocumentId>)| {
+            documents.len() == 1 && !page.is_xml && page.total.is_some() && page.total == bill.total
+        };
+        let is_alone = documents.len() == 1 && bill.is_bare_xml;
+        match cases.iter().position(is_its_page).filter(|_| is_alone) {
+            Some(page) => {
+                let (_, xml) = cases.remove(at);
+                cases[page - usize::from(page > at)].1.extend(xml);
+            }
+            None => at += 1,
+        }
+    }
+}
+
 /// What tells one invoice from another.
 struct Bill {
     number: Option<String>,
     total: Option<Decimal>,
     is_xml: bool,
+    /// It has no page of its own.
+    is_bare_xml: bool,
 }
 
 impl Bill {
@@ -49,6 +71,7 @@ impl Bill {
             number: invoice.invoice_number.as_ref().map(|number| number_key(&number.value)),
             total: invoice.total.as_ref().map(|total| total.value.abs()),
             is_xml: reading.xml.is_some(),
+            is_bare_xml: reading.xml.is_some() && reading.document.pages.is_empty(),
         })
     }
 

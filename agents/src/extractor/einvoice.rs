@@ -6,13 +6,14 @@
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::kind;
+use super::{kind, signals::AMOUNT_DUE_UNEXPLAINED};
 use crate::{
+    claim::Claim,
     evidence::{Cited, Sources},
     invoice::{Invoice, Kind},
     message::{Channel, Document, Place, Span},
     prelude::*,
-    text::bytes_within,
+    text::{bytes_within, shortened},
 };
 
 const NUMBER: &[&str] = &["^/ID", "ExchangedDocument/ID"];
@@ -74,6 +75,10 @@ const TOTAL: &[&str] = &[
 ];
 const DUE: &[&str] = &["MonetaryTotal/PayableAmount", "Summation/DuePayableAmount"];
 const ROUNDING: &[&str] = &["RoundingAmount"];
+const PREPAID: &[&str] = &["MonetaryTotal/PrepaidAmount", "Summation/TotalPrepaidAmount"];
+const DUE_CURRENCY: &[&str] =
+    &["MonetaryTotal/PayableAmount/@currencyID", "Summation/DuePayableAmount/@currencyID"];
+const DUE_ROUNDING: &[&str] = &["MonetaryTotal/PayableRoundingAmount", "Summation/RoundingAmount"];
 const SPECIFICATION: &[&str] =
     &["^/CustomizationID", "GuidelineSpecifiedDocumentContextParameter/ID"];
 const ORDER: &[&str] = &[
@@ -142,8 +147,7 @@ struct Header<'a>(Vec<Element<'a>>);
 
 /// `None` unless the document is, or embeds, an electronic invoice.
 pub(super) fn read(document: &Document) -> Option<Invoice> {
-    let spans = document.spans.iter().filter(|span| span.channel == Channel::Xml);
-    let header = Header(spans.filter_map(Element::new).collect());
+    let header = Header::of(document);
     let currency = header.text(CURRENCY).map(|code| code.map(|code| code.to_uppercase()));
     let amount = |paths| header.amount(paths, currency.as_ref().map(|code| code.value.as_str()));
     let total = amount(TOTAL);
@@ -174,6 +178,36 @@ pub(super) fn read(document: &Document) -> Option<Invoice> {
     Some(invoice)
 }
 
+/// A claim if the amount to pay does not follow from the XML's own total, as `read` gave them.
+pub(super) fn unexplained_amount_due(document: &Document, invoice: &Invoice) -> Option<Claim> {
+    let (total, due) = (invoice.total.as_ref()?, invoice.amount_due.as_ref()?);
+    let header = Header::of(document);
+    if let (Some(asked), Some(billed)) = (header.text(DUE_CURRENCY), &invoice.currency)
+        && !asked.value.eq_ignore_ascii_case(&billed.value)
+    {
+        let text = format!(
+            "The invoice's XML is made out in {}, but asks for payment in {}.",
+            shortened(&billed.value),
+            shortened(&asked.value)
+        );
+        return Some(Claim::new(&AMOUNT_DUE_UNEXPLAINED, text, &asked).citing(billed));
+    }
+    let amount = |paths| header.amount(paths, None).map_or(Decimal::ZERO, |it| it.value);
+    // Neither a prepayment below zero nor a vast "rounding" may account for a larger sum.
+    let rounding = amount(DUE_ROUNDING).min(total.value.abs() / Decimal::ONE_HUNDRED);
+    let left = total.value - amount(PREPAID).abs() + rounding;
+    // Cash rounding of up to one unit often goes undeclared.
+    (due.value > Decimal::ZERO && due.value > left + Decimal::ONE).then(|| {
+        let text = format!(
+            "The invoice's XML asks for {}, but its total of {} leaves only {} to pay.",
+            due.value,
+            total.value,
+            left.round_dp(total.value.scale())
+        );
+        Claim::new(&AMOUNT_DUE_UNEXPLAINED, text, due).citing(total)
+    })
+}
+
 /// Whether a value lies in an element that UBL or CII has for a root.
 pub(super) fn is_within_invoice(path: &str) -> bool {
     names(path).any(|name| ROOTS.contains(&name))
@@ -185,6 +219,11 @@ fn names(path: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Header<'a> {
+    fn of(document: &'a Document) -> Self {
+        let spans = document.spans.iter().filter(|span| span.channel == Channel::Xml);
+        Self(spans.filter_map(Element::new).collect())
+    }
+
     fn all(&self, endings: &[&str]) -> impl Iterator<Item = &Element<'a>> {
         let with = |ending: &&str| {
             let found = self.0.iter().filter(|element| element.plain_path.ends_with(*ending));

@@ -123,18 +123,6 @@ pub(super) fn money<'s>(
     amounts: &[Amount<'s>],
     total: Option<Amount<'s>>,
 ) -> Option<(&'static Money, Run<'s>)> {
-    let beside = |amount: &Amount<'s>| {
-        let term = amount.currency?;
-        Some((VOCABULARY.currency(term.key)?, amount.run.phrase.run(term.tokens.clone())))
-    };
-    let in_row = |total: Amount<'s>| {
-        let row = [
-            Some(total.run.phrase),
-            sheet.right_of(total.run.phrase),
-            sheet.left_of(total.run.phrase),
-        ];
-        row.into_iter().flatten().flat_map(mentions).next()
-    };
     let all_mentions = || sheet.phrases.iter().flat_map(mentions);
     let commonest_before = |end: usize| {
         let votes = amounts.iter().filter_map(beside).chain(all_mentions());
@@ -143,15 +131,30 @@ pub(super) fn money<'s>(
     };
     // What comes after the total may be a conversion, or the currency of a bank account.
     let of_total = |total: Amount<'s>| {
-        beside(&total)
-            .or_else(|| in_row(total))
-            .or_else(|| commonest_before(total.run.phrase.index))
+        written_with(sheet, total).or_else(|| commonest_before(total.run.phrase.index))
     };
     let found = total.and_then(of_total).or_else(|| commonest_before(sheet.phrases.len()))?;
     let Money::OneOf(codes) = found.0 else { return Some(found) };
     let spells_out =
         |(money, _): &(&Money, Run)| matches!(money, Money::Code(code) if codes.contains(code));
     all_mentions().find(spells_out).or(Some(found))
+}
+
+/// The currency that is written against an amount, or else in a cell next to it.
+pub(super) fn written_with<'s>(
+    sheet: &'s Sheet<'s>,
+    amount: Amount<'s>,
+) -> Option<(&'static Money, Run<'s>)> {
+    beside(&amount).or_else(|| {
+        let cell = amount.run.phrase;
+        let row = [Some(cell), sheet.right_of(cell), sheet.left_of(cell)];
+        row.into_iter().flatten().flat_map(mentions).next()
+    })
+}
+
+pub(super) fn beside<'s>(amount: &Amount<'s>) -> Option<(&'static Money, Run<'s>)> {
+    let term = amount.currency?;
+    Some((VOCABULARY.currency(term.key)?, amount.run.phrase.run(term.tokens.clone())))
 }
 
 /// The currencies in a phrase that cannot be ordinary words, as `try` and `Ft` can.

@@ -12,6 +12,7 @@ mod calendar;
 mod caption;
 mod cases;
 mod dates;
+mod differences;
 mod einvoice;
 mod kind;
 mod locale;
@@ -69,8 +70,8 @@ impl Extracted {
 pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let mut findings = Findings::default();
     let our_name = case.organisation.name.as_deref().map(names::key_of_text);
-    let (fields, doubt) = reading::of_case(&case.message, our_name.as_deref());
-    unread::claims(&case.message).chain(doubt).for_each(|claim| findings.claim(claim));
+    let (fields, doubts) = reading::of_case(&case.message, our_name.as_deref());
+    unread::claims(&case.message).chain(doubts).for_each(|claim| findings.claim(claim));
     let invoice = Invoice { accounts: accounts::of_payee(case, &mut findings), ..fields };
     let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
     Extracted { invoice, identity, findings }

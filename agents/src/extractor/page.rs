@@ -9,23 +9,44 @@ use super::{
     references,
     sheet::Sheet,
     supplier, tax_id, totals,
+    vocabulary::{Label, Labels, Money},
 };
 use crate::{
-    evidence::Source,
+    evidence::{Cited, Source},
     invoice::{Invoice, Kind},
     message::Channel,
     prelude::*,
 };
 
+const CREDIT: Labels = Labels::of(&[Label::CreditNote, Label::CreditNumber]);
+
 #[derive(Default)]
 pub(super) struct Page {
     pub(super) invoice: Invoice,
-    /// Whether the total's caption and the arithmetic leave no doubt about it.
-    pub(super) is_total_sure: bool,
-    /// Every amount that is shown, without its sign.
-    pub(super) amounts: Vec<Decimal>,
+    pub(super) shown: Shown,
     /// Money on a scan that gave neither a title nor a total: most likely an invoice, badly read.
     pub(super) unplaced_sum: Option<Source>,
+}
+
+/// What else a page shows, by which a misreading is told from a real difference with its XML.
+#[derive(Default)]
+pub(super) struct Shown {
+    /// Whether the total's caption and the arithmetic leave no doubt about it.
+    pub(super) is_total_sure: bool,
+    pub(super) is_due_sure: bool,
+    /// Every amount, without its sign.
+    pub(super) amounts: Vec<Decimal>,
+    /// Those that are captioned as a total or as due.
+    pub(super) asked: Vec<Decimal>,
+    /// The first amount that is written as money is.
+    pub(super) first_sum: Option<Source>,
+    /// What the total seems to be in, even where the sign is one that currencies share.
+    pub(super) money: Option<Cited<&'static Money>>,
+    /// The currencies that are written with the total or the amount due, wherever those stand.
+    pub(super) monies_asked: Vec<&'static Money>,
+    pub(super) monies: Vec<&'static Money>,
+    pub(super) is_titled: bool,
+    pub(super) speaks_of_credit: bool,
 }
 
 /// `our_name` is the buyer's, as [`super::names::key`] gives it.
@@ -72,12 +93,30 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
         payment_reference: references.payment,
         ..Invoice::default()
     };
+    let is_titled = title.is_some();
     invoice.kind = kind::settle(sheet, title, &invoice);
     let unplaced_sum = amounts
         .iter()
         .find(|amount| amount.looks_like_money() && amount.run.phrase.span.channel == Channel::Ocr)
         .filter(|_| invoice.kind.is_none())
         .map(|amount| amount.run.source());
-    let amounts = amounts.iter().map(|amount| amount.value.abs()).collect();
-    Page { invoice, is_total_sure: totals.is_sure, amounts, unplaced_sum }
+    let is_asked = |amount: &&Amount| {
+        [totals.total, totals.due].iter().flatten().any(|it| it.value == amount.value)
+    };
+    let monies_asked =
+        amounts.iter().filter(is_asked).filter_map(|it| locale::written_with(sheet, *it));
+    let monies = sheet.phrases.iter().flat_map(locale::mentions);
+    let shown = Shown {
+        is_total_sure: totals.is_sure,
+        is_due_sure: totals.is_due_sure,
+        amounts: amounts.iter().map(|amount| amount.value.abs()).collect(),
+        first_sum: amounts.iter().find(|it| it.looks_like_money()).map(|it| it.run.source()),
+        money: money.map(|(money, written)| written.cite(money)),
+        monies_asked: monies_asked.map(|(money, _)| money).collect(),
+        monies: monies.chain(amounts.iter().filter_map(locale::beside)).map(|it| it.0).collect(),
+        asked: totals.asked,
+        is_titled,
+        speaks_of_credit: sheet.phrases.iter().any(|it| it.whole().labels().meets(CREDIT)),
+    };
+    Page { invoice, shown, unplaced_sum }
 }

@@ -20,10 +20,10 @@ const EPC_REFERENCE: usize = 9;
 const EPC_REMITTANCE_TEXT: usize = 10;
 const CURRENCY_LETTERS: usize = 3;
 
-/// The fields of the document's first payment code.
-pub(super) fn read(document: &Document) -> Option<Invoice> {
+/// The fields of each of the document's payment codes.
+pub(super) fn read(document: &Document) -> impl Iterator<Item = Invoice> {
     let codes = document.spans.iter().filter(|span| span.channel == Channel::Qr);
-    codes.filter(|span| span.hidden.is_none()).find_map(payload)
+    codes.filter(|span| span.hidden.is_none()).filter_map(payload)
 }
 
 fn payload(span: &Span) -> Option<Invoice> {

@@ -1,7 +1,7 @@
 //! Brings together what a document says in its XML, on its page and in its payment code.
 
 use super::{
-    einvoice,
+    differences, einvoice,
     page::{self, Page},
     payment_code,
     sheet::Sheet,
@@ -16,25 +16,31 @@ use crate::{
     prelude::*,
 };
 
-pub(super) struct Reading {
+pub(super) struct Reading<'a> {
+    pub(super) document: &'a Document,
     pub(super) xml: Option<Invoice>,
     pub(super) page: Page,
+    pub(super) codes: Vec<Invoice>,
+    /// The page's fields, with the gaps filled from its first payment code.
+    printed: Invoice,
 }
 
-impl Reading {
-    pub(super) fn of(document: &Document, our_name: Option<&str>) -> Self {
+impl<'a> Reading<'a> {
+    pub(super) fn of(document: &'a Document, our_name: Option<&str>) -> Self {
         let sheet = Sheet::of_document(document);
-        let mut page =
+        let page =
             if sheet.phrases.is_empty() { Page::default() } else { page::read(&sheet, our_name) };
-        if let Some(code) = payment_code::read(document) {
-            page.invoice = completed(page.invoice, code);
-        }
-        Self { xml: einvoice::read(document), page }
+        let codes: Vec<_> = payment_code::read(document).collect();
+        let printed = match codes.first() {
+            Some(code) => completed(page.invoice.clone(), code.clone()),
+            None => page.invoice.clone(),
+        };
+        Self { document, xml: einvoice::read(document), page, codes, printed }
     }
 
     /// The reading that leads.
     pub(super) fn invoice(&self) -> &Invoice {
-        self.xml.as_ref().unwrap_or(&self.page.invoice)
+        self.xml.as_ref().unwrap_or(&self.printed)
     }
 
     /// The higher, the better its claim to be what its case is about.
@@ -52,30 +58,31 @@ impl Reading {
     }
 }
 
-/// The fields of a case, and a claim if they cannot be relied on.
-pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Option<Claim>) {
+/// The fields of a case, and a claim for each reason why they cannot be relied on.
+pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Vec<Claim>) {
     let mut readings: Vec<_> =
         message.documents.iter().map(|document| Reading::of(document, our_name)).collect();
     readings.sort_by_key(|reading| core::cmp::Reverse(reading.standing()));
+    let mut claims = differences::among(&readings);
     let mut readings = readings.into_iter();
-    match readings.next() {
-        Some(Reading { xml: Some(xml), page }) => {
+    let invoice = match readings.next() {
+        Some(Reading { xml: Some(xml), page, printed, .. }) => {
             let beside = readings.find(|other| other.xml.is_none() && other.is_bill());
-            let page = beside.filter(|_| page.amounts.is_empty()).map_or(page, |other| other.page);
-            let claim = totals_at_odds(&xml, &page);
-            (with_page(xml, page.invoice), claim)
+            let beside = beside.filter(|_| page.shown.amounts.is_empty());
+            with_page(xml, beside.map_or(printed, |other| other.printed))
         }
-        Some(reading) if reading.invoice().kind() != Kind::Other => (reading.page.invoice, None),
+        Some(reading) if reading.printed.kind() != Kind::Other => reading.printed,
         other => {
-            let attached = other.map(|reading| reading.page).unwrap_or_default();
-            let claim = attached.unplaced_sum.map(|sum| {
+            let (page, attached) = other.map(|it| (it.page, it.printed)).unwrap_or_default();
+            claims.extend(page.unplaced_sum.map(|sum| {
                 let text =
                     "A scan shows sums of money, but we could not make out what it asks for.";
                 Claim::new(&signals::ILLEGIBLE, text, sum)
-            });
-            (in_mail(message, our_name).unwrap_or(attached.invoice), claim)
+            }));
+            in_mail(message, our_name).unwrap_or(attached)
         }
-    }
+    };
+    (invoice, claims)
 }
 
 /// What the mail itself asks for or announces. A forwarded mail comes before its covering note.
@@ -126,20 +133,4 @@ fn completed(first: Invoice, second: Invoice) -> Invoice {
         payment_reference: first.payment_reference.or(second.payment_reference),
         accounts: first.accounts,
     }
-}
-
-/// A person approves what the page shows while a program pays what the XML says. To rule out a
-/// misreading, the page's total must be beyond doubt and the XML's nowhere on the page.
-fn totals_at_odds(xml: &Invoice, page: &Page) -> Option<Claim> {
-    let (stated, shown) = (xml.total.as_ref()?, page.invoice.total.as_ref()?);
-    let is_amount_due =
-        xml.amount_due.as_ref().is_some_and(|due| due.value.abs() == shown.value.abs());
-    if !page.is_total_sure || is_amount_due || page.amounts.contains(&stated.value.abs()) {
-        return None;
-    }
-    let text = format!(
-        "The page shows a total of {}, but the invoice's XML says {}.",
-        shown.value, stated.value
-    );
-    Some(Claim::new(&signals::TOTALS_DIFFER, text, shown).citing(stated))
 }

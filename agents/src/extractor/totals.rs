@@ -89,6 +89,10 @@ pub(super) struct Totals<'a> {
     pub(super) total: Option<Amount<'a>>,
     pub(super) is_sure: bool,
     pub(super) due: Option<Amount<'a>>,
+    /// Whether the amount due and a payment that is shown make the total.
+    pub(super) is_due_sure: bool,
+    /// Every amount that is captioned as a total or as due, without its sign.
+    pub(super) asked: Vec<Decimal>,
     pub(super) net_and_tax: Option<NetAndTax<'a>>,
 }
 
@@ -103,10 +107,16 @@ pub(super) fn read<'s>(sheet: &'s Sheet<'s>, amounts: &[Amount<'s>]) -> Totals<'
         Some((score, (score, figure)))
     });
     let Some((score, total)) = best(scored, MIN_SCORE) else { return Totals::default() };
+    let due = amount_due(&figures, total, &sums);
+    let leaves = |due: Amount| {
+        of_role(&figures, Role::Paid).any(|paid| due.value.abs() + paid.size() == total.size())
+    };
     Totals {
         total: Some(total.amount),
         is_sure: score >= SURE_SCORE,
-        due: amount_due(&figures, total, &sums),
+        due,
+        is_due_sure: due.is_some_and(leaves),
+        asked: figures.iter().filter(|it| it.role.is_total()).map(Figure::size).collect(),
         net_and_tax: fitting(&figures, total).or_else(|| plainly_stated(&figures, total)),
     }
 }

@@ -1,5 +1,6 @@
 //! Every invoice here is invented.
 
+mod differences;
 mod layouts;
 mod messages;
 mod notation;

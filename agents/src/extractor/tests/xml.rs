@@ -34,7 +34,7 @@ LegalMonetaryTotal/PayableAmount = 70.00";
 const UBL_SUMMARY: &str = "Brindle Tools Ltd | BT-77 | 2026-03-05 | EUR | 120.00 | IE1234567T";
 
 /// A document of `path = value` lines under this root.
-fn xml(root: &str, values: &str) -> Document {
+pub(super) fn xml(root: &str, values: &str) -> Document {
     let span = |line: &str| {
         let (path, value) = line.split_once(" = ").unwrap();
         Span::new(value, Channel::Xml, Place::Xml { path: format!("/{root}/{path}") })

@@ -30,4 +30,25 @@ pub static UNKNOWN_XML: Signal = Signal {
     next_step: "If it is an invoice, ask the supplier for a PDF, or for UBL or CII (Peppol, XRechnung, Factur-X).",
 };
 
-pub static ALL: &[&Signal] = &[&UNREADABLE, &ILLEGIBLE, &TOTALS_DIFFER, &UNKNOWN_XML];
+pub static PAYMENT_VALUES_DIFFER: Signal = Signal {
+    name: "payment_values_differ",
+    weight: Weight::Hold,
+    meaning: "The invoice's page and its XML or QR code differ in the amount to pay, currency, number, reference, payee or kind.",
+    next_step: "Ask the supplier, at a contact on file, which is right and for a corrected invoice.",
+};
+
+pub static AMOUNT_DUE_UNEXPLAINED: Signal = Signal {
+    name: "amount_due_unexplained",
+    weight: Weight::Hold,
+    meaning: "An electronic invoice asks for more than its own total leaves to pay, or in another currency.",
+    next_step: "Ask the supplier, at a contact on file, what is owed and for a corrected invoice.",
+};
+
+pub static ALL: &[&Signal] = &[
+    &UNREADABLE,
+    &ILLEGIBLE,
+    &TOTALS_DIFFER,
+    &UNKNOWN_XML,
+    &PAYMENT_VALUES_DIFFER,
+    &AMOUNT_DUE_UNEXPLAINED,
+];
