@@ -28,14 +28,18 @@ const CAPTION_WORDS: Labels =
 
 /// The kind that the most prominent title announces.
 pub(super) fn titled(sheet: &Sheet) -> Option<Cited<Kind>> {
-    let titles = sheet.phrases.iter().filter_map(|phrase| title(sheet, phrase));
-    let (kind, words) = best(titles, f32::MIN)?;
+    let (kind, words) = main_title(sheet)?;
     let stamp = sheet.phrases.iter().find(|phrase| is_copy_stamp(sheet, phrase));
     Some(match stamp {
         // A copy asks again for what was asked before, as a reminder does.
         Some(stamp) if kind == Kind::Invoice => stamp.whole().cite(Kind::Reminder),
         _ => words.cite(kind),
     })
+}
+
+/// The most prominent title and its words, whatever is stamped beside it.
+pub(super) fn main_title<'s>(sheet: &'s Sheet<'s>) -> Option<(Kind, Run<'s>)> {
+    best(sheet.phrases.iter().filter_map(|phrase| title(sheet, phrase)), f32::MIN)
 }
 
 fn title<'s>(sheet: &Sheet, phrase: &'s Phrase<'s>) -> Option<(f32, (Kind, Run<'s>))> {

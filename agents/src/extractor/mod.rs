@@ -8,6 +8,7 @@ pub use countersign_domain::signal::extractor as signals; // for src
 
 mod addresses;
 mod amounts;
+mod bundle;
 mod calendar;
 mod caption;
 mod cases;

@@ -1,7 +1,7 @@
 //! Brings together what a document says in its XML, on its page and in its payment code.
 
 use super::{
-    differences, einvoice,
+    bundle, differences, einvoice,
     page::{self, Page},
     payment_code,
     sheet::Sheet,
@@ -12,7 +12,7 @@ use crate::{
     evidence::Cited,
     identity::number_key,
     invoice::{Invoice, Kind},
-    message::{Document, Message},
+    message::{Document, Format, Message},
     prelude::*,
 };
 
@@ -64,6 +64,10 @@ pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Ve
         message.documents.iter().map(|document| Reading::of(document, our_name)).collect();
     readings.sort_by_key(|reading| core::cmp::Reverse(reading.standing()));
     let mut claims = differences::among(&readings);
+    // An XML file's pages are its enclosures, and a reminder's are copies of what came before.
+    let may_bundle =
+        |it: &&Reading| it.document.format != Format::Xml && it.invoice().kind() != Kind::Reminder;
+    claims.extend(readings.iter().filter(may_bundle).filter_map(|it| bundle::claim(it.document)));
     let mut readings = readings.into_iter();
     let invoice = match readings.next() {
         Some(Reading { xml: Some(xml), page, printed, .. }) => {

@@ -36,6 +36,8 @@ const OF_SOMETHING_ELSE: Labels = Labels::of(&[
 const TELLING: Labels =
     Labels::of(&[Number, Reference]).and(TITLES).and(OWN_NUMBER).and(DATES).and(OF_SOMETHING_ELSE);
 const MIN_SCORE: f32 = 2.5;
+/// A number that scores less has no more than "Ref." or a doubtful caption.
+const PLAIN_SCORE: f32 = 5.0;
 const MAX_CODE_BYTES: usize = 48;
 /// As in `INV 001`.
 const MAX_PREFIX_LETTERS: usize = 4;
@@ -80,6 +82,32 @@ pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
         order: labelled(Order),
         payment: labelled(PaymentReference).or_else(|| creditor_reference(&codes)),
     }
+}
+
+/// The numbers that are plainly captioned as the document's own, best first. One in a sentence or
+/// in a row of figures is another invoice's.
+pub(super) fn own_numbers<'s>(sheet: &'s Sheet<'s>, is_credit_note: bool) -> Vec<Run<'s>> {
+    let mut scored: Vec<_> = (sheet.phrases.iter().flat_map(codes_in))
+        .filter_map(|code| {
+            let caption = sheet.caption(code, TELLING).filter(|it| it.side != Side::Opening)?;
+            let score = as_invoice_number(sheet, code, caption, is_credit_note)?;
+            let is_in_prose = code.before().strays() + code.after().strays() > 1
+                || caption.words.labels().meets(Labels::of(&[Adjustment, Paid]));
+            let is_listed = caption.side != Side::Above && leads_to_sum(sheet, code);
+            (score >= PLAIN_SCORE && !is_in_prose && !is_listed)
+                .then(|| (score - 2.0 * sheet.lateness(code.phrase), code))
+        })
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().map(|(_, code)| code).collect()
+}
+
+/// Whether a sum follows in its row, with only figures and dates between.
+fn leads_to_sum(sheet: &Sheet, code: Run) -> bool {
+    let row = core::iter::successors(sheet.right_of(code.phrase), |cell| sheet.right_of(cell));
+    let is_dated = |cell: &Phrase| !dates_in(cell).is_empty();
+    row.take_while(|cell| cell.whole().is_wordless() || is_dated(cell))
+        .any(|cell| !is_dated(cell) && cell.tokens.windows(3).any(is_cents))
 }
 
 /// A number with no digit in it: one word, where nothing but the invoice's number could stand.

@@ -34,8 +34,12 @@ pub(super) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub(super) fn of_document(document: &'a Document) -> Self {
+        Self::of_spans(document, at_each_end(seen(document)))
+    }
+
+    pub(super) fn of_spans(document: &Document, spans: Vec<&'a Span>) -> Self {
         let mut phrases = Vec::new();
-        for span in at_each_end(seen(document)) {
+        for span in spans {
             match &span.place {
                 Place::Page(on_page) => {
                     let paper = document.pages.get((on_page.page as usize).wrapping_sub(1));

@@ -1,5 +1,6 @@
 //! Every invoice here is invented.
 
+mod bundles;
 mod differences;
 mod layouts;
 mod messages;

@@ -44,6 +44,13 @@ pub static AMOUNT_DUE_UNEXPLAINED: Signal = Signal {
     next_step: "Ask the supplier, at a contact on file, what is owed and for a corrected invoice.",
 };
 
+pub static SEVERAL_INVOICES: Signal = Signal {
+    name: "several_invoices",
+    weight: Weight::Hold,
+    meaning: "One file holds several invoices, so the number that was read may not belong with the amount.",
+    next_step: "Split the file and send in each invoice by itself, or ask the supplier to. Then close this case.",
+};
+
 pub static ALL: &[&Signal] = &[
     &UNREADABLE,
     &ILLEGIBLE,
@@ -51,4 +58,5 @@ pub static ALL: &[&Signal] = &[
     &UNKNOWN_XML,
     &PAYMENT_VALUES_DIFFER,
     &AMOUNT_DUE_UNEXPLAINED,
+    &SEVERAL_INVOICES,
 ];
