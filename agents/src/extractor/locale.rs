@@ -54,7 +54,7 @@ where
     best(tally, 0.0)
 }
 
-fn signs_of_country<'s>(
+pub(super) fn signs_of_country<'s>(
     phrase: &'s Phrase<'s>,
 ) -> impl Iterator<Item = (&'static Country, Run<'s>)> {
     let named = phrase.terms.iter().filter(|term| term.labels.has(Label::Country));

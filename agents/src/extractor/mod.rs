@@ -23,6 +23,7 @@ mod parties;
 mod payment_code;
 mod phrase;
 mod picked;
+mod read_back;
 mod reading;
 mod references;
 mod sheet;
@@ -35,7 +36,7 @@ mod totals;
 mod unread;
 mod vocabulary;
 
-pub use self::{cases::sort_into_cases, picked::read_picked};
+pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
 use crate::{
     account::Account,
     accounts,

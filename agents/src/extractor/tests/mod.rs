@@ -5,10 +5,11 @@ mod differences;
 mod layouts;
 mod messages;
 mod notation;
+mod read_back;
 mod rivals;
 mod xml;
 
-use super::{Extracted, Tokens, run};
+use super::{Extracted, Tokens, drop_misquoted, run};
 use crate::{
     case::Case,
     evidence::Cited,
@@ -18,8 +19,12 @@ use crate::{
     testing::{case, finish, page, token},
 };
 
+/// Whatever a test extracts must also survive being read back.
 fn extract(case: &Case) -> Extracted {
-    finish(run(case, &Tokens { find_suppliers: token(|_| Ok(Vec::new())) }))
+    let extracted = finish(run(case, &Tokens { find_suppliers: token(|_| Ok(Vec::new())) }));
+    let misquoted = drop_misquoted(&mut extracted.invoice.clone(), &case.message);
+    assert!(misquoted.is_empty(), "{misquoted:?} of {:?}", extracted.invoice);
+    extracted
 }
 
 fn read(mails: Vec<Mail>, documents: Vec<Document>) -> Invoice {

@@ -1,0 +1,162 @@
+//! Reads the payment values back from the text that is cited for them, so that a real citation
+//! cannot carry an invented value. The host calls this on its own copy of the message.
+
+use rust_decimal::Decimal;
+
+use super::{
+    amounts, einvoice, kind, locale, payment_code,
+    sheet::Sheet,
+    vocabulary::{Money, VOCABULARY},
+};
+use crate::{
+    account::Account,
+    accounts::is_written_in,
+    evidence::{Cited, Source},
+    invoice::{Invoice, Kind},
+    message::{Channel, Message, Span},
+    prelude::*,
+};
+
+/// Removes each payment value that its source does not bear out, and names its field.
+pub fn drop_misquoted(invoice: &mut Invoice, message: &Message) -> Vec<&'static str> {
+    let claimed = invoice.clone();
+    let mut witness = Witness { message, read: Vec::new(), misquoted: Vec::new() };
+    witness.check("kind", invoice, |it| &mut it.kind, |sheet, it| is_of_kind(sheet, it, &claimed));
+    witness.check("total", invoice, |it| &mut it.total, shows_amount);
+    witness.check("amount_due", invoice, |it| &mut it.amount_due, shows_amount);
+    witness.check("currency", invoice, |it| &mut it.currency, shows_currency);
+    witness.check("invoice_number", invoice, |it| &mut it.invoice_number, shows_text);
+    witness.check("payment_reference", invoice, |it| &mut it.payment_reference, shows_text);
+    let accounts = invoice.accounts.extract_if(.., |account| !shows_account(message, account));
+    witness.misquoted.into_iter().chain(accounts.map(|_| "accounts")).collect()
+}
+
+struct Witness<'a> {
+    message: &'a Message,
+    /// Each origin is read once, however many values cite it.
+    read: Vec<(Origin, Content<'a>)>,
+    misquoted: Vec<&'static str>,
+}
+
+/// By its place among the message's mails or documents.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Mail(usize),
+    Pages(usize),
+    Xml(usize),
+    Code(usize),
+}
+
+enum Content<'a> {
+    /// What a person sees. Hidden text is not in it, and so bears nothing out.
+    Text(Sheet<'a>),
+    /// Data keeps each field in a place of its own.
+    Data(Box<Invoice>),
+}
+
+impl<'a> Witness<'a> {
+    /// A value comes from its first source. Any others only show a reviewer where it is repeated.
+    fn check<T: PartialEq>(
+        &mut self,
+        name: &'static str,
+        invoice: &mut Invoice,
+        field: fn(&mut Invoice) -> &mut Option<Cited<T>>,
+        shows: impl Fn(&Sheet, &Cited<T>) -> bool,
+    ) {
+        let dropped = field(invoice).take_if(|cited| match self.content(cited.sources.first()) {
+            Some(Content::Text(sheet)) => !shows(sheet, cited),
+            Some(Content::Data(data)) => !is_same(field(data).as_ref(), cited),
+            None => true,
+        });
+        self.misquoted.extend(dropped.map(|_| name));
+    }
+
+    fn content(&mut self, source: &Source) -> Option<&mut Content<'a>> {
+        let origin = self.origin(source)?;
+        if !self.read.iter().any(|(known, _)| *known == origin) {
+            let Message { mails, documents } = self.message;
+            let content = match origin {
+                Origin::Mail(at) => Content::Text(Sheet::of_mail(&mails[at])),
+                Origin::Pages(at) => Content::Text(Sheet::of_document(&documents[at])),
+                Origin::Xml(at) => Content::Data(einvoice::read(&documents[at])?.into()),
+                Origin::Code(at) => {
+                    Content::Data(payment_code::read(&documents[at]).next()?.into())
+                }
+            };
+            self.read.push((origin, content));
+        }
+        self.read.iter_mut().find(|(known, _)| *known == origin).map(|(_, content)| content)
+    }
+
+    fn origin(&self, source: &Source) -> Option<Origin> {
+        let Source::Excerpt { span: id, .. } = source else { return None };
+        let holds = |spans: &[Span]| spans.iter().any(|span| span.id == *id);
+        let Some(at) = self.message.documents.iter().position(|it| holds(&it.spans)) else {
+            return self.message.mails.iter().position(|it| holds(&it.spans)).map(Origin::Mail);
+        };
+        Some(match self.message.span(*id)?.channel {
+            Channel::Xml => Origin::Xml(at),
+            Channel::Qr => Origin::Code(at),
+            _ => Origin::Pages(at),
+        })
+    }
+}
+
+fn is_same<T: PartialEq>(read: Option<&Cited<T>>, cited: &Cited<T>) -> bool {
+    read.is_some_and(|it| it.value == cited.value && it.sources.first() == cited.sources.first())
+}
+
+/// The whole figure with its sign, under the decimal mark that its document uses.
+fn shows_amount(sheet: &Sheet, cited: &Cited<Decimal>) -> bool {
+    let amounts = amounts::all(sheet);
+    amounts.iter().any(|it| it.value == cited.value && it.run.source() == *cited.sources.first())
+}
+
+/// No rule repairs a number or a reference, so even OCR's must be quoted letter for letter.
+fn shows_text(sheet: &Sheet, cited: &Cited<String>) -> bool {
+    let Source::Excerpt { span, bytes } = cited.sources.first() else { return false };
+    sheet.phrases.iter().filter(|phrase| phrase.span.id == *span).any(|phrase| {
+        phrase.tokens.iter().any(|token| token.bytes.start == bytes.start)
+            && phrase.tokens.iter().any(|token| token.bytes.end == bytes.end)
+            && phrase.span.text.get(bytes.clone()) == Some(&cited.value)
+    })
+}
+
+/// A sign that several currencies share must be cited with the country that settles it.
+fn shows_currency(sheet: &Sheet, cited: &Cited<String>) -> bool {
+    let written = sheet.phrases.iter().find_map(|phrase| {
+        let mut terms = phrase.terms.iter();
+        terms.find(|term| phrase.run(term.tokens.clone()).source() == *cited.sources.first())
+    });
+    let is_settled = || {
+        sheet.phrases.iter().flat_map(locale::signs_of_country).any(|(country, run)| {
+            country.currency.as_ref() == Some(&cited.value)
+                && cited.sources.iter().any(|source| *source == run.source())
+        })
+    };
+    match written.and_then(|term| VOCABULARY.currency(term.key)) {
+        Some(Money::Code(code)) => *code == cited.value,
+        Some(Money::OneOf(codes)) => codes.contains(&cited.value) && is_settled(),
+        None => false,
+    }
+}
+
+/// The word "invoice" is on credit notes and reminders too, so the kind is decided anew.
+fn is_of_kind(sheet: &Sheet, cited: &Cited<Kind>, claimed: &Invoice) -> bool {
+    // A total from a payment code had no part in deciding the page's kind.
+    let is_on_sheet = |total: &Cited<Decimal>| {
+        let Source::Excerpt { span, .. } = total.sources.first() else { return false };
+        sheet.phrases.iter().any(|phrase| phrase.span.id == *span)
+    };
+    let read = Invoice { total: claimed.total.clone().filter(is_on_sheet), ..claimed.clone() };
+    is_same(kind::settle(sheet, kind::titled(sheet), &read).as_ref(), cited)
+}
+
+/// An account may run over several spans, and may have a letter where its digit should be.
+fn shows_account(message: &Message, cited: &Cited<Account>) -> bool {
+    let excerpts = cited.sources.iter().filter_map(|source| {
+        let Source::Excerpt { span, bytes } = source else { return None };
+        message.span(*span)?.text.get(bytes.clone())
+    });
+    is_written_in(&cited.value, &excerpts.collect::<Vec<_>>().join("\n"))
+}
