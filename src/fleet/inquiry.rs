@@ -91,6 +91,7 @@ impl<'a> Inquiry<'a> {
             currency: invoice.currency.as_ref().map(|currency| currency.value.clone()),
             total: invoice.total.as_ref().map(|total| total.value),
             accounts: invoice.accounts.iter().map(|account| account.value.clone()).collect(),
+            unpaid: false,
         }
     }
 

@@ -52,10 +52,10 @@ pub enum Kind {
     Other,
 }
 
-/// An invoice that was paid, or received before the one in hand.
+/// An invoice that is in the ERP, or was received before the one in hand.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PastInvoice {
-    /// The case that received it; `None` for one from the imported history of paid invoices.
+    /// The case that received it; `None` for one from the history imported from the ERP.
     pub case: Option<String>,
     pub kind: Kind,
     pub supplier_id: Option<String>,
@@ -65,4 +65,7 @@ pub struct PastInvoice {
     pub currency: Option<String>,
     pub total: Option<Decimal>,
     pub accounts: Vec<Account>,
+    /// The ERP lists it as still open. Left out when false, since ids and digests cover the JSON.
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+    pub unpaid: bool,
 }

@@ -33,6 +33,7 @@ pub(crate) fn read(
                 if entry.row.cell(Column::Total).is_none() {
                     whole.total = sum(whole.total, invoice.total);
                 }
+                whole.unpaid |= invoice.unpaid;
                 continue;
             }
         }
@@ -104,6 +105,14 @@ fn kind(row: Row) -> Result<Kind, String> {
     }
 }
 
+/// A bill is paid unless its row says otherwise.
+fn is_open(row: Row) -> bool {
+    row.text(Column::Status).is_some_and(|it| WORDS.open_statuses.has(it))
+        || row.text(Column::Paid).is_some_and(|it| WORDS.no.has(it) || WORDS.open_statuses.has(it))
+        || row.text(Column::Open).is_some_and(|it| !WORDS.no.has(it))
+        || row.table.heading.has(Column::ClearedOn) && row.cell(Column::ClearedOn).is_none()
+}
+
 fn entry<'a>(row: Row<'a>, kind: Kind, heading: Option<&'a str>) -> Result<Entry<'a>, Problem> {
     let row = row.aligned()?;
     let id = datev::booking(row).map(|(id, _)| id).or(suppliers::id(row)?);
@@ -150,6 +159,7 @@ impl<'a> Reader<'a> {
             currency: problems.keep(currency).flatten().or_else(|| self.home_currency()),
             total: problems.keep(self.total(row)).flatten(),
             accounts: accounts::read(row, None, problems),
+            unpaid: is_open(row),
         }
     }
 

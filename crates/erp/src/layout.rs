@@ -60,6 +60,12 @@ pub(crate) enum Column {
     Tax,
     Type,
     Status,
+    /// Yes or no, or a status that speaks of payment alone.
+    Paid,
+    /// Yes or no.
+    Open,
+    /// Blank while the bill is open.
+    ClearedOn,
     /// Debit (S) or credit (H).
     Side,
     ContraAccount,

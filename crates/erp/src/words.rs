@@ -17,6 +17,7 @@ pub(crate) struct Words {
     pub invoice_types: WordSet,
     pub credit_types: WordSet,
     pub void_statuses: WordSet,
+    pub open_statuses: WordSet,
     pub no: WordSet,
     pub totals: WordSet,
     pub currency_signs: WordSet,

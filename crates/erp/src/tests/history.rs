@@ -133,6 +133,39 @@ fn each_systems_ledger_gives_the_suppliers_number_and_the_gross_total() {
 }
 
 #[test]
+fn each_systems_open_bills_are_unpaid() {
+    let ledgers = [
+        ("Countersign", "supplier,invoice_number,issue_date,total,status", "Unpaid", ""),
+        ("Countersign", "supplier,invoice_number,issue_date,total,status", "unpaid", "paid"),
+        ("Xero", "ContactName,InvoiceNumber,InvoiceDate,Total,Status", "Awaiting Payment", "Paid"),
+        ("QuickBooks", "Name,Num,Date,Amount,A/P Paid", "Unpaid", "Paid"),
+        ("NetSuite", "Vendor,Reference No.,Date,Amount,Status", "Open", "Paid In Full"),
+        ("SAP", "LIFNR,XBLNR,BLDAT,WRBTR,AUGDT", "00.00.0000", "30.03.2026"),
+        (
+            "Business Central",
+            "Vendor No.,External Document No.,Posting Date,Amount,Open",
+            "Yes",
+            "No",
+        ),
+        ("Sage 50", "Account,Ref,Date,Net,Paid", "N", "Y"),
+        (
+            "Odoo",
+            "partner_id,ref,invoice_date,amount_total,payment_state",
+            "not_paid",
+            "in_payment",
+        ),
+    ];
+    for (system, headers, open, paid) in ledgers {
+        let export = history(&format!(
+            "{headers}\n17,A1,2026-03-14,120,{open}\n17,A2,2026-03-14,80,{paid}\n"
+        ));
+        let unpaid: Vec<_> = export.records.iter().map(|invoice| invoice.unpaid).collect();
+        assert_eq!(export.system, system);
+        assert_eq!(unpaid, [true, false], "{system}");
+    }
+}
+
+#[test]
 fn a_list_of_suppliers_is_not_taken_for_a_history() {
     let refusal = read_history(b"No.,Name,Phone No.\nV10,Brindle,555 0101\n", &Options::default());
     assert!(refusal.unwrap_err().0.contains("no row has headers that we know"));
