@@ -23,12 +23,8 @@ use crate::{
 };
 
 /// Compares the accounts with each other and with the supplier's file. For the verdict.
-pub(crate) fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
-    let shown: Vec<Shown> = invoice
-        .accounts
-        .iter()
-        .map(|account| Shown::new(account, case, invoice, identity))
-        .collect();
+pub fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
+    let shown = Shown::all(case, invoice, identity);
     let passages = current_passages(case);
     let on_file = identity.supplier.iter().flat_map(|supplier| &supplier.value.accounts);
     let known: Vec<&Account> = (invoice.accounts.iter().map(|account| &account.value))
@@ -56,6 +52,12 @@ pub(crate) fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Find
     findings
 }
 
+/// What [`judge`] claims of each account by itself, without reading the text around it.
+pub fn standing(case: &Case, invoice: &Invoice, identity: &Identity) -> Vec<Claim> {
+    let shown = Shown::all(case, invoice, identity);
+    shown.iter().map(|account| account.standing(&shown, identity)).collect()
+}
+
 /// An account of the invoice.
 pub(super) struct Shown<'a> {
     pub(super) account: &'a Cited<Account>,
@@ -65,6 +67,10 @@ pub(super) struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
+    fn all(case: &'a Case, invoice: &'a Invoice, identity: &'a Identity) -> Vec<Self> {
+        invoice.accounts.iter().map(|account| Self::new(account, case, invoice, identity)).collect()
+    }
+
     fn new(
         account: &'a Cited<Account>,
         case: &'a Case,

@@ -13,7 +13,7 @@ pub use countersign_domain::signal::accounts as signals; // for src
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use judge::judge;
+pub use judge::{judge, standing};
 pub use mask::mask;
 pub use misreading::is_written_in;
 pub(crate) use payee::of_payee;

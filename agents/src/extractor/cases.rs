@@ -1,10 +1,10 @@
 //! Sorts the documents of one message into cases.
 
+use countersign_domain::number::same_number;
 use rust_decimal::Decimal;
 
 use super::reading::Reading;
 use crate::{
-    identity::number_key,
     message::{DocumentId, Message},
     prelude::*,
 };
@@ -68,7 +68,7 @@ impl Bill {
     fn of(reading: &Reading) -> Option<Self> {
         let invoice = reading.invoice();
         reading.is_bill().then(|| Self {
-            number: invoice.invoice_number.as_ref().map(|number| number_key(&number.value)),
+            number: invoice.invoice_number.as_ref().map(|number| number.value.clone()),
             total: invoice.total.as_ref().map(|total| total.value.abs()),
             is_xml: reading.xml.is_some(),
             is_bare_xml: reading.xml.is_some() && reading.document.pages.is_empty(),
@@ -81,7 +81,8 @@ impl Bill {
         let totals_agree = self.total.zip(other.total).map(|(this, that)| this == that);
         match self.number.as_ref().zip(other.number.as_ref()) {
             Some((this, that)) => {
-                this == that && (self.is_xml != other.is_xml || totals_agree != Some(false))
+                same_number(this, that)
+                    && (self.is_xml != other.is_xml || totals_agree != Some(false))
             }
             // A payment slip has the invoice's total and no number of its own.
             None => totals_agree == Some(true) && (self.number.is_some() || other.number.is_some()),

@@ -41,10 +41,12 @@ use crate::{
     account::Account,
     accounts,
     case::Case,
-    claim::Findings,
+    claim::{Claim, Findings},
     evidence::Cited,
     identity::{self, Identity},
     invoice::Invoice,
+    message::Message,
+    prelude::*,
     token::Token,
     tools::records::FindSuppliers,
 };
@@ -77,4 +79,9 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let invoice = Invoice { accounts: accounts::of_payee(case, &mut findings), ..fields };
     let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
     Extracted { invoice, identity, findings }
+}
+
+/// The claims about whatever in the message could not be read.
+pub fn gaps(message: &Message) -> Vec<Claim> {
+    unread::claims(message).collect()
 }

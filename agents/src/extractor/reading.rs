@@ -1,5 +1,7 @@
 //! Brings together what a document says in its XML, on its page and in its payment code.
 
+use countersign_domain::number::same_number;
+
 use super::{
     bundle, differences, einvoice,
     page::{self, Page},
@@ -10,7 +12,6 @@ use super::{
 use crate::{
     claim::Claim,
     evidence::Cited,
-    identity::number_key,
     invoice::{Invoice, Kind},
     message::{Document, Format, Message},
     prelude::*,
@@ -111,7 +112,7 @@ fn with_page(mut xml: Invoice, page: Invoice) -> Invoice {
         }
     }
     confirm(&mut xml.supplier_name, &page.supplier_name, |a, b| a.eq_ignore_ascii_case(b));
-    confirm(&mut xml.invoice_number, &page.invoice_number, |a, b| number_key(a) == number_key(b));
+    confirm(&mut xml.invoice_number, &page.invoice_number, |a, b| same_number(a, b));
     confirm(&mut xml.issue_date, &page.issue_date, PartialEq::eq);
     confirm(&mut xml.total, &page.total, PartialEq::eq);
     completed(xml, page)

@@ -13,7 +13,7 @@ mod vocabulary;
 
 use core::cmp::Reverse;
 
-pub(crate) use countersign_domain::{name as names, number as numbers, supplier as keys};
+pub(crate) use countersign_domain::{name as names, supplier as keys};
 pub use countersign_domain::{name::name_key, number::number_key, supplier::SupplierKey}; // for src
 pub(crate) use request::request;
 

@@ -138,28 +138,6 @@ fn different_names_keep_different_keys() {
 }
 
 #[test]
-fn a_number_key_ignores_spelling_and_nothing_else() {
-    for (one, other) in [
-        ("INV-0042", "inv 42"),
-        ("#2026/0017", "2026-0017"),
-        ("F/26/44299", "F2644299"),
-        ("FV 01/11/2026", "FV/1/11/2026"),
-        ("ＩＮＶ１０４２", "INV1042"),
-    ] {
-        assert_eq!(number_key(one), number_key(other), "{one}");
-    }
-    for (one, other) in [
-        ("1/11/2026", "11/1/2026"),
-        ("1042", "1042A"),
-        ("100", "10"),
-        ("2026-001", "20261"),
-        ("-", "/"),
-    ] {
-        assert_ne!(number_key(one), number_key(other), "{one}");
-    }
-}
-
-#[test]
 fn a_bare_invoice_is_matched_by_any_one_field() {
     for (fields, id) in [
         (["BRINDLE TOOLS LIMITED", "", ""], "brindle"),

@@ -2,22 +2,16 @@
 
 use alloc::collections::BTreeSet;
 
+use countersign_domain::number::{groups, is_digits, one_slip_apart, same_number, unpadded_groups};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::signals::*;
+use super::{Precedent, signals::*};
 use crate::{
-    claim::Claim,
-    evidence::{Cited, Source, Sources},
-    identity::{
-        number_key,
-        numbers::{groups, is_digits, unpadded},
-    },
-    invoice::{Invoice, Kind, PastInvoice},
-    message::Message,
+    invoice::{Kind, PastInvoice},
     prelude::*,
     signal::Signal,
-    text::glyphs::{latin, outline},
+    text::glyphs::outline,
 };
 
 /// Invoices this many days apart can be for different periods. Weekly billing is the shortest.
@@ -26,111 +20,101 @@ const SHORTEST_PERIOD: i32 = 6;
 const NUMBERS_START_AGAIN: i32 = 300;
 /// A number with fewer digits turns up inside others by chance.
 const FEWEST_DIGITS: usize = 3;
-/// No system prints a longer invoice number.
-const LONGEST_NUMBER: usize = 64;
 /// A total within one part in this many of another is that total, slightly altered.
 const NEAR_TOTAL: u8 = 50;
-const COPY_STAMPS: [&str; 6] = ["copy", "copi", "kopi", "dupli", "reprint", "zweitschrift"];
 
-/// `earlier` holds this supplier's past invoices.
-pub(super) fn judge(
-    message: &Message,
-    invoice: &Invoice,
-    earlier: &[&Cited<PastInvoice>],
-) -> Option<Claim> {
-    let pairs: Vec<_> = earlier.iter().map(|past| Pair { invoice, past }).collect();
-    let is_paid_copy = is_stamped_as_copy(message, invoice) && pairs.iter().any(Pair::repeats_paid);
-    let same_number = || pairs.iter().filter(|pair| pair.same_number());
-    if matches!(invoice.kind(), Kind::Reminder | Kind::Statement | Kind::CreditNote)
-        && !is_paid_copy
-    {
-        let original = same_number().next()?;
-        return Some(original.claim(&REFERS_TO_EARLIER_INVOICE, "This refers to"));
+/// `earlier` holds this supplier's past invoices. Of those that fit, the first is named.
+pub(super) fn judge<'a>(
+    bill: &PastInvoice,
+    is_copy: bool,
+    earlier: &[&'a PastInvoice],
+) -> Option<Precedent<'a>> {
+    let mut pairs: Vec<_> = earlier.iter().map(|past| Pair { bill, past }).collect();
+    // That a bill is paid is the stronger warning.
+    pairs.sort_by_key(|pair| pair.past.unpaid);
+    let is_booked_copy = is_copy && pairs.iter().any(Pair::repeats_booked);
+    if matches!(bill.kind, Kind::Reminder | Kind::Statement | Kind::CreditNote) && !is_booked_copy {
+        let original = pairs.iter().find(|pair| pair.same_number())?;
+        return Some(original.precedent(&REFERS_TO_EARLIER_INVOICE, "This refers to"));
     }
-    // Rent may come under one reference every month, but then the history shows it.
-    let number_recurs = recurs(same_number());
-    let total_recurs = recurs(pairs.iter().filter(|pair| pair.same_total()));
-
-    let is_repeat = |pair: &&Pair| {
-        let is_next_period = number_recurs && pair.days_apart() >= Some(SHORTEST_PERIOD);
-        let is_next_year = !pair.same_total() && pair.days_apart() >= Some(NUMBERS_START_AGAIN);
-        !is_next_period && !is_next_year
-    };
-    if let Some(pair) = same_number().find(is_repeat) {
-        return Some(pair.claim(&DUPLICATE_INVOICE, "This has the same number as"));
+    if let Some(past) = repeats(bill, earlier).min_by_key(|past| past.unpaid) {
+        let pair = Pair { bill, past };
+        return Some(pair.precedent(&DUPLICATE_INVOICE, "This has the same number as"));
     }
     let renumbered = || pairs.iter().filter(|pair| !pair.same_number());
     if let Some(pair) = renumbered().find(|pair| pair.is_respelled()) {
         let lead = format!("Invoice {} looks like a respelling of", pair.numbers()?.0);
-        return Some(pair.claim(&POSSIBLE_DUPLICATE, &lead));
+        return Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead));
     }
+    let total_recurs = recurs(pairs.iter().filter(|pair| pair.same_total()));
     let mut same_total = pairs.iter().filter(|pair| pair.same_total());
-    if total_recurs && invoice.invoice_number.is_some() {
-        return Some(same_total.next()?.claim(&RECURRING_CHARGE, "This charge recurs, as in"));
+    if total_recurs && bill.number.is_some() {
+        return Some(same_total.next()?.precedent(&RECURRING_CHARGE, "This charge recurs, as in"));
     }
     let twin = same_total.find(|pair| pair.is_issued_again())?;
-    Some(twin.claim(&POSSIBLE_DUPLICATE, "This has the total, and the date or nearly, of"))
+    Some(twin.precedent(&POSSIBLE_DUPLICATE, "This has the total, and the date or nearly, of"))
 }
 
-/// A copy is filed like a reminder, but looks like an invoice: that is how a bill is paid twice.
-fn is_stamped_as_copy(message: &Message, invoice: &Invoice) -> bool {
-    let Some(Cited { value: Kind::Reminder, sources }) = &invoice.kind else { return false };
-    let Source::Excerpt { span, bytes } = sources.first() else { return false };
-    let title = message.span(*span).and_then(|span| span.text.get(bytes.clone())).map(latin);
-    title.is_some_and(|title| COPY_STAMPS.iter().any(|stem| title.contains(stem)))
+/// Those of this supplier's past invoices that are this bill, under this number.
+pub(super) fn repeats<'a>(
+    bill: &PastInvoice,
+    earlier: &[&'a PastInvoice],
+) -> impl Iterator<Item = &'a PastInvoice> {
+    let pairs = earlier.iter().map(|past| Pair { bill, past });
+    let same_number: Vec<_> = pairs.filter(Pair::same_number).collect();
+    // Rent may come under one reference every month, but then the history shows it.
+    let number_recurs = recurs(same_number.iter());
+    let is_repeat = move |pair: &Pair| {
+        let is_next_period = number_recurs && pair.days_apart() >= Some(SHORTEST_PERIOD);
+        let is_next_year = !pair.same_total() && pair.days_apart() >= Some(NUMBERS_START_AGAIN);
+        !is_next_period && !is_next_year
+    };
+    same_number.into_iter().filter(is_repeat).map(|pair| pair.past)
 }
 
 /// Whether these were issued on more than one day.
-fn recurs<'a>(pairs: impl Iterator<Item = &'a Pair<'a>>) -> bool {
-    let dates: BTreeSet<Date> = pairs.filter_map(|pair| pair.past.value.issue_date).collect();
+fn recurs<'a>(pairs: impl Iterator<Item = &'a Pair<'a, 'a>>) -> bool {
+    let dates: BTreeSet<Date> = pairs.filter_map(|pair| pair.past.issue_date).collect();
     let span = dates.first().zip(dates.last()).map(|(first, last)| (*last - *first).get_days());
     span >= Some(SHORTEST_PERIOD)
 }
 
-struct Pair<'a> {
-    invoice: &'a Invoice,
-    past: &'a Cited<PastInvoice>,
+struct Pair<'a, 'b> {
+    bill: &'b PastInvoice,
+    past: &'a PastInvoice,
 }
 
-impl Pair<'_> {
+impl<'a> Pair<'a, '_> {
     fn numbers(&self) -> Option<(&str, &str)> {
-        Some((&self.invoice.invoice_number.as_ref()?.value, self.past.value.number.as_ref()?))
+        Some((self.bill.number.as_ref()?, self.past.number.as_ref()?))
     }
 
     fn totals(&self) -> Option<(Decimal, Decimal)> {
-        Some((self.invoice.total.as_ref()?.value.abs(), self.past.value.total?.abs()))
+        Some((self.bill.total?.abs(), self.past.total?.abs()))
     }
 
     fn days_apart(&self) -> Option<i32> {
-        let (issued, before) = (self.invoice.issue_date.as_ref()?, self.past.value.issue_date?);
-        Some((issued.value - before).get_days().abs())
+        Some((self.bill.issue_date? - self.past.issue_date?).get_days().abs())
     }
 
     fn same_number(&self) -> bool {
-        self.numbers().is_some_and(|(one, other)| number_key(one) == number_key(other))
+        self.numbers().is_some_and(|(one, other)| same_number(one, other))
     }
 
-    fn repeats_paid(&self) -> bool {
-        self.past.value.case.is_none() && (self.same_number() || self.is_respelled())
+    /// Whether the ERP has it, and so has paid it or will.
+    fn repeats_booked(&self) -> bool {
+        self.past.case.is_none() && (self.same_number() || self.is_respelled())
     }
 
     fn same_total(&self) -> bool {
-        let currencies = self.invoice.currency.as_ref().zip(self.past.value.currency.as_ref());
-        currencies.is_none_or(|(one, other)| one.value == *other)
+        let currencies = self.bill.currency.as_ref().zip(self.past.currency.as_ref());
+        currencies.is_none_or(|(one, other)| one == other)
             && self.totals().is_some_and(|(one, other)| one == other && !one.is_zero())
     }
 
     /// On the same day, or within the same period under a number with one slip in it.
     fn is_issued_again(&self) -> bool {
-        let has_slip = self.numbers().is_some_and(|(one, other)| {
-            let (one, other) = (number_key(one), number_key(other));
-            // The next number in the series differs only at its end.
-            let (mut ours, mut theirs) = (one.chars(), other.chars());
-            let is_next = ours.next_back() != theirs.next_back() && ours.eq(theirs);
-            !is_next
-                && one.len().max(other.len()) <= LONGEST_NUMBER
-                && strsim::osa_distance(&one, &other) == 1
-        });
+        let has_slip = self.numbers().is_some_and(|(one, other)| one_slip_apart(one, other));
         self.days_apart().is_some_and(|days| days == 0 || has_slip && days < SHORTEST_PERIOD)
     }
 
@@ -147,8 +131,8 @@ impl Pair<'_> {
         is_disguised && self.same_total() || (is_disguised || same_digits) && same_day && near_total
     }
 
-    fn claim(&self, signal: &'static Signal, lead: &str) -> Claim {
-        let PastInvoice { case, number, issue_date, currency, total, .. } = &self.past.value;
+    fn precedent(&self, signal: &'static Signal, lead: &str) -> Precedent<'a> {
+        let PastInvoice { case, number, issue_date, currency, total, unpaid, .. } = self.past;
         let details = [
             Some(number.as_ref().map_or("an invoice".into(), |it| format!("invoice {it}"))),
             issue_date.map(|date| format!("of {date}")),
@@ -156,28 +140,22 @@ impl Pair<'_> {
             total.and(currency.clone()),
         ];
         let which = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let fate = if case.is_some() { "was received earlier" } else { "is already paid" };
-        let Invoice { invoice_number, issue_date, total, .. } = self.invoice;
-        let fields = [
-            invoice_number.as_ref().map(Sources::from),
-            issue_date.as_ref().map(Sources::from),
-            total.as_ref().map(Sources::from),
-        ];
-        let claim = Claim::new(signal, format!("{lead} {which}, which {fate}."), self.past);
-        fields.into_iter().flatten().fold(claim, Claim::citing)
+        let fate = match (case, unpaid) {
+            (Some(_), _) => "was received earlier",
+            (None, true) => "is in the ERP, not paid yet",
+            (None, false) => "is already paid",
+        };
+        Precedent { signal, text: format!("{lead} {which}, which {fate}."), past: self.past }
     }
 }
 
 /// Whether one number is the other with something put before or after it: `1042-1`, `INV1042`.
 fn extends(longer: &str, shorter: &str) -> bool {
-    let parts = |number| -> Vec<String> {
-        groups(number).iter().map(|group| unpadded(group).to_owned()).collect()
-    };
-    let (whole, part) = (parts(longer), parts(shorter));
+    let (whole, part) = (unpadded_groups(longer), unpadded_groups(shorter));
     let has_serial = groups(shorter).iter().any(|it| is_digits(it) && it.len() >= FEWEST_DIGITS);
     has_serial && (whole.starts_with(&part) || whole.ends_with(&part))
 }
 
 fn digits(number: &str) -> String {
-    groups(number).iter().filter(|group| is_digits(group)).map(|group| unpadded(group)).collect()
+    unpadded_groups(number).into_iter().filter(|group| is_digits(group)).collect()
 }

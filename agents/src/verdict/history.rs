@@ -1,40 +1,37 @@
 //! Holds an invoice against those that came before it.
 
-use rust_decimal::Decimal;
-
-use super::{duplicates, signals::*};
+use super::{
+    precedent::{self, Precedent, same_supplier},
+    signals::*,
+};
 use crate::{
     account::Account,
     case::Case,
     claim::{Claim, Findings},
-    evidence::{Cited, Source},
+    evidence::{Cited, Source, Sources},
     extractor::Extracted,
-    identity::name_key,
     invoice::{Invoice, Kind, PastInvoice},
+    message::Message,
     prelude::*,
+    text::glyphs::latin,
     token::Token,
     tools::records::ReadHistory,
 };
 
-/// Fewer past invoices than this say nothing of what is usual.
-const FEWEST_PAST: usize = 3;
-/// A total is unusual at this many times the largest before it.
-const UNUSUAL: u8 = 5;
+const COPY_STAMPS: [&str; 6] = ["copy", "copi", "kopi", "dupli", "reprint", "zweitschrift"];
 
 pub(super) async fn judge(
     case: &Case,
     extracted: &Extracted,
     read_history: &Token<ReadHistory>,
 ) -> Findings {
-    let Extracted { invoice, identity, .. } = extracted;
-    let supplier = identity.supplier.as_ref().map(|supplier| &supplier.value);
+    let (invoice, bill) = (&extracted.invoice, bill(extracted));
     let unverified: Vec<_> = extracted.unverified_accounts().collect();
-    let stated_name = invoice.supplier_name.as_ref().map(|name| &name.value);
     let question = ReadHistory {
-        supplier_id: supplier.map(|supplier| supplier.id.clone()),
-        supplier_name: supplier.map(|supplier| &supplier.name).or(stated_name).cloned(),
-        number: invoice.invoice_number.as_ref().map(|number| number.value.clone()),
-        total: invoice.total.as_ref().map(|total| total.value),
+        supplier_id: bill.supplier_id.clone(),
+        supplier_name: bill.supplier_name.clone(),
+        number: bill.number.clone(),
+        total: bill.total,
         accounts: unverified.iter().map(|account| account.value.clone()).collect(),
     };
     let mut findings = Findings::default();
@@ -43,7 +40,7 @@ pub(super) async fn judge(
     if !has_bill && unverified.is_empty() {
         return findings;
     }
-    let past = match read_history.call(question.clone()).await {
+    let past = match read_history.call(question).await {
         Ok(past) => past,
         Err(error) => {
             let text = format!("Past invoices could not be read: {error}.");
@@ -51,38 +48,59 @@ pub(super) async fn judge(
             return findings;
         }
     };
-    let (mut own, others): (Vec<_>, Vec<_>) =
-        past.iter().partition(|it| is_own(&it.value, &question));
-    own.retain(|past| past.value.kind == Kind::Invoice);
-    let claims = (duplicates::judge(&case.message, invoice, &own).into_iter())
-        .chain(unusual_amount(invoice, &own))
+    let is_copy = is_stamped_as_copy(&case.message, invoice);
+    let precedents = precedent::among(&bill, is_copy, past.iter().map(|it| &it.value));
+    let others: Vec<_> = past.iter().filter(|it| !same_supplier(&it.value, &bill)).collect();
+    let claims = (precedents.into_iter().map(|precedent| cite(precedent, invoice, &past)))
         .chain(unverified.iter().find_map(|account| shared_account(account, &others)));
     claims.for_each(|claim| findings.claim(claim));
     findings
 }
 
-fn is_own(past: &PastInvoice, question: &ReadHistory) -> bool {
-    match (&past.supplier_id, &question.supplier_id) {
-        (Some(one), Some(other)) => one == other,
-        _ => (past.supplier_name.as_ref().zip(question.supplier_name.as_ref()))
-            .is_some_and(|(one, other)| name_key(one) == name_key(other)),
+/// The values that were read, without their sources.
+fn bill(Extracted { invoice, identity, .. }: &Extracted) -> PastInvoice {
+    let supplier = identity.supplier.as_ref().map(|supplier| &supplier.value);
+    let stated_name = invoice.supplier_name.as_ref().map(|name| &name.value);
+    PastInvoice {
+        case: None,
+        kind: invoice.kind(),
+        supplier_id: supplier.map(|supplier| supplier.id.clone()),
+        supplier_name: supplier.map(|supplier| &supplier.name).or(stated_name).cloned(),
+        number: invoice.invoice_number.as_ref().map(|number| number.value.clone()),
+        issue_date: invoice.issue_date.as_ref().map(|date| date.value),
+        currency: invoice.currency.as_ref().map(|currency| currency.value.clone()),
+        total: invoice.total.as_ref().map(|total| total.value),
+        accounts: invoice.accounts.iter().map(|account| account.value.clone()).collect(),
+        unpaid: false,
     }
 }
 
-fn unusual_amount(invoice: &Invoice, own: &[&Cited<PastInvoice>]) -> Option<Claim> {
-    let total = invoice.total.as_ref().filter(|_| invoice.kind() == Kind::Invoice)?;
-    let currency = invoice.currency.as_ref().map(|currency| &currency.value);
-    let comparable = own.iter().filter(|past| {
-        past.value.currency.as_ref().zip(currency).is_none_or(|(one, other)| one == other)
-    });
-    let totals: Vec<_> = comparable.filter_map(|it| Some((it.value.total?.abs(), *it))).collect();
-    let &(largest, past) = totals.iter().max_by_key(|(total, _)| *total)?;
-    let is_unusual = totals.len() >= FEWEST_PAST && total.value / Decimal::from(UNUSUAL) > largest;
-    let text = format!(
-        "The total of {} is more than {UNUSUAL} times the largest of the supplier's recent invoices, {largest}.",
-        total.value
-    );
-    is_unusual.then(|| Claim::new(&UNUSUAL_AMOUNT, text, total).citing(past))
+/// A copy is filed like a reminder, but looks like an invoice: that is how a bill is paid twice.
+fn is_stamped_as_copy(message: &Message, invoice: &Invoice) -> bool {
+    let Some(Cited { value: Kind::Reminder, sources }) = &invoice.kind else { return false };
+    let Source::Excerpt { span, bytes } = sources.first() else { return false };
+    let title = message.span(*span).and_then(|span| span.text.get(bytes.clone())).map(latin);
+    title.is_some_and(|title| COPY_STAMPS.iter().any(|stem| title.contains(stem)))
+}
+
+/// Cites the past invoice, and the fields that were held against it.
+fn cite(precedent: Precedent, invoice: &Invoice, history: &[Cited<PastInvoice>]) -> Claim {
+    let Precedent { signal, text, past } = precedent;
+    let past = history
+        .iter()
+        .find(|it| core::ptr::eq(&it.value, past))
+        .expect("a precedent is in the history");
+    match &invoice.total {
+        Some(total) if signal == &UNUSUAL_AMOUNT => Claim::new(signal, text, total).citing(past),
+        total => {
+            let fields = [
+                invoice.invoice_number.as_ref().map(Sources::from),
+                invoice.issue_date.as_ref().map(Sources::from),
+                total.as_ref().map(Sources::from),
+            ];
+            fields.into_iter().flatten().fold(Claim::new(signal, text, past), Claim::citing)
+        }
+    }
 }
 
 fn shared_account(account: &Cited<Account>, others: &[&Cited<PastInvoice>]) -> Option<Claim> {

@@ -3,11 +3,13 @@
 mod duplicates;
 mod fuse;
 mod history;
+mod precedent;
 pub use countersign_domain::signal::verdict as signals; // for src
 #[cfg(test)]
 mod tests;
 
 pub use fuse::fuse;
+pub use precedent::{Precedent, precedents, repeats};
 use rust_decimal::Decimal;
 
 use crate::{

@@ -43,6 +43,7 @@ fn paid(number: &str, total: &str, days_ago: i32) -> PastInvoice {
         currency: Some("GBP".into()),
         total: Some(total.parse().unwrap()),
         accounts: Vec::new(),
+        unpaid: false,
     }
 }
 
@@ -74,6 +75,50 @@ fn a_number_is_paid_once() {
         let past = [paid("INV-1042", "500.00", days_ago)];
         assert_eq!(against(invoice(number, total), &past), [&DUPLICATE_INVOICE], "{number}");
     }
+}
+
+#[test]
+fn padding_does_not_make_a_new_number() {
+    let past = [paid("RE-2026-001", "500", 20)];
+    assert_eq!(against(invoice("RE-2026-1", "730"), &past), [&DUPLICATE_INVOICE]);
+}
+
+#[test]
+fn an_open_bill_is_not_called_paid() {
+    let bill = paid("1042", "500", 0);
+    let both = [PastInvoice { unpaid: true, ..bill.clone() }, bill.clone()];
+    let same = "This has the same number as invoice 1042 of 2026-12-01 for 500 GBP";
+    let text = |past| precedents(&bill, past).remove(0).text;
+    assert_eq!(text(&both[..1]), format!("{same}, which is in the ERP, not paid yet."));
+    assert_eq!(text(&both), format!("{same}, which is already paid."));
+}
+
+#[test]
+fn a_bill_that_was_open_and_then_paid_counts_once() {
+    let open = PastInvoice { unpaid: true, ..paid("2", "900", 60) };
+    let past = [paid("1", "400", 90), open, paid("2", "900", 60)];
+    assert_eq!(precedents(&paid("4", "9000", 0), &past), []);
+}
+
+#[test]
+fn a_corrected_bill_meets_its_own_suppliers_precedents() {
+    let theirs = PastInvoice { supplier_id: Some("oak".into()), ..paid("3", "99000", 0) };
+    let past = [theirs, paid("1", "400", 90), paid("2", "900", 60), paid("3", "650", 30)];
+    let found = |bill| -> Vec<_> {
+        precedents(&bill, &past).into_iter().map(|it| (it.signal, it.past)).collect()
+    };
+    let bill = paid("3", "9000", 0);
+    assert_eq!(found(bill.clone()), [(&DUPLICATE_INVOICE, &past[3]), (&UNUSUAL_AMOUNT, &past[2])]);
+    let reminder = PastInvoice { kind: Kind::Reminder, ..bill };
+    assert_eq!(found(reminder), [(&REFERS_TO_EARLIER_INVOICE, &past[3])]);
+}
+
+#[test]
+fn every_repeat_is_found_and_no_other_period() {
+    let theirs = PastInvoice { supplier_id: Some("oak".into()), ..paid("L-7", "500", 0) };
+    let past = [paid("L-7", "500", 30), paid("L-7", "500", 0), paid("l 007", "510", 1), theirs];
+    assert_eq!(repeats(&paid("L-7", "500", 0), &past), [&past[1], &past[2]]);
+    assert!(repeats(&paid("17", "500", 0), &[paid("17", "320", 365)]).is_empty());
 }
 
 #[test]

@@ -5,10 +5,41 @@ use crate::{prelude::*, text::glyphs::latin};
 /// Groups of up to this many digits are counters, days or months, which must not run together:
 /// 1/11/2026 and 11/1/2026 are two invoices.
 const SHORT_GROUP: usize = 3;
+/// No system prints a longer invoice number.
+const LONGEST_NUMBER: usize = 64;
 
-/// Equal for two spellings of one invoice number: case, separators and the zeros that pad it do
-/// not count. A payable is released once under this key, so it never equates two real numbers.
+/// Whether these are two spellings of one invoice number: case, separators and the zeros that pad
+/// it do not count. `RE-2026-001` is both `RE2026001` and `RE-2026-1`, though those two differ,
+/// so no key can stand in for this comparison.
+pub fn same_number(one: &str, other: &str) -> bool {
+    let parts = unpadded_groups(one);
+    run_together(one) == run_together(other) || !parts.is_empty() && parts == unpadded_groups(other)
+}
+
+/// What the store files a number under. It is equal wherever [`same_number`] holds, and for some
+/// different numbers too, so it only finds candidates.
+pub fn number_index(number: &str) -> String {
+    run_together(number).replace(['0', '-'], "")
+}
+
+// for src
 pub fn number_key(number: &str) -> String {
+    run_together(number)
+}
+
+/// Whether one number is the other with a character added, dropped, replaced or moved by one.
+pub fn one_slip_apart(one: &str, other: &str) -> bool {
+    let (one, other) = (run_together(one), run_together(other));
+    // The next number in the series differs only at its end.
+    let (mut ours, mut theirs) = (one.chars(), other.chars());
+    let is_next = ours.next_back() != theirs.next_back() && ours.eq(theirs);
+    !is_next
+        && one.len().max(other.len()) <= LONGEST_NUMBER
+        && strsim::osa_distance(&one, &other) == 1
+}
+
+/// The number as it is written where separators are not allowed. Stored indexes rest on this.
+fn run_together(number: &str) -> String {
     let mut key = String::new();
     let mut digits_before = None;
     for group in groups(number) {
@@ -31,13 +62,82 @@ pub fn groups(number: &str) -> Vec<String> {
     runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
 }
 
+pub fn unpadded_groups(number: &str) -> Vec<String> {
+    groups(number).iter().map(|group| unpadded(group).to_owned()).collect()
+}
+
 pub fn is_digits(group: &str) -> bool {
     group.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-pub fn unpadded(group: &str) -> &str {
+fn unpadded(group: &str) -> &str {
     match group.trim_start_matches('0') {
         "" => "0",
         rest => rest,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn spelling_does_not_make_another_number() {
+        for (one, other) in [
+            ("INV-0042", "inv 42"),
+            ("#2026/0017", "2026-0017"),
+            ("F/26/44299", "F2644299"),
+            ("FV 01/11/2026", "FV/1/11/2026"),
+            ("ＩＮＶ１０４２", "INV1042"),
+            ("RE-2026-001", "RE2026001"),
+            ("RE-2026-001", "RE-2026-1"),
+            ("26-0001", "26-1"),
+            ("-", " - "),
+        ] {
+            assert!(same_number(one, other) && same_number(other, one), "{one}");
+            assert_eq!(number_index(one), number_index(other), "{one}");
+        }
+    }
+
+    #[test]
+    fn different_numbers_stay_different() {
+        for (one, other) in [
+            ("1/11/2026", "11/1/2026"),
+            ("1042", "1042A"),
+            ("100", "10"),
+            ("100", "1"),
+            ("10", "1"),
+            ("2026-001", "20261"),
+            ("2026-010", "2026-1"),
+            ("-", "/"),
+        ] {
+            assert!(!same_number(one, other) && !same_number(other, one), "{one}");
+        }
+    }
+
+    #[test]
+    fn the_index_is_what_stores_hold() {
+        for (number, index) in
+            [("RE-2026-001", "re2261"), ("1/10/2026", "11226"), ("000", ""), (" #/- ", "#/")]
+        {
+            assert_eq!(number_index(number), index, "{number}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_index_finds_every_spelling(
+            parts in prop::collection::vec(("[a-c]{1,2}|[0-2]{1,5}", ["[-/ ]?0{0,2}"; 2]), 0..5),
+        ) {
+            let spelled = |way: usize| -> String {
+                parts.iter().flat_map(|(group, before)| [before[way].as_str(), group]).collect()
+            };
+            let (one, other) = (spelled(0), spelled(1).to_uppercase());
+            prop_assert!(!same_number(&one, &other) || number_index(&one) == number_index(&other));
+        }
     }
 }

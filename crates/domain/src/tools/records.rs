@@ -30,7 +30,7 @@ pub struct ReadHistory {
     pub supplier_id: Option<String>,
     /// Finds the invoices that were filed under a name, for want of an id.
     pub supplier_name: Option<String>,
-    /// Compared by [`crate::number::number_key`].
+    /// Finds the invoices with its [`crate::number::number_index`].
     pub number: Option<String>,
     pub total: Option<Decimal>,
     pub accounts: Vec<Account>,

@@ -1,0 +1,81 @@
+//! What a supplier's past invoices say of a bill. These rules take plain values, so that they can
+//! be asked again once a person has corrected one.
+
+use countersign_domain::name::name_key;
+use rust_decimal::Decimal;
+
+use super::{duplicates, signals::UNUSUAL_AMOUNT};
+use crate::{
+    invoice::{Kind, PastInvoice},
+    prelude::*,
+    signal::Signal,
+};
+
+/// Fewer past invoices than this say nothing of what is usual.
+const FEWEST_PAST: usize = 3;
+/// A total is unusual at this many times the largest before it.
+const UNUSUAL: u8 = 5;
+
+/// A finding about a bill, and the past invoice that it rests on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Precedent<'a> {
+    pub signal: &'static Signal,
+    pub text: String,
+    pub past: &'a PastInvoice,
+}
+
+/// At most one finding about duplicates, and then one about the amount. Only the invoices of the
+/// bill's own supplier count.
+pub fn precedents<'a>(bill: &PastInvoice, past: &'a [PastInvoice]) -> Vec<Precedent<'a>> {
+    among(bill, false, past)
+}
+
+/// The supplier's past invoices that have this bill's number and are this bill: not another period
+/// of a number that recurs, nor another year's series. The bill's own kind plays no part.
+pub fn repeats<'a>(bill: &PastInvoice, past: &'a [PastInvoice]) -> Vec<&'a PastInvoice> {
+    duplicates::repeats(bill, &own_invoices(bill, past)).collect()
+}
+
+/// `is_copy` says that the bill is a reminder only by its stamp.
+pub(super) fn among<'a>(
+    bill: &PastInvoice,
+    is_copy: bool,
+    past: impl IntoIterator<Item = &'a PastInvoice>,
+) -> Vec<Precedent<'a>> {
+    let own = own_invoices(bill, past);
+    duplicates::judge(bill, is_copy, &own).into_iter().chain(unusual_amount(bill, &own)).collect()
+}
+
+pub(super) fn same_supplier(one: &PastInvoice, other: &PastInvoice) -> bool {
+    match (&one.supplier_id, &other.supplier_id) {
+        (Some(one), Some(other)) => one == other,
+        _ => (one.supplier_name.as_ref().zip(other.supplier_name.as_ref()))
+            .is_some_and(|(one, other)| name_key(one) == name_key(other)),
+    }
+}
+
+fn own_invoices<'a>(
+    bill: &PastInvoice,
+    past: impl IntoIterator<Item = &'a PastInvoice>,
+) -> Vec<&'a PastInvoice> {
+    past.into_iter().filter(|it| it.kind == Kind::Invoice && same_supplier(it, bill)).collect()
+}
+
+fn unusual_amount<'a>(bill: &PastInvoice, own: &[&'a PastInvoice]) -> Option<Precedent<'a>> {
+    let total = bill.total.filter(|_| bill.kind == Kind::Invoice)?;
+    // A bill that one export listed as open and the next as paid is in the history twice.
+    let is_paid_since = |past: &PastInvoice| {
+        past.unpaid && own.contains(&&PastInvoice { unpaid: false, ..past.clone() })
+    };
+    let comparable = own.iter().filter(|past| {
+        let currencies = past.currency.as_ref().zip(bill.currency.as_ref());
+        currencies.is_none_or(|(one, other)| one == other) && !is_paid_since(past)
+    });
+    let totals: Vec<_> = comparable.filter_map(|it| Some((it.total?.abs(), *it))).collect();
+    let &(largest, past) = totals.iter().max_by_key(|(total, _)| *total)?;
+    let is_unusual = totals.len() >= FEWEST_PAST && total / Decimal::from(UNUSUAL) > largest;
+    let text = format!(
+        "The total of {total} is more than {UNUSUAL} times the largest of the supplier's recent invoices, {largest}."
+    );
+    is_unusual.then_some(Precedent { signal: &UNUSUAL_AMOUNT, text, past })
+}
