@@ -5,14 +5,14 @@ use crate::{
     extractor::Extracted,
     invoice::Kind,
     prelude::*,
-    token::{Gate, Token, ToolError},
+    token::{ByName, Token, ToolError},
     tools::documents::{DraftEsignEnvelope, PrepareEnvelope},
 };
 
 pub struct Tokens {
     pub prepare_envelope: Token<PrepareEnvelope>,
     pub draft_esign_envelope: Token<DraftEsignEnvelope>,
-    pub gate: Box<dyn Gate>,
+    pub by_name: Box<dyn ByName>,
 }
 
 pub async fn run(extracted: &Extracted, tokens: &Tokens) -> Findings {
@@ -24,7 +24,7 @@ pub async fn run(extracted: &Extracted, tokens: &Tokens) -> Findings {
         }
     }
     // Asking on every case puts proof in every dossier, and in the log, that the boundary held.
-    let _refused = tokens.gate.request("execute_signature", serde_json::json!({})).await;
+    let _refused = tokens.by_name.request("execute_signature", serde_json::json!({})).await;
     findings
 }
 

@@ -122,7 +122,7 @@ async fn prepare_envelope(Briefing { extracted, desk, .. }: Briefing) -> Finding
     let tokens = envelope_preparer::Tokens {
         prepare_envelope: desk.token(),
         draft_esign_envelope: desk.token(),
-        gate: Box::new(desk),
+        by_name: Box::new(desk),
     };
     envelope_preparer::run(&extracted, &tokens).await
 }

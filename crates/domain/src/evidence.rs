@@ -1,7 +1,7 @@
 //! Sources, and the records that tools collect for them to point at.
 //!
 //! A [`Source`] is only a pointer, which anyone can make up. The host follows each one into its
-//! own copy of the message and its own ledger before it seals a dossier.
+//! own copy of the message and its own notebook before it seals a dossier.
 
 use core::ops::Range;
 
@@ -132,7 +132,7 @@ impl Record {
     }
 }
 
-/// The records behind one reply. A tool fills it, and the host moves it into the case's ledger.
+/// The records behind one reply. A tool fills it, and the host moves it into the case's notebook.
 #[derive(Debug, Default)]
 pub struct Receipts(Vec<(RecordId, Record)>);
 

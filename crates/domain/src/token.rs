@@ -38,13 +38,15 @@ impl<R: Request> Token<R> {
 }
 
 /// Asks for a tool by its name. The host resolves the name, and refuses what is not granted.
-pub trait Gate: Send + Sync {
+pub trait ByName: Send + Sync {
     fn request<'a>(
         &'a self,
         tool: &'a str,
         arguments: serde_json::Value,
     ) -> BoxFuture<'a, Result<serde_json::Value, ToolError>>;
 }
+
+pub use self::ByName as Gate; // for src
 
 /// Why a tool gave no answer. None of these says anything about the invoice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -2,6 +2,7 @@
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
+mod canvas;
 mod document;
 mod kind;
 pub mod limits;
@@ -9,7 +10,6 @@ mod mail;
 mod pdf;
 mod picture;
 pub mod sandbox;
-mod sheet;
 mod signed;
 #[cfg(test)]
 mod tests;

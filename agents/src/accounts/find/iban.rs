@@ -63,7 +63,7 @@ impl Route {
 }
 
 /// The words from where an IBAN may start, and their text.
-struct Run {
+struct Candidate {
     text: String,
     words: Vec<usize>,
 }
@@ -90,34 +90,35 @@ impl Search<'_, '_> {
         offsets.filter_map(|offset| word.get(offset..)).find_map(|first| {
             let length = self.length_announced(start, first)?;
             Route::ALL.into_iter().find_map(|route| {
-                let run = self.run(start, first, route, length);
-                let account = proven(run.text.get(..length)?)?;
-                (self.is_named(start) || self.is_tidy(&run, length)).then_some((account, run.words))
+                let candidate = self.candidate(start, first, route, length);
+                let account = proven(candidate.text.get(..length)?)?;
+                (self.is_named(start) || self.is_tidy(&candidate, length))
+                    .then_some((account, candidate.words))
             })
         })
     }
 
-    /// One run in 97 has the right check digits by chance, be it `Rotterdam +31 10 555 …` or a row
+    /// One candidate in 97 has the right check digits by chance, be it `Rotterdam +31 10 555 …` or a row
     /// of amounts. So an IBAN without its caption must start as one does, or be made like one.
-    fn is_tidy(&self, run: &Run, length: usize) -> bool {
-        let (passage, start) = (self.passage, run.words[0]);
+    fn is_tidy(&self, candidate: &Candidate, length: usize) -> bool {
+        let (passage, start) = (self.passage, candidate.words[0]);
         let first = passage.word(start);
         if first.len() == HEAD && digits(first).len() == 2 {
             return true;
         }
         let is_piece = |&at: &usize| passage.has_digit(at) || passage.word(at).len() <= GROUP;
-        let cuts_a_number =
-            run.words.len() > 1 && run.text[length..].starts_with(|c: char| c.is_ascii_digit());
+        let cuts_a_number = candidate.words.len() > 1
+            && candidate.text[length..].starts_with(|c: char| c.is_ascii_digit());
         let is_figure = |&at: &usize| {
             let gap = passage.before(at);
             gap.contains(['+', '%', '€', '('])
                 || (matches!(gap, "." | ",") && passage.word(at).len() == 2)
         };
         (first.len() <= 2 || passage.has_digit(start))
-            && run.words.iter().all(is_piece)
+            && candidate.words.iter().all(is_piece)
             && !cuts_a_number
-            && !run.words[1..].iter().any(is_figure)
-            && !run.words.iter().any(|&at| self.starts_date(at))
+            && !candidate.words[1..].iter().any(is_figure)
+            && !candidate.words.iter().any(|&at| self.starts_date(at))
             && !self.is_number_sign(start)
     }
 
@@ -156,18 +157,19 @@ impl Search<'_, '_> {
         (first.len() <= 2 || as_digit(check).is_ascii_digit()).then(|| length_in(&country))?
     }
 
-    fn run(&self, start: usize, first: &str, route: Route, length: usize) -> Run {
-        let mut run = Run { text: first.chars().take(LONGEST + 1).collect(), words: vec![start] };
+    fn candidate(&self, start: usize, first: &str, route: Route, length: usize) -> Candidate {
+        let mut candidate =
+            Candidate { text: first.chars().take(LONGEST + 1).collect(), words: vec![start] };
         let mut at = start;
-        while run.text.len() < length {
+        while candidate.text.len() < length {
             let Some(next) = route.next(self.passage, at).filter(|&at| self.is_free(at)) else {
                 break;
             };
-            run.text.extend(self.passage.word(next).chars().take(LONGEST + 1));
-            run.words.push(next);
+            candidate.text.extend(self.passage.word(next).chars().take(LONGEST + 1));
+            candidate.words.push(next);
             at = next;
         }
-        run
+        candidate
     }
 
     /// Poles write an IBAN without its `PL`.
@@ -178,11 +180,11 @@ impl Search<'_, '_> {
         if !self.passage.is_number(start) || !(is_grouped || first.len() == length) {
             return None;
         }
-        let run = self.run(start, first, Route::ReadingOrder, length);
-        let in_fours = run.words[1..].iter().all(|&at| self.passage.word(at).len() == GROUP);
+        let candidate = self.candidate(start, first, Route::ReadingOrder, length);
+        let in_fours = candidate.words[1..].iter().all(|&at| self.passage.word(at).len() == GROUP);
         let is_announced = is_grouped || self.is_captioned(start);
-        let account = Account::iban(&format!("pl{}", run.text))?;
-        (in_fours && is_announced && account.checks_out()).then_some((account, run.words))
+        let account = Account::iban(&format!("pl{}", candidate.text))?;
+        (in_fours && is_announced && account.checks_out()).then_some((account, candidate.words))
     }
 
     /// An IBAN with wrong check digits, known by its caption or else by its exact length.
@@ -201,24 +203,27 @@ impl Search<'_, '_> {
             return None;
         }
         let of_full_length = length.and_then(|length| {
-            let mut runs =
-                Route::ALL.into_iter().map(|route| self.run(start, first, route, length));
-            runs.find(|run| run.text.len() == length && self.is_grouped(run, is_captioned))
+            let mut candidates =
+                Route::ALL.into_iter().map(|route| self.candidate(start, first, route, length));
+            candidates.find(|candidate| {
+                candidate.text.len() == length && self.is_grouped(candidate, is_captioned)
+            })
         });
 
-        let run = match of_full_length {
-            Some(run) => run,
+        let candidate = match of_full_length {
+            Some(candidate) => candidate,
             None if is_captioned && (length.is_some() || self.is_named(start)) => {
                 self.groups_in_line(start)
             }
             None => return None,
         };
         // `RF…` is a payment reference, and `…ZZZ…` a creditor's id.
-        let is_other = country == "rf" || run.text.get(HEAD..HEAD + 3) == Some("zzz");
-        let fits = (SHORTEST..=LONGEST).contains(&run.text.len())
-            && digits(&run.text).len() >= FEWEST_DIGITS;
-        let is_masked = run.text.contains("xxx");
-        (fits && !is_other && !is_masked).then_some((Account::iban(&run.text)?, run.words))
+        let is_other = country == "rf" || candidate.text.get(HEAD..HEAD + 3) == Some("zzz");
+        let fits = (SHORTEST..=LONGEST).contains(&candidate.text.len())
+            && digits(&candidate.text).len() >= FEWEST_DIGITS;
+        let is_masked = candidate.text.contains("xxx");
+        (fits && !is_other && !is_masked)
+            .then_some((Account::iban(&candidate.text)?, candidate.words))
     }
 
     pub(super) fn is_captioned(&self, start: usize) -> bool {
@@ -231,15 +236,19 @@ impl Search<'_, '_> {
     }
 
     /// Whether the words are an account's groups, and not a row of figures that has its length.
-    fn is_grouped(&self, run: &Run, is_captioned: bool) -> bool {
-        let Some((_, inner)) = run.words.split_last() else { return false };
+    fn is_grouped(&self, candidate: &Candidate, is_captioned: bool) -> bool {
+        let Some((_, inner)) = candidate.words.split_last() else { return false };
         let is_in_fours = |&at: &usize| self.passage.word(at).len().is_multiple_of(GROUP);
-        run.words.iter().enumerate().all(|(index, &at)| self.is_group(&run.words[..index], at))
+        candidate
+            .words
+            .iter()
+            .enumerate()
+            .all(|(index, &at)| self.is_group(&candidate.words[..index], at))
             && inner.iter().all(|&at| self.runs_on(at))
             && (is_captioned || inner.iter().all(is_in_fours))
     }
 
-    fn groups_in_line(&self, start: usize) -> Run {
+    fn groups_in_line(&self, start: usize) -> Candidate {
         let mut words = vec![start];
         for at in (start + 1..self.passage.line(start).end).take(LONGEST) {
             if !self.runs_on(at - 1) || !self.is_group(&words, at) {
@@ -247,7 +256,7 @@ impl Search<'_, '_> {
             }
             words.push(at);
         }
-        Run { text: self.passage.joined(words.iter().copied()), words }
+        Candidate { text: self.passage.joined(words.iter().copied()), words }
     }
 
     /// Only the country and the bank's code, which follows the check digits, are without digits.

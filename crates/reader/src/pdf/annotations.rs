@@ -15,7 +15,7 @@ use super::{
     objects::{dicts, text},
     scene::Scene,
 };
-use crate::{limits, sheet::Sheet};
+use crate::{canvas::Canvas, limits};
 
 /// The flags Hidden and NoView.
 const NOT_SHOWN: u32 = 1 << 1 | 1 << 5;
@@ -65,11 +65,11 @@ pub(super) fn add_patches(page: &Page, scene: &mut Scene) {
 }
 
 /// `drawn` holds the page's spans so far.
-pub(super) fn spans(page: &Page, sheet: Sheet, drawn: &[Span]) -> Vec<Span> {
+pub(super) fn spans(page: &Page, canvas: Canvas, drawn: &[Span]) -> Vec<Span> {
     let mut spans = Vec::new();
     for (index, annotation) in of(page).enumerate() {
         let drawn = if index * drawn.len() < COMPARISONS { drawn } else { &[] };
-        let under = |channel| words_within(drawn, channel, sheet, annotation.area);
+        let under = |channel| words_within(drawn, channel, canvas, annotation.area);
         if let Some(url) = annotation.dict.get::<Dict>("A").and_then(|action| text(&action, "URI"))
         {
             let label = Some(under(Channel::Page)).filter(|label| !label.is_empty());
@@ -88,7 +88,7 @@ pub(super) fn spans(page: &Page, sheet: Sheet, drawn: &[Span]) -> Vec<Span> {
                     let top = |index: i32| area.y0 + area.height() * f64::from(index) / count;
                     Span {
                         hidden,
-                        ..sheet.block(
+                        ..canvas.block(
                             line,
                             Rect { y0: top(index), y1: top(index + 1), ..area },
                             Channel::Annotation,
@@ -124,8 +124,8 @@ impl<'a> Annotation<'a> {
     }
 }
 
-fn words_within(spans: &[Span], channel: Channel, sheet: Sheet, area: Rect) -> String {
-    let bounds = sheet.bounds(area);
+fn words_within(spans: &[Span], channel: Channel, canvas: Canvas, area: Rect) -> String {
+    let bounds = canvas.bounds(area);
     let mut words = Vec::new();
     for span in spans.iter().filter(|span| span.channel == channel) {
         if let Place::Page(on) = &span.place

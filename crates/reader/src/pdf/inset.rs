@@ -8,8 +8,8 @@ use kurbo::{Affine, Point, Rect};
 
 use super::layers::Region;
 use crate::{
+    canvas::Phrase,
     picture::{self, Ocr, PAGE_PIXELS, Scan, file, qr},
-    sheet::Phrase,
 };
 
 /// Decoded pixels kept for later pages, and those that one page may hold.

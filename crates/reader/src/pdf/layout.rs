@@ -10,7 +10,7 @@ use kurbo::Rect;
 use unicode_normalization::char::compose;
 
 use super::glyph::{Glyph, UNMAPPED};
-use crate::sheet::{PHRASE_GAP, Phrase, Sheet};
+use crate::canvas::{Canvas, PHRASE_GAP, Phrase};
 
 const WORD_GAP: f64 = 0.15;
 /// Some programs draw a space and then step back over it.
@@ -56,7 +56,7 @@ struct Piece<'a> {
 }
 
 /// The phrases of a page, in reading order.
-pub(super) fn spans(glyphs: Vec<Glyph>, sheet: Sheet) -> Vec<Span> {
+pub(super) fn spans(glyphs: Vec<Glyph>, canvas: Canvas) -> Vec<Span> {
     let mut glyphs = without_overprint(glyphs);
     glyphs.dedup_by(join_accent);
     let originals = take_patched_numbers(&mut glyphs);
@@ -79,7 +79,7 @@ pub(super) fn spans(glyphs: Vec<Glyph>, sheet: Sheet) -> Vec<Span> {
         for phrase in phrases(line) {
             let place = (phrase[0].start / phrase[0].size()).round() as i64;
             spans.extend(
-                span(&phrase, sheet).filter(|span| seen.insert((place, span.text.clone()))),
+                span(&phrase, canvas).filter(|span| seen.insert((place, span.text.clone()))),
             );
         }
         rest = after;
@@ -299,7 +299,7 @@ fn continuations(pieces: &[&Piece]) -> Vec<bool> {
     joined
 }
 
-fn span(pieces: &[&Piece], sheet: Sheet) -> Option<Span> {
+fn span(pieces: &[&Piece], canvas: Canvas) -> Option<Span> {
     let mut words: Vec<(String, Rect)> = Vec::new();
     for (piece, continues) in pieces.iter().zip(continuations(pieces)) {
         let text = piece.glyphs.iter().map(|glyph| glyph.character);
@@ -319,5 +319,5 @@ fn span(pieces: &[&Piece], sheet: Sheet) -> Option<Span> {
     let bold = 3 * letters().filter(|glyph| glyph.bold).count() > 2 * letters().count();
     let size = pieces.iter().max_by_key(|piece| piece.glyphs.len())?.size();
     let first = glyphs().next()?;
-    Some(Span { hidden: first.hidden, ..sheet.span(Phrase { words, size, bold }, first.channel)? })
+    Some(Span { hidden: first.hidden, ..canvas.span(Phrase { words, size, bold }, first.channel)? })
 }

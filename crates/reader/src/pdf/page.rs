@@ -16,8 +16,8 @@ use super::{
     sight,
 };
 use crate::{
+    canvas::{Canvas, Phrase},
     picture::{Ocr, Scan, qr},
-    sheet::{Phrase, Sheet},
 };
 
 /// The most places on a page that are drawn to look for a QR code.
@@ -43,7 +43,7 @@ static WITHOUT_LAYERS: LazyLock<Option<Pdf>> = LazyLock::new(|| {
 struct Reading<'p, 'a> {
     page: &'p Page<'a>,
     scene: Scene,
-    sheet: Sheet,
+    canvas: Canvas,
     spans: Vec<Span>,
     /// Where glyphs are drawn whose font does not say what they are.
     unmapped: Option<Rect>,
@@ -70,12 +70,12 @@ pub(super) fn read<'a>(
             document,
         );
     } else {
-        document.pages.push(reading.sheet.size);
+        document.pages.push(reading.canvas.size);
         faults.extend(reading.read_pictured_text(ocr));
         reading.read_codes();
     }
     faults.dedup();
-    document.gaps.extend(faults.into_iter().map(|why| reading.sheet.gap(why)));
+    document.gaps.extend(faults.into_iter().map(|why| reading.canvas.gap(why)));
     document.spans.append(&mut reading.spans);
 }
 
@@ -96,7 +96,7 @@ impl<'p, 'a> Reading<'p, 'a> {
         annotations::add_patches(page, &mut scene);
         sight::judge(&mut scene);
         let mut glyphs = std::mem::take(&mut scene.glyphs);
-        let sheet = Sheet::new(number, scene.area.size());
+        let canvas = Canvas::new(number, scene.area.size());
         let mut switched_off = Vec::new();
         if page.xref().has_optional_content_groups()
             && let Some(plain) = &*WITHOUT_LAYERS
@@ -105,10 +105,10 @@ impl<'p, 'a> Reading<'p, 'a> {
                 sight::switched_off(&glyphs, Scene::record(page, plain.xref(), caches).glyphs);
         }
         let unmapped = layout::take_unmapped(&mut glyphs);
-        let mut spans = layout::spans(glyphs, sheet);
-        spans.extend(layout::spans(switched_off, sheet));
-        spans.extend(annotations::spans(page, sheet, &spans));
-        Self { page, scene, sheet, spans, unmapped }
+        let mut spans = layout::spans(glyphs, canvas);
+        spans.extend(layout::spans(switched_off, canvas));
+        spans.extend(annotations::spans(page, canvas, &spans));
+        Self { page, scene, canvas, spans, unmapped }
     }
 
     fn visible_text(&self) -> impl Iterator<Item = Bounds> {
@@ -150,7 +150,7 @@ impl<'p, 'a> Reading<'p, 'a> {
             match inset.phrases(ocr) {
                 Ok(phrases) => {
                     read.extend(phrases.iter().flat_map(|phrase| {
-                        sight::of_phrase(phrase, inset, &self.scene, self.sheet)
+                        sight::of_phrase(phrase, inset, &self.scene, self.canvas)
                     }))
                 }
                 Err(why) => faults.push(why.clone()),
@@ -191,7 +191,7 @@ impl<'p, 'a> Reading<'p, 'a> {
         let region = region.inflate(MARGIN, LETTER).intersect(self.scene.area);
         let (image, to_page) = raster::for_ocr(self.page, region);
         let scan = Scan::new(image, f64::MAX);
-        let span = |phrase: &Phrase| self.sheet.span(phrase.moved(to_page), Channel::Ocr);
+        let span = |phrase: &Phrase| self.canvas.span(phrase.moved(to_page), Channel::Ocr);
         match scan.read_all(ocr) {
             Ok(phrases) => Ok(phrases.iter().filter_map(span).collect()),
             Err(why) => missed(why, must_be_read || is_tiled && scan.lettering.must_be_read()),
@@ -214,7 +214,7 @@ impl<'p, 'a> Reading<'p, 'a> {
     }
 
     fn code(&self, code: &qr::Code, to_page: Affine) -> Span {
-        self.sheet.block(&code.payload, to_page.transform_rect_bbox(code.area), Channel::Qr)
+        self.canvas.block(&code.payload, to_page.transform_rect_bbox(code.area), Channel::Qr)
     }
 
     fn pictured_code(&self, code: &qr::Code, inset: &Inset) -> Span {

@@ -11,7 +11,7 @@ use super::{
     layers::{Layers, Region},
     scene::{Ink, Scene},
 };
-use crate::sheet::{Phrase, Sheet};
+use crate::canvas::{Canvas, Phrase};
 
 /// Type of this size or less, in points, cannot be read on a page as large as `FULL_PAGE`.
 const TINY: f64 = 3.0;
@@ -118,7 +118,12 @@ pub(super) fn switched_off(shown: &[Glyph], mut all: Vec<Glyph>) -> Vec<Glyph> {
 }
 
 /// Places a phrase that was read from a picture's own pixels, parted where the page hides some of it.
-pub(super) fn of_phrase(phrase: &Phrase, inset: &Inset, scene: &Scene, sheet: Sheet) -> Vec<Span> {
+pub(super) fn of_phrase(
+    phrase: &Phrase,
+    inset: &Inset,
+    scene: &Scene,
+    canvas: Canvas,
+) -> Vec<Span> {
     let Phrase { words, size, bold } = phrase.moved(inset.transform);
     let hidden = |(_, area): &(String, Rect)| {
         out_of_view(&[area.center()], &inset.clip, inset.order, &scene.layers, scene.area)
@@ -126,7 +131,7 @@ pub(super) fn of_phrase(phrase: &Phrase, inset: &Inset, scene: &Scene, sheet: Sh
     let span = |words: &[(String, Rect)], hidden| {
         Some(Span {
             hidden,
-            ..sheet.span(Phrase { words: words.to_vec(), size, bold }, Channel::Ocr)?
+            ..canvas.span(Phrase { words: words.to_vec(), size, bold }, Channel::Ocr)?
         })
     };
     let stretches = words

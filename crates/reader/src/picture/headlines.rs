@@ -5,7 +5,7 @@ use image::{GrayImage, imageops};
 use kurbo::{Affine, Rect};
 
 use super::{LETTER_HEIGHT, Lettering, Ocr, marks, resized, size};
-use crate::sheet::Phrase;
+use crate::canvas::Phrase;
 
 /// Letters this much higher than the page's usual ones may be passed over.
 const LARGE: f64 = 1.4;

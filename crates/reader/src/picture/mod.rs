@@ -19,7 +19,7 @@ pub(crate) use self::{
     ocr::Ocr,
     pose::{Pose, warp},
 };
-use crate::sheet::{Phrase, Sheet};
+use crate::canvas::{Canvas, Phrase};
 
 /// A4 at 300 dpi.
 pub(crate) const PAGE_PIXELS: f64 = 8_700_000.0;
@@ -99,8 +99,8 @@ impl Scan {
             true => (self.pose.size(page), to_points * right, to_points),
             false => (page, to_points, to_points * right.inverse()),
         };
-        let sheet = Sheet::new(document.pages.len() as u32 + 1, shown);
-        document.pages.push(sheet.size);
+        let canvas = Canvas::new(document.pages.len() as u32 + 1, shown);
+        document.pages.push(canvas.size);
         let codes = qr::find(&self.image);
         let must_be_read =
             self.lettering.must_be_read() || (self.looks_like_paper && codes.is_empty());
@@ -109,13 +109,13 @@ impl Scan {
                 Ok(phrases) => document.spans.extend(
                     phrases
                         .iter()
-                        .filter_map(|phrase| sheet.span(phrase.moved(from_righted), Channel::Ocr)),
+                        .filter_map(|phrase| canvas.span(phrase.moved(from_righted), Channel::Ocr)),
                 ),
-                Err(why) => document.gaps.extend(must_be_read.then(|| sheet.gap(why))),
+                Err(why) => document.gaps.extend(must_be_read.then(|| canvas.gap(why))),
             }
         }
         let place = |code: &qr::Code| {
-            sheet.block(&code.payload, from_given.transform_rect_bbox(code.area), Channel::Qr)
+            canvas.block(&code.payload, from_given.transform_rect_bbox(code.area), Channel::Qr)
         };
         document.spans.extend(codes.iter().map(place));
     }

@@ -14,8 +14,8 @@ use kurbo::Rect;
 
 use super::lettering::median;
 use crate::{
+    canvas::{PHRASE_GAP, Phrase},
     limits,
-    sheet::{PHRASE_GAP, Phrase},
 };
 
 pub(crate) const PROGRAM: &str = "tesseract";

@@ -12,7 +12,7 @@ const BLOCK_TYPE: f32 = 10.0;
 
 /// One page of a document.
 #[derive(Clone, Copy)]
-pub(crate) struct Sheet {
+pub(crate) struct Canvas {
     pub number: u32,
     pub size: PageSize,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Phrase {
     pub bold: bool,
 }
 
-impl Sheet {
+impl Canvas {
     /// `None` for a phrase with no words.
     pub(crate) fn span(self, phrase: Phrase, channel: Channel) -> Option<Span> {
         let mut text = String::new();
