@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use countersign_domain::text::glyphs::is_invisible;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 use crate::prelude::*;
@@ -14,7 +15,7 @@ pub(super) fn words(
 ) {
     let mut open: Option<(Range<usize>, usize)> = None;
     for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
-        if !c.is_ascii() && is_invisible(c) {
+        if !c.is_ascii() && (is_invisible(c) || is_combining_mark(c)) {
             continue;
         }
         if c.is_alphanumeric() && !matches!(c, 'º' | 'ª' | '¹' | '²' | '³') {
@@ -25,14 +26,6 @@ pub(super) fn words(
             found(written, start..folded.len());
         }
     }
-}
-
-/// Characters that take no room, and so can be put inside a word to hide it from a search.
-fn is_invisible(c: char) -> bool {
-    is_combining_mark(c)
-        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{3164}' | '\u{feff}')
-        || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
-        || matches!(c, '\u{e0000}'..='\u{e007f}')
 }
 
 fn push_folded(c: char, folded: &mut String) {

@@ -6,11 +6,11 @@ use countersign_domain::{
     evidence::{Cited, Receipts},
     token::ToolError,
 };
-use countersign_outbound::{BodyError, Clients, SecretValue, describe, read_body};
-use jiff::{Timestamp, fmt::rfc2822};
+use countersign_outbound::{BodyError, Clients, SecretValue, describe, read_body, retry_after};
+use jiff::Timestamp;
 use reqwest::{
     Client, Response, StatusCode,
-    header::{ACCEPT, HeaderMap, LOCATION, RETRY_AFTER},
+    header::{ACCEPT, HeaderMap, LOCATION},
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use url::Url;
@@ -149,7 +149,7 @@ pub(crate) struct Reply {
 impl Reply {
     async fn read(response: Response, referred: bool, max_bytes: usize) -> Result<Self, Failure> {
         let status = response.status();
-        let retry_after = retry_after(status, response.headers(), Timestamp::now());
+        let retry_after = time_to_wait(status, response.headers(), Timestamp::now());
         let body = read_body(response, max_bytes).await.map_err(|error| match error {
             BodyError::TooLarge(_) => Failure::lasting(format!("answered, but {error}")),
             BodyError::Broken(_) => Failure::passing(format!("answered, but {error}")),
@@ -175,16 +175,15 @@ impl Reply {
     }
 }
 
-/// `Retry-After` is seconds or a date. name.com and Companies House give a Unix time instead.
-fn retry_after(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Option<Duration> {
-    let text = |name: &str| headers.get(name)?.to_str().ok();
-    let until = |time: Timestamp| Duration::try_from(time.duration_since(now)).unwrap_or_default();
-    if let Some(written) = text(RETRY_AFTER.as_str()) {
-        let date = || rfc2822::DateTimeParser::new().parse_timestamp(written).ok().map(until);
-        return written.parse().ok().map(Duration::from_secs).or_else(date);
-    }
-    let reset = text("x-ratelimit-reset").filter(|_| status == StatusCode::TOO_MANY_REQUESTS)?;
-    Timestamp::from_second(reset.parse().ok()?).ok().map(until)
+/// name.com and Companies House give a Unix time in place of `Retry-After`.
+fn time_to_wait(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Option<Duration> {
+    let until_reset = || {
+        let reset =
+            headers.get("x-ratelimit-reset").filter(|_| status == StatusCode::TOO_MANY_REQUESTS)?;
+        let time = Timestamp::from_second(reset.to_str().ok()?.parse().ok()?).ok()?;
+        Some(time.duration_since(now).try_into().unwrap_or_default())
+    };
+    retry_after(headers, now).or_else(until_reset)
 }
 
 /// A [`Service`] that speaks HTTP.
@@ -249,15 +248,13 @@ mod tests {
         let now: Timestamp = "2026-12-01T10:00:00Z".parse().unwrap();
         let forms = [
             ("retry-after", "90".to_owned(), Some(90)),
-            ("retry-after", "Tue, 01 Dec 2026 10:01:30 GMT".to_owned(), Some(90)),
-            ("retry-after", "Tue, 01 Dec 2026 09:00:00 GMT".to_owned(), Some(0)),
             ("retry-after", "soon".to_owned(), None),
             ("x-ratelimit-reset", (now.as_second() + 90).to_string(), Some(90)),
         ];
         for (name, value, seconds) in forms {
             let mut headers = HeaderMap::new();
             headers.insert(name, value.parse().unwrap());
-            let wait = retry_after(StatusCode::TOO_MANY_REQUESTS, &headers, now);
+            let wait = time_to_wait(StatusCode::TOO_MANY_REQUESTS, &headers, now);
             assert_eq!(wait, seconds.map(Duration::from_secs), "{value}");
         }
     }

@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 
 use backon::{ExponentialBuilder, Retryable};
 use countersign_domain::tools::model::Usage;
-use countersign_outbound::{SecretValue, client_builder, describe, read_body};
+use countersign_outbound::{SecretValue, client_builder, describe, read_body, retry_after};
+use jiff::Timestamp;
 use moka::future::Cache;
-use reqwest::{Client, Url, header::RETRY_AFTER};
+use reqwest::{Client, Url};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -139,8 +140,7 @@ impl Model {
         let response = request.send().await.map_err(|error| unreachable(describe(error)))?;
 
         let status = response.status();
-        let retry_after =
-            response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok()?.parse().ok());
+        let wait = retry_after(response.headers(), Timestamp::now());
         let body = read_body(response, MAX_REPLY_BYTES)
             .await
             .map_err(|error| unreachable(error.to_string()))?;
@@ -148,7 +148,7 @@ impl Model {
         if status.is_success() {
             Ok(provider.read(&body))
         } else {
-            Err(Fault::of(status, retry_after.map(Duration::from_secs), &body))
+            Err(Fault::of(status, wait, &body))
         }
     }
 }

@@ -4,7 +4,9 @@
 //! Internal to Countersign: nothing here is a stable API.
 
 mod client;
+mod retry;
 mod secret;
 
 pub use client::{BodyError, Clients, client_builder, describe, is_local, read_body, under};
+pub use retry::retry_after;
 pub use secret::{Secret, SecretError, SecretValue};

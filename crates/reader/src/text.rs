@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use countersign_domain::message::{Concealment, OnPage, Place, Span, Word};
+use countersign_domain::{
+    message::{Concealment, OnPage, Place, Span, Word},
+    text::glyphs::is_invisible,
+};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 /// Tag characters mirror ASCII from here.
@@ -81,15 +84,6 @@ pub(crate) fn legible(text: &str) -> String {
     }
     let plain_space = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
     shown.chars().filter(|&c| !is_invisible(c)).map(plain_space).collect()
-}
-
-/// Unicode's default-ignorable code points.
-pub(crate) fn is_invisible(c: char) -> bool {
-    matches!(c,
-        '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}'
-        | '\u{180B}'..='\u{180F}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}'
-        | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}'
-        | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
 fn spelt_in_tags(text: &str) -> Option<String> {

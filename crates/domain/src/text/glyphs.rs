@@ -69,8 +69,14 @@ fn skeleton(letter: char) -> String {
     if bare.is_ascii() { bare.to_ascii_lowercase() } else { written }
 }
 
-fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
+/// Unicode's default-ignorable code points. They take no room, and so can be put inside a word to
+/// hide it from a search.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}'
+        | '\u{180B}'..='\u{180F}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}'
+        | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}'
+        | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
 /// The letters and digits of the text, as [`latin`] reads them.
@@ -90,4 +96,17 @@ pub fn outline(text: &str) -> String {
     };
     let single: String = letters(text).chars().map(glance).collect();
     single.replace("rn", "m").replace("vv", "w").replace("cl", "d")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Stored keys rest on [`latin`], so this list may drop nothing that Unicode's own keeps.
+    #[test]
+    fn what_is_invisible_has_no_skeleton() {
+        for c in (char::MIN..=char::MAX).filter(|&c| is_invisible(c)) {
+            assert_eq!(skeleton(c), "", "{c:?}");
+        }
+    }
 }
