@@ -2,6 +2,8 @@
 
 use alloc::collections::BTreeMap;
 
+use countersign_domain::number::{groups, same_number};
+
 use super::{
     kind, references,
     sheet::{Sheet, seen},
@@ -11,7 +13,6 @@ use super::{
 use crate::{
     claim::Claim,
     evidence::Cited,
-    identity::{number_key, numbers::groups},
     invoice::Kind,
     message::{Document, Place, Span},
     prelude::*,
@@ -97,7 +98,7 @@ impl Head {
 /// A later page may leave out the prefix, and OCR may read `0` as `O` on one of them.
 fn is_same(one: &str, other: &str) -> bool {
     let (these, those) = (groups(one), groups(other));
-    number_key(one) == number_key(other)
+    same_number(one, other)
         || outline(one) == outline(other)
         || these.ends_with(&those)
         || those.ends_with(&these)

@@ -7,6 +7,8 @@ use core::fmt::Display;
 
 use rust_decimal::Decimal;
 
+use countersign_domain::number::{groups, same_number, unpadded};
+
 use super::{
     einvoice,
     page::Page,
@@ -19,10 +21,7 @@ use super::{
 use crate::{
     claim::Claim,
     evidence::Cited,
-    identity::{
-        name_key, number_key,
-        numbers::{groups, unpadded},
-    },
+    identity::name_key,
     invoice::{Invoice, Kind},
     message::{Document, Format},
     prelude::*,
@@ -188,7 +187,7 @@ impl<'a> Comparison<'a> {
         let (stated, shown) =
             (self.data.invoice_number.as_ref()?, invoice.invoice_number.as_ref()?);
         let is = |other: &Cited<String>| {
-            number_key(&other.value) == number_key(&stated.value)
+            same_number(&other.value, &stated.value)
                 || outline(&other.value) == outline(&stated.value)
         };
         let may_be_misread = || self.shows(&stated.value) && !invoice.order_number.iter().any(is);

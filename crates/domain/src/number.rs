@@ -70,7 +70,7 @@ pub fn is_digits(group: &str) -> bool {
     group.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn unpadded(group: &str) -> &str {
+pub fn unpadded(group: &str) -> &str {
     match group.trim_start_matches('0') {
         "" => "0",
         rest => rest,
