@@ -121,7 +121,8 @@ struct Element<'a> {
 impl<'a> Element<'a> {
     fn new(span: &'a Span) -> Option<Self> {
         let Place::Xml { path } = &span.place else { return None };
-        let mut names = names(path).skip_while(|name| !ROOTS.contains(name));
+        let names = path.split('/').filter_map(|step| step.split('[').next());
+        let mut names = names.skip_while(|name| !ROOTS.contains(name));
         let root = names.next()?;
         let mut plain_path = String::from("^");
         for name in names {
@@ -206,16 +207,6 @@ pub(super) fn unexplained_amount_due(document: &Document, invoice: &Invoice) -> 
         );
         Claim::new(&AMOUNT_DUE_UNEXPLAINED, text, due).citing(total)
     })
-}
-
-/// Whether a value lies in an element that UBL or CII has for a root.
-pub(super) fn is_within_invoice(path: &str) -> bool {
-    names(path).any(|name| ROOTS.contains(&name))
-}
-
-/// The steps of a path, without their positions.
-fn names(path: &str) -> impl Iterator<Item = &str> {
-    path.split('/').filter_map(|step| step.split('[').next())
 }
 
 impl<'a> Header<'a> {

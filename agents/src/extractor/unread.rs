@@ -1,12 +1,10 @@
 //! Holds a case for whatever in it could not be read, since that may be where the account is.
 
-use alloc::collections::BTreeMap;
-
 use super::{einvoice, sheet::seen, signals};
 use crate::{
     claim::Claim,
     evidence::Source,
-    message::{Channel, Document, Format, Message, Place},
+    message::{Channel, Document, Format, Message, Place, Span},
     prelude::*,
 };
 
@@ -47,19 +45,16 @@ pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
     })
 }
 
-/// A PDF may embed several XML files, and one that we read does not vouch for the others.
+/// Beside an embedded invoice that we read, further XML is a supplement such as freight data.
 fn has_unknown_xml(document: &Document) -> bool {
-    let mut holds_invoice = BTreeMap::<&str, bool>::new();
-    for span in &document.spans {
-        let Place::Xml { path } = &span.place else { continue };
+    let is_metadata = |path: &str| {
         let root = path.split('/').nth(1).unwrap_or_default();
-        if document.format != Format::Pdf || !METADATA_ROOTS.contains(&root) {
-            *holds_invoice.entry(root).or_default() |= einvoice::is_within_invoice(path);
-        }
-    }
+        document.format == Format::Pdf && METADATA_ROOTS.contains(&root)
+    };
+    let is_content = |span: &Span| matches!(&span.place, Place::Xml { path } if !is_metadata(path));
     // National formats borrow UBL's names, so a number alone does not show that we understood one.
-    let is_understood = || einvoice::read(document).is_some_and(|it| it.total.is_some());
-    !holds_invoice.is_empty() && !(holds_invoice.values().all(|holds| *holds) && is_understood())
+    document.spans.iter().any(is_content)
+        && einvoice::read(document).is_none_or(|invoice| invoice.total.is_none())
 }
 
 fn is_legible(document: &Document) -> bool {

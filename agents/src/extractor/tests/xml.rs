@@ -175,12 +175,11 @@ fn xml_that_we_do_not_read_holds_the_case() {
     assert!(is_held(vec![national()]));
     assert!(is_held(vec![pdf(), national()]));
     assert!(is_held(embedding(pdf(), national())));
-    assert!(is_held(embedding(hybrid("Total  120.00"), national())));
     assert!(is_held(vec![xml("Invoice", "ID = 7\nSums/ToPay = 120.00")]));
 
     let mut enveloped = xml("StandardBusinessDocument", "Header/Sender = 0088:1");
     enveloped.spans.extend(xml("StandardBusinessDocument/Invoice", UBL).spans);
     assert!(!is_held(vec![enveloped]));
-    assert!(!is_held(vec![hybrid("Total  120.00")]));
+    assert!(!is_held(embedding(hybrid("Total  120.00"), national())));
     assert!(!is_held(embedding(pdf(), xml("xmpmeta", "RDF/Description/title = Invoice"))));
 }
