@@ -35,12 +35,14 @@ const CODE: &str = "the QR code";
 pub(super) fn among(readings: &[Reading]) -> Vec<Claim> {
     let mut claims = Vec::new();
     if let Some(Reading { xml: Some(xml), document, .. }) = readings.first() {
+        let mut asked = Vec::new();
         for reading in readings.iter().filter(|reading| shows_the_invoice(reading)) {
+            asked.extend(&reading.page.shown.asked);
             claims.extend(Comparison::of(reading, xml, XML).of_every_value());
         }
         let copies = readings[1..].iter().filter_map(|reading| reading.xml.as_ref());
         claims.extend(copies.filter_map(|copy| between_copies(xml, copy)));
-        claims.extend(einvoice::unexplained_amount_due(document, xml));
+        claims.extend(einvoice::unexplained_amount_due(document, xml, &asked));
     }
     claims.extend(readings.iter().filter(|it| it.is_bill()).flat_map(with_codes));
     claims
@@ -190,8 +192,12 @@ impl<'a> Comparison<'a> {
             same_number(&other.value, &stated.value)
                 || outline(&other.value) == outline(&stated.value)
         };
-        let may_be_misread = || self.shows(&stated.value) && !invoice.order_number.iter().any(is);
-        (!is(shown) && !may_be_misread()).then(|| self.claim("the invoice number", shown, stated))
+        let is_elsewhere = || self.shows(&stated.value) && !invoice.order_number.iter().any(is);
+        // With no number of its own, a page may lead with the contract's, which the XML extends.
+        let is_extended =
+            !self.page.shown.is_number_sure && has_code([stated.value.as_str()], &shown.value);
+        (!is(shown) && !is_extended && !is_elsewhere())
+            .then(|| self.claim("the invoice number", shown, stated))
     }
 
     /// The XML's reference may put words around the one that is printed.

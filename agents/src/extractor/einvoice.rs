@@ -179,8 +179,13 @@ pub(super) fn read(document: &Document) -> Option<Invoice> {
     Some(invoice)
 }
 
-/// A claim if the amount to pay does not follow from the XML's own total, as `read` gave them.
-pub(super) fn unexplained_amount_due(document: &Document, invoice: &Invoice) -> Option<Claim> {
+/// A claim if the amount to pay does not follow from the XML's own total, as `read` gave them. A
+/// page that openly asks for it explains it, as one that adds arrears does.
+pub(super) fn unexplained_amount_due(
+    document: &Document,
+    invoice: &Invoice,
+    asked_on_page: &[Decimal],
+) -> Option<Claim> {
     let (total, due) = (invoice.total.as_ref()?, invoice.amount_due.as_ref()?);
     let header = Header::of(document);
     if let (Some(asked), Some(billed)) = (header.text(DUE_CURRENCY), &invoice.currency)
@@ -198,7 +203,8 @@ pub(super) fn unexplained_amount_due(document: &Document, invoice: &Invoice) -> 
     let rounding = amount(DUE_ROUNDING).min(total.value.abs() / Decimal::ONE_HUNDRED);
     let left = total.value - amount(PREPAID).abs() + rounding;
     // Cash rounding of up to one unit often goes undeclared.
-    (due.value > Decimal::ZERO && due.value > left + Decimal::ONE).then(|| {
+    let is_excessive = due.value > Decimal::ZERO && due.value > left + Decimal::ONE;
+    (is_excessive && !asked_on_page.contains(&due.value)).then(|| {
         let text = format!(
             "The invoice's XML asks for {}, but its total of {} leaves only {} to pay.",
             due.value,

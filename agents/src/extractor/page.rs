@@ -34,6 +34,7 @@ pub(super) struct Shown {
     /// Whether the total's caption and the arithmetic leave no doubt about it.
     pub(super) is_total_sure: bool,
     pub(super) is_due_sure: bool,
+    pub(super) is_number_sure: bool,
     /// Every amount, without its sign.
     pub(super) amounts: Vec<Decimal>,
     /// Those that are captioned as a total or as due.
@@ -109,6 +110,7 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
     let shown = Shown {
         is_total_sure: totals.is_sure,
         is_due_sure: totals.is_due_sure,
+        is_number_sure: references.is_invoice_sure,
         amounts: amounts.iter().map(|amount| amount.value.abs()).collect(),
         first_sum: amounts.iter().find(|it| it.looks_like_money()).map(|it| it.run.source()),
         money: money.map(|(money, written)| written.cite(money)),

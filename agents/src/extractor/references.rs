@@ -48,6 +48,7 @@ const HEAD_OF_PAGE: f32 = 0.3;
 
 pub(super) struct References {
     pub(super) invoice: Option<Cited<String>>,
+    pub(super) is_invoice_sure: bool,
     pub(super) order: Option<Cited<String>>,
     pub(super) payment: Option<Cited<String>>,
 }
@@ -77,8 +78,11 @@ pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
         });
         found.map(|(code, _)| code.cite_text())
     };
+    let scored = numbers.chain(in_letters).map(|(score, code)| (score, (score, code)));
+    let invoice = best(scored, MIN_SCORE);
     References {
-        invoice: best(numbers.chain(in_letters), MIN_SCORE).map(Run::cite_text),
+        invoice: invoice.map(|(_, code)| code.cite_text()),
+        is_invoice_sure: invoice.is_some_and(|(score, _)| score >= PLAIN_SCORE),
         order: labelled(Order),
         payment: labelled(PaymentReference).or_else(|| creditor_reference(&codes)),
     }

@@ -60,6 +60,7 @@ fn each_payment_value_in_the_xml_must_be_the_pages() {
         (DUE, "PayableAmount = 1125.00", gives("the amount to pay", "1350.00", "1125.00")),
         ("EUR", "GBP", gives("the currency", "EUR", "GBP")),
         ("BT-77", "BT-7", gives("the invoice number", "BT-77", "BT-7")),
+        ("BT-77", "BT-77-1", gives("the invoice number", "BT-77", "BT-77-1")),
         ("BT-77", "4500", gives("the invoice number", "BT-77", "4500")),
         ("881077", "881078", gives("the payment reference", "88 1077", "881078")),
         ("380", "381", "The page is an invoice to pay, but its XML is a credit note.".into()),
@@ -105,6 +106,7 @@ fn an_honest_pair_is_not_held_even_if_the_page_is_misread() {
             PAGE.replace("Total    €1,350.00", "Kokku    1,350.00\nCapital £9.00, €1.00"),
             DATA.into(),
         ),
+        ("Invoice for motor policy no. 77\nTotal  €1,350.00".into(), DATA.into()),
         (format!("{PAGE}\nEttemaks  350.00\nTasuda  1,000.00"), part_paid),
         ("Invoice BT-77\nThe figures are in the attached data.".into(), DATA.into()),
     ] {
@@ -146,6 +148,17 @@ fn an_xml_may_not_ask_for_more_than_its_total_leaves() {
         let claims = said(&AMOUNT_DUE_UNEXPLAINED, vec![xml("Invoice", &data)]);
         assert_eq!(!claims.is_empty(), is_held, "{due} with {other}");
     }
+}
+
+#[test]
+fn a_page_that_asks_for_arrears_too_explains_them() {
+    let data = DATA.replace(DUE, "PayableAmount = 2700.00");
+    let beside = |line: &str| {
+        let documents = vec![page(&format!("{PAGE}\n{line}")), xml("Invoice", &data)];
+        said(&AMOUNT_DUE_UNEXPLAINED, documents).len()
+    };
+    assert_eq!(beside("Previous balance  €1,350.00\nAmount due  €2,700.00"), 0);
+    assert_eq!(beside("Share capital  €2,700.00"), 1);
 }
 
 #[test]
