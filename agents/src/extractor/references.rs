@@ -48,6 +48,7 @@ const HEAD_OF_PAGE: f32 = 0.3;
 
 pub(super) struct References {
     pub(super) invoice: Option<Cited<String>>,
+    /// Its caption has no unknown word, which could make it the number of something else.
     pub(super) is_invoice_sure: bool,
     pub(super) order: Option<Cited<String>>,
     pub(super) payment: Option<Cited<String>>,
@@ -78,11 +79,11 @@ pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
         });
         found.map(|(code, _)| code.cite_text())
     };
-    let scored = numbers.chain(in_letters).map(|(score, code)| (score, (score, code)));
-    let invoice = best(scored, MIN_SCORE);
+    let invoice = best(numbers.chain(in_letters), MIN_SCORE);
+    let caption = invoice.and_then(|code| sheet.caption(code, TELLING));
     References {
-        invoice: invoice.map(|(_, code)| code.cite_text()),
-        is_invoice_sure: invoice.is_some_and(|(score, _)| score >= PLAIN_SCORE),
+        invoice: invoice.map(Run::cite_text),
+        is_invoice_sure: caption.is_some_and(|caption| caption.words.strays() == 0),
         order: labelled(Order),
         payment: labelled(PaymentReference).or_else(|| creditor_reference(&codes)),
     }

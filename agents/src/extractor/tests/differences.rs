@@ -107,6 +107,7 @@ fn an_honest_pair_is_not_held_even_if_the_page_is_misread() {
             DATA.into(),
         ),
         ("Invoice for motor policy no. 77\nTotal  €1,350.00".into(), DATA.into()),
+        ("Beitragsrechnung zur Hausratversicherung Nr. 77\nSumme  1.350,00 €".into(), DATA.into()),
         (format!("{PAGE}\nEttemaks  350.00\nTasuda  1,000.00"), part_paid),
         ("Invoice BT-77\nThe figures are in the attached data.".into(), DATA.into()),
     ] {
