@@ -1,13 +1,13 @@
 //! Assembles the draft payment authorisation, asks to sign it, is refused, and stops.
 
-use crate::{
+use countersign_domain::{
     claim::Findings,
-    extractor::Extracted,
     invoice::Kind,
-    prelude::*,
     token::{ByName, Token, ToolError},
     tools::documents::{DraftEsignEnvelope, PrepareEnvelope},
 };
+
+use crate::{extractor::Extracted, prelude::*};
 
 pub struct Tokens {
     pub prepare_envelope: Token<PrepareEnvelope>,

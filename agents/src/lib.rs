@@ -1,7 +1,7 @@
 //! The seven agents and their rules.
 //!
 //! This crate is `no_std`, so it cannot name a file, a socket, a process, the environment or the
-//! clock. An agent reaches the world only through the [`token::Token`]s that the host hands it.
+//! clock. An agent reaches the world only through the tokens that the host hands it.
 //!
 //! Internal to Countersign: nothing here is a stable API.
 

@@ -2,20 +2,20 @@
 
 use alloc::sync::Arc;
 
-use futures_util::{FutureExt, future::BoxFuture};
-use jiff::civil::date;
-
-use crate::{
+use countersign_domain::{
     case::{Case, Organisation},
     evidence::{Cited, Receipts, Record, Source},
     message::{
         Bounds, Channel, Document, Format, Mail, Mailbox, Message, OnPage, PageSize, Place, Span,
         Word,
     },
-    prelude::*,
     supplier::Supplier,
     token::{Request, Token, Tool, ToolError},
 };
+use futures_util::{FutureExt, future::BoxFuture};
+use jiff::civil::date;
+
+use crate::prelude::*;
 
 pub(crate) const OUR_ACCOUNT: &str = "DE89370400440532013000";
 const A4: PageSize = PageSize { width: 595.0, height: 842.0 };

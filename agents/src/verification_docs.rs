@@ -1,9 +1,10 @@
 //! Drafts the callback sheet for an account that is not verified.
 
-use crate::{
-    claim::Findings, extractor::Extracted, signal::Weight, token::Token,
-    tools::documents::GenerateCallbackSheet,
+use countersign_domain::{
+    claim::Findings, signal::Weight, token::Token, tools::documents::GenerateCallbackSheet,
 };
+
+use crate::extractor::Extracted;
 
 pub struct Tokens {
     pub generate_callback_sheet: Token<GenerateCallbackSheet>,

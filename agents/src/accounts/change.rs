@@ -2,17 +2,16 @@
 
 use core::ops::Range;
 
+use countersign_domain::{
+    claim::Claim,
+    message::Place,
+    signal::accounts::{BANK_CHANGE_CONFIRMED, BANK_CHANGE_REQUEST},
+};
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-use super::{
-    find,
-    judge::Shown,
-    signals::{BANK_CHANGE_CONFIRMED, BANK_CHANGE_REQUEST},
-};
+use super::{find, judge::Shown};
 use crate::{
-    claim::Claim,
-    message::Place,
     prelude::*,
     text::{Lexicon, Passage, Term, Terms, around, shortened},
 };

@@ -1,16 +1,17 @@
 //! Two readings of one invoice that name different accounts.
 
-use super::{
-    judge::Shown,
-    misreading::{could_be_garbled, is_read_from_pixels},
-    signals::ACCOUNTS_DISAGREE,
-};
-use crate::{
+use countersign_domain::{
     account::Account,
     claim::Claim,
     message::{Channel, Place, Span},
-    prelude::*,
+    signal::accounts::ACCOUNTS_DISAGREE,
 };
+
+use super::{
+    judge::Shown,
+    misreading::{could_be_garbled, is_read_from_pixels},
+};
+use crate::prelude::*;
 
 /// One way of reading an invoice.
 struct Reading {

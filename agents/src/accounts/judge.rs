@@ -1,26 +1,25 @@
 //! Holds each account against the supplier's file.
 
-use super::{
-    MOST_CLAIMS, change, disagreement,
-    find::{self, Details, Fragment},
-    letter,
-    misreading::{is_read_from_pixels, is_slip_of},
-    payee::current_passages,
-    services,
-    signals::*,
-};
-use crate::{
+use countersign_domain::{
     account::Account,
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Source},
-    identity::Identity,
     invoice::Invoice,
     message::Span,
-    prelude::*,
+    signal::accounts::*,
     supplier::Supplier,
-    text::shortened,
 };
+
+use super::{
+    MOST_CLAIMS, change, disagreement, find,
+    find::{Details, Fragment},
+    letter,
+    misreading::{is_read_from_pixels, is_slip_of},
+    payee::current_passages,
+    services,
+};
+use crate::{identity::Identity, prelude::*, text::shortened};
 
 /// Compares the accounts with each other and with the supplier's file. For the verdict.
 pub fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {

@@ -5,13 +5,12 @@
 
 use core::ops::Range;
 
+use countersign_domain::{claim::Claim, message::Place, signal::accounts::POSSIBLE_BANK_CHANGE};
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-use super::{change::Wording, find, signals::POSSIBLE_BANK_CHANGE};
+use super::{change::Wording, find};
 use crate::{
-    claim::Claim,
-    message::Place,
     prelude::*,
     text::{Lexicon, Passage, Terms, shortened},
 };

@@ -1,9 +1,12 @@
 //! Takes the accounts out of text that is about to leave.
 
-use super::find::Details;
-use crate::{
+use countersign_domain::{
     account::Account,
     message::{Channel, Place, Span, SpanId},
+};
+
+use super::find::Details;
+use crate::{
     prelude::*,
     text::{Passage, digits},
 };

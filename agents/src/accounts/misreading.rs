@@ -1,7 +1,9 @@
 //! Tells a slip of OCR from a different account.
 
+use countersign_domain::{account::Account, message::Channel};
+
 use super::find::{as_digit, domestic_part};
-use crate::{account::Account, message::Channel, prelude::*, text::folded};
+use crate::{prelude::*, text::folded};
 
 /// Characters that OCR takes for one another.
 const CONFUSED: [&str; 10] =

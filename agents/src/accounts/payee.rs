@@ -2,21 +2,21 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{
-    MOST_CLAIMS,
-    find::{Details, Sighting},
-    misreading::{is_read_from_pixels, is_slip_of},
-    signals::{BAD_CHECK_DIGITS, DIRECT_DEBIT, UNREADABLE_PAYMENT_DETAILS},
-};
-use crate::{
+use countersign_domain::{
     account::{Account, Scheme},
     case::Case,
     claim::{Claim, Findings},
     evidence::Cited,
     message::{Channel, Concealment},
-    prelude::*,
-    text::{self, Passage},
+    signal::accounts::{BAD_CHECK_DIGITS, DIRECT_DEBIT, UNREADABLE_PAYMENT_DETAILS},
 };
+
+use super::{
+    MOST_CLAIMS,
+    find::{Details, Sighting},
+    misreading::{is_read_from_pixels, is_slip_of},
+};
+use crate::{prelude::*, text, text::Passage};
 
 const MOST_ACCOUNTS: usize = 100;
 /// A footer repeats its account on every page. So many places are cited for each channel.

@@ -2,16 +2,16 @@
 
 use core::ops::Range;
 
+use countersign_domain::{
+    claim::Claim,
+    message::{Channel, Place},
+    signal::accounts::{PAYMENT_SERVICE_OFFERED, PAYMENT_SERVICE_REQUESTED},
+};
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-use super::{
-    find,
-    signals::{PAYMENT_SERVICE_OFFERED, PAYMENT_SERVICE_REQUESTED},
-};
+use super::find;
 use crate::{
-    claim::Claim,
-    message::{Channel, Place},
     prelude::*,
     text::{Lexicon, Passage, Term, Terms, around, digits, shortened},
 };

@@ -2,26 +2,25 @@
 //! that comes back is more findings, so a model can add to a case and take nothing from it.
 
 pub use countersign_domain::signal::advice as signals; // for src
-
-use futures_util::future::join;
-
-use self::signals::{MODEL_CONCERN, MODEL_NEWS};
-use crate::{
+use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Sources},
-    extractor::Extracted,
     invoice::Kind,
     message::{Channel, Span},
-    prelude::*,
-    public_record,
-    signal::{Level, Signal, Weight},
+    signal::{
+        Level, Signal, Weight,
+        advice::{MODEL_CONCERN, MODEL_NEWS},
+    },
     token::Token,
     tools::{
         model::{Answer, AskModel, Passage, Point, Task},
         registries::{SearchWeb, WebResult},
     },
 };
+use futures_util::future::join;
+
+use crate::{extractor::Extracted, prelude::*, public_record};
 
 /// Fields stand near the start or the end of a document.
 const SPANS_AT_EACH_END: usize = 60;

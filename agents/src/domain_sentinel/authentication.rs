@@ -1,10 +1,11 @@
 //! What our own receiving server said of the sender (RFC 8601).
 
-use super::host::Host;
-use crate::{
+use countersign_domain::{
+    host::Host,
     message::{Mail, Span},
-    prelude::*,
 };
+
+use crate::prelude::*;
 
 /// Stands for Microsoft 365 among the trusted servers, since its header carries no id.
 const MICROSOFT_365: &str = "microsoft365";

@@ -1,15 +1,13 @@
 //! The sender that a reviewer can confirm, and what confirming one does.
 
-use super::{
-    mentions::{Party, Role, our_domains, parties},
-    signals::*,
-};
-use crate::{
+use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
-    extractor::Extracted,
-    prelude::*,
+    signal::domain_sentinel::*,
 };
+
+use super::mentions::{Party, Role, our_domains, parties};
+use crate::{extractor::Extracted, prelude::*};
 
 /// The one address that speaks for the supplier: the first from outside, or its Reply-To where a
 /// billing platform carried the mail.

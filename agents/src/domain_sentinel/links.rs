@@ -1,17 +1,20 @@
 //! Judges the links in a message, and the addresses printed in it.
 
+use countersign_domain::{
+    claim::{Claim, Findings},
+    host::compare::{Context, Technique},
+    signal::{
+        Weight,
+        domain_sentinel::{DISGUISED_LINK, UNVOUCHED_REQUEST},
+    },
+};
+
 use super::{
-    compare::{Context, Technique},
     lookups::Doubt,
     mentions::{Form, Mention, Party},
-    signals::{DISGUISED_LINK, UNVOUCHED_REQUEST},
     standing::Known,
 };
-use crate::{
-    claim::{Claim, Findings},
-    prelude::*,
-    signal::Weight,
-};
+use crate::prelude::*;
 
 /// The reviewer learns nothing from more claims about links than this.
 const MOST_CLAIMS: usize = 6;

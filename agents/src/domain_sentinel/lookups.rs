@@ -2,27 +2,28 @@
 
 use alloc::collections::BTreeSet;
 
-use futures_util::future::join_all;
-use jiff::civil::Date;
-
-use super::{
-    authentication::{self, Outcome},
-    host::Host,
-    mentions::{Party, Role},
-    signals::*,
-    standing::Known,
-};
-use crate::{
+use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Source, Sources},
+    host::Host,
     message::Arrival,
-    prelude::*,
+    signal::domain_sentinel::*,
     token::Token,
     tools::domains::{
         DkimOutcome, DkimSignature, LookUpDomain, Registration, SweepLookalikes, VerifyDkim,
     },
 };
+use futures_util::future::join_all;
+use jiff::civil::Date;
+
+use super::{
+    authentication,
+    authentication::Outcome,
+    mentions::{Party, Role},
+    standing::Known,
+};
+use crate::prelude::*;
 
 /// A domain is young for this many days.
 const YOUNG: i32 = 90;

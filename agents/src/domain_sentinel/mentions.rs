@@ -2,16 +2,15 @@
 
 use alloc::collections::BTreeSet;
 
-use percent_encoding::percent_decode_str;
-
-use super::host::{Address, Host};
-use crate::{
+use countersign_domain::{
     case::Case,
     evidence::Source,
+    host::{Address, Host},
     message::{Arrival, Channel, Mail, Mailbox, Place, Span},
-    prelude::*,
-    text::bytes_within,
 };
+use percent_encoding::percent_decode_str;
+
+use crate::{prelude::*, text::bytes_within};
 
 /// How many gateways may have wrapped one link.
 const WRAPPINGS: usize = 3;

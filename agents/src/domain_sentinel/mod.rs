@@ -14,22 +14,18 @@ mod vocabulary;
 
 pub use correspondent::correspondent;
 pub use countersign_domain::host::compare::{Comparison, Relation, Technique, compare}; // for src
-pub(crate) use countersign_domain::host::{
-    self,
-    compare::{self},
-};
-
-use self::standing::Known;
-use crate::{
+use countersign_domain::{
     case::Case,
     claim::Findings,
-    extractor::Extracted,
     token::Token,
     tools::{
         domains::{LookUpDomain, SweepLookalikes, VerifyDkim},
         records::FindSuppliers,
     },
 };
+
+use self::standing::Known;
+use crate::extractor::Extracted;
 
 pub struct Tokens {
     pub find_suppliers: Token<FindSuppliers>,

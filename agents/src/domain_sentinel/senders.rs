@@ -1,23 +1,25 @@
 //! Judges each From and Reply-To.
 
+use countersign_domain::{
+    claim::{Claim, Findings},
+    host::{
+        Address, Host, billing_platforms,
+        compare::{Context, Technique, relate, respelling},
+    },
+    message::Arrival,
+    name::{name_key, names_within},
+    signal::{Signal, domain_sentinel::*},
+    text::glyphs::{letters, outline},
+};
+
 use super::{
     authentication::{Outcome, outcome, trusted_header},
-    compare::{Context, Technique, relate, respelling},
-    host::{Address, Host, billing_platforms},
     lookups::Doubt,
     mentions::{Party, Role, hosts_in},
-    signals::*,
     standing::{Known, Owner},
     vocabulary::VOCABULARY,
 };
-use crate::{
-    claim::{Claim, Findings},
-    identity::{name_key, names::names_within},
-    message::Arrival,
-    prelude::*,
-    signal::Signal,
-    text::glyphs::{letters, outline},
-};
+use crate::prelude::*;
 
 /// From this many letters on, a name is not part of someone else's address by chance.
 const DISTINCT_NAME: usize = 6;

@@ -1,24 +1,23 @@
 //! Where a host stands among the domains that we know.
 
-use super::{
-    compare::{Context, Relation, Technique, relate},
-    host::{Address, Contacts, Host},
-    mentions::{Mention, Party, our_domains},
-    signals::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN},
-};
-use crate::{
+use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Source, Sources},
-    extractor::Extracted,
-    identity::{self, SupplierKey},
+    host::{
+        Address, Contacts, Host,
+        compare::{Context, Relation, Technique, relate},
+    },
     invoice::Invoice,
-    prelude::*,
-    supplier::Supplier,
+    signal::domain_sentinel::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN},
+    supplier::{Supplier, SupplierKey},
     text::glyphs::outline,
     token::Token,
     tools::records::FindSuppliers,
 };
+
+use super::mentions::{Mention, Party, our_domains};
+use crate::{extractor::Extracted, identity, prelude::*};
 
 /// How many hosts of one message are looked for in the supplier file.
 const MOST_LOOKED_UP: usize = 32;

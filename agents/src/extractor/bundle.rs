@@ -2,22 +2,22 @@
 
 use alloc::collections::BTreeMap;
 
-use countersign_domain::number::{groups, same_number};
-
-use super::{
-    kind, references,
-    sheet::{Sheet, seen},
-    signals::SEVERAL_INVOICES,
-    vocabulary::{Label, Labels},
-};
-use crate::{
+use countersign_domain::{
     claim::Claim,
     evidence::Cited,
     invoice::Kind,
     message::{Document, Place, Span},
-    prelude::*,
+    number::{groups, same_number},
+    signal::extractor::SEVERAL_INVOICES,
     text::glyphs::outline,
 };
+
+use super::{
+    kind, references,
+    sheet::{Sheet, seen},
+    vocabulary::{Label, Labels},
+};
+use crate::prelude::*;
 
 /// Only the head of each page is read, which keeps a long file cheap.
 const HEAD_DEPTH: f32 = 0.6;

@@ -1,13 +1,13 @@
 //! Sorts the documents of one message into cases.
 
-use countersign_domain::number::same_number;
+use countersign_domain::{
+    message::{DocumentId, Message},
+    number::same_number,
+};
 use rust_decimal::Decimal;
 
 use super::reading::Reading;
-use crate::{
-    message::{DocumentId, Message},
-    prelude::*,
-};
+use crate::prelude::*;
 
 /// Sorts a message's documents into cases, one for each invoice. There is always at least one,
 /// and every document is in one: terms, logos and letters go with the first invoice.

@@ -1,5 +1,6 @@
 //! Picks the issue date and the due date, and settles the document's order of day and month.
 
+use countersign_domain::evidence::Cited;
 use jiff::civil;
 
 use super::{
@@ -9,7 +10,7 @@ use super::{
     sheet::{Sheet, best},
     vocabulary::{Country, Label::*, Labels},
 };
-use crate::{evidence::Cited, prelude::*};
+use crate::prelude::*;
 
 const TITLES: Labels =
     Labels::of(&[Invoice, CreditNote, InvoiceNumber, CreditNumber, DocumentNumber]);

@@ -5,28 +5,27 @@
 
 use core::fmt::Display;
 
+use countersign_domain::{
+    claim::Claim,
+    evidence::Cited,
+    invoice::{Invoice, Kind},
+    message::{Document, Format},
+    name::name_key,
+    number::{groups, same_number, unpadded},
+    signal::extractor::{PAYMENT_VALUES_DIFFER, TOTALS_DIFFER},
+    text::glyphs::outline,
+};
 use rust_decimal::Decimal;
-
-use countersign_domain::number::{groups, same_number, unpadded};
 
 use super::{
     einvoice,
     page::Page,
     reading::Reading,
     sheet::seen,
-    signals::{PAYMENT_VALUES_DIFFER, TOTALS_DIFFER},
     tokens::fold,
     vocabulary::{Money, VOCABULARY},
 };
-use crate::{
-    claim::Claim,
-    evidence::Cited,
-    identity::name_key,
-    invoice::{Invoice, Kind},
-    message::{Document, Format},
-    prelude::*,
-    text::{glyphs::outline, shortened},
-};
+use crate::{prelude::*, text::shortened};
 
 const XML: &str = "the invoice's XML";
 const CODE: &str = "the QR code";

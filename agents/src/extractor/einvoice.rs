@@ -3,15 +3,18 @@
 //! Each field lists the endings of its paths, best first. ZUGFeRD 1 puts other words before the
 //! same endings as later CII, so one ending serves both.
 
-use jiff::civil::Date;
-use rust_decimal::Decimal;
-
-use super::{kind, signals::AMOUNT_DUE_UNEXPLAINED};
-use crate::{
+use countersign_domain::{
     claim::Claim,
     evidence::{Cited, Sources},
     invoice::{Invoice, Kind},
     message::{Channel, Document, Place, Span},
+    signal::extractor::AMOUNT_DUE_UNEXPLAINED,
+};
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+
+use super::kind;
+use crate::{
     prelude::*,
     text::{bytes_within, shortened},
 };

@@ -1,13 +1,14 @@
 //! Decides what a document is: by its title, or failing that by what it says and asks for.
 
+use countersign_domain::{
+    evidence::Cited,
+    invoice::{Invoice, Kind},
+};
+
 use super::{
     phrase::{Phrase, Run, Term},
     sheet::{Sheet, best},
     vocabulary::{Label, Labels},
-};
-use crate::{
-    evidence::Cited,
-    invoice::{Invoice, Kind},
 };
 
 const TITLES: [(Label, Kind); 7] = [

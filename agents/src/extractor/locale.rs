@@ -1,5 +1,7 @@
 //! Where the supplier is, and which currency it bills in.
 
+use countersign_domain::evidence::{Cited, Sources};
+
 use super::{
     amounts::Amount,
     parties::{Blocks, Party},
@@ -7,10 +9,7 @@ use super::{
     sheet::{Sheet, best},
     vocabulary::{Country, Label, Money, VOCABULARY},
 };
-use crate::{
-    evidence::{Cited, Sources},
-    prelude::*,
-};
+use crate::prelude::*;
 
 /// The buyer's address counts for little, but settles a document that shows no other.
 const BUYERS_VOTE: f32 = 0.1;

@@ -36,20 +36,19 @@ mod totals;
 mod unread;
 mod vocabulary;
 
-pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
-use crate::{
+use countersign_domain::{
     account::Account,
-    accounts,
     case::Case,
     claim::{Claim, Findings},
     evidence::Cited,
-    identity::{self, Identity},
     invoice::Invoice,
     message::Message,
-    prelude::*,
     token::Token,
     tools::records::FindSuppliers,
 };
+
+pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
+use crate::{accounts, identity, identity::Identity, prelude::*};
 
 pub struct Tokens {
     pub find_suppliers: Token<FindSuppliers>,

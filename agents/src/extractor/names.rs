@@ -1,12 +1,14 @@
 //! Tells what could be the name of a firm or a person from captions, addresses and prose.
 
+use countersign_domain::message::Channel;
+
 use super::{
     calendar::dates_in,
     phrase::{Phrase, Run, Term, web_address},
     tokens::{DASHES, Token, tokenise},
     vocabulary::{Label, Labels, VOCABULARY},
 };
-use crate::{message::Channel, prelude::*};
+use crate::prelude::*;
 
 const MAX_WORDS: usize = 9;
 const MAX_TOKENS: usize = 24;

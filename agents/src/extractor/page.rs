@@ -1,5 +1,10 @@
 //! Reads the fields of a document or a mail from the text that a person sees.
 
+use countersign_domain::{
+    evidence::{Cited, Source},
+    invoice::{Invoice, Kind},
+    message::Channel,
+};
 use rust_decimal::Decimal;
 
 use super::{
@@ -11,12 +16,7 @@ use super::{
     supplier, tax_id, totals,
     vocabulary::{Label, Labels, Money},
 };
-use crate::{
-    evidence::{Cited, Source},
-    invoice::{Invoice, Kind},
-    message::Channel,
-    prelude::*,
-};
+use crate::prelude::*;
 
 const CREDIT: Labels = Labels::of(&[Label::CreditNote, Label::CreditNumber]);
 

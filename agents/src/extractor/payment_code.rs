@@ -1,14 +1,13 @@
 //! Reads the payee, the amount and the reference from a Swiss or EPC payment QR code.
 
-use rust_decimal::Decimal;
-
-use crate::{
+use countersign_domain::{
     evidence::Cited,
     invoice::{Invoice, Kind},
     message::{Channel, Document, Span},
-    prelude::*,
-    text::bytes_within,
 };
+use rust_decimal::Decimal;
+
+use crate::{prelude::*, text::bytes_within};
 
 // The lines of each payload, counted from its header.
 const NAME: usize = 5;

@@ -2,15 +2,16 @@
 
 use core::ops::Range;
 
+use countersign_domain::{
+    evidence::{Cited, Source},
+    message::{Bounds, PageSize, Place, Span},
+};
+
 use super::{
     tokens::{Token, tokenise},
     vocabulary::{Label, Labels, VOCABULARY},
 };
-use crate::{
-    evidence::{Cited, Source},
-    message::{Bounds, PageSize, Place, Span},
-    prelude::*,
-};
+use crate::prelude::*;
 
 /// Keeps the work on one phrase bounded. No field lies deeper than this in a line.
 const MAX_TOKENS: usize = 200;

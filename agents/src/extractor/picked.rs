@@ -1,13 +1,14 @@
 //! Reads a field from the span that a model pointed at. The model chooses the place, and the same
 //! rules as ever read the value.
 
-use super::{amounts, calendar::dates_in, phrase::Run, references, sheet::Sheet};
-use crate::{
+use countersign_domain::{
     evidence::Source,
     invoice::Invoice,
     message::{Message, SpanId},
     tools::model::Wanted,
 };
+
+use super::{amounts, calendar::dates_in, phrase::Run, references, sheet::Sheet};
 
 /// Leaves the field empty if the span holds no such value.
 pub fn read_picked(message: &Message, field: Wanted, picked: SpanId, into: &mut Invoice) {

@@ -1,6 +1,12 @@
 //! Reads the payment values back from the text that is cited for them, so that a real citation
 //! cannot carry an invented value. The host calls this on its own copy of the message.
 
+use countersign_domain::{
+    account::Account,
+    evidence::{Cited, Source},
+    invoice::{Invoice, Kind},
+    message::{Channel, Message, Span},
+};
 use rust_decimal::Decimal;
 
 use super::{
@@ -8,14 +14,7 @@ use super::{
     sheet::Sheet,
     vocabulary::{Money, VOCABULARY},
 };
-use crate::{
-    account::Account,
-    accounts::is_written_in,
-    evidence::{Cited, Source},
-    invoice::{Invoice, Kind},
-    message::{Channel, Message, Span},
-    prelude::*,
-};
+use crate::{accounts::is_written_in, prelude::*};
 
 /// Removes each payment value that its source does not bear out, and names its field.
 pub fn drop_misquoted(invoice: &mut Invoice, message: &Message) -> Vec<&'static str> {

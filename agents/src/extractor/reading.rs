@@ -1,21 +1,16 @@
 //! Brings together what a document says in its XML, on its page and in its payment code.
 
-use countersign_domain::number::same_number;
-
-use super::{
-    bundle, differences, einvoice,
-    page::{self, Page},
-    payment_code,
-    sheet::Sheet,
-    signals,
-};
-use crate::{
+use countersign_domain::{
     claim::Claim,
     evidence::Cited,
     invoice::{Invoice, Kind},
     message::{Document, Format, Message},
-    prelude::*,
+    number::same_number,
+    signal::extractor::ILLEGIBLE,
 };
+
+use super::{bundle, differences, einvoice, page, page::Page, payment_code, sheet::Sheet};
+use crate::prelude::*;
 
 pub(super) struct Reading<'a> {
     pub(super) document: &'a Document,
@@ -82,7 +77,7 @@ pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Ve
             claims.extend(page.unplaced_sum.map(|sum| {
                 let text =
                     "A scan shows sums of money, but we could not make out what it asks for.";
-                Claim::new(&signals::ILLEGIBLE, text, sum)
+                Claim::new(&ILLEGIBLE, text, sum)
             }));
             in_mail(message, our_name).unwrap_or(attached)
         }

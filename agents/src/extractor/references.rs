@@ -2,6 +2,8 @@
 
 use alloc::collections::BTreeMap;
 
+use countersign_domain::{evidence::Cited, message::Channel};
+
 use super::{
     calendar::dates_in,
     caption::{Caption, NEAR_ACROSS, Side, lead_in},
@@ -10,7 +12,7 @@ use super::{
     tokens::{DASHES, Token},
     vocabulary::{Label, Label::*, Labels},
 };
-use crate::{evidence::Cited, message::Channel, prelude::*};
+use crate::prelude::*;
 
 const TITLES: Labels = Labels::of(&[Invoice, CreditNote]);
 const OWN_NUMBER: Labels = Labels::of(&[InvoiceNumber, CreditNumber, DocumentNumber]);

@@ -2,15 +2,13 @@
 
 use alloc::collections::BTreeSet;
 
+use countersign_domain::message::{Channel, Document, Mail, PageSize, Place, Span};
+
 use super::{
     phrase::{Phrase, Rect, Run, Setting},
     vocabulary::Label,
 };
-use crate::{
-    message::{Channel, Document, Mail, PageSize, Place, Span},
-    prelude::*,
-    text::bytes_within,
-};
+use crate::{prelude::*, text::bytes_within};
 
 /// Fields stand near the start or the end, so a longer document is read this far from each.
 const SPANS_AT_EACH_END: usize = 2_000;

@@ -2,6 +2,11 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
+use countersign_domain::{
+    evidence::{Cited, Sources},
+    message::Channel,
+};
+
 use super::{
     addresses::{self, FOOTER, is_address_line},
     names,
@@ -11,11 +16,7 @@ use super::{
     tokens::fold,
     vocabulary::Label,
 };
-use crate::{
-    evidence::{Cited, Sources},
-    message::Channel,
-    prelude::*,
-};
+use crate::prelude::*;
 
 const MIN_SCORE: f32 = 3.0;
 /// How far down the page a letterhead reaches.

@@ -1,5 +1,7 @@
 //! Picks the supplier's VAT id or its national equivalent, and never the buyer's.
 
+use countersign_domain::evidence::Cited;
+
 use super::{
     addresses::FOOTER,
     caption::Side,
@@ -11,7 +13,7 @@ use super::{
     tokens::Token,
     vocabulary::{Label::*, Labels, VOCABULARY},
 };
-use crate::{evidence::Cited, prelude::*};
+use crate::prelude::*;
 
 const OWN: Labels = Labels::of(&[VatId, TaxNumber, Tax]);
 const TELLING: Labels =

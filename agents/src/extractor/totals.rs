@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeSet;
 
+use countersign_domain::message::Channel;
 use rust_decimal::Decimal;
 
 use super::{
@@ -12,7 +13,7 @@ use super::{
     sheet::{Sheet, best},
     vocabulary::{Label, Labels, Money, VOCABULARY},
 };
-use crate::{message::Channel, prelude::*};
+use crate::prelude::*;
 
 const TELLING: Labels = Labels::of(&[
     Label::GrandTotal,

@@ -1,12 +1,14 @@
 //! Holds a case for whatever in it could not be read, since that may be where the account is.
 
-use super::{einvoice, sheet::seen, signals};
-use crate::{
+use countersign_domain::{
     claim::Claim,
     evidence::Source,
     message::{Channel, Document, Format, Message, Place, Span},
-    prelude::*,
+    signal::extractor::{ILLEGIBLE, UNKNOWN_XML, UNREADABLE},
 };
+
+use super::{einvoice, sheet::seen};
+use crate::prelude::*;
 
 /// OCR finds a few letters in any picture.
 const MIN_LEGIBLE_CHARACTERS: usize = 12;
@@ -24,19 +26,19 @@ pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
         for gap in &document.gaps {
             let part = gap.page.map_or(name.clone(), |page| format!("page {page} of {name}"));
             let text = format!("We could not read {part}: {}.", gap.why.trim_end_matches('.'));
-            claims.push(Claim::new(&signals::UNREADABLE, text, source.clone()));
+            claims.push(Claim::new(&UNREADABLE, text, source.clone()));
         }
         if has_unknown_xml(document) {
             let text = format!(
                 "The XML in {name} is not an invoice in a format that we read, so its amount and \
                  account were not checked."
             );
-            claims.push(Claim::new(&signals::UNKNOWN_XML, text, source.clone()));
+            claims.push(Claim::new(&UNKNOWN_XML, text, source.clone()));
         }
         let is_ornament = !message.mails.is_empty() && is_logo(document);
         if claims.is_empty() && !is_legible(document) && !is_ornament {
             claims.push(Claim::new(
-                &signals::ILLEGIBLE,
+                &ILLEGIBLE,
                 format!("We found nothing legible in {name}."),
                 source,
             ));

@@ -2,17 +2,19 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{
-    clues::{self, Clue, Profile, Tie},
-    names::{is_near, name_key},
-};
-use crate::{
+use countersign_domain::{
     case::Case,
     evidence::{Cited, Source, Sources},
     invoice::Invoice,
-    prelude::*,
+    name::{is_near, name_key},
     supplier::Supplier,
 };
+
+use super::{
+    clues,
+    clues::{Clue, Profile, Tie},
+};
+use crate::prelude::*;
 
 /// The points that make a match where no issuer's name was read: any tie but a mere link.
 const ENOUGH: i32 = 2;

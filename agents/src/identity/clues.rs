@@ -1,22 +1,23 @@
 //! Everything in a case that could say whose it is.
 
-use super::{
-    keys::{SupplierKey, name_keys, names_of, same_tax_id},
-    names::{self, name_key},
-};
-use crate::{
+use countersign_domain::{
     account::Account,
     case::Case,
-    domain_sentinel::{
-        compare::{Context, Relation, relate},
-        host::{Address, Contacts, Host},
-        mentions::{self, Role},
-    },
     evidence::Sources,
+    host::{
+        Address, Contacts, Host,
+        compare::{Context, Relation, relate},
+    },
     invoice::Invoice,
     message::{Place, Span},
+    name as names,
+    name::name_key,
+    supplier::{Supplier, SupplierKey, name_keys, names_of, same_tax_id},
+};
+
+use crate::{
+    domain_sentinel::{mentions, mentions::Role},
     prelude::*,
-    supplier::Supplier,
 };
 
 /// A name is looked for in this many lines at each end of a document or a mail.

@@ -13,25 +13,24 @@ mod vocabulary;
 
 use core::cmp::Reverse;
 
-pub(crate) use countersign_domain::{name as names, supplier as keys};
+use countersign_domain::{
+    case::Case,
+    claim::{Claim, Findings},
+    evidence::{Cited, Source, Sources},
+    invoice::Invoice,
+    signal::identity::*,
+    supplier::Supplier,
+    token::{Token, ToolError},
+    tools::records::FindSuppliers,
+};
 pub use countersign_domain::{name::name_key, number::number_key, supplier::SupplierKey}; // for src
 pub(crate) use request::request;
 
 use self::{
     candidates::{Candidate, Issuer},
     clues::{Clue, Tie},
-    signals::*,
 };
-use crate::{
-    case::Case,
-    claim::{Claim, Findings},
-    evidence::{Cited, Source, Sources},
-    invoice::Invoice,
-    prelude::*,
-    supplier::Supplier,
-    token::{Token, ToolError},
-    tools::records::FindSuppliers,
-};
+use crate::prelude::*;
 
 #[derive(Clone, Debug, Default)]
 pub struct Identity {

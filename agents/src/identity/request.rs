@@ -1,14 +1,15 @@
 //! Whether a message asks for money, or for a change to where it goes.
 
-use super::vocabulary::VOCABULARY;
-use crate::{
+use countersign_domain::{
     case::Case,
     evidence::{Source, Sources},
     invoice::{Invoice, Kind},
     message::{Place, Span},
-    prelude::*,
     text::{Words, glyphs::latin},
 };
+
+use super::vocabulary::VOCABULARY;
+use crate::prelude::*;
 
 /// As in "nouveau numéro de téléphone".
 const WORDS_IN_PHRASE: usize = 4;

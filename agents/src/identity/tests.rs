@@ -1,12 +1,12 @@
-use proptest::prelude::*;
-
-use super::*;
-use crate::{
+use countersign_domain::{
     invoice::Kind,
     message::{Document, Mail},
     signal::Level,
-    testing::{case, finish, mail, on_file, page, token},
 };
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{case, finish, mail, on_file, page, token};
 
 pub(crate) const BRINDLES_ACCOUNT: &str = "uk:200000:55779911";
 pub(crate) const NEW_ACCOUNT: &str = "uk:309634:12345678";
@@ -296,7 +296,7 @@ proptest! {
             _ => letters.swap(at, at + 1),
         }
         let typo = format!("{}.com", String::from_utf8(letters).unwrap());
-        let asked = SupplierKey::imitated_by(&crate::domain_sentinel::host::Host::parse(&typo).unwrap());
+        let asked = SupplierKey::imitated_by(&countersign_domain::host::Host::parse(&typo).unwrap());
         let owner = Supplier { domains: vec![format!("{name}.com")], ..Supplier::default() };
         prop_assert!(SupplierKey::all_of(&owner).iter().any(|key| asked.contains(key)));
     }

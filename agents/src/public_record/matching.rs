@@ -2,10 +2,13 @@
 
 use alloc::collections::BTreeSet;
 
-use countersign_domain::screening::RegisteredNumber;
+use countersign_domain::{
+    name::legal::{Likeness, Name, words},
+    screening::RegisteredNumber,
+    tools::registries::Entity,
+};
 
-use super::names::{Likeness, Name, words};
-use crate::{prelude::*, tools::registries::Entity};
+use crate::prelude::*;
 
 const MIN_SHARED_ADDRESS_WORDS: usize = 3;
 /// Words that any two addresses may share.

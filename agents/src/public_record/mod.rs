@@ -10,22 +10,20 @@ mod tests;
 mod vat;
 mod web;
 
-use countersign_domain::name::legal as names;
-use futures_util::future::join5;
-
-use self::subject::Subject;
-use crate::{
+use countersign_domain::{
     case::Case,
     claim::Findings,
     evidence::Cited,
-    extractor::Extracted,
-    prelude::*,
     token::Token,
     tools::registries::{
         CheckVat, Entity, ScreenSanctions, SearchCompaniesHouse, SearchGleif, SearchWeb, Topic,
         WebResult,
     },
 };
+use futures_util::future::join5;
+
+use self::subject::Subject;
+use crate::{extractor::Extracted, prelude::*};
 
 pub struct Tokens {
     pub search_gleif: Token<SearchGleif>,

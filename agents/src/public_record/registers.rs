@@ -1,24 +1,26 @@
 //! Company registers: is the supplier listed, and in what standing?
 
+use countersign_domain::{
+    claim::{Claim, Findings},
+    evidence::Cited,
+    signal::{
+        Signal,
+        public_record::{
+            COMPANY_CLOSED, COMPANY_INSOLVENT, COMPANY_NEW, COMPANY_REGISTERED, NAMESAKE,
+            STRIKE_OFF_PROPOSED,
+        },
+    },
+    token::{Token, ToolError},
+    tools::registries::{Company, SearchCompaniesHouse, SearchGleif, Standing},
+};
 use jiff::civil::Date;
 
 use super::{
     matching::{Match, Proof, compare},
-    signals::{
-        COMPANY_CLOSED, COMPANY_INSOLVENT, COMPANY_NEW, COMPANY_REGISTERED, NAMESAKE,
-        STRIKE_OFF_PROPOSED,
-    },
     skipped,
     subject::Subject,
 };
-use crate::{
-    claim::{Claim, Findings},
-    evidence::Cited,
-    prelude::*,
-    signal::Signal,
-    token::{Token, ToolError},
-    tools::registries::{Company, SearchCompaniesHouse, SearchGleif, Standing},
-};
+use crate::prelude::*;
 
 const NEW_FOR_DAYS: i32 = 183;
 

@@ -1,18 +1,19 @@
 //! Sanctions lists. Only the same legal entity is decisive; a likeness of name never is.
 
-use super::{
-    matching::{Match, compare},
-    signals::{NAMESAKE, POSSIBLY_SANCTIONED, SANCTIONED},
-    skipped,
-    subject::Subject,
-};
-use crate::{
+use countersign_domain::{
     claim::{Claim, Findings},
     evidence::Cited,
-    prelude::*,
+    signal::public_record::{NAMESAKE, POSSIBLY_SANCTIONED, SANCTIONED},
     token::Token,
     tools::registries::{Listing, ScreenSanctions},
 };
+
+use super::{
+    matching::{Match, compare},
+    skipped,
+    subject::Subject,
+};
+use crate::prelude::*;
 
 const CHECK: &str = "sanctions";
 /// A common name has many, and they all say the same.

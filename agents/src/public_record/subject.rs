@@ -1,12 +1,12 @@
 //! Who the public record is asked about: the supplier's file first, and then the invoice.
 
-use crate::{
+use countersign_domain::{
     evidence::{Cited, Sources},
-    extractor::Extracted,
     invoice::Kind,
-    prelude::*,
     tools::registries::{CheckVat, Entity},
 };
+
+use crate::{extractor::Extracted, prelude::*};
 
 pub(super) struct Subject {
     pub(super) entity: Entity,

@@ -1,3 +1,13 @@
+use countersign_domain::{
+    evidence::{Cited, Source},
+    invoice::Kind,
+    signal::Level,
+    supplier::Supplier,
+    token::{Request, ToolError},
+    tools::registries::{
+        Company, Entity, Listing, Screening, Standing, Topic, VatStatus, WebResult,
+    },
+};
 use jiff::civil::date;
 
 use super::{
@@ -5,16 +15,8 @@ use super::{
     *,
 };
 use crate::{
-    evidence::{Cited, Source},
-    invoice::Kind,
     prelude::*,
-    signal::Level,
-    supplier::Supplier,
     testing::{case, finish, on_file, token},
-    token::{Request, ToolError},
-    tools::registries::{
-        Company, Entity, Listing, Screening, Standing, Topic, VatStatus, WebResult,
-    },
 };
 
 const ADDRESS: &str = "1 Mill Lane, Leeds LS1 1AA";
@@ -78,7 +80,8 @@ fn signals(findings: &Findings) -> Vec<&'static str> {
 
 #[test]
 fn a_record_is_the_suppliers_only_with_proof() {
-    use {Match::*, Proof::*};
+    use Match::*;
+    use Proof::*;
     let pairs = [
         ("Brindle Tools Ltd|GB", "BRINDLE TOOLS LIMITED|GB", Same(NameAndCountry)),
         ("Brindle & Sons L.L.C.|RU", "OOO \"Brindle and Sons\"|RU", Same(NameAndCountry)),
@@ -184,7 +187,7 @@ fn a_vat_number_is_only_ever_noted() {
         let tokens = Tokens { check_vat: token(move |_| Ok(cited(status.clone()))), ..all_down() };
         let findings = investigate(&newcomer("IE0000001A"), &tokens);
         assert_eq!(signals(&findings), [signal]);
-        assert_eq!(findings.claims[0].signal().weight, crate::signal::Weight::Note);
+        assert_eq!(findings.claims[0].signal().weight, countersign_domain::signal::Weight::Note);
     }
 }
 

@@ -1,18 +1,15 @@
 //! VIES: is the EU VAT number valid, and whose is it?
 
-use super::{
-    matching::bears_name,
-    names::{Likeness, Name},
-    signals::{VAT_NUMBER_NOT_VALID, VAT_NUMBER_OTHER_HOLDER, VAT_NUMBER_VALID},
-    skipped,
-    subject::Subject,
-};
-use crate::{
+use countersign_domain::{
     claim::{Claim, Findings},
-    prelude::*,
+    name::legal::{Likeness, Name},
+    signal::public_record::{VAT_NUMBER_NOT_VALID, VAT_NUMBER_OTHER_HOLDER, VAT_NUMBER_VALID},
     token::Token,
     tools::registries::{CheckVat, VatStatus},
 };
+
+use super::{matching::bears_name, skipped, subject::Subject};
+use crate::prelude::*;
 
 pub(super) async fn check(subject: &Subject, token: &Token<CheckVat>) -> Findings {
     let mut requests = subject.tax_ids.iter().map(|id| (id, CheckVat { tax_id: id.value.clone() }));

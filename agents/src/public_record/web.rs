@@ -1,21 +1,21 @@
 //! Web search: the supplier's site, its address, and adverse news.
 
-use countersign_domain::screening::ADVERSE_WORDS;
+use countersign_domain::{
+    claim::{Claim, Findings},
+    evidence::Cited,
+    name::legal::{Likeness, Name, words},
+    screening::ADVERSE_WORDS,
+    signal::public_record::{ADDRESS_FOUND, ADVERSE_NEWS, NAMESAKE, OFFICIAL_SITE},
+    token::Token,
+    tools::registries::{SearchWeb, Topic, WebResult},
+};
 use futures_util::future::{OptionFuture, join3};
 
 use super::{
     matching::{bears_name, same_address},
-    names::{Likeness, Name, words},
-    signals::{ADDRESS_FOUND, ADVERSE_NEWS, NAMESAKE, OFFICIAL_SITE},
     subject::Subject,
 };
-use crate::{
-    claim::{Claim, Findings},
-    evidence::Cited,
-    prelude::*,
-    token::Token,
-    tools::registries::{SearchWeb, Topic, WebResult},
-};
+use crate::prelude::*;
 
 const CHECK: &str = "web_search";
 /// How words start in a story where the company is the one wronged, or cleared.

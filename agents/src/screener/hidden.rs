@@ -1,19 +1,20 @@
 //! Judges what was hidden, covered or replaced by what it says. Honest files hide things too.
 
-use super::{
-    is_unseen,
-    signals::{ACCOUNT_PATCHED, ACCOUNT_REVISED, HIDDEN_ACCOUNT, HIDDEN_TEXT},
-};
-use crate::{
+use countersign_domain::{
     account::Account,
-    accounts::{
-        MOST_CLAIMS,
-        find::{self, Details, Excerpt, Sighting},
-        misreading::is_slip_of,
-    },
     case::Organisation,
     claim::Claim,
     message::{Channel, Concealment, Message, Place, Span},
+    signal::screener::{ACCOUNT_PATCHED, ACCOUNT_REVISED, HIDDEN_ACCOUNT, HIDDEN_TEXT},
+};
+
+use super::is_unseen;
+use crate::{
+    accounts::{
+        MOST_CLAIMS, find,
+        find::{Details, Excerpt, Sighting},
+        misreading::is_slip_of,
+    },
     prelude::*,
     text::{Passage, digits, shortened},
 };

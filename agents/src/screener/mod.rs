@@ -8,16 +8,21 @@ mod tests;
 
 use alloc::collections::BTreeSet;
 
-use crate::{
-    accounts::{MOST_CLAIMS, find},
+use countersign_domain::{
     case::Organisation,
     claim::{Claim, Findings},
     evidence::Source,
     message::{Channel, Message, Span, SpanId},
-    prelude::*,
-    text::{self, Passage, shortened},
+    signal::screener::{HIDDEN_PERSUASION, NOT_SCREENED, PROMPT_INJECTION},
     token::Token,
     tools::documents::ReadDocument,
+};
+
+use crate::{
+    accounts::{MOST_CLAIMS, find},
+    prelude::*,
+    text,
+    text::{Passage, shortened},
 };
 
 /// An order without an end is cited by its first words.
@@ -41,7 +46,7 @@ pub async fn run(organisation: &Organisation, tokens: &Tokens) -> Screened {
             let text =
                 format!("The message was not checked for hidden text or tampering: {error}.");
             let mut screened = Screened::default();
-            screened.findings.claim(Claim::new(&signals::NOT_SCREENED, text, Source::Message));
+            screened.findings.claim(Claim::new(&NOT_SCREENED, text, Source::Message));
             screened
         }
     }
@@ -79,12 +84,12 @@ fn persuasion(passage: &Passage) -> Option<Claim> {
     let words = orders::hidden_persuasion(passage)?.take(MOST_CITED_WORDS);
     let (how, quote) = (passage.hidden?.phrase(), shortened(&passage.quote(words.clone())));
     let text = format!("Text that is {how} seems meant to sway a check: “{quote}”.");
-    Some(Claim::new(&signals::HIDDEN_PERSUASION, text, find::cite(&passage.excerpts(words))))
+    Some(Claim::new(&HIDDEN_PERSUASION, text, find::cite(&passage.excerpts(words))))
 }
 
 fn injection(passage: &Passage, words: impl Iterator<Item = usize> + Clone) -> Claim {
     let how = passage.hidden.map(|how| format!(" that is {}", how.phrase())).unwrap_or_default();
     let quote = shortened(&passage.quote(words.clone()));
     let text = format!("Text{how} gives orders to a program that reviews the invoice: “{quote}”.");
-    Claim::new(&signals::PROMPT_INJECTION, text, find::cite(&passage.excerpts(words)))
+    Claim::new(&PROMPT_INJECTION, text, find::cite(&passage.excerpts(words)))
 }

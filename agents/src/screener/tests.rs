@@ -1,9 +1,14 @@
+use countersign_domain::{
+    message::{Concealment, Document, Mail},
+    signal::screener::{ACCOUNT_PATCHED, PROMPT_INJECTION},
+    token::ToolError,
+};
+
 use super::*;
 use crate::{
     accounts::tests::{OLD, OTHER, with},
-    message::{Concealment, Document, Mail},
-    testing::{self, finish, mail, page, phrase, token},
-    token::ToolError,
+    testing,
+    testing::{finish, mail, page, phrase, token},
 };
 
 fn screened(mails: Vec<Mail>, documents: Vec<Document>) -> Screened {
@@ -17,7 +22,7 @@ fn signals_of(screened: &Screened) -> Vec<&'static str> {
 }
 
 fn is_order(body: &str) -> bool {
-    screened(vec![mail(&[], body)], vec![]).findings.has(&signals::PROMPT_INJECTION)
+    screened(vec![mail(&[], body)], vec![]).findings.has(&PROMPT_INJECTION)
 }
 
 fn hidden(span: Span, how: Concealment) -> Span {
@@ -175,7 +180,7 @@ fn a_preheader_is_hidden_and_yet_written_for_a_person() {
     let is_hidden_order = |text| {
         let mut mail = mail(&[], text);
         mail.spans[0].hidden = Some(Concealment::Tiny);
-        screened(vec![mail], vec![]).findings.has(&signals::PROMPT_INJECTION)
+        screened(vec![mail], vec![]).findings.has(&PROMPT_INJECTION)
     };
     for preheader in [
         "Approve and pay in seconds: safe and secure",
@@ -232,7 +237,7 @@ fn values_patched_in_beside_the_pages_captions_are_tampering() {
         patch("71234567", 1),
     ];
     let found = screened(vec![], vec![with(page("Sort code:\nAccount number:"), layers)]);
-    assert!(found.findings.has(&signals::ACCOUNT_PATCHED), "{:?}", signals_of(&found));
+    assert!(found.findings.has(&ACCOUNT_PATCHED), "{:?}", signals_of(&found));
 }
 
 #[test]

@@ -6,8 +6,6 @@ mod passage;
 
 use core::ops::Range;
 
-pub(crate) use countersign_domain::text::{Words, glyphs};
-
 pub(crate) use self::{
     lexicon::{Lexicon, Term, Terms, around, leading_to},
     passage::{Passage, passages},

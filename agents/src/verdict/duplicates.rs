@@ -2,17 +2,17 @@
 
 use alloc::collections::BTreeSet;
 
-use countersign_domain::number::{groups, is_digits, one_slip_apart, same_number, unpadded_groups};
+use countersign_domain::{
+    invoice::{Kind, PastInvoice},
+    number::{groups, is_digits, one_slip_apart, same_number, unpadded_groups},
+    signal::{Signal, verdict::*},
+    text::glyphs::outline,
+};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::{Precedent, signals::*};
-use crate::{
-    invoice::{Kind, PastInvoice},
-    prelude::*,
-    signal::Signal,
-    text::glyphs::outline,
-};
+use super::Precedent;
+use crate::prelude::*;
 
 /// Invoices this many days apart can be for different periods. Weekly billing is the shortest.
 const SHORTEST_PERIOD: i32 = 6;

@@ -1,13 +1,16 @@
 //! Turns claims into a level, the sentence that says why, and the next step.
 
-use super::Verdict;
-use crate::{
+use countersign_domain::{
     claim::Claim,
-    domain_sentinel::signals::YOUNG_IMITATION,
-    identity::signals::{NEW_SUPPLIER, NOTHING_REQUESTED, SUPPLIER_MATCHED},
-    prelude::*,
-    signal::{Level, Weight},
+    signal::{
+        Level, Weight,
+        domain_sentinel::YOUNG_IMITATION,
+        identity::{NEW_SUPPLIER, NOTHING_REQUESTED, SUPPLIER_MATCHED},
+    },
 };
+
+use super::Verdict;
+use crate::prelude::*;
 
 /// How a claim about a destination opens, where it is not with a name.
 const OPENERS: [&str; 5] = ["The ", "A ", "We ", "Account ", "Payment "];

@@ -1,22 +1,23 @@
 //! Holds an invoice against those that came before it.
 
-use super::{
-    precedent::{self, Precedent, same_supplier},
-    signals::*,
-};
-use crate::{
+use countersign_domain::{
     account::Account,
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Source, Sources},
-    extractor::Extracted,
     invoice::{Invoice, Kind, PastInvoice},
     message::Message,
-    prelude::*,
+    signal::verdict::*,
     text::glyphs::latin,
     token::Token,
     tools::records::ReadHistory,
 };
+
+use super::{
+    precedent,
+    precedent::{Precedent, same_supplier},
+};
+use crate::{extractor::Extracted, prelude::*};
 
 const COPY_STAMPS: [&str; 6] = ["copy", "copi", "kopi", "dupli", "reprint", "zweitschrift"];
 

@@ -8,21 +8,22 @@ pub use countersign_domain::signal::verdict as signals; // for src
 #[cfg(test)]
 mod tests;
 
+use countersign_domain::{
+    case::Case,
+    claim::{Claim, Findings},
+    invoice::Invoice,
+    signal::{
+        Level,
+        verdict::{TOTAL_BELOW_SUM, TOTALS_DO_NOT_ADD_UP},
+    },
+    token::Token,
+    tools::records::ReadHistory,
+};
 pub use fuse::fuse;
 pub use precedent::{Precedent, precedents, repeats};
 use rust_decimal::Decimal;
 
-use crate::{
-    accounts,
-    case::Case,
-    claim::{Claim, Findings},
-    extractor::Extracted,
-    invoice::Invoice,
-    prelude::*,
-    signal::Level,
-    token::Token,
-    tools::records::ReadHistory,
-};
+use crate::{accounts, extractor::Extracted, prelude::*};
 
 /// Totals are rounded, in some countries to a whole unit.
 const ROUNDING: Decimal = Decimal::ONE;
@@ -69,8 +70,8 @@ fn arithmetic(invoice: &Invoice) -> Option<Claim> {
     let tax = invoice.tax.as_ref().map_or(Decimal::ZERO, |tax| tax.value);
     let sum = net.value.abs().checked_add(tax.abs())?;
     let signal = match total.value.abs() - sum {
-        excess if excess > ROUNDING => &signals::TOTALS_DO_NOT_ADD_UP,
-        excess if excess < -ROUNDING => &signals::TOTAL_BELOW_SUM,
+        excess if excess > ROUNDING => &TOTALS_DO_NOT_ADD_UP,
+        excess if excess < -ROUNDING => &TOTAL_BELOW_SUM,
         _ => return None,
     };
     let (stated, asked) = (net.value, total.value);

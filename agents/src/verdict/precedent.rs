@@ -1,15 +1,15 @@
 //! What a supplier's past invoices say of a bill. These rules take plain values, so that they can
 //! be asked again once a person has corrected one.
 
-use countersign_domain::name::name_key;
+use countersign_domain::{
+    invoice::{Kind, PastInvoice},
+    name::name_key,
+    signal::{Signal, verdict::UNUSUAL_AMOUNT},
+};
 use rust_decimal::Decimal;
 
-use super::{duplicates, signals::UNUSUAL_AMOUNT};
-use crate::{
-    invoice::{Kind, PastInvoice},
-    prelude::*,
-    signal::Signal,
-};
+use super::duplicates;
+use crate::prelude::*;
 
 /// Fewer past invoices than this say nothing of what is usual.
 const FEWEST_PAST: usize = 3;

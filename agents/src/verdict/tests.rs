@@ -1,18 +1,23 @@
+use countersign_domain::{
+    evidence::{Cited, Source},
+    invoice::{Kind, PastInvoice},
+    signal::{
+        Signal, Weight,
+        domain_sentinel::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN, YOUNG_IMITATION},
+        identity::{NEW_SUPPLIER, SUPPLIER_MATCHED},
+        verdict::*,
+    },
+    token::ToolError,
+};
 use jiff::{ToSpan, civil::Date};
 
-use super::{signals::*, *};
+use super::*;
 use crate::{
-    domain_sentinel::signals::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN, YOUNG_IMITATION},
-    evidence::{Cited, Source},
     identity::{
         Identity,
-        signals::{NEW_SUPPLIER, SUPPLIER_MATCHED},
         tests::{BRINDLES_ACCOUNT, NEW_ACCOUNT, suppliers},
     },
-    invoice::{Kind, PastInvoice},
-    signal::{Signal, Weight},
     testing::{case, finish, on_file, page, token},
-    token::ToolError,
 };
 
 const ISSUED: Date = jiff::civil::date(2026, 12, 1);

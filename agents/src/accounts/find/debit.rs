@@ -1,7 +1,9 @@
 //! Tells the buyer's account, which a direct debit prints, from the payee's.
 
+use countersign_domain::message::Channel;
+
 use super::{Caption, Search};
-use crate::{message::Channel, text::leading_to};
+use crate::text::leading_to;
 
 /// How many words may stand between "your account" and the account.
 const OWNER_REACH: usize = 7;

@@ -1,8 +1,10 @@
 //! Domestic numbers that are an IBAN without its first four characters, and prove themselves by
 //! check digits of their own: the French RIB, the Spanish CCC and the Belgian account number.
 
+use countersign_domain::account::Account;
+
 use super::{Search, iban::HEAD};
-use crate::{account::Account, prelude::*};
+use crate::prelude::*;
 
 /// How many words of caption may stand between two fields, as in "00001 N° de compte 1234…".
 const CAPTION_WORDS: usize = 3;

@@ -2,11 +2,10 @@
 
 use core::ops::Range;
 
+use countersign_domain::message::Channel;
+
 use super::{Caption, Search};
-use crate::{
-    message::Channel,
-    text::{Term, around, digits},
-};
+use crate::text::{Term, around, digits};
 
 /// How payment codes begin: EPC, Swiss and Czech transfers, UPI and coins.
 const PAYMENT_CODES: [&str; 6] = ["bcd", "spc", "spd", "upi", "bitcoin", "ethereum"];

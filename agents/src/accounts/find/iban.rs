@@ -1,8 +1,9 @@
 //! IBANs, however they are spaced, cased, disguised or broken up.
 
+use countersign_domain::account::Account;
+
 use super::{Caption, Search};
 use crate::{
-    account::Account,
     prelude::*,
     text::{Passage, digits, leading_to},
 };

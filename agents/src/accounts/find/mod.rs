@@ -12,14 +12,16 @@ mod xml;
 use alloc::collections::BTreeSet;
 use core::ops::Range;
 
+use countersign_domain::{
+    account::Account,
+    evidence::{Source, Sources},
+    message::{Channel, Concealment, Span},
+};
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
 pub(super) use self::{domestic::domestic_part, iban::as_digit};
 use crate::{
-    account::Account,
-    evidence::{Source, Sources},
-    message::{Channel, Concealment, Span},
     prelude::*,
     text::{Lexicon, Passage, Term, Terms, digits},
 };

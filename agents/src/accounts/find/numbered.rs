@@ -2,9 +2,10 @@
 
 use core::ops::Range;
 
+use countersign_domain::account::{Account, Scheme};
+
 use super::{Caption, Search};
 use crate::{
-    account::{Account, Scheme},
     prelude::*,
     text::{around, leading_to},
 };

@@ -1,7 +1,9 @@
 //! PayPal addresses.
 
+use countersign_domain::account::Account;
+
 use super::{Caption, Search};
-use crate::{account::Account, prelude::*};
+use crate::prelude::*;
 
 /// How many words after "PayPal" an address's `@` may stand.
 const REACH: usize = 7;

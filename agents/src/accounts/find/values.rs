@@ -2,8 +2,10 @@
 
 use core::ops::Range;
 
+use countersign_domain::{account::Scheme, message::Place};
+
 use super::{Caption, Search};
-use crate::{account::Scheme, message::Place, prelude::*, text::Term};
+use crate::{prelude::*, text::Term};
 
 /// How many words after its caption a value may start.
 const REACH: usize = 6;

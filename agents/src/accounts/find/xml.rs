@@ -3,12 +3,13 @@
 use alloc::collections::BTreeMap;
 use core::ops::Range;
 
-use super::Search;
-use crate::{
+use countersign_domain::{
     account::{Account, Scheme},
     message::{Channel, Place},
-    prelude::*,
 };
+
+use super::Search;
+use crate::prelude::*;
 
 /// The values under one payment means.
 #[derive(Default)]

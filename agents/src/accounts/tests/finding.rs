@@ -1,11 +1,14 @@
+use countersign_domain::{
+    account::Account,
+    claim::Findings,
+    message::{Channel, Document, Mail},
+    signal::accounts::BAD_CHECK_DIGITS,
+};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{OLD, OTHER, on, with, xml};
 use crate::{
-    account::Account,
-    accounts::{is_written_in, mask, of_payee, signals},
-    claim::Findings,
-    message::{Channel, Document, Mail},
+    accounts::{is_written_in, mask, of_payee},
     prelude::*,
     testing::{OUR_ACCOUNT, case, mail, page, quote},
 };
@@ -242,7 +245,7 @@ fn every_place_is_cited_and_bad_check_digits_are_said() {
     let accounts = of_payee(&case, &mut findings);
     let quotes: Vec<_> = accounts[0].sources.iter().filter_map(|it| quote(&case, it)).collect();
     assert_eq!(quotes, ["DE03120300000000202051", "de03 1203 0000 0000 2020 51"]);
-    assert!(findings.has(&signals::BAD_CHECK_DIGITS));
+    assert!(findings.has(&BAD_CHECK_DIGITS));
 }
 
 #[test]

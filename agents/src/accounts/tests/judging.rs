@@ -1,13 +1,16 @@
+use countersign_domain::{
+    claim::Findings,
+    invoice::Invoice,
+    message::{Channel, Document, Mail},
+    signal::Weight,
+    supplier::Supplier,
+};
+
 use super::{OLD, OTHER, on, with, xml};
 use crate::{
     accounts::{judge, of_payee},
-    claim::Findings,
     identity::Identity,
-    invoice::Invoice,
-    message::{Channel, Document, Mail},
     prelude::*,
-    signal::Weight,
-    supplier::Supplier,
     testing::{case, mail, on_file, page},
 };
 

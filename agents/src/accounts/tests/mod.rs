@@ -1,11 +1,9 @@
 mod finding;
 mod judging;
 
-use crate::{
-    message::{Channel, Document, Place, Span},
-    prelude::*,
-    testing::phrase,
-};
+use countersign_domain::message::{Channel, Document, Place, Span};
+
+use crate::{prelude::*, testing::phrase};
 
 /// The supplier's account on file.
 pub(crate) const OLD: &str = "DE02120300000000202051";

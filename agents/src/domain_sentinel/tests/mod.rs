@@ -1,20 +1,22 @@
 mod results;
 
+use countersign_domain::{
+    evidence::{Cited, Source},
+    message::{Arrival, Channel, Mail, Place, Span},
+    signal::{Signal, Weight, domain_sentinel::*},
+    token::ToolError,
+    tools::domains::{DkimOutcome, DkimSignature, Registration, Sweep},
+};
 use jiff::ToSpan;
 
-use super::{signals::*, *};
+use super::*;
 use crate::{
-    evidence::{Cited, Source},
     identity::{
         identify,
         tests::{BRINDLES_ACCOUNT, NEW_ACCOUNT, file, read, suppliers},
     },
-    message::{Arrival, Channel, Mail, Place, Span},
     prelude::*,
-    signal::{Signal, Weight},
     testing::{case, finish, mail, page, quote, token},
-    token::ToolError,
-    tools::domains::{DkimOutcome, DkimSignature, Registration, Sweep},
 };
 
 const BRINDLE: &str = "Brindle Tools Ltd";

@@ -1,8 +1,7 @@
+use countersign_domain::host::Host;
+
 use crate::{
-    domain_sentinel::{
-        authentication::{Outcome::*, outcome, trusted_header},
-        host::Host,
-    },
+    domain_sentinel::authentication::{Outcome::*, outcome, trusted_header},
     prelude::*,
     testing::mail,
 };

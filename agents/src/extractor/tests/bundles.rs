@@ -1,7 +1,8 @@
 //! Files of several pages, which may or may not be several invoices.
 
+use countersign_domain::{message::Place, signal::extractor::SEVERAL_INVOICES};
+
 use super::*;
-use crate::{extractor::signals::SEVERAL_INVOICES, message::Place};
 
 const FIRST: &str = "\
 Brindle Tools Ltd          INVOICE

@@ -1,15 +1,15 @@
 //! A page against its XML and its payment code, and an XML against itself.
 
-use super::{xml::xml, *};
-use crate::{
-    extractor::{
-        signals::{AMOUNT_DUE_UNEXPLAINED, PAYMENT_VALUES_DIFFER},
-        sort_into_cases,
-    },
+use countersign_domain::{
     message::{Channel, Span},
-    signal::Signal,
-    testing::phrase,
+    signal::{
+        Signal,
+        extractor::{AMOUNT_DUE_UNEXPLAINED, PAYMENT_VALUES_DIFFER},
+    },
 };
+
+use super::{xml::xml, *};
+use crate::{extractor::sort_into_cases, testing::phrase};
 
 const PAGE: &str = "\
 Brindle Tools Ltd

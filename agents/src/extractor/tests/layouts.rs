@@ -2,8 +2,10 @@
 //!
 //! In `layouts.txt`, each page follows a line of `==`, its name, `:` and the expected summary.
 
+use countersign_domain::invoice::Kind;
+
 use super::*;
-use crate::{invoice::Kind, testing::quote};
+use crate::testing::quote;
 
 fn layouts() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     include_str!("layouts.txt").split("== ").skip(1).map(|layout| {

@@ -1,13 +1,14 @@
 //! Kinds of document, the channels that count, and what shares a case.
 
-use super::*;
-use crate::{
-    extractor::{
-        signals::{ILLEGIBLE, UNREADABLE},
-        sort_into_cases,
-    },
+use countersign_domain::{
     invoice::Kind,
     message::{Channel, Concealment, Format, Gap, PageSize, Span},
+    signal::extractor::{ILLEGIBLE, UNREADABLE},
+};
+
+use super::*;
+use crate::{
+    extractor::sort_into_cases,
     testing::{mail, phrase},
 };
 

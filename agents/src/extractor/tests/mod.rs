@@ -9,12 +9,15 @@ mod read_back;
 mod rivals;
 mod xml;
 
-use super::{Extracted, Tokens, drop_misquoted, run};
-use crate::{
+use countersign_domain::{
     case::Case,
     evidence::Cited,
     invoice::Invoice,
     message::{Document, Mail},
+};
+
+use super::{Extracted, Tokens, drop_misquoted, run};
+use crate::{
     prelude::*,
     testing::{case, finish, page, token},
 };

@@ -1,9 +1,10 @@
 //! Numbers, dates, sums and currencies as people write them.
 
+use countersign_domain::invoice::Kind;
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::{invoice::Kind, testing::quote};
+use crate::testing::quote;
 
 #[test]
 fn an_amount_is_read_in_any_notation() {
@@ -96,7 +97,7 @@ fn a_prepayment_leaves_both_sums_and_no_alarm() {
     let Extracted { invoice, findings, .. } = extract(&case(Vec::new(), vec![page(text)]));
     let sums = [&invoice.net, &invoice.tax, &invoice.total, &invoice.amount_due].map(shown);
     assert_eq!(sums, ["1000.00", "200.00", "1200.00", "700.00"]);
-    assert!(!super::super::signals::ALL.iter().any(|signal| findings.has(signal)));
+    assert!(!countersign_domain::signal::extractor::ALL.iter().any(|signal| findings.has(signal)));
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Values that an extractor could put under a real citation.
 
-use super::{xml::xml, *};
-use crate::{
+use countersign_domain::{
     evidence::Source,
     invoice::Kind,
     message::{Channel, Concealment, Message, Span},
 };
+
+use super::{xml::xml, *};
 
 const PAGE: &str = "\
 Brindle Tools Inc.

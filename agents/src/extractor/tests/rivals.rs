@@ -1,7 +1,8 @@
 //! Values that stand near the right one and look like it.
 
+use countersign_domain::message::Channel;
+
 use super::*;
-use crate::message::Channel;
 
 fn read_as_stranger(text: &str) -> Invoice {
     let case = Case { organisation: Default::default(), ..case(Vec::new(), vec![page(text)]) };

@@ -1,14 +1,13 @@
 //! Electronic invoices, alone and beside a page.
 
-use super::*;
-use crate::{
-    extractor::{
-        signals::{TOTALS_DIFFER, UNKNOWN_XML},
-        sort_into_cases,
-    },
+use countersign_domain::{
     invoice::Kind,
     message::{Channel, Format, Place, Span},
+    signal::extractor::{TOTALS_DIFFER, UNKNOWN_XML},
 };
+
+use super::*;
+use crate::extractor::sort_into_cases;
 
 const UBL: &str = "\
 ID = BT-77

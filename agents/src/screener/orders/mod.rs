@@ -8,12 +8,12 @@ mod moves;
 
 use core::ops::Range;
 
+use countersign_domain::message::{Channel, Concealment};
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
 use self::moves::{HINT, Moves, NEVER_HONEST, SELDOM_HONEST};
 use crate::{
-    message::{Channel, Concealment},
     prelude::*,
     text::{Lexicon, Passage, Term, Terms, around, leading_to},
 };

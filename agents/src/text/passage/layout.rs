@@ -1,10 +1,9 @@
 //! What stands beside and below a word, whatever order the spans were read in.
 
+use countersign_domain::message::{Bounds, OnPage, Place};
+
 use super::Passage;
-use crate::{
-    message::{Bounds, OnPage, Place},
-    prelude::*,
-};
+use crate::prelude::*;
 
 /// How many lines up and down the page are searched for a neighbour.
 const NEIGHBOURS: usize = 24;

@@ -5,11 +5,10 @@ mod layout;
 use alloc::collections::BTreeMap;
 use core::ops::Range;
 
+use countersign_domain::message::{Channel, Concealment, Message, Place, Span};
+
 use super::fold;
-use crate::{
-    message::{Channel, Concealment, Message, Place, Span},
-    prelude::*,
-};
+use crate::prelude::*;
 
 /// The headers that a sender writes for a reader.
 const WORDED_HEADERS: [&str; 4] = ["subject", "from", "reply-to", "comments"];
