@@ -7,7 +7,7 @@ use countersign_domain::{
     claim::{Claim, Findings},
     evidence::{Cited, Source, Sources},
     host::Host,
-    message::Arrival,
+    message::Carriage,
     signal::domain_sentinel::*,
     token::Token,
     tools::domains::{
@@ -51,7 +51,7 @@ pub(super) async fn authenticate<'a>(
 ) -> Option<&'a Host> {
     let mail = known.case.message.mails.first()?;
     let sender =
-        parties.iter().find(|it| (it.role, it.arrival) == (Role::From, Arrival::Delivered))?;
+        parties.iter().find(|it| (it.role, it.carriage) == (Role::From, Carriage::Delivered))?;
     let host = &sender.address.host;
     let header = authentication::trusted_header(mail, &known.case.trusted_authserv);
     let outcome = header.map(|header| authentication::outcome(&header.text, host));

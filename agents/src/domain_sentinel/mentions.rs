@@ -6,7 +6,7 @@ use countersign_domain::{
     case::Case,
     evidence::Source,
     host::{Address, Host},
-    message::{Arrival, Channel, Mail, Mailbox, Place, Span},
+    message::{Carriage, Channel, Mail, Mailbox, Place, Span},
 };
 use percent_encoding::percent_decode_str;
 
@@ -27,7 +27,7 @@ pub(crate) enum Role {
 #[derive(Clone, Debug)]
 pub(crate) struct Party {
     pub(crate) role: Role,
-    pub(crate) arrival: Arrival,
+    pub(crate) carriage: Carriage,
     /// In a mail that an outsider passed on, and so not the one who wrote to us.
     pub(crate) upstream: bool,
     pub(crate) name: Option<String>,
@@ -47,13 +47,13 @@ pub(crate) fn parties(case: &Case) -> Vec<Party> {
     for mail in &case.message.mails {
         // A colleague may attach several mails side by side, each with a sender of its own.
         let upstream =
-            if mail.arrival == Arrival::Attached { delivered_by_outsider } else { past_outsider };
+            if mail.carriage == Carriage::Attached { delivered_by_outsider } else { past_outsider };
         let senders: Vec<_> = in_header(mail, Role::From, upstream).collect();
         let is_ours = |party: &Party| ours.iter().any(|it| it.same_owner(&party.address.host));
         let from_outside = !senders.iter().all(is_ours);
         parties.extend(senders.into_iter().chain(in_header(mail, Role::ReplyTo, upstream)));
         past_outsider |= from_outside;
-        delivered_by_outsider |= from_outside && mail.arrival == Arrival::Delivered;
+        delivered_by_outsider |= from_outside && mail.carriage == Carriage::Delivered;
     }
     parties.truncate(2 * MOST_PARTIES);
     parties
@@ -69,7 +69,7 @@ fn in_header(mail: &Mail, role: Role, upstream: bool) -> impl Iterator<Item = Pa
         let span = holding.or_else(|| mail.headers(header).next());
         Some(Party {
             role,
-            arrival: mail.arrival,
+            carriage: mail.carriage,
             upstream,
             name: mailbox.name.clone(),
             address: Address::parse(&mailbox.address)?,

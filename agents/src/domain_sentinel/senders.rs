@@ -6,7 +6,7 @@ use countersign_domain::{
         Address, Host, billing_platforms,
         compare::{Context, Technique, relate, respelling},
     },
-    message::Arrival,
+    message::Carriage,
     name::{name_key, names_within},
     signal::{Signal, domain_sentinel::*},
     text::glyphs::{letters, outline},
@@ -54,13 +54,13 @@ pub(super) fn judge(known: &Known, parties: &[Party], findings: &mut Findings) -
 /// Writing an address that cannot be read must not be a way around these checks.
 fn malformed_sender(known: &Known, parties: &[Party]) -> Option<Claim> {
     let mail =
-        known.case.message.mails.first().filter(|mail| mail.arrival == Arrival::Delivered)?;
+        known.case.message.mails.first().filter(|mail| mail.carriage == Carriage::Delivered)?;
     let header = mail.headers("From").next().filter(|header| header.text.contains('@'))?;
     let supplier = known.supplier.as_ref()?;
     let text = format!("The sender's address is malformed, and not on file for {}.", supplier.name);
     let claim =
         Claim::new(&UNFAMILIAR_SENDER, text, header.cite()).citing(supplier.sources.clone());
-    senders(parties).all(|sender| sender.arrival != Arrival::Delivered).then_some(claim)
+    senders(parties).all(|sender| sender.carriage != Carriage::Delivered).then_some(claim)
 }
 
 /// A Reply-To that leads back to the sender adds nothing to what is said of the sender.
@@ -125,9 +125,9 @@ impl Sender<'_> {
     }
 
     fn lead(&self) -> String {
-        let Party { role, arrival, address, .. } = self.party;
-        match (role, arrival) {
-            (Role::From, Arrival::Delivered) => format!("The mail comes from {address}"),
+        let Party { role, carriage, address, .. } = self.party;
+        match (role, carriage) {
+            (Role::From, Carriage::Delivered) => format!("The mail comes from {address}"),
             (Role::From, _) => format!("The forwarded mail gives its sender as {address}"),
             (Role::ReplyTo, _) => format!("Replies would go to {address}"),
         }
@@ -153,23 +153,23 @@ impl Sender<'_> {
             speaks_for_supplier(party) || Sender { known, party, parties }.sent_another_invoice()
         };
         // Whoever hides behind a From that cannot be read is no colleague passing a mail on.
-        let outermost = known.case.message.mails.first().map(|mail| mail.arrival);
-        senders(parties).any(|from| Some(from.arrival) == outermost)
+        let outermost = known.case.message.mails.first().map(|mail| mail.carriage);
+        senders(parties).any(|from| Some(from.carriage) == outermost)
             && outsiders().any(speaks_for_supplier)
             && outsiders().all(is_accounted_for)
     }
 
     /// One of several suppliers whose mails a colleague forwards together.
     fn sent_another_invoice(&self) -> bool {
-        let mut attached = senders(self.parties).filter(|it| it.arrival == Arrival::Attached);
-        self.party.arrival == Arrival::Attached
+        let mut attached = senders(self.parties).filter(|it| it.carriage == Carriage::Attached);
+        self.party.carriage == Carriage::Attached
             && attached.any(|sender| self.known.is_suppliers(&sender.address))
             && self.known.neighbours.iter().any(|it| it.contacts.includes(&self.party.address))
     }
 
     fn forward(&self) -> Option<Claim> {
-        let Party { role, arrival, address, source, .. } = self.party;
-        let forwards = (*role, *arrival) == (Role::From, Arrival::Delivered)
+        let Party { role, carriage, address, source, .. } = self.party;
+        let forwards = (*role, *carriage) == (Role::From, Carriage::Delivered)
             && self.known.case.message.mails.len() > 1;
         let text =
             format!("{address} forwarded this mail, so its first sender cannot be authenticated.");
@@ -297,7 +297,7 @@ impl Sender<'_> {
     fn is_unproven(&self) -> bool {
         let case = self.known.case;
         let delivered =
-            case.message.mails.first().filter(|_| self.party.arrival == Arrival::Delivered);
+            case.message.mails.first().filter(|_| self.party.carriage == Carriage::Delivered);
         let header = delivered.and_then(|mail| trusted_header(mail, &case.trusted_authserv));
         header.is_some_and(|header| outcome(&header.text, self.host()) != Outcome::Passed)
     }

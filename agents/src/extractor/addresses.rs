@@ -3,10 +3,10 @@
 use core::ops::Range;
 
 use super::{
+    layout::Layout,
     names,
     parties::block_from,
-    phrase::{Run, web_addresses},
-    sheet::Sheet,
+    phrase::{Snippet, web_addresses},
     vocabulary::{Label, Labels},
 };
 use crate::prelude::*;
@@ -20,7 +20,7 @@ const LOGO_PROMINENCE: f32 = 0.4;
 const REGISTRATIONS: Labels =
     Labels::of(&[Label::VatId, Label::TaxNumber, Label::CompanyNumber, Label::Contact]);
 
-pub(super) fn is_address_line(line: Run) -> bool {
+pub(super) fn is_address_line(line: Snippet) -> bool {
     const OTHER_FACTS: Labels =
         Labels::of(&[Label::Bank, Label::Date, Label::Number, Label::Currency, Label::IssueDate]);
     let has_place = line.has(Label::Street)
@@ -32,45 +32,46 @@ pub(super) fn is_address_line(line: Run) -> bool {
 }
 
 /// Whether an address follows the first of these lines.
-pub(super) fn is_address(block: &[Run]) -> bool {
+pub(super) fn is_address(block: &[Snippet]) -> bool {
     block.iter().skip(1).take(3).any(|line| is_address_line(*line))
 }
 
 /// Whether these lines say how a firm is registered or reached.
-pub(super) fn has_particulars(block: &[Run]) -> bool {
+pub(super) fn has_particulars(block: &[Snippet]) -> bool {
     block.iter().any(|line| line.labels().meets(REGISTRATIONS)) || has_contacts(block)
 }
 
-fn has_contacts(block: &[Run]) -> bool {
+fn has_contacts(block: &[Snippet]) -> bool {
     block.iter().any(|line| line.has(Label::Contact) || web_addresses(line.phrase).next().is_some())
 }
 
 /// Whether the name and its block are the particulars that company law has put in the footer.
-pub(super) fn is_imprint(sheet: &Sheet, name: Run, block: &[Run]) -> bool {
+pub(super) fn is_imprint(layout: &Layout, name: Snippet, block: &[Snippet]) -> bool {
     let is_registered = block.iter().any(|line| line.has(Label::VatId));
-    !sheet.is_mail
+    !layout.is_mail
         && name.phrase.depth() > FOOTER
         && names::has_legal_form(name)
         && (is_address(block) || is_registered)
 }
 
 /// The lines in the window of the envelope: the only bare address there, on another's stationery.
-pub(super) fn in_window<'s>(sheet: &'s Sheet<'s>) -> Option<Vec<Run<'s>>> {
+pub(super) fn in_window<'s>(layout: &'s Layout<'s>) -> Option<Vec<Snippet<'s>>> {
     let headed = || {
-        let names = sheet.phrases.iter().filter_map(|phrase| names::opening(phrase.whole()));
-        names.filter(|name| !sheet.is_mail && !name.has(Label::Bank))
+        let names = layout.phrases.iter().filter_map(|phrase| names::opening(phrase.whole()));
+        names.filter(|name| !layout.is_mail && !name.has(Label::Bank))
     };
-    let block = |name: Run<'s>| block_from(sheet, name.phrase.whole());
-    let owner = headed().find(|name| match sheet.lateness(name.phrase) {
+    let block = |name: Snippet<'s>| block_from(layout, name.phrase.whole());
+    let owner = headed().find(|name| match layout.lateness(name.phrase) {
         lateness if lateness < WINDOW.start => {
-            sheet.prominence(name.phrase) >= LOGO_PROMINENCE || is_address(&block(*name))
+            layout.prominence(name.phrase) >= LOGO_PROMINENCE || is_address(&block(*name))
         }
-        lateness => lateness > FOOTER && is_imprint(sheet, *name, &block(*name)),
+        lateness => lateness > FOOTER && is_imprint(layout, *name, &block(*name)),
     })?;
-    let is_within = |name: &Run, lines: &[Run]| lines.iter().any(|line| line.overlaps(*name));
+    let is_within =
+        |name: &Snippet, lines: &[Snippet]| lines.iter().any(|line| line.overlaps(*name));
     let owners_lines = block(owner);
     let mut addressed = headed().filter(|name| {
-        WINDOW.contains(&sheet.lateness(name.phrase))
+        WINDOW.contains(&layout.lateness(name.phrase))
             && name.tokens()[0].key != owner.tokens()[0].key
             && !is_within(name, &owners_lines)
             && is_address(&block(*name))

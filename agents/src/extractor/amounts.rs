@@ -3,8 +3,8 @@
 use rust_decimal::Decimal;
 
 use super::{
-    phrase::{Phrase, Run, Term},
-    sheet::Sheet,
+    layout::Layout,
+    phrase::{Phrase, Snippet, Term},
     tokens::{DASHES, Token},
     vocabulary::Label,
 };
@@ -17,7 +17,7 @@ const MAX_DIGITS: usize = 15;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Amount<'a> {
     pub(super) value: Decimal,
-    pub(super) run: Run<'a>,
+    pub(super) snippet: Snippet<'a>,
     /// The currency that is written against it.
     pub(super) currency: Option<&'a Term>,
 }
@@ -30,22 +30,23 @@ impl Amount<'_> {
 }
 
 /// Every amount, in reading order.
-pub(super) fn all<'s>(sheet: &'s Sheet<'s>) -> Vec<Amount<'s>> {
-    let figures: Vec<Run> = sheet.phrases.iter().flat_map(figures).collect();
-    let count = |mark| figures.iter().filter(|run| plain_decimal_mark(**run) == Some(mark)).count();
+pub(super) fn all<'s>(layout: &'s Layout<'s>) -> Vec<Amount<'s>> {
+    let figures: Vec<Snippet> = layout.phrases.iter().flat_map(figures).collect();
+    let count =
+        |mark| figures.iter().filter(|snippet| plain_decimal_mark(**snippet) == Some(mark)).count();
     let (points, commas) = (count('.'), count(','));
     let mark = (points != commas).then_some(if points > commas { '.' } else { ',' });
-    figures.into_iter().filter_map(|run| read(run, mark)).collect()
+    figures.into_iter().filter_map(|snippet| read(snippet, mark)).collect()
 }
 
 /// The runs of digits and separators that stand free of any code, date or percentage.
-fn figures<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
+fn figures<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
     let (mut found, mut at) = (Vec::new(), 0);
     while at < phrase.tokens.len() {
         if phrase.tokens[at].is_digits() {
-            let run = phrase.run(at..figure_end(phrase, at));
-            found.extend(stands_free(run).then_some(run));
-            at = run.end;
+            let snippet = phrase.snippet(at..figure_end(phrase, at));
+            found.extend(stands_free(snippet).then_some(snippet));
+            at = snippet.end;
         } else {
             at += 1;
         }
@@ -71,13 +72,13 @@ fn figure_end(phrase: &Phrase, start: usize) -> usize {
     }
 }
 
-fn stands_free(run: Run) -> bool {
-    let phrase = run.phrase;
+fn stands_free(snippet: Snippet) -> bool {
+    let phrase = snippet.phrase;
     let is_code =
         |at: usize| !phrase.tokens[at].is_sign() && !phrase.is_labelled(at, Label::Currency);
     let is_link = |at: usize| phrase.tokens[at].is_any("/_") || phrase.tokens[at].is_any(DASHES);
     let touches = |at: usize| phrase.joined(at).is_some();
-    let (start, end) = (run.start, run.end);
+    let (start, end) = (snippet.start, snippet.end);
     let tied_before = touches(start)
         && (is_code(start - 1) || (is_link(start - 1) && touches(start - 1) && is_code(start - 2)));
     let tied_after = touches(end)
@@ -87,14 +88,15 @@ fn stands_free(run: Run) -> bool {
 }
 
 /// The decimal mark of a figure that ends in cents.
-fn plain_decimal_mark(run: Run) -> Option<char> {
-    let [.., mark, cents] = run.tokens() else { return None };
-    let is_first = run.tokens().iter().filter(|token| token.first() == mark.first()).count() == 1;
+fn plain_decimal_mark(snippet: Snippet) -> Option<char> {
+    let [.., mark, cents] = snippet.tokens() else { return None };
+    let is_first =
+        snippet.tokens().iter().filter(|token| token.first() == mark.first()).count() == 1;
     (mark.is_any(".,") && cents.key.len() == 2 && is_first).then(|| mark.first())
 }
 
-fn read(run: Run<'_>, document_mark: Option<char>) -> Option<Amount<'_>> {
-    let (whole, fraction) = split(run.tokens(), document_mark);
+fn read(snippet: Snippet<'_>, document_mark: Option<char>) -> Option<Amount<'_>> {
+    let (whole, fraction) = split(snippet.tokens(), document_mark);
     let groups: Vec<&str> =
         whole.iter().filter(|t| t.is_digits()).map(|t| t.key.as_str()).collect();
     let is_grouped = match groups.as_slice() {
@@ -111,8 +113,8 @@ fn read(run: Run<'_>, document_mark: Option<char>) -> Option<Amount<'_>> {
         return None;
     }
     let value = Decimal::try_new(digits.parse().ok()?, fraction.len() as u32).ok()?;
-    let value = if is_negative(run) && !value.is_zero() { -value } else { value };
-    Some(Amount { value, run, currency: currency_beside(run) })
+    let value = if is_negative(snippet) && !value.is_zero() { -value } else { value };
+    Some(Amount { value, snippet, currency: currency_beside(snippet) })
 }
 
 /// Parts the whole number from the fraction. `1.500` is 1.5 only where the document's other
@@ -131,31 +133,36 @@ fn split(tokens: &[Token], document_mark: Option<char>) -> (&[Token], &str) {
     }
 }
 
-fn currency_before<'a>(run: Run<'a>) -> Option<&'a Term> {
-    let skipped = run.before().tokens().iter().rev().take(2);
+fn currency_before<'a>(snippet: Snippet<'a>) -> Option<&'a Term> {
+    let skipped = snippet.before().tokens().iter().rev().take(2);
     let skipped = skipped.take_while(|token| token.is_any(".:(") || token.is_any(DASHES)).count();
-    let term = run.phrase.term_at(run.start.checked_sub(skipped + 1)?)?;
+    let term = snippet.phrase.term_at(snippet.start.checked_sub(skipped + 1)?)?;
     term.labels.has(Label::Currency).then_some(term)
 }
 
-fn currency_beside<'a>(run: Run<'a>) -> Option<&'a Term> {
-    let no_cents = run.after().tokens().iter().take(2);
+fn currency_beside<'a>(snippet: Snippet<'a>) -> Option<&'a Term> {
+    let no_cents = snippet.after().tokens().iter().take(2);
     let skipped = no_cents.take_while(|token| token.is_any(".,") || token.is_any(DASHES)).count();
-    let after =
-        run.phrase.term_at(run.end + skipped).filter(|term| term.labels.has(Label::Currency));
+    let after = snippet
+        .phrase
+        .term_at(snippet.end + skipped)
+        .filter(|term| term.labels.has(Label::Currency));
     // In `$10.00 CAD` the code says more than the sign.
-    [after, currency_before(run)].into_iter().flatten().max_by_key(|term| term.key.chars().count())
+    [after, currency_before(snippet)]
+        .into_iter()
+        .flatten()
+        .max_by_key(|term| term.key.chars().count())
 }
 
-fn is_negative(run: Run) -> bool {
-    let phrase = run.phrase;
-    let start = currency_before(run).map_or(run.start, |currency| currency.tokens.start);
+fn is_negative(snippet: Snippet) -> bool {
+    let phrase = snippet.phrase;
+    let start = currency_before(snippet).map_or(snippet.start, |currency| currency.tokens.start);
     let has_minus_at = |at: usize| {
         // With a space on each side, a dash after words only parts them from the amount.
         at > 0 && phrase.tokens[at - 1].is_any(DASHES) && (at == 1 || phrase.joined(at).is_some())
     };
     let is_bracketed = start == 1 && phrase.tokens[0].is_any("(") && phrase.whole().ends_with(")");
-    let has_trailing_minus =
-        run.tokens().len() > 1 && phrase.joined(run.end).is_some_and(|next| next.is_any(DASHES));
-    has_minus_at(start) || has_minus_at(run.start) || is_bracketed || has_trailing_minus
+    let has_trailing_minus = snippet.tokens().len() > 1
+        && phrase.joined(snippet.end).is_some_and(|next| next.is_any(DASHES));
+    has_minus_at(start) || has_minus_at(snippet.start) || is_bracketed || has_trailing_minus
 }

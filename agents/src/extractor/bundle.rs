@@ -13,8 +13,9 @@ use countersign_domain::{
 };
 
 use super::{
-    kind, references,
-    sheet::{Sheet, seen},
+    kind,
+    layout::{Layout, seen},
+    references,
     vocabulary::{Label, Labels},
 };
 use crate::prelude::*;
@@ -62,13 +63,13 @@ pub(super) fn claim(document: &Document) -> Option<Claim> {
 
 impl Head {
     fn of(document: &Document, page: u32, spans: Vec<&Span>) -> Option<Self> {
-        let sheet = Sheet::of_spans(document, spans);
-        let title = kind::main_title(&sheet);
+        let layout = Layout::of_spans(document, spans);
+        let title = kind::main_title(&layout);
         let kind = title.map_or(Kind::Invoice, |(kind, _)| kind);
         if !matches!(kind, Kind::Invoice | Kind::CreditNote) {
             return None;
         }
-        let numbers = references::own_numbers(&sheet, kind == Kind::CreditNote);
+        let numbers = references::own_numbers(&layout, kind == Kind::CreditNote);
         let number = numbers.first()?;
         Some(Self {
             page,

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::{
-    phrase::{Phrase, Run},
+    phrase::{Phrase, Snippet},
     tokens::{DASHES, Token},
     vocabulary::{Label, VOCABULARY},
 };
@@ -24,7 +24,7 @@ pub(super) enum DateOrder {
 /// A date in the text, with what it would be in each order. One of the two is always there.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Written<'a> {
-    pub(super) run: Run<'a>,
+    pub(super) snippet: Snippet<'a>,
     day_first: Option<Date>,
     month_first: Option<Date>,
 }
@@ -52,7 +52,7 @@ pub(super) fn dates_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Written<'s>> {
     let (mut found, mut at) = (Vec::new(), 0);
     while at < phrase.tokens.len() {
         let date = in_figures(phrase, at).or_else(|| with_month_name(phrase, at));
-        at = date.map_or(at + 1, |date| date.run.end);
+        at = date.map_or(at + 1, |date| date.snippet.end);
         found.extend(date);
     }
     found
@@ -60,9 +60,9 @@ pub(super) fn dates_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Written<'s>> {
 
 fn in_figures<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>> {
     let [first, mark, second, same_mark, third, ..] = &phrase.tokens[at..] else { return None };
-    let run = phrase.run(at..at + 5);
+    let snippet = phrase.snippet(at..at + 5);
     let is_marked = (mark.is_any("./") || mark.is_any(DASHES)) && mark.first() == same_mark.first();
-    if !is_marked || is_inside_code(run, mark.first()) {
+    if !is_marked || is_inside_code(snippet, mark.first()) {
         return None;
     }
     let (day_first, month_first) = if first.key.len() == 4 {
@@ -79,17 +79,18 @@ fn in_figures<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>> {
         // Nobody who puts the month first writes dots, unless the figures prove it.
         (day_first, if mark.is_any(".") { day_first.or(month_first) } else { month_first })
     };
-    day_first.or(month_first).map(|_| Written { run, day_first, month_first })
+    day_first.or(month_first).map(|_| Written { snippet, day_first, month_first })
 }
 
-fn is_inside_code(run: Run, mark: char) -> bool {
-    let phrase = run.phrase;
+fn is_inside_code(snippet: Snippet, mark: char) -> bool {
+    let phrase = snippet.phrase;
     let continues = |token: &Token| token.first() == mark || (token.is_word() && token.key != "r");
-    let is_range = mark == '-' && phrase.tokens.len() >= run.end + 6;
-    let before = phrase.joined(run.start).is_some() && continues(&phrase.tokens[run.start - 1]);
-    let after =
-        phrase.joined(run.end).is_some_and(continues) && phrase.joined(run.end + 1).is_some();
-    let is_time = phrase.joined(run.end + 2).is_some_and(|token| token.is_any(":"));
+    let is_range = mark == '-' && phrase.tokens.len() >= snippet.end + 6;
+    let before =
+        phrase.joined(snippet.start).is_some() && continues(&phrase.tokens[snippet.start - 1]);
+    let after = phrase.joined(snippet.end).is_some_and(continues)
+        && phrase.joined(snippet.end + 1).is_some();
+    let is_time = phrase.joined(snippet.end + 2).is_some_and(|token| token.is_any(":"));
     before || (after && !is_range && !is_time)
 }
 
@@ -115,7 +116,11 @@ fn with_month_name<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>>
         (month @ Some(_), None) if is_year => date(third, month, second),
         _ => None,
     };
-    date.map(|_| Written { run: phrase.run(at..last + 1), day_first: date, month_first: date })
+    date.map(|_| Written {
+        snippet: phrase.snippet(at..last + 1),
+        day_first: date,
+        month_first: date,
+    })
 }
 
 fn small(token: &Token) -> Option<i8> {

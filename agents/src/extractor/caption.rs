@@ -1,8 +1,8 @@
 //! Finds the words that say what a value is: before it, to its left or above it.
 
 use super::{
-    phrase::{Phrase, Run},
-    sheet::{Sheet, gap_across, gap_down},
+    layout::{Layout, gap_across, gap_down},
+    phrase::{Phrase, Snippet},
     vocabulary::{Label, Labels},
 };
 
@@ -27,13 +27,17 @@ pub(super) enum Side {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Caption<'a> {
-    pub(super) words: Run<'a>,
+    pub(super) words: Snippet<'a>,
     pub(super) side: Side,
 }
 
-impl Sheet<'_> {
+impl Layout<'_> {
     /// The caption of a number or a date. Only words with one of the `telling` labels count.
-    pub(super) fn caption<'s>(&'s self, value: Run<'s>, telling: Labels) -> Option<Caption<'s>> {
+    pub(super) fn caption<'s>(
+        &'s self,
+        value: Snippet<'s>,
+        telling: Labels,
+    ) -> Option<Caption<'s>> {
         let left = || {
             let line = self.left_of(value.phrase)?.whole();
             // A caption that is broken before its slash begins on the line above.
@@ -50,7 +54,7 @@ impl Sheet<'_> {
     /// The caption of an amount, which may stand at the far end of a row or column of figures.
     pub(super) fn caption_in_table<'s>(
         &'s self,
-        value: Run<'s>,
+        value: Snippet<'s>,
         telling: Labels,
     ) -> Option<Caption<'s>> {
         let has_words = |phrase: &Phrase| !phrase.whole().is_wordless();
@@ -71,12 +75,12 @@ impl Sheet<'_> {
         choose(value, telling, left, above)
     }
 
-    fn just_above<'s>(&'s self, value: Run<'s>) -> Option<&'s Phrase<'s>> {
+    fn just_above<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {
         self.above(value).filter(|above| gap_down(above, value.phrase) < MAX_GAP_ABOVE)
     }
 
     /// The part of a heading that is over this value. Headings set close together are one phrase.
-    fn heading<'s>(&'s self, value: Run<'s>, head: &'s Phrase<'s>) -> Run<'s> {
+    fn heading<'s>(&'s self, value: Snippet<'s>, head: &'s Phrase<'s>) -> Snippet<'s> {
         let is_under = |cell: &Phrase| cell.at.rect.shared_width(head.at.rect) > 0.0;
         let is_shared = self.row_of(value.phrase).any(is_under)
             || [value.before(), value.after()].iter().any(|rest| rest.has_digits());
@@ -84,19 +88,19 @@ impl Sheet<'_> {
             return head.whole();
         }
         let rect = value.rect();
-        let terms = head.terms.iter().map(|term| head.run(term.tokens.clone()));
+        let terms = head.terms.iter().map(|term| head.snippet(term.tokens.clone()));
         let over = terms.filter(|term| term.rect().shared_width(rect) > 0.0);
-        over.reduce(|first, last| head.run(first.start..last.end)).unwrap_or(head.whole())
+        over.reduce(|first, last| head.snippet(first.start..last.end)).unwrap_or(head.whole())
     }
 }
 
 fn choose<'s>(
-    value: Run<'s>,
+    value: Snippet<'s>,
     telling: Labels,
-    left: impl FnOnce() -> Option<(Run<'s>, Side)>,
-    above: impl FnOnce() -> Option<(Run<'s>, Side)>,
+    left: impl FnOnce() -> Option<(Snippet<'s>, Side)>,
+    above: impl FnOnce() -> Option<(Snippet<'s>, Side)>,
 ) -> Option<Caption<'s>> {
-    let tells = |(words, _): &(Run, Side)| words.labels().meets(telling);
+    let tells = |(words, _): &(Snippet, Side)| words.labels().meets(telling);
     let own = [(lead_in(value), Side::Inline), (opening(value), Side::Opening)];
     let found = own.into_iter().find(tells).or_else(|| {
         if !value.before().is_wordless() {
@@ -116,19 +120,19 @@ fn choose<'s>(
 }
 
 /// As in `500 kg`.
-fn is_quantity(cell: Run, telling: Labels) -> bool {
+fn is_quantity(cell: Snippet, telling: Labels) -> bool {
     let words = cell.tokens().iter().filter(|token| token.is_word()).count();
     cell.tokens()[0].is_digits() && words == 1 && !cell.labels().meets(telling)
 }
 
-fn is_loose(words: Run, value: Run) -> bool {
+fn is_loose(words: Snippet, value: Snippet) -> bool {
     words.strays() > 0
         && !words.ends_with(":")
         && gap_across(value.phrase, words.phrase) > NEAR_ACROSS
 }
 
 /// The words just before a value, back to the previous value or separator.
-pub(super) fn lead_in(value: Run<'_>) -> Run<'_> {
+pub(super) fn lead_in(value: Snippet<'_>) -> Snippet<'_> {
     let phrase = value.phrase;
     let (mut start, mut has_word, mut in_rate) = (value.start, false, false);
     while start > value.start.saturating_sub(MAX_CAPTION_TOKENS) {
@@ -147,11 +151,11 @@ pub(super) fn lead_in(value: Run<'_>) -> Run<'_> {
     while follows_digits && start < value.start && phrase.joined(start).is_some() {
         start += 1;
     }
-    phrase.run(start..value.start)
+    phrase.snippet(start..value.start)
 }
 
 /// The words that a value's phrase opens with.
-fn opening(value: Run<'_>) -> Run<'_> {
+fn opening(value: Snippet<'_>) -> Snippet<'_> {
     let words = value.before().tokens().iter().take(MAX_CAPTION_TOKENS);
-    value.phrase.run(0..words.take_while(|token| !token.is_digits()).count())
+    value.phrase.snippet(0..words.take_while(|token| !token.is_digits()).count())
 }

@@ -6,8 +6,8 @@ use jiff::civil;
 use super::{
     calendar::{DateOrder, Written, dates_in},
     caption::{Caption, Side, lead_in},
-    phrase::Run,
-    sheet::{Sheet, best},
+    layout::{Layout, best},
+    phrase::Snippet,
     vocabulary::{Country, Label::*, Labels},
 };
 use crate::prelude::*;
@@ -36,17 +36,18 @@ struct Candidate<'a> {
     is_in_table: bool,
 }
 
-pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&str>) -> Dates {
-    let all = sheet.phrases.iter().flat_map(dates_in);
+pub(super) fn read(layout: &Layout, country: Option<&Country>, currency: Option<&str>) -> Dates {
+    let all = layout.phrases.iter().flat_map(dates_in);
     let all: Vec<_> = all
         .map(|written| {
-            let caption =
-                sheet.caption(written.run, TELLING).or_else(|| shared_caption(sheet, written.run));
+            let caption = layout
+                .caption(written.snippet, TELLING)
+                .or_else(|| shared_caption(layout, written.snippet));
             let is_in_table = match caption {
                 Some(Caption { words, side }) => {
-                    side == Side::Above && sheet.heads_items(words.phrase)
+                    side == Side::Above && layout.heads_items(words.phrase)
                 }
-                None => sheet.row_of(written.run.phrase).count() > 2,
+                None => layout.row_of(written.snippet.phrase).count() > 2,
             };
             Candidate { written, caption, is_in_table }
         })
@@ -54,7 +55,7 @@ pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&s
     let pick = |score: fn(&Candidate) -> Option<f32>| {
         let scored = all.iter().filter_map(|candidate| {
             Some((
-                score(candidate)? - 2.0 * sheet.lateness(candidate.written.run.phrase),
+                score(candidate)? - 2.0 * layout.lateness(candidate.written.snippet.phrase),
                 *candidate,
             ))
         });
@@ -65,27 +66,27 @@ pub(super) fn read(sheet: &Sheet, country: Option<&Country>, currency: Option<&s
         .or_else(|| stated_order(issued?.caption?))
         .or_else(|| order_by_terms(issued?.written, due?.written))
         .or_else(|| customary_order(issued.or(due)?, country, currency));
-    let cite = |Candidate { written, .. }| Some(written.run.cite(written.read(order)?));
+    let cite = |Candidate { written, .. }| Some(written.snippet.cite(written.read(order)?));
     Dates { issued: issued.and_then(cite), due: due.and_then(cite) }
 }
 
 /// Under `Invoice no. and date`, the number stands between the date and its caption.
-fn shared_caption<'s>(sheet: &'s Sheet<'s>, date: Run<'s>) -> Option<Caption<'s>> {
+fn shared_caption<'s>(layout: &'s Layout<'s>, date: Snippet<'s>) -> Option<Caption<'s>> {
     let number = Some(date.before()).filter(|before| before.has_digits())?;
-    let caption = sheet.caption(number, TELLING)?;
+    let caption = layout.caption(number, TELLING)?;
     let words = caption.words.phrase.whole();
     (words.has(Date) && words.has(InvoiceNumber)).then_some(Caption { words, ..caption })
 }
 
 fn as_issue_date(candidate: &Candidate) -> Option<f32> {
-    let run = candidate.written.run;
+    let snippet = candidate.written.snippet;
     // A letter's date stands by itself, or after the name of a town.
-    let is_initialled = run.before().ends_with(",") && run.after().text().starts_with('/');
-    let is_dateline = run.after().strays()
-        <= usize::from(run.after().has_digits() || is_initialled)
-        && (!run.after().has_digits() || run.after().text().contains(':'))
-        && run.before().strays() <= 3
-        && !run.before().has_digits();
+    let is_initialled = snippet.before().ends_with(",") && snippet.after().text().starts_with('/');
+    let is_dateline = snippet.after().strays()
+        <= usize::from(snippet.after().has_digits() || is_initialled)
+        && (!snippet.after().has_digits() || snippet.after().text().contains(':'))
+        && snippet.before().strays() <= 3
+        && !snippet.before().has_digits();
     let Some(Caption { words, side }) = candidate.caption else {
         return is_dateline.then_some(if candidate.is_in_table { 2.0 } else { 4.0 });
     };
@@ -104,11 +105,11 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
         } else {
             3.5
         }
-    } else if bounds_period(run) {
+    } else if bounds_period(snippet) {
         return None;
     } else if is_dated && words.before().labels().and(labels).meets(TITLES) {
-        8.0 - run.before().strays().min(4) as f32
-    } else if side == Side::Opening && labels.meets(TITLES) && lead_in(run).strays() <= 1 {
+        8.0 - snippet.before().strays().min(4) as f32
+    } else if side == Side::Opening && labels.meets(TITLES) && lead_in(snippet).strays() <= 1 {
         5.0
     } else if is_dateline && (is_dated || labels.meets(TITLES)) {
         4.5
@@ -124,10 +125,10 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
 }
 
 /// As each date does in `1 May 2026 to 31 May 2026`.
-fn bounds_period(date: Run) -> bool {
+fn bounds_period(date: Snippet) -> bool {
     dates_in(date.phrase).windows(2).any(|pair| {
-        let (first, last) = (pair[0].run, pair[1].run);
-        let link = date.phrase.run(first.end..last.start);
+        let (first, last) = (pair[0].snippet, pair[1].snippet);
+        let link = date.phrase.snippet(first.end..last.start);
         link.tokens().len() == 1
             && !link.has(DueDate)
             && !link.ends_with("/|,")

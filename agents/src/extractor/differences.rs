@@ -19,9 +19,9 @@ use rust_decimal::Decimal;
 
 use super::{
     einvoice,
+    layout::seen,
     page::Page,
     reading::Reading,
-    sheet::seen,
     tokens::fold,
     vocabulary::{Money, VOCABULARY},
 };

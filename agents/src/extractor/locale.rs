@@ -4,9 +4,9 @@ use countersign_domain::evidence::{Cited, Sources};
 
 use super::{
     amounts::Amount,
+    layout::{Layout, best},
     parties::{Blocks, Party},
-    phrase::{Phrase, Run, web_address},
-    sheet::{Sheet, best},
+    phrase::{Phrase, Snippet, web_address},
     vocabulary::{Country, Label, Money, VOCABULARY},
 };
 use crate::prelude::*;
@@ -20,34 +20,34 @@ const RATHER_COUNTRIES: [&str; 6] = ["DE", "IL", "IN", "NL", "SA", "SK"];
 
 /// The country that most of the addresses, telephone numbers and domains point at.
 pub(super) fn country(
-    sheet: &Sheet,
+    layout: &Layout,
     blocks: &Blocks,
     is_eligible: impl Fn(&Country) -> bool,
 ) -> Option<Cited<&'static Country>> {
-    let signs = sheet.phrases.iter().flat_map(|phrase| {
+    let signs = layout.phrases.iter().flat_map(|phrase| {
         let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
         let weight = if is_buyers { BUYERS_VOTE } else { 1.0 };
-        signs_of_country(phrase).map(move |(country, run)| {
-            let is_telephone = run.tokens()[0].is_any("+");
-            (country, run, if is_telephone { weight * TELEPHONE_VOTE } else { weight })
+        signs_of_country(phrase).map(move |(country, snippet)| {
+            let is_telephone = snippet.tokens()[0].is_any("+");
+            (country, snippet, if is_telephone { weight * TELEPHONE_VOTE } else { weight })
         })
     });
     elect(signs.filter(|(country, ..)| is_eligible(country)))
-        .map(|(country, run)| run.cite(country))
+        .map(|(country, snippet)| snippet.cite(country))
 }
 
-/// The choice with the most weight behind it, and the first run that spoke for it.
+/// The choice with the most weight behind it, and the first snippet that spoke for it.
 fn elect<'s, T>(
-    votes: impl Iterator<Item = (&'static T, Run<'s>, f32)>,
-) -> Option<(&'static T, Run<'s>)>
+    votes: impl Iterator<Item = (&'static T, Snippet<'s>, f32)>,
+) -> Option<(&'static T, Snippet<'s>)>
 where
     T: PartialEq,
 {
-    let mut tally: Vec<(f32, (&T, Run))> = Vec::new();
-    for (choice, run, weight) in votes {
+    let mut tally: Vec<(f32, (&T, Snippet))> = Vec::new();
+    for (choice, snippet, weight) in votes {
         match tally.iter_mut().find(|(_, (known, _))| *known == choice) {
             Some((sum, _)) => *sum += weight,
-            None => tally.push((weight, (choice, run))),
+            None => tally.push((weight, (choice, snippet))),
         }
     }
     best(tally, 0.0)
@@ -55,12 +55,12 @@ where
 
 pub(super) fn signs_of_country<'s>(
     phrase: &'s Phrase<'s>,
-) -> impl Iterator<Item = (&'static Country, Run<'s>)> {
+) -> impl Iterator<Item = (&'static Country, Snippet<'s>)> {
     let named = phrase.terms.iter().filter(|term| term.labels.has(Label::Country));
     let named = named
-        .map(|term| (term.key, phrase.run(term.tokens.clone())))
-        .filter(|(_, run)| !run.tokens()[0].is_lower_case())
-        .filter_map(|(key, run)| Some((VOCABULARY.country_named(key)?, run)));
+        .map(|term| (term.key, phrase.snippet(term.tokens.clone())))
+        .filter(|(_, snippet)| !snippet.tokens()[0].is_lower_case())
+        .filter_map(|(key, snippet)| Some((VOCABULARY.country_named(key)?, snippet)));
     let written = (0..phrase.tokens.len()).filter_map(move |at| {
         by_postcode(phrase, at)
             .or_else(|| by_telephone(phrase, at))
@@ -70,8 +70,8 @@ pub(super) fn signs_of_country<'s>(
 }
 
 /// As in `Dayton, OH 45402`. With no town before it, `DE 37079` is a German postcode.
-fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Run<'s>)> {
-    let region = phrase.run(at..at + 1);
+fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Snippet<'s>)> {
+    let region = phrase.snippet(at..at + 1);
     if !phrase.tokens[at].is_word() || region.text().len() > 3 || (at == 0 && region.text() == "DE")
     {
         return None;
@@ -91,92 +91,92 @@ fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Countr
         .iter()
         .take_while(|token| !token.spaced && !token.is_sign())
         .count();
-    let postcode = phrase.run(start..start + length);
+    let postcode = phrase.snippet(start..start + length);
     let fits =
         |country: &&Country| country.postcode_length == postcode.text().len() && is_region(country);
     let country = VOCABULARY.countries().find(fits).filter(|_| postcode.has_digits())?;
-    Some((country, phrase.run(at..postcode.end)))
+    Some((country, phrase.snippet(at..postcode.end)))
 }
 
-fn by_telephone<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Run<'s>)> {
+fn by_telephone<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Snippet<'s>)> {
     const MIN_DIGITS: usize = 9;
     let [plus, prefix, ..] = &phrase.tokens[at..] else { return None };
-    if !plus.is_any("+") || phrase.run(at..phrase.tokens.len()).key().len() < MIN_DIGITS {
+    if !plus.is_any("+") || phrase.snippet(at..phrase.tokens.len()).key().len() < MIN_DIGITS {
         return None;
     }
     let dials =
         |country: &&Country| country.dial.as_ref().is_some_and(|dial| prefix.key.starts_with(dial));
-    Some((VOCABULARY.countries().find(dials)?, phrase.run(at..at + 2)))
+    Some((VOCABULARY.countries().find(dials)?, phrase.snippet(at..at + 2)))
 }
 
-fn by_domain<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Run<'s>)> {
+fn by_domain<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Snippet<'s>)> {
     let length = web_address(&phrase.tokens[at..]).filter(|_| phrase.tokens[at].spaced)?;
-    let address = phrase.run(at..at + length);
+    let address = phrase.snippet(at..at + length);
     let ending = &address.tokens().last()?.key;
     Some((VOCABULARY.countries().find(|country| country.domain.as_ref() == Some(ending))?, address))
 }
 
 /// What the document writes its money in: the currency against the total, or else the commonest.
 pub(super) fn money<'s>(
-    sheet: &'s Sheet<'s>,
+    layout: &'s Layout<'s>,
     amounts: &[Amount<'s>],
     total: Option<Amount<'s>>,
-) -> Option<(&'static Money, Run<'s>)> {
-    let all_mentions = || sheet.phrases.iter().flat_map(mentions);
+) -> Option<(&'static Money, Snippet<'s>)> {
+    let all_mentions = || layout.phrases.iter().flat_map(mentions);
     let commonest_before = |end: usize| {
         let votes = amounts.iter().filter_map(beside).chain(all_mentions());
-        let votes = votes.filter(|(_, run)| run.phrase.index < end);
-        elect(votes.map(|(money, run)| (money, run, 1.0)))
+        let votes = votes.filter(|(_, snippet)| snippet.phrase.index < end);
+        elect(votes.map(|(money, snippet)| (money, snippet, 1.0)))
     };
     // What comes after the total may be a conversion, or the currency of a bank account.
     let of_total = |total: Amount<'s>| {
-        written_with(sheet, total).or_else(|| commonest_before(total.run.phrase.index))
+        written_with(layout, total).or_else(|| commonest_before(total.snippet.phrase.index))
     };
-    let found = total.and_then(of_total).or_else(|| commonest_before(sheet.phrases.len()))?;
+    let found = total.and_then(of_total).or_else(|| commonest_before(layout.phrases.len()))?;
     let Money::OneOf(codes) = found.0 else { return Some(found) };
     let spells_out =
-        |(money, _): &(&Money, Run)| matches!(money, Money::Code(code) if codes.contains(code));
+        |(money, _): &(&Money, Snippet)| matches!(money, Money::Code(code) if codes.contains(code));
     all_mentions().find(spells_out).or(Some(found))
 }
 
 /// The currency that is written against an amount, or else in a cell next to it.
 pub(super) fn written_with<'s>(
-    sheet: &'s Sheet<'s>,
+    layout: &'s Layout<'s>,
     amount: Amount<'s>,
-) -> Option<(&'static Money, Run<'s>)> {
+) -> Option<(&'static Money, Snippet<'s>)> {
     beside(&amount).or_else(|| {
-        let cell = amount.run.phrase;
-        let row = [Some(cell), sheet.right_of(cell), sheet.left_of(cell)];
+        let cell = amount.snippet.phrase;
+        let row = [Some(cell), layout.right_of(cell), layout.left_of(cell)];
         row.into_iter().flatten().flat_map(mentions).next()
     })
 }
 
-pub(super) fn beside<'s>(amount: &Amount<'s>) -> Option<(&'static Money, Run<'s>)> {
+pub(super) fn beside<'s>(amount: &Amount<'s>) -> Option<(&'static Money, Snippet<'s>)> {
     let term = amount.currency?;
-    Some((VOCABULARY.currency(term.key)?, amount.run.phrase.run(term.tokens.clone())))
+    Some((VOCABULARY.currency(term.key)?, amount.snippet.phrase.snippet(term.tokens.clone())))
 }
 
 /// The currencies in a phrase that cannot be ordinary words, as `try` and `Ft` can.
 pub(super) fn mentions<'s>(
     phrase: &'s Phrase<'s>,
-) -> impl Iterator<Item = (&'static Money, Run<'s>)> {
+) -> impl Iterator<Item = (&'static Money, Snippet<'s>)> {
     phrase.terms.iter().filter(|term| term.labels.has(Label::Currency)).filter_map(|term| {
-        let run = phrase.run(term.tokens.clone());
-        let is_unmistakable = !run.text().is_ascii()
+        let snippet = phrase.snippet(term.tokens.clone());
+        let is_unmistakable = !snippet.text().is_ascii()
             || term.key.contains('$')
             || term.key.len() > 3
-            || run.before().ends_with("(")
-            || (term.key.len() == 3 && run.is_capitals() && run.tokens().len() == 1);
-        Some((VOCABULARY.currency(term.key).filter(|_| is_unmistakable)?, run))
+            || snippet.before().ends_with("(")
+            || (term.key.len() == 3 && snippet.is_capitals() && snippet.tokens().len() == 1);
+        Some((VOCABULARY.currency(term.key).filter(|_| is_unmistakable)?, snippet))
     })
 }
 
 /// The ISO 4217 code. A sign that several currencies share needs the country to settle it.
 pub(super) fn currency(
-    sheet: &Sheet,
+    layout: &Layout,
     blocks: &Blocks,
     money: &Money,
-    written: Run,
+    written: Snippet,
 ) -> Option<Cited<String>> {
     match money {
         Money::Code(code) => Some(written.cite(code.clone())),
@@ -184,7 +184,7 @@ pub(super) fn currency(
             let uses_sign = |country: &Country| {
                 country.currency.as_ref().is_some_and(|code| codes.contains(code))
             };
-            let country = country(sheet, blocks, uses_sign)?;
+            let country = country(layout, blocks, uses_sign)?;
             Some(Cited::new(
                 country.value.currency.clone()?,
                 Sources::from(written.source()).and(&country),

@@ -1,6 +1,6 @@
 //! Reads the fields and every account, each anchored to its span, and matches the supplier.
 //!
-//! There are no templates. A document's visible text becomes a `sheet` of phrases whose words are
+//! There are no templates. A document's visible text becomes a `layout` of phrases whose words are
 //! looked up in the `vocabulary`. Each field then scores every value that could be it, by its
 //! `caption`, its place and what agrees with it, and is left out if none scores enough.
 
@@ -16,6 +16,7 @@ mod dates;
 mod differences;
 mod einvoice;
 mod kind;
+mod layout;
 mod locale;
 mod names;
 mod page;
@@ -26,7 +27,6 @@ mod picked;
 mod read_back;
 mod reading;
 mod references;
-mod sheet;
 mod supplier;
 mod tax_id;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use countersign_domain::message::Channel;
 
 use super::{
     calendar::dates_in,
-    phrase::{Phrase, Run, Term, web_address},
+    phrase::{Phrase, Snippet, Term, web_address},
     tokens::{DASHES, Token, tokenise},
     vocabulary::{Label, Labels, VOCABULARY},
 };
@@ -42,7 +42,7 @@ const OPENERS: Labels = Labels::of(&[
 ]);
 
 /// The name that a line opens with, up to its legal form or the first separator.
-pub(super) fn opening(line: Run<'_>) -> Option<Run<'_>> {
+pub(super) fn opening(line: Snippet<'_>) -> Option<Snippet<'_>> {
     let line = without_lead(line);
     let first = before_separator(line);
     let name = up_to_legal_form(line, first.end).unwrap_or(first);
@@ -51,7 +51,7 @@ pub(super) fn opening(line: Run<'_>) -> Option<Run<'_>> {
 }
 
 /// Whether only a region and a postcode follow, as in `Dayton, OH 45402` and `Leeds, LS11 5PS`.
-fn is_town(name: Run) -> bool {
+fn is_town(name: Snippet) -> bool {
     let [comma, region, rest @ ..] = name.after().tokens() else { return false };
     let is_region = (region.is_word() && region.key.len() <= 3)
         || name.phrase.is_labelled(name.end + 1, Label::Country);
@@ -64,7 +64,7 @@ fn is_town(name: Run) -> bool {
 }
 
 /// The name after a caption that promises one, which may have commas in it.
-pub(super) fn captioned(line: Run<'_>) -> Option<Run<'_>> {
+pub(super) fn captioned(line: Snippet<'_>) -> Option<Snippet<'_>> {
     let line = without_lead(line);
     let has_words = line.tokens().iter().any(Token::is_word);
     if has_words && !line.has_digits() && line.tokens().len() <= MAX_TOKENS {
@@ -75,16 +75,16 @@ pub(super) fn captioned(line: Run<'_>) -> Option<Run<'_>> {
 }
 
 /// Takes in what follows a dash. Under a caption that is more of the name, and no slogan.
-pub(super) fn across_dash(name: Run<'_>) -> Run<'_> {
+pub(super) fn across_dash(name: Snippet<'_>) -> Snippet<'_> {
     let rest = name.after();
     let goes_on = matches!(rest.tokens(), [dash, words @ ..] if dash.is_any(DASHES) && words.iter().all(Token::is_word));
-    if goes_on && !has_legal_form(name) { name.phrase.run(name.start..rest.end) } else { name }
+    if goes_on && !has_legal_form(name) { name.phrase.snippet(name.start..rest.end) } else { name }
 }
 
 /// The names with a legal form that stand later in a line, as in a footer.
-pub(super) fn further<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Run<'s>> {
+pub(super) fn further<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Snippet<'s>> {
     let starts = (1..phrase.tokens.len()).filter(|at| is_separator(phrase, at - 1));
-    let names = starts.filter_map(|start| opening(phrase.run(start..phrase.tokens.len())));
+    let names = starts.filter_map(|start| opening(phrase.snippet(start..phrase.tokens.len())));
     names.filter(|name| has_legal_form(*name))
 }
 
@@ -107,7 +107,7 @@ pub(super) fn is_sender_line(phrase: &Phrase) -> bool {
 }
 
 /// With its article and no colon, `Le Fournisseur` is a name and not a caption.
-pub(super) fn is_style_of_party(words: Run) -> bool {
+pub(super) fn is_style_of_party(words: Snippet) -> bool {
     let parties = Labels::of(&[Label::Seller, Label::Buyer]);
     words.tokens().len() == 2
         && words.terms().count() == 2
@@ -118,14 +118,14 @@ pub(super) fn is_style_of_party(words: Run) -> bool {
             .is_some_and(|noun| noun.labels.meets(parties) && noun.key.len() > 3)
 }
 
-pub(super) fn has_legal_form(name: Run) -> bool {
+pub(super) fn has_legal_form(name: Snippet) -> bool {
     let is_placed =
         |term: &&Term| term.tokens.start > name.start || term.labels.has(Label::LeadingForm);
     name.terms().filter(is_placed).any(|term| is_legal_form(name.phrase, term))
 }
 
 /// Equal for two mentions of one name, with or without its legal form.
-pub(super) fn key(name: Run) -> String {
+pub(super) fn key(name: Snippet) -> String {
     let is_kept = |at: &usize| {
         !name.phrase.tokens[*at].is_sign() && !name.phrase.is_labelled(*at, Label::LegalForm)
     };
@@ -145,33 +145,33 @@ pub(super) fn key_of_text(name: &str) -> String {
 
 /// Drops the signs that a line opens with, the year of a copyright line, and a brand that is said
 /// to be another firm's.
-fn without_lead(line: Run<'_>) -> Run<'_> {
+fn without_lead(line: Snippet<'_>) -> Snippet<'_> {
     let brand = line.terms().find(|term| term.labels.has(Label::BrandOf));
-    let line = brand.map_or(line, |term| line.phrase.run(term.tokens.end..line.end));
+    let line = brand.map_or(line, |term| line.phrase.snippet(term.tokens.end..line.end));
     let is_copyright =
         line.tokens().iter().take(2).any(|token| token.is_any("©") || token.key == "copyright");
     let is_lead = |token: &&Token| {
         token.is_sign() || (is_copyright && (token.is_digits() || token.key == "copyright"))
     };
-    line.phrase.run(line.start + line.tokens().iter().take_while(is_lead).count()..line.end)
+    line.phrase.snippet(line.start + line.tokens().iter().take_while(is_lead).count()..line.end)
 }
 
 fn is_separator(phrase: &Phrase, at: usize) -> bool {
     let token = &phrase.tokens[at];
     let stands_apart = token.spaced && phrase.joined(at + 1).is_none();
     // A slash parts the lines of an address, but may also stand within a name.
-    let parts_address = token.is_any("/") && phrase.run(at..phrase.tokens.len()).has_digits();
+    let parts_address = token.is_any("/") && phrase.snippet(at..phrase.tokens.len()).has_digits();
     let is_rule = token.is_any(DASHES) || token.is_any("*«»>") || parts_address;
     token.is_any(",;:|•·∙●▪■◦⋅<") || (stands_apart && is_rule)
 }
 
-fn before_separator(line: Run<'_>) -> Run<'_> {
+fn before_separator(line: Snippet<'_>) -> Snippet<'_> {
     let end = (line.start..line.end).find(|at| is_separator(line.phrase, *at));
-    line.phrase.run(line.start..end.filter(|_| !lists_partners(line)).unwrap_or(line.end))
+    line.phrase.snippet(line.start..end.filter(|_| !lists_partners(line)).unwrap_or(line.end))
 }
 
 /// As in `Ashby, Cole & Dunn`, where the commas are part of the name.
-fn lists_partners(line: Run) -> bool {
+fn lists_partners(line: Snippet) -> bool {
     let is_and = |token: &Token| token.is_any("&") || token.key == "and";
     let mut parts = line.tokens().split(|token| token.is_any(",") || is_and(token));
     line.tokens().iter().any(is_and)
@@ -181,7 +181,7 @@ fn lists_partners(line: Run) -> bool {
 }
 
 fn is_legal_form(phrase: &Phrase, term: &Term) -> bool {
-    let form = phrase.run(term.tokens.clone());
+    let form = phrase.snippet(term.tokens.clone());
     // `kg` is a weight and `se` a word, and in `Adelaide SA 5000` it is a state.
     let is_short = term.key.len() <= 2;
     let is_word =
@@ -198,7 +198,7 @@ fn is_legal_form(phrase: &Phrase, term: &Term) -> bool {
 }
 
 /// The line up to the end of a legal form that begins by this token, or just after its comma.
-fn up_to_legal_form(line: Run<'_>, by: usize) -> Option<Run<'_>> {
+fn up_to_legal_form(line: Snippet<'_>, by: usize) -> Option<Snippet<'_>> {
     let phrase = line.phrase;
     let reach = by + usize::from(phrase.tokens.get(by).is_some_and(|token| token.is_any(",")));
     let mut forms =
@@ -209,19 +209,19 @@ fn up_to_legal_form(line: Run<'_>, by: usize) -> Option<Run<'_>> {
         if next.tokens.start <= end + 2 { next.tokens.end } else { end }
     });
     let is_dotted =
-        first.key.len() <= 4 || phrase.run(first.tokens.start..end).text().contains(['.', '(']);
+        first.key.len() <= 4 || phrase.snippet(first.tokens.start..end).text().contains(['.', '(']);
     end += usize::from(is_dotted && phrase.joined(end).is_some_and(|next| next.is_any(".)")));
     // In `Rohstoff AG Salzgitter` the name goes on.
-    let rest = phrase.run(end..by);
+    let rest = phrase.snippet(end..by);
     let goes_on = matches!(rest.tokens(), [word] if word.is_word() && !word.is_lower_case())
         && rest.strays() == 1;
     // So it does in `Bellini S.n.c. di Marco Bellini & C.`
     let names_partner =
         matches!(rest.tokens(), [of, _, ..] if of.key == "di") && !rest.has_digits();
-    Some(phrase.run(line.start..if goes_on || names_partner { by } else { end }))
+    Some(phrase.snippet(line.start..if goes_on || names_partner { by } else { end }))
 }
 
-fn is_name(name: Run) -> bool {
+fn is_name(name: Snippet) -> bool {
     let tokens = name.tokens();
     let words = || tokens.iter().filter(|token| token.is_word());
     let letters: usize = words().map(|word| word.key.chars().count()).sum();
@@ -252,7 +252,7 @@ fn is_name(name: Run) -> bool {
         && !name.ends_with("!#°º")
 }
 
-fn is_address(line: Run) -> bool {
+fn is_address(line: Snippet) -> bool {
     let tokens = line.tokens();
     let last_word = tokens.iter().rposition(|token| token.spaced).unwrap_or(0);
     let opens_with_number = matches!(tokens, [first, next, ..] if first.is_digits() && (next.spaced || next.is_sign() || first.key.len() > 1));

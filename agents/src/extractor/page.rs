@@ -9,11 +9,11 @@ use rust_decimal::Decimal;
 
 use super::{
     amounts::{self, Amount},
-    dates, kind, locale,
+    dates, kind,
+    layout::Layout,
+    locale,
     parties::Blocks,
-    references,
-    sheet::Sheet,
-    supplier, tax_id, totals,
+    references, supplier, tax_id, totals,
     vocabulary::{Label, Labels, Money},
 };
 use crate::prelude::*;
@@ -51,31 +51,31 @@ pub(super) struct Shown {
 }
 
 /// `our_name` is the buyer's, as [`super::names::key`] gives it.
-pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
-    let blocks = Blocks::find(sheet, our_name);
-    let amounts = amounts::all(sheet);
-    let title = kind::titled(sheet);
+pub(super) fn read(layout: &Layout, our_name: Option<&str>) -> Page {
+    let blocks = Blocks::find(layout, our_name);
+    let amounts = amounts::all(layout);
+    let title = kind::titled(layout);
     // With no title to say that money is asked for, a bare count is no total.
-    let totals = Some(totals::read(sheet, &amounts))
+    let totals = Some(totals::read(layout, &amounts))
         .filter(|totals| {
             title.is_some() || totals.total.is_some_and(|total| total.looks_like_money())
         })
         .unwrap_or_default();
-    let country = locale::country(sheet, &blocks, |_| true);
-    let money = locale::money(sheet, &amounts, totals.total);
+    let country = locale::country(layout, &blocks, |_| true);
+    let money = locale::money(layout, &amounts, totals.total);
     let likeliest_currency = money.and_then(|(money, _)| money.codes().first()).map(String::as_str);
     let dates =
-        dates::read(sheet, country.as_ref().map(|country| country.value), likeliest_currency);
+        dates::read(layout, country.as_ref().map(|country| country.value), likeliest_currency);
     let references = references::read(
-        sheet,
+        layout,
         title.as_ref().is_some_and(|title| title.value == Kind::CreditNote),
     );
-    let supplier = supplier::read(sheet, &blocks, our_name);
+    let supplier = supplier::read(layout, &blocks, our_name);
     let tax_id =
-        tax_id::read(sheet, &blocks, supplier.as_ref().map(|supplier| supplier.key.as_str()));
+        tax_id::read(layout, &blocks, supplier.as_ref().map(|supplier| supplier.key.as_str()));
     let (supplier_name, supplier_address) =
         supplier.map(|supplier| (supplier.name, supplier.address)).unzip();
-    let cite = |amount: Amount| amount.run.cite(amount.value);
+    let cite = |amount: Amount| amount.snippet.cite(amount.value);
     let (net, tax) = totals.net_and_tax.unzip();
     let mut invoice = Invoice {
         supplier_name,
@@ -85,7 +85,7 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
         issue_date: dates.issued,
         due_date: dates.due,
         currency: money
-            .and_then(|(money, written)| locale::currency(sheet, &blocks, money, written)),
+            .and_then(|(money, written)| locale::currency(layout, &blocks, money, written)),
         net: net.map(cite),
         tax: tax.flatten().map(cite),
         total: totals.total.map(cite),
@@ -95,30 +95,32 @@ pub(super) fn read(sheet: &Sheet, our_name: Option<&str>) -> Page {
         ..Invoice::default()
     };
     let is_titled = title.is_some();
-    invoice.kind = kind::settle(sheet, title, &invoice);
+    invoice.kind = kind::settle(layout, title, &invoice);
     let unplaced_sum = amounts
         .iter()
-        .find(|amount| amount.looks_like_money() && amount.run.phrase.span.channel == Channel::Ocr)
+        .find(|amount| {
+            amount.looks_like_money() && amount.snippet.phrase.span.channel == Channel::Ocr
+        })
         .filter(|_| invoice.kind.is_none())
-        .map(|amount| amount.run.source());
+        .map(|amount| amount.snippet.source());
     let is_asked = |amount: &&Amount| {
         [totals.total, totals.due].iter().flatten().any(|it| it.value == amount.value)
     };
     let monies_asked =
-        amounts.iter().filter(is_asked).filter_map(|it| locale::written_with(sheet, *it));
-    let monies = sheet.phrases.iter().flat_map(locale::mentions);
+        amounts.iter().filter(is_asked).filter_map(|it| locale::written_with(layout, *it));
+    let monies = layout.phrases.iter().flat_map(locale::mentions);
     let shown = Shown {
         is_total_sure: totals.is_sure,
         is_due_sure: totals.is_due_sure,
         is_number_sure: references.is_invoice_sure,
         amounts: amounts.iter().map(|amount| amount.value.abs()).collect(),
-        first_sum: amounts.iter().find(|it| it.looks_like_money()).map(|it| it.run.source()),
+        first_sum: amounts.iter().find(|it| it.looks_like_money()).map(|it| it.snippet.source()),
         money: money.map(|(money, written)| written.cite(money)),
         monies_asked: monies_asked.map(|(money, _)| money).collect(),
         monies: monies.chain(amounts.iter().filter_map(locale::beside)).map(|it| it.0).collect(),
         asked: totals.asked,
         is_titled,
-        speaks_of_credit: sheet.phrases.iter().any(|it| it.whole().labels().meets(CREDIT)),
+        speaks_of_credit: layout.phrases.iter().any(|it| it.whole().labels().meets(CREDIT)),
     };
     Page { invoice, shown, unplaced_sum }
 }

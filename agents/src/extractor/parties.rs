@@ -1,9 +1,10 @@
 //! Tells the seller's lines from the buyer's, by the captions and salutations that head them.
 
 use super::{
-    addresses, names,
-    phrase::{Phrase, Run},
-    sheet::{Sheet, gap_across, gap_down},
+    addresses,
+    layout::{Layout, gap_across, gap_down},
+    names,
+    phrase::{Phrase, Snippet},
     vocabulary::{Label, Labels},
 };
 use crate::prelude::*;
@@ -45,32 +46,32 @@ pub(super) enum Party {
 /// The party that each phrase is about, and the name that heads each party's block.
 pub(super) struct Blocks<'a> {
     parties: Vec<Option<Party>>,
-    pub(super) named: Vec<(Party, Run<'a>)>,
+    pub(super) named: Vec<(Party, Snippet<'a>)>,
 }
 
 impl<'s> Blocks<'s> {
-    pub(super) fn find(sheet: &'s Sheet<'s>, our_name: Option<&str>) -> Self {
-        let mut blocks = Self { parties: vec![None; sheet.phrases.len()], named: Vec::new() };
+    pub(super) fn find(layout: &'s Layout<'s>, our_name: Option<&str>) -> Self {
+        let mut blocks = Self { parties: vec![None; layout.phrases.len()], named: Vec::new() };
         let mut slip_page = None;
-        for phrase in &sheet.phrases {
+        for phrase in &layout.phrases {
             if phrase.whole().has(Label::PaymentSlip) {
                 slip_page = Some(phrase.at.page);
             }
-            if let Some((party, rest)) = party_caption(sheet, phrase) {
+            if let Some((party, rest)) = party_caption(layout, phrase) {
                 let is_return_address =
                     slip_page == Some(phrase.at.page) && rest.before().key().len() <= 2;
                 let party = if is_return_address { Party::Payee } else { party };
-                blocks.mark(sheet, party, lines_of(sheet, rest));
-            } else if blocks.party_of(phrase).is_none() && is_addressee(sheet, phrase, our_name) {
-                blocks.mark(sheet, Party::Buyer, block_from(sheet, phrase.whole()));
+                blocks.mark(layout, party, lines_of(layout, rest));
+            } else if blocks.party_of(phrase).is_none() && is_addressee(layout, phrase, our_name) {
+                blocks.mark(layout, Party::Buyer, block_from(layout, phrase.whole()));
             }
         }
         // Every invoice is addressed to someone, whether or not a caption says so.
         if !blocks.parties.contains(&Some(Party::Buyer))
-            && let Some(lines) = addresses::in_window(sheet)
+            && let Some(lines) = addresses::in_window(layout)
             && lines.iter().all(|line| blocks.party_of(line.phrase).is_none())
         {
-            blocks.mark(sheet, Party::Buyer, lines);
+            blocks.mark(layout, Party::Buyer, lines);
         }
         blocks
     }
@@ -79,15 +80,15 @@ impl<'s> Blocks<'s> {
         self.parties[phrase.index]
     }
 
-    fn mark(&mut self, sheet: &'s Sheet<'s>, party: Party, lines: Vec<Run<'s>>) {
+    fn mark(&mut self, layout: &'s Layout<'s>, party: Party, lines: Vec<Snippet<'s>>) {
         for line in &lines {
             self.parties[line.phrase.index] = Some(party);
-            if let Some(value) = value_right_of(sheet, line.phrase).filter(|_| line.ends_with(":"))
+            if let Some(value) = value_right_of(layout, line.phrase).filter(|_| line.ends_with(":"))
             {
                 self.parties[value.index] = Some(party);
             }
         }
-        let captioned = lines.iter().find_map(|line| name_after_caption(sheet, *line));
+        let captioned = lines.iter().find_map(|line| name_after_caption(layout, *line));
         let lines_to_name = if party == Party::Payee { 2 } else { 4 };
         let first = || {
             lines
@@ -101,21 +102,21 @@ impl<'s> Blocks<'s> {
 }
 
 /// The party that a phrase such as `Bill to:` announces, and the rest of the phrase.
-fn party_caption<'s>(sheet: &Sheet, phrase: &'s Phrase<'s>) -> Option<(Party, Run<'s>)> {
+fn party_caption<'s>(layout: &Layout, phrase: &'s Phrase<'s>) -> Option<(Party, Snippet<'s>)> {
     let colon = phrase.tokens.iter().rposition(|token| token.is_any(":"));
     let first_colon = phrase.tokens.iter().position(|token| token.is_any(":"));
     // `Make all cheques payable to …` runs on without one.
     if let Some(term) = phrase.terms.iter().find(|term| term.labels.has(Label::Payee)) {
-        let after = phrase.run(term.tokens.clone()).after();
+        let after = phrase.snippet(term.tokens.clone()).after();
         let is_caption = term.tokens.len() > 1 || colon.is_some() || after.tokens().is_empty();
         let start = colon.map_or(0, |colon| colon + 1).max(after.start);
-        return is_caption.then(|| (Party::Payee, phrase.run(start..after.end)));
+        return is_caption.then(|| (Party::Payee, phrase.snippet(start..after.end)));
     }
     let opener =
         phrase.terms.first().filter(|term| term.tokens.start == 0 && term.tokens.len() > 1);
     let opener = opener.filter(|term| term.key.len() > 5 && party_in(term.labels).is_some());
     let end = first_colon.map(|colon| colon + 1).or(opener.map(|term| term.tokens.end));
-    let words = phrase.run(0..end.unwrap_or(phrase.tokens.len()));
+    let words = phrase.snippet(0..end.unwrap_or(phrase.tokens.len()));
     let belongs = |labels: Labels| party_in(labels).is_some() || labels.meets(PADDING);
     if words.strays() > 0 || words.has_digits() || !words.terms().all(|term| belongs(term.labels)) {
         return None;
@@ -132,7 +133,7 @@ fn party_caption<'s>(sheet: &Sheet, phrase: &'s Phrase<'s>) -> Option<(Party, Ru
         })
     })?;
     let is_column = |cell: &&Phrase| cell.whole().has(Label::Column) && cell.whole().strays() == 0;
-    (sheet.row_of(phrase).filter(is_column).count() < 2).then_some((party, words.after()))
+    (layout.row_of(phrase).filter(is_column).count() < 2).then_some((party, words.after()))
 }
 
 fn party_in(labels: Labels) -> Option<Party> {
@@ -142,20 +143,20 @@ fn party_in(labels: Labels) -> Option<Party> {
 
 /// Whether an address with no caption begins here: with our own name, with `Mr`, or in the window
 /// of the envelope, under the sender's one-line address.
-fn is_addressee(sheet: &Sheet, phrase: &Phrase, our_name: Option<&str>) -> bool {
+fn is_addressee(layout: &Layout, phrase: &Phrase, our_name: Option<&str>) -> bool {
     let line = phrase.whole();
     let is_under_sender = || {
-        let above = sheet.above(line).filter(|above| names::is_sender_line(above));
+        let above = layout.above(line).filter(|above| names::is_sender_line(above));
         above.is_some_and(|above| {
             gap_down(above, phrase) < 2.0 * MAX_GAP_AFTER_CAPTION
                 && (above.at.rect.left - phrase.at.rect.left).abs() < MAX_INDENT * phrase.at.size
-                && sheet.lateness(phrase) < 0.4
+                && layout.lateness(phrase) < 0.4
                 && names::opening(line).is_some()
                 && !names::is_sender_line(phrase)
         })
     };
     our_name.is_some_and(|ours| names::opening(line).is_some_and(|name| names::key(name) == ours))
-        || (!sheet.is_mail
+        || (!layout.is_mail
             && phrase.is_labelled(0, Label::Salutation)
             && line.tokens().len() < 6
             && !line.ends_with(","))
@@ -163,33 +164,33 @@ fn is_addressee(sheet: &Sheet, phrase: &Phrase, our_name: Option<&str>) -> bool 
 }
 
 /// The lines that a caption heads: after it, to its right or under it.
-fn lines_of<'s>(sheet: &'s Sheet<'s>, rest: Run<'s>) -> Vec<Run<'s>> {
+fn lines_of<'s>(layout: &'s Layout<'s>, rest: Snippet<'s>) -> Vec<Snippet<'s>> {
     if !rest.tokens().is_empty() {
         // `Supplier: 30299` gives a number, and heads nothing.
         let is_number = rest.is_wordless() && rest.has_digits();
-        return if is_number { Vec::new() } else { block_from(sheet, rest) };
+        return if is_number { Vec::new() } else { block_from(layout, rest) };
     }
     let caption = rest.phrase;
-    let below = sheet
+    let below = layout
         .below(caption.whole())
         .filter(|below| gap_down(caption, below) < MAX_GAP_AFTER_CAPTION);
     let is_name = |phrase: &&Phrase| names::opening(phrase.whole()).is_some();
-    let right = value_right_of(sheet, caption).filter(is_name);
+    let right = value_right_of(layout, caption).filter(is_name);
     let is_headed = below.is_some_and(|below| is_name(&below) && is_aligned(caption, below));
     let first = if is_headed { below } else { right.or(below) };
     let first = first.filter(|first| {
-        party_caption(sheet, first).is_none_or(|(_, rest)| rest.before().has(Label::Name))
+        party_caption(layout, first).is_none_or(|(_, rest)| rest.before().has(Label::Name))
     });
-    first.map(|first| block_from(sheet, first.whole())).unwrap_or_default()
+    first.map(|first| block_from(layout, first.whole())).unwrap_or_default()
 }
 
 /// A line and those that follow it closely, in the same alignment.
-pub(super) fn block_from<'s>(sheet: &'s Sheet<'s>, first: Run<'s>) -> Vec<Run<'s>> {
-    let next = |line: &Run<'s>| {
-        let below = sheet.below(line.phrase.whole())?;
+pub(super) fn block_from<'s>(layout: &'s Layout<'s>, first: Snippet<'s>) -> Vec<Snippet<'s>> {
+    let next = |line: &Snippet<'s>| {
+        let below = layout.below(line.phrase.whole())?;
         let words = below.whole();
 
-        let is_new = party_caption(sheet, below).is_some()
+        let is_new = party_caption(layout, below).is_some()
             || (words.labels().meets(ENDS_BLOCK) && !words.has(Label::LegalForm));
         (follows_closely(line.phrase, below) && !is_new).then_some(words)
     };
@@ -198,11 +199,11 @@ pub(super) fn block_from<'s>(sheet: &'s Sheet<'s>, first: Run<'s>) -> Vec<Run<'s
 
 /// A line and those that come closely before it, from the bottom up.
 pub(super) fn block_up_to<'s>(
-    sheet: &'s Sheet<'s>,
+    layout: &'s Layout<'s>,
     last: &'s Phrase<'s>,
 ) -> impl Iterator<Item = &'s Phrase<'s>> {
     let previous = |line: &&'s Phrase<'s>| {
-        sheet.above(line.whole()).filter(|above| follows_closely(above, line))
+        layout.above(line.whole()).filter(|above| follows_closely(above, line))
     };
     core::iter::successors(Some(last), previous).take(MAX_BLOCK_LINES)
 }
@@ -219,14 +220,15 @@ fn is_aligned(upper: &Phrase, lower: &Phrase) -> bool {
     offsets.iter().any(|offset| offset.abs() < MAX_INDENT * lower.at.size)
 }
 
-fn value_right_of<'s>(sheet: &'s Sheet<'s>, caption: &Phrase) -> Option<&'s Phrase<'s>> {
-    sheet.right_of(caption).filter(|right| gap_across(caption, right) < MAX_GAP_TO_VALUE)
+fn value_right_of<'s>(layout: &'s Layout<'s>, caption: &Phrase) -> Option<&'s Phrase<'s>> {
+    layout.right_of(caption).filter(|right| gap_across(caption, right) < MAX_GAP_TO_VALUE)
 }
 
 /// The name in a line such as `Name: Brindle Tools`.
-fn name_after_caption<'s>(sheet: &'s Sheet<'s>, line: Run<'s>) -> Option<Run<'s>> {
+fn name_after_caption<'s>(layout: &'s Layout<'s>, line: Snippet<'s>) -> Option<Snippet<'s>> {
     let colon = line.tokens().iter().position(|token| token.is_any(":"));
-    let words = line.phrase.run(line.start..colon.map_or(line.end, |colon| line.start + colon + 1));
+    let words =
+        line.phrase.snippet(line.start..colon.map_or(line.end, |colon| line.start + colon + 1));
     let is_naming = |labels: Labels| labels.has(Label::Name) || labels.has(Label::Firm);
     if words.strays() > 0
         || words.terms().next().is_none()
@@ -235,7 +237,7 @@ fn name_after_caption<'s>(sheet: &'s Sheet<'s>, line: Run<'s>) -> Option<Run<'s>
         return None;
     }
     if words.after().tokens().is_empty() {
-        return names::captioned(sheet.right_of(line.phrase)?.whole());
+        return names::captioned(layout.right_of(line.phrase)?.whole());
     }
     names::captioned(words.after())
 }

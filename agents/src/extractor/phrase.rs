@@ -1,4 +1,4 @@
-//! A phrase of the document with its terms looked up, and the runs of tokens within one.
+//! A phrase of the document with its terms looked up, and the snippets within one.
 
 use core::ops::Range;
 
@@ -70,7 +70,7 @@ pub(super) struct Term {
 #[derive(Debug)]
 pub(super) struct Phrase<'a> {
     pub(super) span: &'a Span,
-    /// Its place in the sheet, which runs down each page in turn.
+    /// Its place in the layout, which runs down each page in turn.
     pub(super) index: usize,
     pub(super) at: Setting,
     pub(super) tokens: Vec<Token>,
@@ -85,12 +85,12 @@ impl<'a> Phrase<'a> {
         (!tokens.is_empty()).then_some(Self { span, index: 0, at, tokens, terms })
     }
 
-    pub(super) fn run(&self, tokens: Range<usize>) -> Run<'_> {
-        Run { phrase: self, start: tokens.start, end: tokens.end.max(tokens.start) }
+    pub(super) fn snippet(&self, tokens: Range<usize>) -> Snippet<'_> {
+        Snippet { phrase: self, start: tokens.start, end: tokens.end.max(tokens.start) }
     }
 
-    pub(super) fn whole(&self) -> Run<'_> {
-        self.run(0..self.tokens.len())
+    pub(super) fn whole(&self) -> Snippet<'_> {
+        self.snippet(0..self.tokens.len())
     }
 
     pub(super) fn term_at(&self, token: usize) -> Option<&Term> {
@@ -138,21 +138,21 @@ pub(super) fn web_address(tokens: &[Token]) -> Option<usize> {
     (is_link || tokens[..length].iter().any(|token| token.is_any("@"))).then_some(length)
 }
 
-pub(super) fn web_addresses<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Run<'s>> {
+pub(super) fn web_addresses<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Snippet<'s>> {
     let starts = (0..phrase.tokens.len())
         .filter(|at| phrase.tokens[*at].spaced || phrase.tokens[at - 1].is_any(":<("));
-    starts.filter_map(|at| Some(phrase.run(at..at + web_address(&phrase.tokens[at..])?)))
+    starts.filter_map(|at| Some(phrase.snippet(at..at + web_address(&phrase.tokens[at..])?)))
 }
 
 /// Consecutive tokens of one phrase: a value, a caption or a name. It may be empty.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run<'a> {
+pub(super) struct Snippet<'a> {
     pub(super) phrase: &'a Phrase<'a>,
     pub(super) start: usize,
     pub(super) end: usize,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Snippet<'a> {
     pub(super) fn tokens(self) -> &'a [Token] {
         &self.phrase.tokens[self.start..self.end]
     }
@@ -185,11 +185,11 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn before(self) -> Self {
-        self.phrase.run(0..self.start)
+        self.phrase.snippet(0..self.start)
     }
 
     pub(super) fn after(self) -> Self {
-        self.phrase.run(self.end..self.phrase.tokens.len())
+        self.phrase.snippet(self.end..self.phrase.tokens.len())
     }
 
     pub(super) fn overlaps(self, other: Self) -> bool {

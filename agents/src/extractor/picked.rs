@@ -8,30 +8,32 @@ use countersign_domain::{
     tools::model::Wanted,
 };
 
-use super::{amounts, calendar::dates_in, phrase::Run, references, sheet::Sheet};
+use super::{amounts, calendar::dates_in, layout::Layout, phrase::Snippet, references};
 
 /// Leaves the field empty if the span holds no such value.
 pub fn read_picked(message: &Message, field: Wanted, picked: SpanId, into: &mut Invoice) {
     let Some(document) = message.document_of(picked) else { return };
-    let sheet = Sheet::of_document(document);
-    let is_picked =
-        |run: Run| matches!(run.source(), Source::Excerpt { span, .. } if span == picked);
-    let mut phrases = sheet.phrases.iter().filter(|phrase| is_picked(phrase.whole()));
+    let layout = Layout::of_document(document);
+    let is_picked = |snippet: Snippet| matches!(snippet.source(), Source::Excerpt { span, .. } if span == picked);
+    let mut phrases = layout.phrases.iter().filter(|phrase| is_picked(phrase.whole()));
     match field {
         Wanted::SupplierName => {
             into.supplier_name = phrases.next().map(|phrase| phrase.whole().cite_text());
         }
         Wanted::InvoiceNumber => {
-            into.invoice_number = phrases.flat_map(references::codes_in).next().map(Run::cite_text);
+            into.invoice_number =
+                phrases.flat_map(references::codes_in).next().map(Snippet::cite_text);
         }
         Wanted::IssueDate => {
             let mut dates = phrases.flat_map(dates_in);
-            into.issue_date = dates.find_map(|written| Some(written.run.cite(written.read(None)?)));
+            into.issue_date =
+                dates.find_map(|written| Some(written.snippet.cite(written.read(None)?)));
         }
         Wanted::Total => {
-            let mut amounts = amounts::all(&sheet).into_iter();
-            let total = amounts.rfind(|amount| is_picked(amount.run) && amount.looks_like_money());
-            into.total = total.map(|amount| amount.run.cite(amount.value));
+            let mut amounts = amounts::all(&layout).into_iter();
+            let total =
+                amounts.rfind(|amount| is_picked(amount.snippet) && amount.looks_like_money());
+            into.total = total.map(|amount| amount.snippet.cite(amount.value));
         }
     }
 }

@@ -10,8 +10,9 @@ use countersign_domain::{
 use rust_decimal::Decimal;
 
 use super::{
-    amounts, einvoice, kind, locale, payment_code,
-    sheet::Sheet,
+    amounts, einvoice, kind,
+    layout::Layout,
+    locale, payment_code,
     vocabulary::{Money, VOCABULARY},
 };
 use crate::{accounts::is_written_in, prelude::*};
@@ -20,7 +21,12 @@ use crate::{accounts::is_written_in, prelude::*};
 pub fn drop_misquoted(invoice: &mut Invoice, message: &Message) -> Vec<&'static str> {
     let claimed = invoice.clone();
     let mut witness = Witness { message, read: Vec::new(), misquoted: Vec::new() };
-    witness.check("kind", invoice, |it| &mut it.kind, |sheet, it| is_of_kind(sheet, it, &claimed));
+    witness.check(
+        "kind",
+        invoice,
+        |it| &mut it.kind,
+        |layout, it| is_of_kind(layout, it, &claimed),
+    );
     witness.check("total", invoice, |it| &mut it.total, shows_amount);
     witness.check("amount_due", invoice, |it| &mut it.amount_due, shows_amount);
     witness.check("currency", invoice, |it| &mut it.currency, shows_currency);
@@ -48,7 +54,7 @@ enum Origin {
 
 enum Content<'a> {
     /// What a person sees. Hidden text is not in it, and so bears nothing out.
-    Text(Sheet<'a>),
+    Text(Layout<'a>),
     /// Data keeps each field in a place of its own.
     Data(Box<Invoice>),
 }
@@ -60,10 +66,10 @@ impl<'a> Witness<'a> {
         name: &'static str,
         invoice: &mut Invoice,
         field: fn(&mut Invoice) -> &mut Option<Cited<T>>,
-        shows: impl Fn(&Sheet, &Cited<T>) -> bool,
+        shows: impl Fn(&Layout, &Cited<T>) -> bool,
     ) {
         let dropped = field(invoice).take_if(|cited| match self.content(cited.sources.first()) {
-            Some(Content::Text(sheet)) => !shows(sheet, cited),
+            Some(Content::Text(layout)) => !shows(layout, cited),
             Some(Content::Data(data)) => !is_same(field(data).as_ref(), cited),
             None => true,
         });
@@ -75,8 +81,8 @@ impl<'a> Witness<'a> {
         if !self.read.iter().any(|(known, _)| *known == origin) {
             let Message { mails, documents } = self.message;
             let content = match origin {
-                Origin::Mail(at) => Content::Text(Sheet::of_mail(&mails[at])),
-                Origin::Pages(at) => Content::Text(Sheet::of_document(&documents[at])),
+                Origin::Mail(at) => Content::Text(Layout::of_mail(&mails[at])),
+                Origin::Pages(at) => Content::Text(Layout::of_document(&documents[at])),
                 Origin::Xml(at) => Content::Data(einvoice::read(&documents[at])?.into()),
                 Origin::Code(at) => {
                     Content::Data(payment_code::read(&documents[at]).next()?.into())
@@ -106,15 +112,17 @@ fn is_same<T: PartialEq>(read: Option<&Cited<T>>, cited: &Cited<T>) -> bool {
 }
 
 /// The whole figure with its sign, under the decimal mark that its document uses.
-fn shows_amount(sheet: &Sheet, cited: &Cited<Decimal>) -> bool {
-    let amounts = amounts::all(sheet);
-    amounts.iter().any(|it| it.value == cited.value && it.run.source() == *cited.sources.first())
+fn shows_amount(layout: &Layout, cited: &Cited<Decimal>) -> bool {
+    let amounts = amounts::all(layout);
+    amounts
+        .iter()
+        .any(|it| it.value == cited.value && it.snippet.source() == *cited.sources.first())
 }
 
 /// No rule repairs a number or a reference, so even OCR's must be quoted letter for letter.
-fn shows_text(sheet: &Sheet, cited: &Cited<String>) -> bool {
+fn shows_text(layout: &Layout, cited: &Cited<String>) -> bool {
     let Source::Excerpt { span, bytes } = cited.sources.first() else { return false };
-    sheet.phrases.iter().filter(|phrase| phrase.span.id == *span).any(|phrase| {
+    layout.phrases.iter().filter(|phrase| phrase.span.id == *span).any(|phrase| {
         phrase.tokens.iter().any(|token| token.bytes.start == bytes.start)
             && phrase.tokens.iter().any(|token| token.bytes.end == bytes.end)
             && phrase.span.text.get(bytes.clone()) == Some(&cited.value)
@@ -122,15 +130,15 @@ fn shows_text(sheet: &Sheet, cited: &Cited<String>) -> bool {
 }
 
 /// A sign that several currencies share must be cited with the country that settles it.
-fn shows_currency(sheet: &Sheet, cited: &Cited<String>) -> bool {
-    let written = sheet.phrases.iter().find_map(|phrase| {
+fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
+    let written = layout.phrases.iter().find_map(|phrase| {
         let mut terms = phrase.terms.iter();
-        terms.find(|term| phrase.run(term.tokens.clone()).source() == *cited.sources.first())
+        terms.find(|term| phrase.snippet(term.tokens.clone()).source() == *cited.sources.first())
     });
     let is_settled = || {
-        sheet.phrases.iter().flat_map(locale::signs_of_country).any(|(country, run)| {
+        layout.phrases.iter().flat_map(locale::signs_of_country).any(|(country, snippet)| {
             country.currency.as_ref() == Some(&cited.value)
-                && cited.sources.iter().any(|source| *source == run.source())
+                && cited.sources.iter().any(|source| *source == snippet.source())
         })
     };
     match written.and_then(|term| VOCABULARY.currency(term.key)) {
@@ -141,14 +149,14 @@ fn shows_currency(sheet: &Sheet, cited: &Cited<String>) -> bool {
 }
 
 /// The word "invoice" is on credit notes and reminders too, so the kind is decided anew.
-fn is_of_kind(sheet: &Sheet, cited: &Cited<Kind>, claimed: &Invoice) -> bool {
+fn is_of_kind(layout: &Layout, cited: &Cited<Kind>, claimed: &Invoice) -> bool {
     // A total from a payment code had no part in deciding the page's kind.
-    let is_on_sheet = |total: &Cited<Decimal>| {
+    let is_on_layout = |total: &Cited<Decimal>| {
         let Source::Excerpt { span, .. } = total.sources.first() else { return false };
-        sheet.phrases.iter().any(|phrase| phrase.span.id == *span)
+        layout.phrases.iter().any(|phrase| phrase.span.id == *span)
     };
-    let read = Invoice { total: claimed.total.clone().filter(is_on_sheet), ..claimed.clone() };
-    is_same(kind::settle(sheet, kind::titled(sheet), &read).as_ref(), cited)
+    let read = Invoice { total: claimed.total.clone().filter(is_on_layout), ..claimed.clone() };
+    is_same(kind::settle(layout, kind::titled(layout), &read).as_ref(), cited)
 }
 
 /// An account may run over several spans, and may have a letter where its digit should be.

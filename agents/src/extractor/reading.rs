@@ -9,7 +9,7 @@ use countersign_domain::{
     signal::extractor::ILLEGIBLE,
 };
 
-use super::{bundle, differences, einvoice, page, page::Page, payment_code, sheet::Sheet};
+use super::{bundle, differences, einvoice, layout::Layout, page, page::Page, payment_code};
 use crate::prelude::*;
 
 pub(super) struct Reading<'a> {
@@ -23,9 +23,9 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub(super) fn of(document: &'a Document, our_name: Option<&str>) -> Self {
-        let sheet = Sheet::of_document(document);
+        let layout = Layout::of_document(document);
         let page =
-            if sheet.phrases.is_empty() { Page::default() } else { page::read(&sheet, our_name) };
+            if layout.phrases.is_empty() { Page::default() } else { page::read(&layout, our_name) };
         let codes: Vec<_> = payment_code::read(document).collect();
         let printed = match codes.first() {
             Some(code) => completed(page.invoice.clone(), code.clone()),
@@ -88,7 +88,7 @@ pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Ve
 /// What the mail itself asks for or announces. A forwarded mail comes before its covering note.
 fn in_mail(message: &Message, our_name: Option<&str>) -> Option<Invoice> {
     message.mails.iter().rev().find_map(|mail| {
-        let invoice = page::read(&Sheet::of_mail(mail), our_name).invoice;
+        let invoice = page::read(&Layout::of_mail(mail), our_name).invoice;
         (invoice.kind() != Kind::Other).then_some(invoice)
     })
 }

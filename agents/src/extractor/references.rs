@@ -7,8 +7,8 @@ use countersign_domain::{evidence::Cited, message::Channel};
 use super::{
     calendar::dates_in,
     caption::{Caption, NEAR_ACROSS, Side, lead_in},
-    phrase::{Phrase, Run},
-    sheet::{Sheet, best, gap_across, gap_down},
+    layout::{Layout, best, gap_across, gap_down},
+    phrase::{Phrase, Snippet},
     tokens::{DASHES, Token},
     vocabulary::{Label, Label::*, Labels},
 };
@@ -56,24 +56,24 @@ pub(super) struct References {
     pub(super) payment: Option<Cited<String>>,
 }
 
-pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
-    let codes: Vec<Run> = sheet.phrases.iter().flat_map(codes_in).collect();
+pub(super) fn read(layout: &Layout, is_credit_note: bool) -> References {
+    let codes: Vec<Snippet> = layout.phrases.iter().flat_map(codes_in).collect();
     let mut mentions: BTreeMap<String, usize> = BTreeMap::new();
     codes.iter().for_each(|code| *mentions.entry(code.key()).or_default() += 1);
-    let captioned = codes.iter().filter_map(|code| Some((*code, sheet.caption(*code, TELLING)?)));
+    let captioned = codes.iter().filter_map(|code| Some((*code, layout.caption(*code, TELLING)?)));
     let captioned: Vec<_> =
         captioned.filter(|(_, caption)| caption.side != Side::Opening).collect();
 
     let numbers = captioned.iter().filter_map(|&(code, caption)| {
-        let score = as_invoice_number(sheet, code, caption, is_credit_note)?;
+        let score = as_invoice_number(layout, code, caption, is_credit_note)?;
         let is_repeated = code.key().len() > 3 && mentions.get(&code.key()) > Some(&1);
         Some((
-            score + if is_repeated { 0.5 } else { 0.0 } - 2.0 * sheet.lateness(code.phrase),
+            score + if is_repeated { 0.5 } else { 0.0 } - 2.0 * layout.lateness(code.phrase),
             code,
         ))
     });
     let in_letters =
-        sheet.phrases.iter().filter_map(|phrase| Some((6.5, number_in_letters(sheet, phrase)?)));
+        layout.phrases.iter().filter_map(|phrase| Some((6.5, number_in_letters(layout, phrase)?)));
     let labelled = |label: Label| {
         let found = captioned.iter().find(|(code, Caption { words, .. })| {
             let is_other = words.labels().meets(DATES) || words.has(OtherNumber);
@@ -82,9 +82,9 @@ pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
         found.map(|(code, _)| code.cite_text())
     };
     let invoice = best(numbers.chain(in_letters), MIN_SCORE);
-    let caption = invoice.and_then(|code| sheet.caption(code, TELLING));
+    let caption = invoice.and_then(|code| layout.caption(code, TELLING));
     References {
-        invoice: invoice.map(Run::cite_text),
+        invoice: invoice.map(Snippet::cite_text),
         is_invoice_sure: caption.is_some_and(|caption| caption.words.strays() == 0),
         order: labelled(Order),
         payment: labelled(PaymentReference).or_else(|| creditor_reference(&codes)),
@@ -93,16 +93,16 @@ pub(super) fn read(sheet: &Sheet, is_credit_note: bool) -> References {
 
 /// The numbers that are plainly captioned as the document's own, best first. One in a sentence or
 /// in a row of figures is another invoice's.
-pub(super) fn own_numbers<'s>(sheet: &'s Sheet<'s>, is_credit_note: bool) -> Vec<Run<'s>> {
-    let mut scored: Vec<_> = (sheet.phrases.iter().flat_map(codes_in))
+pub(super) fn own_numbers<'s>(layout: &'s Layout<'s>, is_credit_note: bool) -> Vec<Snippet<'s>> {
+    let mut scored: Vec<_> = (layout.phrases.iter().flat_map(codes_in))
         .filter_map(|code| {
-            let caption = sheet.caption(code, TELLING).filter(|it| it.side != Side::Opening)?;
-            let score = as_invoice_number(sheet, code, caption, is_credit_note)?;
+            let caption = layout.caption(code, TELLING).filter(|it| it.side != Side::Opening)?;
+            let score = as_invoice_number(layout, code, caption, is_credit_note)?;
             let is_in_prose = code.before().strays() + code.after().strays() > 1
                 || caption.words.labels().meets(Labels::of(&[Adjustment, Paid]));
-            let is_listed = caption.side != Side::Above && leads_to_sum(sheet, code);
+            let is_listed = caption.side != Side::Above && leads_to_sum(layout, code);
             (score >= PLAIN_SCORE && !is_in_prose && !is_listed)
-                .then(|| (score - 2.0 * sheet.lateness(code.phrase), code))
+                .then(|| (score - 2.0 * layout.lateness(code.phrase), code))
         })
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -110,52 +110,56 @@ pub(super) fn own_numbers<'s>(sheet: &'s Sheet<'s>, is_credit_note: bool) -> Vec
 }
 
 /// Whether a sum follows in its row, with only figures and dates between.
-fn leads_to_sum(sheet: &Sheet, code: Run) -> bool {
-    let row = core::iter::successors(sheet.right_of(code.phrase), |cell| sheet.right_of(cell));
+fn leads_to_sum(layout: &Layout, code: Snippet) -> bool {
+    let row = core::iter::successors(layout.right_of(code.phrase), |cell| layout.right_of(cell));
     let is_dated = |cell: &Phrase| !dates_in(cell).is_empty();
     row.take_while(|cell| cell.whole().is_wordless() || is_dated(cell))
         .any(|cell| !is_dated(cell) && cell.tokens.windows(3).any(is_cents))
 }
 
 /// A number with no digit in it: one word, where nothing but the invoice's number could stand.
-fn number_in_letters<'s>(sheet: &'s Sheet<'s>, phrase: &'s Phrase<'s>) -> Option<Run<'s>> {
+fn number_in_letters<'s>(layout: &'s Layout<'s>, phrase: &'s Phrase<'s>) -> Option<Snippet<'s>> {
     let caption = phrase
         .terms
         .first()
         .filter(|term| term.tokens.start == 0 && term.labels.has(InvoiceNumber))?;
-    let mut value = trim(phrase.run(caption.tokens.clone()).after());
+    let mut value = trim(phrase.snippet(caption.tokens.clone()).after());
     if value.tokens().is_empty() {
         value = trim(
-            sheet.right_of(phrase).filter(|right| gap_across(phrase, right) < NEAR_ACROSS)?.whole(),
+            layout
+                .right_of(phrase)
+                .filter(|right| gap_across(phrase, right) < NEAR_ACROSS)?
+                .whole(),
         );
     }
     let is_one_word =
         !value.text().contains(' ') && value.strays() > 0 && value.terms().next().is_none();
-    let is_heading = sheet.below(value).is_some_and(|below| {
+    let is_heading = layout.below(value).is_some_and(|below| {
         below.whole().has_digits()
-            && sheet.left_of(below).is_some_and(|left| left.whole().has_digits())
+            && layout.left_of(below).is_some_and(|left| left.whole().has_digits())
     });
     (is_one_word && !value.has_digits() && !is_heading && !value.after().ends_with(":"))
         .then_some(value)
 }
 
 /// An ISO 11649 reference says what it is, whatever its caption.
-fn creditor_reference(codes: &[Run]) -> Option<Cited<String>> {
-    let is_one = |code: &&Run| matches!(code.tokens(), [rf, check, _, ..] if rf.key == "rf" && check.key.len() == 2 && !check.spaced);
+fn creditor_reference(codes: &[Snippet]) -> Option<Cited<String>> {
+    let is_one = |code: &&Snippet| matches!(code.tokens(), [rf, check, _, ..] if rf.key == "rf" && check.key.len() == 2 && !check.spaced);
     codes.iter().find(is_one).map(|code| code.cite_text())
 }
 
 /// The labels of the last term that says more than "No.", if no unknown word follows it.
-fn closing_labels(words: Run) -> Labels {
+fn closing_labels(words: Snippet) -> Labels {
     let says_more = |labels: Labels| !labels.has(Number) && labels.meets(TELLING);
     let term = words.terms().rfind(|term| says_more(term.labels));
-    let closing = term.filter(|term| words.phrase.run(term.tokens.end..words.end).strays() == 0);
+    let closing =
+        term.filter(|term| words.phrase.snippet(term.tokens.end..words.end).strays() == 0);
     closing.map(|term| term.labels).unwrap_or_default()
 }
 
 fn as_invoice_number(
-    sheet: &Sheet,
-    code: Run,
+    layout: &Layout,
+    code: Snippet,
     caption: Caption,
     is_credit_note: bool,
 ) -> Option<f32> {
@@ -187,7 +191,7 @@ fn as_invoice_number(
     } else if closing.meets(TITLES) {
         after_title(code, caption)?
     } else if labels.has(Number) && words.strays() <= 1 {
-        after_bare_number(sheet, code, caption)?
+        after_bare_number(layout, code, caption)?
     } else if labels.has(Reference) && words.strays() == 0 && !labels.has(Yours) {
         // On a scan, the number's own caption is more likely unread than missing.
         (code.phrase.span.channel != Channel::Ocr).then_some(3.5)?
@@ -199,32 +203,32 @@ fn as_invoice_number(
     let doubts = words.strays().min(3) as f32 * 0.7
         + if side == Side::Inline { 0.0 } else { code.after().strays().min(2) as f32 * 2.0 }
         + if is_far { 1.5 } else { 0.0 }
-        + if side == Side::Left && has_value_below(sheet, words, code) { 2.0 } else { 0.0 }
-        + if side != Side::Above && is_priced(sheet, code) { 3.5 } else { 0.0 };
+        + if side == Side::Left && has_value_below(layout, words, code) { 2.0 } else { 0.0 }
+        + if side != Side::Above && is_priced(layout, code) { 3.5 } else { 0.0 };
     Some(score + if is_the_credits { 4.0 } else { 0.0 } - doubts)
 }
 
 /// Whether the caption heads a code of its own, and shares a row with this one by chance.
-fn has_value_below(sheet: &Sheet, caption: Run, code: Run) -> bool {
+fn has_value_below(layout: &Layout, caption: Snippet, code: Snippet) -> bool {
     let is_code = |below: &Phrase| {
         gap_down(caption.phrase, below) < 1.0
             && codes_in(below).iter().any(|code| code.tokens().len() == below.tokens.len())
     };
     !caption.ends_with(":")
         && gap_across(code.phrase, caption.phrase) > TAB_GAP
-        && sheet.below(caption).is_some_and(is_code)
+        && layout.below(caption).is_some_and(is_code)
 }
 
 /// An invoice that is listed with a sum beside it is an earlier one, now deducted or recalled.
-fn is_priced(sheet: &Sheet, code: Run) -> bool {
-    let next = sheet.right_of(code.phrase).map(Phrase::whole);
-    sheet.lateness(code.phrase) > HEAD_OF_PAGE
+fn is_priced(layout: &Layout, code: Snippet) -> bool {
+    let next = layout.right_of(code.phrase).map(Phrase::whole);
+    layout.lateness(code.phrase) > HEAD_OF_PAGE
         && next.is_some_and(|next| next.is_wordless() && next.tokens().windows(3).any(is_cents))
         && next.is_some_and(|next| dates_in(next.phrase).is_empty())
 }
 
 /// As in `Invoice 1042`. An address or a telephone number may stand by the title as well.
-fn after_title(code: Run, caption: Caption) -> Option<f32> {
+fn after_title(code: Snippet, caption: Caption) -> Option<f32> {
     if caption.side == Side::Inline {
         return (!caption.words.ends_with("(")).then_some(7.5);
     }
@@ -234,16 +238,16 @@ fn after_title(code: Run, caption: Caption) -> Option<f32> {
 }
 
 /// As in `No. 1042`, which may also head a column of items or begin an address.
-fn after_bare_number(sheet: &Sheet, code: Run, caption: Caption) -> Option<f32> {
+fn after_bare_number(layout: &Layout, code: Snippet, caption: Caption) -> Option<f32> {
     let phrase = caption.words.phrase;
-    let above = sheet.above(phrase.whole()).filter(|above| gap_down(above, phrase) < 3.0);
-    let mut beside = [above, sheet.left_of(phrase)].into_iter().flatten();
+    let above = layout.above(phrase.whole()).filter(|above| gap_down(above, phrase) < 3.0);
+    let mut beside = [above, layout.left_of(phrase)].into_iter().flatten();
     let is_by_title = caption.words.before().labels().meets(TITLES)
         || beside.any(|other| other.whole().labels().meets(TITLES));
     let is_short = code.key().len() < 3;
     let heads_items = match caption.side {
-        Side::Above => is_short || sheet.heads_items(phrase),
-        _ => is_short && !is_by_title && sheet.lateness(phrase) > 0.4,
+        Side::Above => is_short || layout.heads_items(phrase),
+        _ => is_short && !is_by_title && layout.lateness(phrase) > 0.4,
     };
     let is_address = code.after().strays() > 0 && !code.after().labels().meets(DATES);
     let is_qualified = caption.words.strays() > 0;
@@ -260,19 +264,19 @@ fn is_cents(tokens: &[Token]) -> bool {
         if units.is_digits() && mark.is_any(".,") && cents.key.len() == 2 && units.key.len() != 4)
 }
 
-pub(super) fn is_date_or_amount(code: Run) -> bool {
+pub(super) fn is_date_or_amount(code: Snippet) -> bool {
     let has_cents = is_cents(code.tokens());
     let is_date = dates_in(code.phrase)
         .iter()
-        .any(|date| date.run.start <= code.start && code.start < date.run.end);
+        .any(|date| date.snippet.start <= code.start && code.start < date.snippet.end);
     is_date || (has_cents && !code.tokens().iter().any(Token::is_word))
 }
 
 /// The identifiers in a phrase: unbroken text with a digit, and what plainly continues it.
-pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
+pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
     let pieces = pieces(phrase);
     let dates = dates_in(phrase);
-    let is_dated = |piece: &Run| dates.iter().any(|date| date.run.overlaps(*piece));
+    let is_dated = |piece: &Snippet| dates.iter().any(|date| date.snippet.overlaps(*piece));
     let (mut codes, mut at) = (Vec::new(), 0);
     while let Some(&piece) = pieces.get(at) {
         let previous = at.checked_sub(1).map(|previous| pieces[previous]);
@@ -291,10 +295,11 @@ pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
             at += 1;
         }
         // `80101911/26.06.2025` is a number and a date.
-        if let Some(date) =
-            dates.iter().find(|date| date.run.start > piece.start && date.run.end == code.end)
+        if let Some(date) = dates
+            .iter()
+            .find(|date| date.snippet.start > piece.start && date.snippet.end == code.end)
         {
-            code = trim(phrase.run(code.start..date.run.start));
+            code = trim(phrase.snippet(code.start..date.snippet.start));
         }
         if code.has_digits() && code.text().len() <= MAX_CODE_BYTES {
             codes.push(code);
@@ -303,7 +308,7 @@ pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
     codes
 }
 
-fn is_prefix(letters: Run, piece: Run) -> bool {
+fn is_prefix(letters: Snippet, piece: Snippet) -> bool {
     // `FT 2026/153` is no sum in forints.
     let is_sum = letters.has(Currency) && !piece.text().contains('/');
     matches!(letters.tokens(), [word] if word.is_word() && word.key.len() <= MAX_PREFIX_LETTERS)
@@ -314,8 +319,8 @@ fn is_prefix(letters: Run, piece: Run) -> bool {
         && (letters.before().ends_with(":") || lead_in(letters).strays() == 0)
 }
 
-fn continues(code: Run, next: Run) -> bool {
-    let is_joined = match code.phrase.run(code.end..next.start).tokens() {
+fn continues(code: Snippet, next: Snippet) -> bool {
+    let is_joined = match code.phrase.snippet(code.end..next.start).tokens() {
         [] => next.tokens().iter().all(|token| !token.is_lower_case()),
         [link] => link.is_any("/") || (link.is_any(DASHES) && next.after().tokens().is_empty()),
         _ => false,
@@ -324,7 +329,7 @@ fn continues(code: Run, next: Run) -> bool {
 }
 
 /// The stretches between spaces and separators, without the punctuation at their ends.
-fn pieces<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
+fn pieces<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
     let ends_caption = |at: usize| {
         let is_caption =
             |labels: Labels| labels.has(Number) || labels.meets(OWN_NUMBER) || labels.has(VatId);
@@ -347,17 +352,17 @@ fn pieces<'s>(phrase: &'s Phrase<'s>) -> Vec<Run<'s>> {
             || token.is_any("(")
             || ends_caption(at)
         {
-            pieces.push(trim(phrase.run(start..at)));
+            pieces.push(trim(phrase.snippet(start..at)));
             start = at;
         }
     }
-    pieces.push(trim(phrase.run(start..phrase.tokens.len())));
+    pieces.push(trim(phrase.snippet(start..phrase.tokens.len())));
     pieces.retain(|piece| !piece.tokens().is_empty());
     pieces
 }
 
-fn trim(run: Run<'_>) -> Run<'_> {
-    let leading = run.tokens().iter().take_while(|token| token.is_sign()).count();
-    let trailing = run.tokens().iter().rev().take_while(|token| token.is_sign()).count();
-    run.phrase.run(run.start + leading..run.end - trailing)
+fn trim(snippet: Snippet<'_>) -> Snippet<'_> {
+    let leading = snippet.tokens().iter().take_while(|token| token.is_sign()).count();
+    let trailing = snippet.tokens().iter().rev().take_while(|token| token.is_sign()).count();
+    snippet.phrase.snippet(snippet.start + leading..snippet.end - trailing)
 }

@@ -9,10 +9,10 @@ use countersign_domain::{
 
 use super::{
     addresses::{self, FOOTER, is_address_line},
+    layout::{Layout, best, gap_down},
     names,
     parties::{Blocks, Party, block_from, block_up_to},
-    phrase::{Phrase, Run, web_addresses},
-    sheet::{Sheet, best, gap_down},
+    phrase::{Phrase, Snippet, web_addresses},
     tokens::fold,
     vocabulary::Label,
 };
@@ -57,11 +57,11 @@ enum Sign {
 struct Candidate<'a> {
     signs: BTreeMap<Sign, f32>,
     /// Each mention, with how good a spelling of the name it is.
-    mentions: Vec<(f32, Run<'a>)>,
+    mentions: Vec<(f32, Snippet<'a>)>,
 }
 
 impl<'a> Candidate<'a> {
-    fn add(&mut self, name: Run<'a>, signs: impl IntoIterator<Item = (Sign, f32)>) {
+    fn add(&mut self, name: Snippet<'a>, signs: impl IntoIterator<Item = (Sign, f32)>) {
         let mut spelling = 0.0;
         for (sign, points) in signs {
             let known = self.signs.entry(sign).or_insert(points);
@@ -83,20 +83,20 @@ pub(super) struct Supplier {
 }
 
 pub(super) fn read<'s>(
-    sheet: &'s Sheet<'s>,
+    layout: &'s Layout<'s>,
     blocks: &Blocks<'s>,
     our_name: Option<&str>,
 ) -> Option<Supplier> {
-    let domains = domains(sheet, blocks);
+    let domains = domains(layout, blocks);
     let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
-    let mut mention = |name: Run<'s>, signs: Vec<(Sign, f32)>| {
+    let mut mention = |name: Snippet<'s>, signs: Vec<(Sign, f32)>| {
         let signs = signs.into_iter().chain(signs_of_name(name, &domains));
         candidates.entry(names::key(name)).or_default().add(name, signs);
     };
     let mut rank = 0;
-    for phrase in &sheet.phrases {
+    for phrase in &layout.phrases {
         if let Some(name) = names::opening(phrase.whole()) {
-            let signs = signs_of_line(sheet, blocks, name, rank);
+            let signs = signs_of_line(layout, blocks, name, rank);
             rank += usize::from(blocks.party_of(phrase) != Some(Party::Buyer));
             mention(name, signs.collect());
         }
@@ -128,16 +128,16 @@ pub(super) fn read<'s>(
     let mentions =
         core::iter::once(name).chain(chosen.mentions.iter().map(|(_, mention)| *mention));
     Some(Supplier {
-        name: in_full(sheet, name),
+        name: in_full(layout, name),
         key: names::key(name),
-        address: mentions.into_iter().find_map(|name| address(sheet, name)),
+        address: mentions.into_iter().find_map(|name| address(layout, name)),
     })
 }
 
 /// The name with its other half, where it is broken over two lines of the same type.
-fn in_full<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Cited<String> {
+fn in_full<'s>(layout: &'s Layout<'s>, name: Snippet<'s>) -> Cited<String> {
     let line = name.phrase;
-    let is_whole = |run: Run| run.tokens().len() == run.phrase.tokens.len();
+    let is_whole = |snippet: Snippet| snippet.tokens().len() == snippet.phrase.tokens.len();
     let is_one_name = |&(upper, lower): &(&Phrase, &Phrase)| {
         let (first, second) = (upper.whole(), lower.whole());
         let is_set_alike = upper.at.size == lower.at.size
@@ -146,8 +146,8 @@ fn in_full<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Cited<String> {
         let is_only_form = second.has(Label::LegalForm) && names::key(second).is_empty();
         // A person over a firm is an address, so two lines that stand alone are needed.
         let stands_alone = names::has_legal_form(second)
-            && sheet.below(second).is_none_or(|next| gap_down(lower, next) > LINE_GAP)
-            && block_up_to(sheet, upper).count() == 1;
+            && layout.below(second).is_none_or(|next| gap_down(lower, next) > LINE_GAP)
+            && block_up_to(layout, upper).count() == 1;
         is_set_alike
             && names::opening(first).is_some()
             && !names::has_legal_form(first)
@@ -155,8 +155,8 @@ fn in_full<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Cited<String> {
             && (is_only_form || stands_alone && names::opening(second).is_some_and(is_whole))
     };
     let pairs = [
-        sheet.above(name).map(|above| (above, line)),
-        sheet.below(name).map(|below| (line, below)),
+        layout.above(name).map(|above| (above, line)),
+        layout.below(name).map(|below| (line, below)),
     ];
     let halves = pairs.into_iter().flatten().find(is_one_name).filter(|_| is_whole(name));
     halves
@@ -164,7 +164,7 @@ fn in_full<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Cited<String> {
         .unwrap_or_else(|| name.cite_text())
 }
 
-fn joined(lines: &[Run], separator: &str) -> Option<Cited<String>> {
+fn joined(lines: &[Snippet], separator: &str) -> Option<Cited<String>> {
     let texts: Vec<&str> = lines.iter().map(|line| line.text().trim_end_matches(',')).collect();
     Some(Cited::new(
         texts.join(separator),
@@ -177,7 +177,7 @@ fn holding<const N: usize>(signs: [(bool, Sign, f32); N]) -> impl Iterator<Item 
 }
 
 fn signs_of_name(
-    name: Run,
+    name: Snippet,
     domains: &BTreeSet<String>,
 ) -> impl Iterator<Item = (Sign, f32)> + use<> {
     let key = names::key(name);
@@ -196,38 +196,38 @@ fn signs_of_name(
 
 /// `rank` counts the names that come before this one, the buyer's aside.
 fn signs_of_line(
-    sheet: &Sheet,
+    layout: &Layout,
     blocks: &Blocks,
-    name: Run,
+    name: Snippet,
     rank: usize,
 ) -> impl Iterator<Item = (Sign, f32)> + use<> {
     let phrase = name.phrase;
-    let block = block_from(sheet, phrase.whole());
-    let above = sheet.above(phrase.whole());
+    let block = block_from(layout, phrase.whole());
+    let above = layout.above(phrase.whole());
     let heads_block = names::has_legal_form(name)
         || !above.is_some_and(|above| {
             gap_down(above, phrase) < 1.0 && names::opening(above.whole()).is_some()
         });
     let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
-    let lateness = sheet.lateness(phrase);
-    let is_high = !sheet.is_mail && !is_buyers && lateness < LETTERHEAD;
-    let is_low = !sheet.is_mail && phrase.depth() > FOOTER;
+    let lateness = layout.lateness(phrase);
+    let is_high = !layout.is_mail && !is_buyers && lateness < LETTERHEAD;
+    let is_low = !layout.is_mail && phrase.depth() > FOOTER;
     // OCR makes words of any logo, and mostly the wrong ones.
     let is_logo =
-        phrase.span.channel == Channel::Ocr && phrase.at.size > LOGO_SCALE * sheet.body_size;
+        phrase.span.channel == Channel::Ocr && phrase.at.size > LOGO_SCALE * layout.body_size;
     let is_signed = above
         .is_some_and(|above| above.whole().has(Label::SignOff) && gap_down(above, phrase) < 6.0);
     let has_address = addresses::is_address(&block);
     let has_contacts = addresses::has_particulars(&block);
-    let is_value = sheet.left_of(phrase).is_some_and(|left| left.whole().ends_with(":"))
+    let is_value = layout.left_of(phrase).is_some_and(|left| left.whole().ends_with(":"))
         && blocks.party_of(phrase).is_none();
-    let has_figures = sheet.row_of(phrase).filter(|cell| cell.whole().is_wordless()).count() >= 2;
+    let has_figures = layout.row_of(phrase).filter(|cell| cell.whole().is_wordless()).count() >= 2;
     holding([
         (names::is_sender_line(phrase) && !is_buyers, Sign::SenderLine, 5.0),
         (is_high && !is_value, Sign::Letterhead, (3.5 - rank as f32).max(0.5) - 3.0 * lateness),
-        (is_high && !is_logo, Sign::LargeType, 2.5 * sheet.prominence(phrase)),
+        (is_high && !is_logo, Sign::LargeType, 2.5 * layout.prominence(phrase)),
         (is_low && heads_block, Sign::Footer, 1.5),
-        (!is_buyers && addresses::is_imprint(sheet, name, &block), Sign::Imprint, 3.0),
+        (!is_buyers && addresses::is_imprint(layout, name, &block), Sign::Imprint, 3.0),
         (is_signed, Sign::Signature, 3.0),
         (has_address && !is_buyers, Sign::HeadsAddress, if heads_block { 2.0 } else { 1.0 }),
         (has_contacts && heads_block && !is_buyers, Sign::HeadsContacts, 1.5),
@@ -237,9 +237,9 @@ fn signs_of_line(
 }
 
 /// The telling part of each domain outside the buyer's lines: `brindletools` of `brindle-tools.co.uk`.
-fn domains(sheet: &Sheet, blocks: &Blocks) -> BTreeSet<String> {
+fn domains(layout: &Layout, blocks: &Blocks) -> BTreeSet<String> {
     let sellers =
-        sheet.phrases.iter().filter(|phrase| blocks.party_of(phrase) != Some(Party::Buyer));
+        layout.phrases.iter().filter(|phrase| blocks.party_of(phrase) != Some(Party::Buyer));
     let stems = sellers.flat_map(web_addresses).filter_map(|address| {
         let text = address.text().to_lowercase();
         let host = text.rsplit('@').next()?.rsplit("//").next()?.split('/').next()?;
@@ -250,12 +250,12 @@ fn domains(sheet: &Sheet, blocks: &Blocks) -> BTreeSet<String> {
 }
 
 /// The rest of a one-line address, or the lines of one under the name.
-fn address<'s>(sheet: &'s Sheet<'s>, name: Run<'s>) -> Option<Cited<String>> {
-    let lines: Vec<Run> = if name.start == 0 && names::is_sender_line(name.phrase) {
+fn address<'s>(layout: &'s Layout<'s>, name: Snippet<'s>) -> Option<Cited<String>> {
+    let lines: Vec<Snippet> = if name.start == 0 && names::is_sender_line(name.phrase) {
         let signs = name.after().tokens().iter().take_while(|token| token.is_sign()).count();
-        vec![name.phrase.run(name.end + signs..name.phrase.tokens.len())]
+        vec![name.phrase.snippet(name.end + signs..name.phrase.tokens.len())]
     } else {
-        let below = block_from(sheet, name).into_iter().skip(1).take(MAX_ADDRESS_LINES + 1);
+        let below = block_from(layout, name).into_iter().skip(1).take(MAX_ADDRESS_LINES + 1);
         below
             .skip_while(|line| !is_address_line(*line))
             .take_while(|line| is_address_line(*line))

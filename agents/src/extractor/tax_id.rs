@@ -5,11 +5,11 @@ use countersign_domain::evidence::Cited;
 use super::{
     addresses::FOOTER,
     caption::Side,
+    layout::{Layout, best},
     names,
     parties::{Blocks, Party, block_up_to},
-    phrase::Run,
+    phrase::Snippet,
     references::{codes_in, is_date_or_amount},
-    sheet::{Sheet, best},
     tokens::Token,
     vocabulary::{Label::*, Labels, VOCABULARY},
 };
@@ -24,18 +24,18 @@ const MIN_DIGITS: usize = 6;
 
 /// `supplier` is the supplier's name, as [`names::key`] gives it.
 pub(super) fn read(
-    sheet: &Sheet,
+    layout: &Layout,
     blocks: &Blocks,
     supplier: Option<&str>,
 ) -> Option<Cited<String>> {
-    let codes = sheet.phrases.iter().flat_map(codes_in).filter(|code| could_be_one(*code));
+    let codes = layout.phrases.iter().flat_map(codes_in).filter(|code| could_be_one(*code));
     let id =
-        best(codes.filter_map(|code| Some((score(sheet, blocks, supplier, code)?, code))), 0.0)?;
+        best(codes.filter_map(|code| Some((score(layout, blocks, supplier, code)?, code))), 0.0)?;
     let id = without_caption(id);
     Some(id.cite(id.text().split_whitespace().collect()))
 }
 
-fn could_be_one(code: Run) -> bool {
+fn could_be_one(code: Snippet) -> bool {
     let key = code.key();
 
     LENGTHS.contains(&key.len())
@@ -44,7 +44,7 @@ fn could_be_one(code: Run) -> bool {
 }
 
 /// Drops a caption that touches the number, as in `NIP5260001246` and `CHE-123.456.789-MWST`.
-fn without_caption(code: Run<'_>) -> Run<'_> {
+fn without_caption(code: Snippet<'_>) -> Snippet<'_> {
     let is_caption = |at: usize| {
         code.phrase.term_at(at).is_some_and(|term| {
             term.labels.meets(OWN) && term.key.len() > 2 && term.tokens.start >= code.start
@@ -53,11 +53,11 @@ fn without_caption(code: Run<'_>) -> Run<'_> {
     let is_padding = |at: &usize| is_caption(*at) || code.phrase.tokens[*at].is_sign();
     let start = (code.start..code.end).find(|at| !is_padding(at)).unwrap_or(code.start);
     let last = (start..code.end).rfind(|at| !is_padding(at)).unwrap_or(start);
-    code.phrase.run(start..last + 1)
+    code.phrase.snippet(start..last + 1)
 }
 
 /// Whether it opens with a country's code and is as long as that country's VAT ids are.
-fn has_vat_shape(code: Run) -> bool {
+fn has_vat_shape(code: Snippet) -> bool {
     let key = code.key().to_uppercase();
     let Some((prefix, rest)) = key.split_at_checked(2) else { return false };
     code.tokens().first().is_some_and(Token::is_word)
@@ -67,9 +67,9 @@ fn has_vat_shape(code: Run) -> bool {
 }
 
 /// An id under an address with no caption belongs to the name that heads it.
-fn by_name_above(sheet: &Sheet, line: Run, supplier: Option<&str>) -> f32 {
-    let above = block_up_to(sheet, line.phrase).filter_map(|line| names::opening(line.whole()));
-    let above: Vec<Run> = above.collect();
+fn by_name_above(layout: &Layout, line: Snippet, supplier: Option<&str>) -> f32 {
+    let above = block_up_to(layout, line.phrase).filter_map(|line| names::opening(line.whole()));
+    let above: Vec<Snippet> = above.collect();
     if above.iter().any(|name| Some(names::key(*name).as_str()) == supplier) {
         2.0
     } else if above.iter().any(|name| names::has_legal_form(*name)) {
@@ -79,9 +79,9 @@ fn by_name_above(sheet: &Sheet, line: Run, supplier: Option<&str>) -> f32 {
     }
 }
 
-fn score(sheet: &Sheet, blocks: &Blocks, supplier: Option<&str>, code: Run) -> Option<f32> {
+fn score(layout: &Layout, blocks: &Blocks, supplier: Option<&str>, code: Snippet) -> Option<f32> {
     let code = without_caption(code);
-    let caption = sheet.caption(code, TELLING);
+    let caption = layout.caption(code, TELLING);
     let labels = caption.map(|caption| caption.words.labels()).unwrap_or_default();
     let is_after_others = caption.is_some_and(|caption| caption.side == Side::Opening);
     let named = match caption {
@@ -109,7 +109,7 @@ fn score(sheet: &Sheet, blocks: &Blocks, supplier: Option<&str>, code: Run) -> O
         Some(Party::Buyer) => return None,
         Some(Party::Seller) => 3.0,
         _ if code.phrase.depth() > FOOTER => 1.0,
-        _ => by_name_above(sheet, caption.map_or(code, |caption| caption.words), supplier),
+        _ => by_name_above(layout, caption.map_or(code, |caption| caption.words), supplier),
     };
     let evidence = named + if has_vat_shape(code) { 3.0 } else { 0.0 };
     (evidence > 0.0).then_some(evidence + owned)

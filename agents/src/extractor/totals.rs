@@ -9,8 +9,8 @@ use super::{
     amounts::Amount,
     calendar::dates_in,
     caption::{Caption, Side},
+    layout::{Layout, best},
     locale,
-    sheet::{Sheet, best},
     vocabulary::{Label, Labels, Money, VOCABULARY},
 };
 use crate::prelude::*;
@@ -99,12 +99,13 @@ pub(super) struct Totals<'a> {
 
 pub(super) type NetAndTax<'a> = (Amount<'a>, Option<Amount<'a>>);
 
-pub(super) fn read<'s>(sheet: &'s Sheet<'s>, amounts: &[Amount<'s>]) -> Totals<'s> {
-    let mut figures: Vec<_> = amounts.iter().filter_map(|amount| figure(sheet, *amount)).collect();
-    drop_conversions(sheet, &mut figures);
+pub(super) fn read<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Totals<'s> {
+    let mut figures: Vec<_> = amounts.iter().filter_map(|amount| figure(layout, *amount)).collect();
+    drop_conversions(layout, &mut figures);
     let sums = Sums::of(&figures);
     let scored = figures.iter().enumerate().filter_map(|(at, figure)| {
-        let score = by_caption(sheet, figure)? + sums.support(figure) + by_neighbours(&figures, at);
+        let score =
+            by_caption(layout, figure)? + sums.support(figure) + by_neighbours(&figures, at);
         Some((score, (score, figure)))
     });
     let Some((score, total)) = best(scored, MIN_SCORE) else { return Totals::default() };
@@ -122,22 +123,23 @@ pub(super) fn read<'s>(sheet: &'s Sheet<'s>, amounts: &[Amount<'s>]) -> Totals<'
     }
 }
 
-fn figure<'s>(sheet: &'s Sheet<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
-    let run = amount.run;
+fn figure<'s>(layout: &'s Layout<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
+    let snippet = amount.snippet;
     let is_count = !amount.looks_like_money();
     if is_count
-        && (!run.after().is_wordless()
-            || dates_in(run.phrase).iter().any(|date| date.run.overlaps(run)))
+        && (!snippet.after().is_wordless()
+            || dates_in(snippet.phrase).iter().any(|date| date.snippet.overlaps(snippet)))
     {
         return None;
     }
-    let caption = sheet.caption_in_table(run, TELLING);
+    let caption = layout.caption_in_table(snippet, TELLING);
     if is_count && caption.is_none_or(|caption| caption.words.labels().meets(OF_NO_MONEY)) {
         return None;
     }
     // Some put the caption last: `$20.00 due 3 May`.
     let trailing = || {
-        let words = run.phrase.run(run.end..run.phrase.tokens.len().min(run.end + 3));
+        let words =
+            snippet.phrase.snippet(snippet.end..snippet.phrase.tokens.len().min(snippet.end + 3));
         words.has(Label::Due).then_some(Caption { words, side: Side::Opening })
     };
     let caption = caption.or_else(trailing);
@@ -149,26 +151,26 @@ fn figure<'s>(sheet: &'s Sheet<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
 }
 
 /// A currency that first appears after a total restates it, mostly for the tax office.
-fn drop_conversions(sheet: &Sheet, figures: &mut Vec<Figure>) {
+fn drop_conversions(layout: &Layout, figures: &mut Vec<Figure>) {
     let is_total = |figure: &&Figure| {
         figure.role.is_total()
             && figure.is_beside_caption()
             && figure.strays() == 0
             && figure.amount.looks_like_money()
     };
-    let Some(first) = figures.iter().find(is_total).map(|total| total.amount.run.phrase) else {
+    let Some(first) = figures.iter().find(is_total).map(|total| total.amount.snippet.phrase) else {
         return;
     };
-    let end = sheet.row_of(first).map(|cell| cell.index).fold(first.index, usize::max);
+    let end = layout.row_of(first).map(|cell| cell.index).fold(first.index, usize::max);
     let mut billed: Vec<&Money> = Vec::new();
-    for (money, _) in sheet.phrases[..=end].iter().flat_map(locale::mentions) {
+    for (money, _) in layout.phrases[..=end].iter().flat_map(locale::mentions) {
         if !billed.contains(&money) {
             billed.push(money);
         }
     }
     figures.retain(|Figure { amount, .. }| {
         let money = amount.currency.and_then(|term| VOCABULARY.currency(term.key));
-        amount.run.phrase.index <= end
+        amount.snippet.phrase.index <= end
             || billed.is_empty()
             || money.is_none_or(|money| billed.iter().any(|known| known.may_be(money)))
     });
@@ -176,7 +178,7 @@ fn drop_conversions(sheet: &Sheet, figures: &mut Vec<Figure>) {
 
 /// As in `€119.00 incl. VAT` and `119,00 € TTC`.
 fn is_called_gross(amount: Amount) -> bool {
-    let words = amount.run.after();
+    let words = amount.snippet.after();
     let next = words
         .terms()
         .find(|term| !term.labels.has(Label::Currency))
@@ -217,7 +219,7 @@ fn role(labels: Labels) -> Role {
 }
 
 /// How much a figure's caption and type make it look like the total.
-fn by_caption(sheet: &Sheet, figure: &Figure) -> Option<f32> {
+fn by_caption(layout: &Layout, figure: &Figure) -> Option<f32> {
     let named = match figure.role {
         Role::GrandTotal => 7.5,
         Role::Total => 6.0,
@@ -242,7 +244,7 @@ fn by_caption(sheet: &Sheet, figure: &Figure) -> Option<f32> {
         _ => 0.0,
     };
     let diluted = 0.6 * figure.strays().min(4) as f32;
-    Some(named + placed + written - diluted + sheet.prominence(amount.run.phrase))
+    Some(named + placed + written - diluted + layout.prominence(amount.snippet.phrase))
 }
 
 /// Rewards a figure that is the sum of the two or three before it, whatever they are called.
@@ -351,14 +353,15 @@ fn plainly_stated<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<NetAndTa
         figure.is_beside_caption()
             && figure.strays() == 0
             && figure.amount.looks_like_money()
-            && figure.amount.run.phrase.span.channel != Channel::Ocr
+            && figure.amount.snippet.phrase.span.channel != Channel::Ocr
     };
     // The items under a column heading such as "Net" are no rivals of the sum below them.
     let rivals = |role| of_role(figures, role).filter(|figure| figure.is_beside_caption()).count();
     let is_only = |figure: &Figure, role| {
         figure.role == role && rivals(role) == 1 && is_plain(figure) && !figure.is_inclusive()
     };
-    let at = figures.iter().position(|figure| figure.amount.run.overlaps(total.amount.run))?;
+    let at =
+        figures.iter().position(|figure| figure.amount.snippet.overlaps(total.amount.snippet))?;
     let is_taxed = of_role(figures, Role::Tax).next().is_some() || total.is_inclusive();
     let (net, tax) = match &figures[..at] {
         [.., net, tax] if is_only(tax, Role::Tax) => (net, Some(tax.amount)),

@@ -7,7 +7,7 @@ use countersign_domain::{
     signal::extractor::{ILLEGIBLE, UNKNOWN_XML, UNREADABLE},
 };
 
-use super::{einvoice, sheet::seen};
+use super::{einvoice, layout::seen};
 use crate::prelude::*;
 
 /// OCR finds a few letters in any picture.

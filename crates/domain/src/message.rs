@@ -63,7 +63,8 @@ fn find(spans: &[Span], id: SpanId) -> Option<&Span> {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mail {
-    pub arrival: Arrival,
+    #[serde(rename = "arrival")]
+    pub carriage: Carriage,
     /// Headers from the top down, then the lines of the body, then its links.
     pub spans: Vec<Span>,
     pub from: Vec<Mailbox>,
@@ -90,7 +91,7 @@ impl Mail {
 /// How a mail reached us. Only a delivered mail's headers were seen by our own server.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Arrival {
+pub enum Carriage {
     #[default]
     Delivered,
     Attached,

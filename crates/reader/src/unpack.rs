@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use countersign_domain::message::{Arrival, Mail};
+use countersign_domain::message::{Carriage, Mail};
 use sha2::{Digest, Sha256};
 use zip::{ZipArchive, result::ZipError};
 
@@ -120,7 +120,7 @@ impl Unpacked {
 
     fn add_letter(&mut self, letter: Letter, depth: usize) {
         let (mails, parts) =
-            letter.read(if depth == 0 { Arrival::Delivered } else { Arrival::Attached });
+            letter.read(if depth == 0 { Carriage::Delivered } else { Carriage::Attached });
         self.mails.extend(mails);
         parts.into_iter().for_each(|part| self.add(part, depth + 1));
     }

@@ -2,7 +2,7 @@ mod results;
 
 use countersign_domain::{
     evidence::{Cited, Source},
-    message::{Arrival, Channel, Mail, Place, Span},
+    message::{Carriage, Channel, Mail, Place, Span},
     signal::{Signal, Weight, domain_sentinel::*},
     token::ToolError,
     tools::domains::{DkimOutcome, DkimSignature, Registration, Sweep},
@@ -137,7 +137,7 @@ fn a_lookalike_cites_the_header_and_the_record() {
 #[test]
 fn a_forwarded_sender_is_judged_and_lends_no_trust() {
     let forward = |outer, inner| {
-        let inner = Mail { arrival: Arrival::Inline, ..mail(&[("From", inner), FAILED], "") };
+        let inner = Mail { carriage: Carriage::Inline, ..mail(&[("From", inner), FAILED], "") };
         raised_by(&case(vec![mail(&[("From", outer)], ""), inner], vec![page("Invoice")]), BRINDLE)
     };
     assert!(forward("jo@harbourlinefoods.com", GENUINE).is_empty());
@@ -155,7 +155,7 @@ fn a_sender_is_known_only_if_the_supplier_or_a_listed_platform_wrote() {
     };
     let from = |sender| mail(&[("From", sender), ("Reply-To", GENUINE)], "");
     let forward = |outer, inner| {
-        vec![mail(&[("From", outer)], ""), Mail { arrival: Arrival::Inline, ..from(inner) }]
+        vec![mail(&[("From", outer)], ""), Mail { carriage: Carriage::Inline, ..from(inner) }]
     };
     for sender in [GENUINE, "messaging-service@post.xero.com"] {
         assert!(is_known(vec![from(sender)]), "{sender}");
@@ -173,7 +173,7 @@ fn a_sender_is_known_only_if_the_supplier_or_a_listed_platform_wrote() {
 fn mails_forwarded_together_do_not_accuse_each_other() {
     let together = |senders: [&str; 2]| {
         let attached =
-            senders.map(|it| Mail { arrival: Arrival::Attached, ..mail(&[("From", it)], "") });
+            senders.map(|it| Mail { carriage: Carriage::Attached, ..mail(&[("From", it)], "") });
         let mails = [mail(&[("From", "jo@harbourlinefoods.com")], "")].into_iter().chain(attached);
         raised_by(&case(mails.collect(), vec![page("Invoice")]), BRINDLE)
     };

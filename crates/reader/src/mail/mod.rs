@@ -13,7 +13,7 @@ mod thread;
 mod tnef;
 mod wording;
 
-use countersign_domain::message::{Arrival, Channel, Mail};
+use countersign_domain::message::{Carriage, Channel, Mail};
 
 pub(crate) use self::body::{Body, spans as body_spans};
 use self::head::Head;
@@ -45,7 +45,7 @@ impl Part {
 
 impl Letter {
     /// The mail itself, then any that it forwards in its body; and what they carry.
-    pub(crate) fn read(mut self, arrival: Arrival) -> (Vec<Mail>, Vec<Part>) {
+    pub(crate) fn read(mut self, carriage: Carriage) -> (Vec<Mail>, Vec<Part>) {
         self.unwrap_parts();
         let Self { head, shown, alternative, mut parts } = self;
         parts.extend(shown.pictures.into_iter().map(|bytes| Part::File { name: None, bytes }));
@@ -62,11 +62,11 @@ impl Letter {
             section.head.add_senders_of(other.head);
             body::add_differences(&mut section.lines, other.lines);
         }
-        let arrivals = [arrival].into_iter().chain(std::iter::repeat(Arrival::Inline));
-        let mails = sections.into_iter().chain(others).zip(arrivals).map(|(section, arrival)| {
+        let carriages = [carriage].into_iter().chain(std::iter::repeat(Carriage::Inline));
+        let mails = sections.into_iter().chain(others).zip(carriages).map(|(section, carriage)| {
             let Head { mut spans, from, reply_to } = section.head;
             spans.extend(body::spans(section.lines, Channel::Mail));
-            Mail { arrival, spans, from, reply_to }
+            Mail { carriage, spans, from, reply_to }
         });
         (mails.collect(), parts)
     }

@@ -1,6 +1,6 @@
 //! Headers, bodies, forwards and replies.
 
-use countersign_domain::message::Arrival;
+use countersign_domain::message::Carriage;
 
 use super::{build::*, *};
 
@@ -12,11 +12,11 @@ fn plain(subject: &str, body: &str) -> Message {
     read(mail(subject, &part("text/plain; charset=utf-8", body)))
 }
 
-fn senders(message: &Message) -> Vec<(Arrival, &str)> {
+fn senders(message: &Message) -> Vec<(Carriage, &str)> {
     message
         .mails
         .iter()
-        .flat_map(|mail| mail.from.iter().map(|from| (mail.arrival, from.address.as_str())))
+        .flat_map(|mail| mail.from.iter().map(|from| (mail.carriage, from.address.as_str())))
         .collect()
 }
 
@@ -195,8 +195,8 @@ fn inline_forwards_are_unwrapped() {
             assert_eq!(
                 senders(&message),
                 [
-                    (Arrival::Delivered, "jo@brindle.example"),
-                    (Arrival::Inline, "ash@alder.example")
+                    (Carriage::Delivered, "jo@brindle.example"),
+                    (Carriage::Inline, "ash@alder.example")
                 ],
                 "{subject}"
             );
@@ -238,7 +238,10 @@ fn an_attached_mail_is_unwrapped_with_its_files() {
     for message in [read(as_message), read(mail_with("7.eml", &inner))] {
         assert_eq!(
             senders(&message),
-            [(Arrival::Delivered, "jo@brindle.example"), (Arrival::Attached, "ash@alder.example")]
+            [
+                (Carriage::Delivered, "jo@brindle.example"),
+                (Carriage::Attached, "ash@alder.example")
+            ]
         );
         assert_eq!(on(&message, Channel::Xml), ["7"]);
     }

@@ -1,6 +1,6 @@
 //! XML, archives, Outlook's formats, signatures, and files that cannot be read.
 
-use countersign_domain::message::{Arrival, Format};
+use countersign_domain::message::{Carriage, Format};
 
 use super::{build::*, *};
 use crate::limits;
@@ -150,12 +150,12 @@ fn an_outlook_file_is_a_mail() {
     assert_eq!(shown(&message), ["Please handle.", "Our invoice.", "7"]);
     let [outer, inner] = &message.mails[..] else { panic!("{:?}", message.mails) };
     assert_eq!(
-        (outer.arrival, outer.from[0].address.as_str()),
-        (Arrival::Delivered, "jo@brindle.example")
+        (outer.carriage, outer.from[0].address.as_str()),
+        (Carriage::Delivered, "jo@brindle.example")
     );
     assert_eq!(
-        (inner.arrival, inner.reply_to[0].address.as_str()),
-        (Arrival::Attached, "ash@birch.example")
+        (inner.carriage, inner.reply_to[0].address.as_str()),
+        (Carriage::Attached, "ash@birch.example")
     );
 }
 

@@ -5,7 +5,7 @@ use alloc::collections::BTreeSet;
 use countersign_domain::message::{Channel, Document, Mail, PageSize, Place, Span};
 
 use super::{
-    phrase::{Phrase, Rect, Run, Setting},
+    phrase::{Phrase, Rect, Setting, Snippet},
     vocabulary::Label,
 };
 use crate::{prelude::*, text::bytes_within};
@@ -22,7 +22,7 @@ const LETTER_WIDTH: f32 = 6.0;
 const MAX_CELLS_IN_LINE: usize = 12;
 
 #[derive(Debug)]
-pub(super) struct Sheet<'a> {
+pub(super) struct Layout<'a> {
     pub(super) phrases: Vec<Phrase<'a>>,
     /// The median size of the type.
     pub(super) body_size: f32,
@@ -30,7 +30,7 @@ pub(super) struct Sheet<'a> {
     pub(super) is_mail: bool,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Layout<'a> {
     pub(super) fn of_document(document: &'a Document) -> Self {
         Self::of_spans(document, at_each_end(seen(document)))
     }
@@ -113,7 +113,7 @@ impl<'a> Sheet<'a> {
     /// Whether it stands in the row of headings over a table of items.
     pub(super) fn heads_items(&self, phrase: &Phrase) -> bool {
         let is_heading =
-            |cell: Run| cell.has(Label::Column) && cell.strays() <= 1 && !cell.has_digits();
+            |cell: Snippet| cell.has(Label::Column) && cell.strays() <= 1 && !cell.has_digits();
         self.row_of(phrase).map(Phrase::whole).any(is_heading)
     }
 
@@ -127,17 +127,17 @@ impl<'a> Sheet<'a> {
         least(after, |other| distance_in_row(phrase, other))
     }
 
-    pub(super) fn above(&self, run: Run) -> Option<&Phrase<'a>> {
-        self.in_column(run, |other| other.index < run.phrase.index)
+    pub(super) fn above(&self, snippet: Snippet) -> Option<&Phrase<'a>> {
+        self.in_column(snippet, |other| other.index < snippet.phrase.index)
     }
 
-    pub(super) fn below(&self, run: Run) -> Option<&Phrase<'a>> {
-        self.in_column(run, |other| other.index > run.phrase.index)
+    pub(super) fn below(&self, snippet: Snippet) -> Option<&Phrase<'a>> {
+        self.in_column(snippet, |other| other.index > snippet.phrase.index)
     }
 
-    fn in_column(&self, run: Run, wanted: impl Fn(&Phrase) -> bool) -> Option<&Phrase<'a>> {
-        let (rect, em) = (run.rect(), run.phrase.at.size);
-        let column = self.around(run.phrase).filter(|other| {
+    fn in_column(&self, snippet: Snippet, wanted: impl Fn(&Phrase) -> bool) -> Option<&Phrase<'a>> {
+        let (rect, em) = (snippet.rect(), snippet.phrase.at.size);
+        let column = self.around(snippet.phrase).filter(|other| {
             wanted(other)
                 && other.at.rect.shared_width(rect) > -em
                 && !other.at.rect.shares_row(rect)
