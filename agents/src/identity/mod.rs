@@ -93,7 +93,7 @@ async fn candidates(
 
 async fn find(
     clues: &[Clue],
-    mut keys: Vec<SupplierKey>,
+    mut keys: Vec<countersign_domain::supplier::SupplierKey>,
     find_suppliers: &Token<FindSuppliers>,
 ) -> Result<Vec<Candidate>, ToolError> {
     keys.sort();

@@ -1,7 +1,9 @@
 use countersign_domain::{
     invoice::Kind,
     message::{Document, Mail},
+    name::name_key,
     signal::Level,
+    supplier::SupplierKey,
 };
 use proptest::prelude::*;
 
