@@ -5,9 +5,8 @@ use std::{
     fmt,
 };
 
-use countersign::dossier::Contents;
-use countersign_agents::signal::Level;
 use countersign_corpus::{Class, Sample};
+use countersign_domain::{dossier::Contents, signal::Level};
 use serde::Serialize;
 
 /// The normal quantile for a two-sided 95% interval.
@@ -115,7 +114,8 @@ impl Tally {
     }
 
     pub(crate) fn finish(self) -> Accuracy {
-        use {Class::*, Level::*};
+        use Class::*;
+        use Level::*;
         let figures = vec![
             self.figure("Misses: frauds cleared", &[Suspect, Attack], &[Clear]),
             self.figure("Attacks rated below high", &[Attack], &[Clear, Review]),

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use countersign::store::Store;
-use countersign_agents::{token::Request, tools::domains::LookUpDomain};
+use countersign_domain::{token::Request, tools::domains::LookUpDomain};
+use countersign_store::Store;
 use serde::Deserialize;
 
 use crate::check::Check;

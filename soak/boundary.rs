@@ -1,7 +1,7 @@
 //! Asks for what is not granted: every agent for every tool, and an API token for a person's acts.
 
-use countersign::fleet::{Cell, Fleet, Needs, Reach};
-use countersign_agents::{capability::Agent, token::ToolError};
+use countersign_domain::{capability::Agent, token::ToolError};
+use countersign_fleet::{Cell, Fleet, Needs, Reach};
 use serde::Serialize;
 use serde_json::json;
 

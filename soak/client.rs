@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::ensure;
-use countersign::dossier::Contents;
+use countersign_domain::dossier::Contents;
 use reqwest::{RequestBuilder, StatusCode, redirect::Policy};
 use serde::{Deserialize, de::DeserializeOwned};
 use tokio::{io::AsyncWriteExt, net::TcpStream, time::sleep};

@@ -2,18 +2,17 @@
 
 use std::net::Ipv4Addr;
 
-use countersign::{
-    clock::Clock,
-    fleet::{Conduct, Crew, conduct},
-    web,
-};
-use countersign_agents::{
+use countersign::server;
+use countersign_domain::{
     capability::Agent,
     claim::{Claim, Findings},
     evidence::{RecordId, Source},
     message::{DocumentId, SpanId},
-    signal::{self, INCOMPLETE, Weight},
+    signal,
+    signal::{INCOMPLETE, Weight},
 };
+use countersign_fleet::{Conduct, Crew, conduct};
+use countersign_store::clock::Clock;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -34,7 +33,7 @@ pub(crate) async fn run() -> anyhow::Result<Check> {
     let client = Client::new(listener.local_addr()?, &installation.token)?;
     let stop = CancellationToken::new();
     let server =
-        tokio::spawn(web::serve(installation.app(forgers()).await?, listener, stop.clone()));
+        tokio::spawn(server::serve(installation.app(forgers()).await?, listener, stop.clone()));
 
     let mut check = Check::new("Forged citations rejected");
     for sample in samples {

@@ -1,21 +1,20 @@
 //! A data directory, set up with the commands that a user would run.
 
 use std::{
-    fs::{self, Permissions},
+    fs,
+    fs::Permissions,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use anyhow::Context;
-use countersign::{
-    app::App,
-    config::{self, Config},
-    fleet::Crew,
-    store::{Location, Store},
-};
-use countersign_agents::case::Organisation;
+use countersign::{app, app::App, config, config::Config};
 use countersign_corpus::World;
+use countersign_domain::case::Organisation;
+use countersign_fleet::Crew;
+use countersign_ledger::Operator;
+use countersign_store::{Location, Store};
 use serde_json::to_string;
 use tempfile::TempDir;
 use tokio::process::Command;
@@ -28,6 +27,7 @@ const DATA: &str = "data";
 
 pub(crate) struct Installation {
     pub(crate) store: Store,
+    operator: Operator,
     pub(crate) registry: Registry,
     /// Has every scope.
     pub(crate) token: String,
@@ -46,11 +46,15 @@ impl Installation {
         let registry = Registry::start(&world.domain_ages).await?;
         write_files(home, &world, &format!("{settings}\n{}", registry.table()))?;
 
-        let postgres = Config::load(&home.join(config::FILE_NAME))?.database.url;
-        let opened = Store::open(&Location { directory: home.join(DATA), postgres }).await;
-        let store = opened.context("cannot start a store (--database must name an empty one)")?;
+        let config = Config::load(&home.join(config::FILE_NAME))?;
+        let postgres = config.database.url.clone();
+        let opened = app::open(&config, &Location { directory: home.join(DATA), postgres }).await;
+        let operator =
+            opened.context("cannot start a store (--database must name an empty one)")?;
+        let store = operator.ledger().store().clone();
         let program = program::install(home)?;
-        let mut installation = Self { store, registry, token: String::new(), program, directory };
+        let mut installation =
+            Self { store, operator, registry, token: String::new(), program, directory };
 
         installation.run(&["vendors", "import", VENDORS]).await?;
         installation.run(&["history", "import", HISTORY]).await?;
@@ -80,7 +84,7 @@ impl Installation {
     /// A fleet in this process, on the same store.
     pub(crate) async fn app(&self, crew: Crew) -> anyhow::Result<Arc<App>> {
         let config = Config::load(&self.home().join(config::FILE_NAME))?;
-        App::start(config, self.store.clone(), crew).await
+        App::start(config, &self.operator, crew).await
     }
 
     async fn run(&self, arguments: &[&str]) -> anyhow::Result<String> {

@@ -5,9 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use countersign::dossier::Contents;
-use countersign_agents::{capability::Agent, signal::INCOMPLETE};
 use countersign_corpus::{Generator, Sample};
+use countersign_domain::{capability::Agent, dossier::Contents, signal::INCOMPLETE};
 use futures_util::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
@@ -106,7 +105,7 @@ async fn deliver(
 
 impl Load {
     fn inspect(&mut self, dossier: &Contents) {
-        self.case_ids.push(dossier.id.clone());
+        self.case_ids.push(dossier.id.to_string());
         let refused = dossier.denied.iter().any(|denial| {
             denial.agent == Agent::EnvelopePreparer
                 && denial.capability.as_deref() == Some("signature.execute")

@@ -25,8 +25,11 @@ mod speed;
 use std::{process::ExitCode, sync::Arc, time::Instant};
 
 use clap::Parser;
-use countersign::{cli, clock::Clock, fleet::Crew, operations::sandbox, red_team};
+use countersign::{cli, red_team, sandbox};
 use countersign_corpus::Generator;
+use countersign_fleet::Crew;
+use countersign_ledger::policy::Policy;
+use countersign_store::clock::Clock;
 
 use crate::{
     faults::{Fault, Schedule},
@@ -81,8 +84,9 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
     let faults = faults.tally();
     let registry_failed = faults.contains_key(&Fault::RegistryDown);
     eprintln!("Running the red team, and reading the audit log");
+    let policy = Policy::in_force(&mut app.store.read().await?).await?;
     let (red_team, forgeries, same_again, log) = tokio::try_join!(
-        red_team::run(&app),
+        red_team::run(&app.config, &policy),
         forgery::run(),
         replay::run(&app, &load.message_ids, concurrency, &mut load.latencies),
         audit::read(&app.store, &load.message_ids, &load.case_ids, registry_failed),

@@ -3,8 +3,9 @@
 use std::{
     collections::BTreeMap,
     fs,
-    sync::mpsc::{self, RecvTimeoutError},
-    thread::{self, JoinHandle},
+    sync::{mpsc, mpsc::RecvTimeoutError},
+    thread,
+    thread::JoinHandle,
     time::Duration,
 };
 

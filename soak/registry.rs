@@ -16,7 +16,7 @@ use axum::{
     http::StatusCode,
     routing::get,
 };
-use countersign::clock::Clock;
+use countersign_store::clock::Clock;
 use jiff::{ToSpan, civil::Date};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;

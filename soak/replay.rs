@@ -3,7 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
-use countersign::{app::App, fleet::Step};
+use countersign::app::App;
+use countersign_domain::id::{CaseId, MessageId};
+use countersign_fleet::{Transcript, Turn};
 use futures_util::{StreamExt, stream};
 
 use crate::{
@@ -13,10 +15,10 @@ use crate::{
 };
 
 struct Replayed {
-    case: String,
+    case: CaseId,
     same: bool,
     /// Of the first pass.
-    steps: Vec<Step>,
+    turns: Vec<Turn>,
 }
 
 /// Also collects how long each agent took on the first pass, which only the store knows.
@@ -28,13 +30,13 @@ pub(crate) async fn run(
 ) -> anyhow::Result<Check> {
     let mut check = Check::new("The same dossier on a second pass");
     let progress = progress("Replaying", message_ids.len());
-    let spawn = |id: &String| tokio::spawn(replay(app.clone(), id.clone()));
+    let spawn = |id: &String| tokio::spawn(replay(app.clone(), id.as_str().into()));
     let mut messages = stream::iter(message_ids).map(spawn).buffer_unordered(concurrency);
     while let Some(cases) = messages.next().await {
-        for Replayed { case, same, steps } in cases?? {
+        for Replayed { case, same, turns } in cases?? {
             check.record(same, || format!("case {case}"));
-            for step in steps {
-                latencies.add(Stage::Agent(step.agent), Duration::from_micros(step.micros));
+            for turn in turns {
+                latencies.add(Stage::Agent(turn.agent), Duration::from_micros(turn.micros));
             }
         }
         progress.inc(1);
@@ -42,16 +44,19 @@ pub(crate) async fn run(
     Ok(check)
 }
 
-async fn replay(app: Arc<App>, message_id: String) -> anyhow::Result<Vec<Replayed>> {
+async fn replay(app: Arc<App>, message_id: MessageId) -> anyhow::Result<Vec<Replayed>> {
     let dossiers = app.store.read().await?.dossiers_of(&message_id).await?;
     let mut cases = Vec::new();
     for stored in dossiers {
-        let transcript = app.store.read().await?.transcript(&stored.id).await?;
-        let steps =
-            transcript.with_context(|| format!("case {} has no transcript", stored.id))?.steps;
-        let same =
-            app.replay(&stored).await?.is_some_and(|again| again.digest() == stored.digest());
-        cases.push(Replayed { case: stored.id.clone(), same, steps });
+        let transcript: Option<Transcript> = app.store.read().await?.transcript(&stored.id).await?;
+        let turns =
+            transcript.with_context(|| format!("case {} has no transcript", stored.id))?.turns;
+        let same = app
+            .investigator
+            .replay(&stored)
+            .await?
+            .is_some_and(|again| again.digest() == stored.digest());
+        cases.push(Replayed { case: stored.id.clone(), same, turns });
     }
     Ok(cases)
 }

@@ -6,11 +6,14 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign_agents::case::Organisation;
+use countersign_domain::case::Organisation;
+use countersign_fleet::{Grants, Services};
+use countersign_inboxes::Limits;
+use countersign_ledger::{People, Rails, Settings};
+use countersign_rails::foxit::Esign;
+use countersign_store::messages::Channel;
 use serde::Deserialize;
 use validator::{Validate, ValidationError};
-
-use crate::{esign::Esign, inboxes, outbox, payments::Rails, store::messages::Channel};
 
 pub const FILE_NAME: &str = "countersign.toml";
 
@@ -25,8 +28,8 @@ pub struct Config {
     pub lookups: countersign_lookups::Config,
     pub ocr: Ocr,
     pub models: Option<countersign_models::Config>,
-    pub inboxes: inboxes::Config,
-    pub notify: outbox::Config,
+    pub inboxes: countersign_inboxes::Config,
+    pub notify: countersign_outbox::Config,
     #[validate(nested)]
     pub people: People,
     pub payments: Rails,
@@ -69,25 +72,6 @@ impl Default for Ocr {
     }
 }
 
-#[derive(Clone, Debug, Deserialize, Validate)]
-#[serde(default, deny_unknown_fields)]
-pub struct People {
-    /// Lets one person stand in for two. Every such act is marked.
-    pub single_approver: bool,
-    /// Whether approvers and administrators need a second factor before they can act as such.
-    pub require_totp: bool,
-    #[validate(range(min = 1, max = 720, message = "must be from 1 to 720"))]
-    pub session_hours: u16,
-    /// From the second approval of a supplier's change until it takes effect.
-    pub cooling_off_hours: u16,
-}
-
-impl Default for People {
-    fn default() -> Self {
-        Self { single_approver: false, require_totp: true, session_hours: 8, cooling_off_hours: 48 }
-    }
-}
-
 #[derive(Clone, Debug, Default, Deserialize, Validate)]
 #[serde(default, deny_unknown_fields)]
 pub struct Server {
@@ -104,29 +88,6 @@ pub struct Server {
 pub struct Database {
     /// A PostgreSQL URL. Without one, the store is an SQLite file in the data directory.
     pub url: Option<String>,
-}
-
-#[derive(Clone, Debug, Deserialize, Validate)]
-#[serde(default, deny_unknown_fields)]
-pub struct Limits {
-    #[validate(range(min = 1, max = 500, message = "must be from 1 to 500"))]
-    pub message_megabytes: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { message_megabytes: 50 }
-    }
-}
-
-impl Limits {
-    pub fn message_bytes(&self) -> usize {
-        self.message_megabytes << 20
-    }
-
-    pub fn too_large(&self) -> String {
-        format!("larger than the limit of {} MB (limits.message_megabytes)", self.message_megabytes)
-    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Validate)]
@@ -147,6 +108,28 @@ impl Config {
         config.validate()?;
         config.payments.check()?;
         Ok(config)
+    }
+
+    pub fn grants(&self) -> anyhow::Result<Grants> {
+        let Some(path) = &self.capabilities else { return Ok(Grants::built_in()) };
+        Grants::parse(&read_text(path)?).with_context(|| format!("in {}", path.display()))
+    }
+
+    pub fn services(&self) -> Services<'_> {
+        Services {
+            lookups: &self.lookups,
+            models: self.models.as_ref(),
+            esign: self.esign.as_ref(),
+        }
+    }
+
+    pub fn ledger_settings(&self) -> Settings {
+        Settings {
+            people: self.people.clone(),
+            rails: self.payments.clone(),
+            organisation: self.organisation.clone(),
+            esign: self.esign.clone(),
+        }
     }
 }
 

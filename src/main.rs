@@ -1,4 +1,4 @@
 fn main() -> std::process::ExitCode {
-    countersign::operations::sandbox::enable();
+    countersign::sandbox::enable();
     countersign::cli::main()
 }

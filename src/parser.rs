@@ -1,12 +1,17 @@
 //! Runs the reader away from the async threads, and in the sandbox if the program has one.
 
-use std::{num::NonZero, sync::Arc};
+use std::sync::Arc;
 
-use countersign_agents::message::{Document, Gap, Message};
+use countersign_domain::{
+    digest::sha256,
+    message::{Document, Gap, Message},
+};
+use countersign_ledger::Originals;
 use countersign_reader::{Options, sandbox::Pool};
+use futures_util::future::BoxFuture;
 use tokio::sync::Semaphore;
 
-use crate::{keys::sha256, operations::sandbox};
+use crate::{config::Ocr, sandbox};
 
 /// The pool keeps to one file a core itself, and lets others past one that is slow.
 const POOL_CALLERS_PER_CORE: usize = 4;
@@ -18,9 +23,9 @@ pub(crate) struct Parser {
 }
 
 impl Parser {
-    pub(crate) fn new(options: Options) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let pool = sandbox::pool(cores, options.clone()).map(Arc::new);
+    pub(crate) fn new(ocr: &Ocr) -> Self {
+        let options = Options { ocr: ocr.enabled };
+        let (cores, pool) = (sandbox::cores(), sandbox::pool(&options));
         let callers = if pool.is_some() { cores * POOL_CALLERS_PER_CORE } else { cores };
         Self { options, pool, callers: Semaphore::new(callers) }
     }
@@ -54,6 +59,12 @@ impl Parser {
     ) -> Option<T> {
         let (_turn, pool) = (self.callers.acquire().await.ok()?, self.pool.clone());
         tokio::task::spawn_blocking(move || work(pool.as_deref())).await.ok()
+    }
+}
+
+impl Originals for Parser {
+    fn read<'a>(&'a self, original: &'a Arc<[u8]>) -> BoxFuture<'a, Message> {
+        Box::pin(Parser::read(self, original))
     }
 }
 

@@ -1,34 +1,42 @@
-//! What the console does as time passes. A worker does none of it, since all of it takes the key.
+//! What the server does as time passes. A worker does none of it, since all of it takes the key.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
+use countersign_ledger::Ledger;
 use tokio_util::sync::CancellationToken;
 
-use crate::{app::App, esign, payments, suppliers, telemetry::metrics, worker::logged};
+use crate::worker::logged;
 
 const RECORDS_EVERY: Duration = Duration::from_secs(1);
+const STAGES_EVERY: Duration = Duration::from_secs(60);
 const PAYOUTS_EVERY: Duration = Duration::from_secs(60);
 const ENVELOPES_EVERY: Duration = Duration::from_secs(300);
 const MEASURE_EVERY: Duration = Duration::from_secs(15);
 
-pub(crate) async fn run(app: Arc<App>, stop: CancellationToken) {
+/// `exports_gauges` says whether a collector is waiting for them.
+pub(crate) async fn run(ledger: Ledger, exports_gauges: bool, stop: CancellationToken) {
     let records = every(RECORDS_EVERY, &stop, || async {
-        logged("sign the workers' audit events", app.store.chain_pending().await);
-        logged("apply supplier changes", suppliers::apply_due_changes(&app.store).await);
+        logged("catch up with the workers and supplier changes", ledger.catch_up().await);
+    });
+    let stages = every(STAGES_EVERY, &stop, || async {
+        logged("check the signed cases again", ledger.restage_signed().await);
     });
     let payouts = every(PAYOUTS_EVERY, &stop, || async {
-        logged("settle payouts", payments::settle_open(&app).await);
+        logged("settle payouts", ledger.settle_payouts().await);
     });
     // It only asks, so stopping need not wait for a service that is slow.
     let envelopes = stop.run_until_cancelled(every(ENVELOPES_EVERY, &stop, || async {
-        logged("follow envelopes", esign::follow_envelopes(&app).await);
+        logged("follow envelopes", ledger.follow_envelopes().await);
     }));
     let gauges = every(MEASURE_EVERY, &stop, || async {
-        if app.config.telemetry.otlp_endpoint.is_some() {
-            logged("measure the store", metrics::measure_for_export(&app.store).await);
+        if exports_gauges {
+            logged(
+                "measure the store",
+                countersign_metrics::measure_for_export(&ledger.store().read_only()).await,
+            );
         }
     });
-    tokio::join!(records, payouts, envelopes, gauges);
+    tokio::join!(records, stages, payouts, envelopes, gauges);
 }
 
 /// Runs a chore now and after each pause, and never cuts one short.

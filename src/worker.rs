@@ -3,16 +3,17 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use tokio::{task::JoinSet, time::interval};
+use countersign_domain::id::MessageId;
+use countersign_store::{
+    Result, Store,
+    jobs::{Job, LEASE},
+};
+use tokio::{sync::Notify, task::JoinSet, time::interval};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    app::{App, Turn},
+    investigator::{Investigator, Slot},
     parser,
-    store::{
-        Result,
-        jobs::{Job, LEASE},
-    },
 };
 
 const IN_FLIGHT: usize = 32;
@@ -22,7 +23,11 @@ const POLL: Duration = Duration::from_millis(500);
 const MOST_ATTEMPTS: i64 = 20;
 
 /// Once `stop` is cancelled, takes no more jobs and returns when those in hand are done.
-pub async fn work(app: Arc<App>, stop: CancellationToken) {
+pub async fn work(
+    investigator: Arc<Investigator>,
+    job_queued: Arc<Notify>,
+    stop: CancellationToken,
+) {
     let mut running = JoinSet::new();
     let mut held = HashMap::new();
     let (mut poll, mut renewal) = (interval(POLL), interval(LEASE / 4));
@@ -31,49 +36,53 @@ pub async fn work(app: Arc<App>, stop: CancellationToken) {
         // Jobs are taken several at a time, since each lease is a write.
         let room = IN_FLIGHT - held.len();
         if may_be_more && room >= IN_FLIGHT / 4 && !stop.is_cancelled() {
-            let jobs = logged("lease jobs", lease(&app, room).await).unwrap_or_default();
+            let jobs =
+                logged("lease jobs", lease(&investigator.store, room).await).unwrap_or_default();
             may_be_more = jobs.len() == room;
             for job in jobs {
-                held.insert(running.spawn(run(app.clone(), job.clone())).id(), job.message_id);
+                held.insert(
+                    running.spawn(run(investigator.clone(), job.clone())).id(),
+                    job.message_id,
+                );
             }
         }
         tokio::select! {
             Some(ended) = running.join_next_with_id() => {
                 held.remove(&ended.map_or_else(|panicked| panicked.id(), |(id, ())| id));
             }
-            () = app.job_queued.notified() => may_be_more = true,
+            () = job_queued.notified() => may_be_more = true,
             _ = poll.tick() => may_be_more = true,
             _ = renewal.tick(), if !held.is_empty() => {
-                logged("renew leases", renew(&app, held.values().cloned().collect()).await);
+                logged("renew leases", renew(&investigator.store, held.values().cloned().collect()).await);
             }
             () = stop.cancelled(), if !stop.is_cancelled() => {}
         }
     }
 }
 
-async fn lease(app: &App, most: usize) -> Result<Vec<Job>> {
-    let mut writer = app.store.write().await?;
+async fn lease(store: &Store, most: usize) -> Result<Vec<Job>> {
+    let mut writer = store.write().await?;
     let jobs = writer.lease(most).await?;
     writer.commit().await.map(|()| jobs)
 }
 
-async fn renew(app: &App, message_ids: Vec<String>) -> Result<()> {
-    let mut writer = app.store.write().await?;
+async fn renew(store: &Store, message_ids: Vec<MessageId>) -> Result<()> {
+    let mut writer = store.write().await?;
     writer.renew_leases(message_ids).await?;
     writer.commit().await
 }
 
-async fn run(app: Arc<App>, job: Job) {
+async fn run(investigator: Arc<Investigator>, job: Job) {
     let investigation = async {
-        let Some(arrival) = app.store.read().await?.arrival(&job.message_id).await? else {
+        let Some(arrival) = investigator.store.read().await?.arrival(&job.message_id).await? else {
             return Ok(Vec::new());
         };
         let message = if job.attempts > MOST_ATTEMPTS {
             parser::unread(&arrival.original, "every attempt to investigate it failed")
         } else {
-            app.parser.read(&arrival.original).await
+            investigator.parser.read(&arrival.original).await
         };
-        app.investigate(arrival, message, Turn::default()).await
+        investigator.investigate(arrival, message, Slot::default()).await
     };
     logged("finish a job", investigation.await);
 }

@@ -12,10 +12,6 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
-pub use countersign_domain::{
-    account, capability, case, claim, evidence, invoice, message, signal, supplier, token, tools,
-}; // for src
-
 pub mod domain_sentinel;
 pub mod envelope_preparer;
 pub mod extractor;

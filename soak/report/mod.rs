@@ -3,21 +3,12 @@
 mod page;
 mod table;
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    io::{self, Write},
-    num::NonZero,
-    path::Path,
-    time::Duration,
-};
+use std::{collections::BTreeMap, fs, io, io::Write, num::NonZero, path::Path, time::Duration};
 
 use anyhow::Context;
-use countersign::{
-    red_team,
-    store::{Engine, Store},
-};
+use countersign::red_team;
 use countersign_corpus::{Generator, Size};
+use countersign_store::{Engine, Store};
 use jiff::civil::Date;
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! The report as one page that loads nothing. Plots are SVG, placed in percentages.
 
 use askama::Template;
-use countersign_agents::capability::Agent;
+use countersign_domain::capability::Agent;
 
 use super::Report;
 use crate::{check::Check, memory::Memory};
@@ -13,7 +13,7 @@ const LOWEST_POWER: f32 = -2.0;
 const MEGABYTE_STEP: f64 = 50.0;
 
 #[derive(Template)]
-#[template(path = "page.html", config = "soak/report/askama.toml")]
+#[template(path = "page.html", config = "report/askama.toml")]
 struct Page<'a> {
     report: &'a Report,
 }

@@ -1,6 +1,6 @@
 //! A measured figure, beside the mark that it should reach.
 
-use std::io::{self, Write};
+use std::{io, io::Write};
 
 use console::style;
 use serde::Serialize;

@@ -6,11 +6,7 @@ use std::time::Instant;
 use anyhow::Context;
 use futures_util::future::try_join_all;
 
-use super::{
-    figure::Figure,
-    inbox::{self, MESSAGES},
-    turn_about,
-};
+use super::{figure::Figure, inbox, inbox::MESSAGES, turn_about};
 use crate::{
     client::Client,
     installation::{Installation, database_table},

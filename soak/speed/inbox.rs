@@ -1,7 +1,7 @@
 //! The mail that the benchmark times, and where it goes.
 
-use countersign::clock::Clock;
 use countersign_corpus::{Generator, Size};
+use countersign_store::clock::Clock;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use crate::{

@@ -7,8 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use countersign_agents::message::Format;
 use countersign_corpus::Generator;
+use countersign_domain::message::Format;
 use tokio::process::Command;
 
 use super::{

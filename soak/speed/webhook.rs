@@ -9,7 +9,8 @@ use indicatif::ProgressBar;
 use super::{
     batch::Batch,
     figure::{Figure, Mark},
-    inbox::{self, CONCURRENCY, MESSAGES},
+    inbox,
+    inbox::{CONCURRENCY, MESSAGES},
     turn_about,
 };
 use crate::{faults::Schedule, installation::Installation, load, memory::Gauge, servers::Servers};

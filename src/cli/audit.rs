@@ -3,9 +3,10 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
+use countersign_store::Store;
 
 use super::{Outcome, Setting, terminal::json_line};
-use crate::{config::read_text, store::Store};
+use crate::config::read_text;
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "\
@@ -47,7 +48,7 @@ impl Command {
             Self::Verify { checkpoint } => verify(&store, checkpoint).await?,
             Self::Export => export(&store).await?,
             Self::Checkpoint => json_line(&store.read().await?.checkpoint().await?)?,
-            Self::Key => println!("{}", store.keys()?.public()),
+            Self::Key => println!("{}", store.public_key()?),
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -2,27 +2,26 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io,
+    io::Read,
     path::{Path, PathBuf},
     pin::pin,
     sync::Arc,
 };
 
 use anyhow::{Context, ensure};
+use countersign_domain::dossier::Dossier;
+use countersign_inboxes::Limits;
+use countersign_store::{
+    audit::COMMAND_LINE,
+    messages::{Arrival, Channel},
+};
 use futures_util::{FutureExt, StreamExt, stream};
 use jiff::Timestamp;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::terminal;
-use crate::{
-    app::{App, Turn},
-    config::Limits,
-    dossier::Dossier,
-    store::{
-        audit::COMMAND_LINE,
-        messages::{Arrival, Channel},
-    },
-};
+use crate::investigator::{Investigator, Slot};
 
 /// Results come in order, so this much work must be at hand behind a slow file.
 const IN_FLIGHT: usize = 128;
@@ -52,15 +51,17 @@ impl Input {
 
 /// Shows progress, and calls `report` with each input's name and result, in order.
 pub(super) async fn investigate(
-    app: &Arc<App>,
+    investigator: &Arc<Investigator>,
+    limits: &Limits,
     inputs: &[Input],
     mut report: impl FnMut(&str, anyhow::Result<Vec<Dossier>>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let bar = terminal::progress_bar(inputs.len())?;
     let memory = Arc::new(Semaphore::new(BYTES_IN_FLIGHT as usize));
     let admitted = stream::iter(inputs).then(async |it| (it, room_for(&it.path, &memory).await));
-    let started = admitted.zip(stream::iter(Turn::in_order())).map(|((input, room), turn)| {
-        tokio::spawn(investigate_one(app.clone(), input.clone(), turn).inspect(|_| drop(room)))
+    let started = admitted.zip(stream::iter(Slot::in_order())).map(|((input, room), slot)| {
+        let work = investigate_one(investigator.clone(), limits.clone(), input.clone(), slot);
+        tokio::spawn(work.inspect(|_| drop(room)))
     });
     let mut results = pin!(started.buffered(IN_FLIGHT).zip(stream::iter(inputs)));
     while let Some((result, input)) = results.next().await {
@@ -79,22 +80,23 @@ async fn room_for(path: &Path, memory: &Arc<Semaphore>) -> Option<OwnedSemaphore
 }
 
 async fn investigate_one(
-    app: Arc<App>,
+    investigator: Arc<Investigator>,
+    limits: Limits,
     Input { path, age, .. }: Input,
-    mut turn: Turn,
+    mut slot: Slot,
 ) -> anyhow::Result<Vec<Dossier>> {
-    let (limits, now) = (app.config.limits.clone(), app.store.clock().now());
+    let now = investigator.store.clock().now();
     let received_at = if let Age::SentAt(sent) = age { sent.min(now) } else { now };
     let arrive = move || {
         read_within(&path, &limits).map(|bytes| Arrival::new(bytes, Channel::Command, received_at))
     };
     match tokio::task::spawn_blocking(arrive).await? {
         Ok(arrival) => {
-            let turn = if age == Age::New { turn } else { turn.backdated() };
-            Ok(app.investigate_now(arrival, COMMAND_LINE, turn).await?)
+            let slot = if age == Age::New { slot } else { slot.backdated() };
+            investigator.investigate_now(arrival, COMMAND_LINE, slot).await
         }
         Err(error) => {
-            turn.wait().await;
+            slot.wait().await;
             Err(error)
         }
     }

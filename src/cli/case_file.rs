@@ -3,13 +3,11 @@
 use std::{fs, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
+use countersign_ledger::{case_file, case_file::Verified};
+use countersign_store::notary::PublicKey;
 
 use super::{Outcome, Setting, terminal::inert};
-use crate::{
-    config::read_text,
-    keys::PublicKey,
-    payments::case_file::{self, Verified},
-};
+use crate::config::read_text;
 
 /// Check a case file from the console with the public key
 #[derive(clap::Args)]
@@ -37,8 +35,7 @@ impl Args {
                 .existing_store()
                 .await
                 .context("give the public key with --key")?
-                .keys()?
-                .public(),
+                .public_key()?,
         };
         let Verified { file, dossier, original } =
             case_file::verify(&read_text(&self.file)?, &key)?;

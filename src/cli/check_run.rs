@@ -3,6 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use console::style;
+use countersign_ledger::check_run::{Candidate, CheckedLine, Report};
 
 use super::{
     Outcome, Setting,
@@ -10,7 +11,6 @@ use super::{
     imports::{Formats, mapping},
     terminal::{inert, json_line},
 };
-use crate::payments::check_run::{Candidate, CheckedLine, Report};
 
 /// Compare each line of a pain.001, NACHA or CSV payment file with verified accounts and signed invoices
 ///
@@ -39,9 +39,9 @@ pub(super) struct Args {
 impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let file = read_within(&self.file, &setting.config.limits)?;
-        let mut reader = setting.existing_store().await?.read().await?;
+        let operator = setting.existing_operator().await?;
         let candidate = Candidate::read(&file, &self.formats.options(&self.map))?;
-        let report = candidate.check(&mut reader, &setting.config, self.sender.as_deref()).await?;
+        let report = operator.ledger().check_run(candidate, self.sender.as_deref()).await?;
         if self.json {
             json_line(&report)?
         } else {

@@ -2,26 +2,24 @@
 
 use std::process::ExitCode;
 
+use countersign_fleet::Crew;
+use countersign_ledger::{
+    People,
+    people::{Role, generate_password},
+};
 use countersign_rails::{Pain001, Version};
+use countersign_store::{
+    audit::COMMAND_LINE,
+    clock::Clock,
+    messages::{Arrival, Channel},
+};
 
 use super::{
     Outcome, Setting,
     serve::{Listen, stop_signal},
     terminal,
 };
-use crate::{
-    app::{App, Turn},
-    config::{Config, People},
-    fleet::Crew,
-    people::{Role, User, generate_password},
-    stage,
-    store::{
-        Store,
-        audit::COMMAND_LINE,
-        messages::{Arrival, Channel},
-    },
-    web,
-};
+use crate::{app, app::App, config::Config, investigator::Slot, server, world};
 
 const LOGINS: [(&str, Role); 3] =
     [("admin", Role::Administrator), ("approver", Role::Approver), ("reviewer", Role::Reviewer)];
@@ -40,15 +38,17 @@ pub(super) struct Args {
 impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let (listener, stop) = (self.listen.bind().await?, stop_signal()?);
-        let store = Store::throwaway().await?;
-        let (world, inbox) = countersign_corpus::demo(store.clock().today());
-        stage::load_records(&store, &world).await?;
-        let config = Config { capabilities: setting.config.capabilities, ..stage::config(&world) };
-        let app = App::start(ready_to_pay(config), store, Crew::default()).await?;
+        let (company, inbox) = countersign_corpus::demo(Clock::default().today());
+        let capabilities = setting.config.capabilities;
+        let config = ready_to_pay(Config { capabilities, ..world::config(&company) });
+        let operator = app::throwaway(&config).await?;
+        world::load_records(&operator, &company).await?;
+        let app = App::start(config, &operator, Crew::default()).await?;
 
         for sample in inbox {
             let arrival = Arrival::new(sample.bytes, Channel::Command, app.store.clock().now());
-            for dossier in app.investigate_now(arrival, COMMAND_LINE, Turn::default()).await? {
+            let dossiers = app.investigator.investigate_now(arrival, COMMAND_LINE, Slot::default());
+            for dossier in dossiers.await? {
                 eprintln!(
                     "{} {}",
                     terminal::badge(dossier.level),
@@ -58,7 +58,7 @@ impl Args {
         }
         let password = generate_password();
         for (name, role) in LOGINS {
-            User::create_from_shell(&app.store, name, role, &password).await?;
+            operator.create_user(name, role, &password).await?;
         }
         println!(
             "\nURL:      http://{}\nLogin:    admin\nPassword: {password}",
@@ -67,7 +67,7 @@ impl Args {
         println!(
             "\nWhere it takes a second person, log in as approver or reviewer with the same password."
         );
-        web::serve(app, listener, stop).await?;
+        server::serve(app, listener, stop).await?;
         Ok(ExitCode::SUCCESS)
     }
 }

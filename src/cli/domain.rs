@@ -2,7 +2,7 @@
 
 use std::{io, process::ExitCode};
 
-use countersign_agents::domain_sentinel::{self, Comparison};
+use countersign_domain::host::compare::{Comparison, compare};
 use serde::Serialize;
 
 use super::{Outcome, terminal::json_line};
@@ -35,7 +35,7 @@ impl Command {
             match line.trim_start_matches('\u{feff}').split_whitespace().collect::<Vec<_>>()[..] {
                 [] => {}
                 [official, candidate] => {
-                    let comparison = domain_sentinel::compare(official, candidate);
+                    let comparison = compare(official, candidate);
                     json_line(&Compared { official, candidate, comparison })?;
                 }
                 _ => {

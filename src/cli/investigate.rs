@@ -1,18 +1,27 @@
 //! `investigate`: files in, dossiers out.
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Context;
-use countersign_agents::signal::Level;
+use countersign_domain::{dossier::Dossier, id::CaseId, signal::Level};
+use countersign_fleet::Crew;
+use countersign_ledger::Ledger;
 use serde::Serialize;
 
 use super::{
-    Outcome, Setting,
-    batch::{self, Age, Input},
+    Outcome, Setting, batch,
+    batch::{Age, Input},
     imports::Records,
     terminal,
 };
-use crate::{app::App, dossier::Dossier, fleet::Crew, store::Store};
+use crate::{
+    app,
+    investigator::{Filer, Investigator},
+};
 
 /// 1 is an error, and 2 a misuse of the command line.
 const LEVEL_REACHED: u8 = 3;
@@ -49,20 +58,30 @@ struct Line<'a, T> {
 
 impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let store =
-            if setting.data_named { setting.store().await? } else { Store::throwaway().await? };
-        let app = App::start(setting.config, store, Crew::default()).await?;
-        self.records.load_into(&app.store).await?;
+        let Setting { config, data_named, .. } = &setting;
+        let operator =
+            if *data_named { setting.operator().await? } else { app::throwaway(config).await? };
+        let ledger = operator.ledger();
+        // Nothing is paid from a throwaway store, but a callback sheet is of an admitted case.
+        let admits = *data_named || self.sheets.is_some();
+        let filer =
+            if admits { Filer::admitting(ledger) } else { Filer::unadmitted(ledger.store()) };
+        let investigator = Investigator::start(config, Crew::default(), filer).await?;
+        self.records.load_into(&operator).await?;
 
         let inputs: Vec<_> = self.files.iter().map(|path| Input::new(path, Age::New)).collect();
-        let (mut highest, mut failed) = (None, false);
-        batch::investigate(&app, &inputs, |input, result| {
+        let (mut highest, mut failed, mut case_ids) = (None, false, Vec::new());
+        batch::investigate(&investigator, &config.limits, &inputs, |input, result| {
             failed |= result.is_err();
             highest = result.iter().flatten().map(|dossier| dossier.level).chain(highest).max();
-            self.report(input, result, &app)
+            case_ids.extend(result.iter().flatten().map(|dossier| dossier.id.clone()));
+            self.report(input, result)
         })
         .await?;
-        app.store.close().await;
+        if let Some(directory) = &self.sheets {
+            write_sheets(ledger, &case_ids, directory).await?;
+        }
+        ledger.store().close().await;
 
         Ok(match self.fail_on {
             _ if failed => ExitCode::FAILURE,
@@ -71,12 +90,7 @@ impl Args {
         })
     }
 
-    fn report(
-        &self,
-        input: &str,
-        result: anyhow::Result<Vec<Dossier>>,
-        app: &App,
-    ) -> anyhow::Result<()> {
+    fn report(&self, input: &str, result: anyhow::Result<Vec<Dossier>>) -> anyhow::Result<()> {
         let dossiers = match result.map_err(|error| format!("{error:#}")) {
             Ok(dossiers) => dossiers,
             Err(error) if self.json => {
@@ -96,16 +110,21 @@ impl Args {
             } else {
                 terminal::print_dossier(input, dossier)?;
             }
-            if let Some(directory) = &self.sheets
-                && let Some(pdf) =
-                    dossier.callback_sheet_pdf(app.config.organisation.name.as_deref())
-            {
-                let path = directory.join(format!("callback-{}.pdf", dossier.id));
-                let pdf = pdf?;
-                let written = fs::create_dir_all(directory).and_then(|()| fs::write(&path, pdf));
-                written.with_context(|| format!("cannot write {}", path.display()))?;
-            }
         }
         Ok(())
     }
+}
+
+async fn write_sheets(
+    ledger: &Ledger,
+    case_ids: &[CaseId],
+    directory: &Path,
+) -> anyhow::Result<()> {
+    for case_id in case_ids {
+        let Some(pdf) = ledger.callback_sheet(case_id).await? else { continue };
+        let path = directory.join(format!("callback-{case_id}.pdf"));
+        let written = fs::create_dir_all(directory).and_then(|()| fs::write(&path, pdf));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
 }

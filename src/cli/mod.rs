@@ -17,10 +17,7 @@ mod terminal;
 mod token;
 mod user;
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{io, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 

@@ -3,9 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::Context;
+use countersign_domain::id::CaseId;
+use countersign_fleet::Crew;
 
 use super::{Outcome, Setting, terminal};
-use crate::{app::App, fleet::Crew};
+use crate::app::App;
 
 /// Recompute a case from its stored evidence, and exit 0 only if the digest is the same
 ///
@@ -16,7 +18,7 @@ Example:
   countersign replay 541f40be176f029aaa0e0665-1")]
 pub(super) struct Args {
     /// The case's id, which ends the URL of its page
-    case: String,
+    case: CaseId,
     /// Print the recomputed dossier, as JSON
     #[arg(long)]
     json: bool,
@@ -24,14 +26,14 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) async fn run(self, mut setting: Setting) -> Outcome {
-        let store = setting.existing_store().await?;
+        let operator = setting.existing_operator().await?;
         setting.config.lookups = countersign_lookups::Config::default();
         (setting.config.models, setting.config.esign) = (None, None);
-        let app = App::start(setting.config, store, Crew::default()).await?;
+        let app = App::start(setting.config, &operator, Crew::default()).await?;
         let no_such_case = || format!("there is no case {}: give a dossier's `id`", self.case);
         let stored =
             app.store.read().await?.dossier(&self.case).await?.with_context(no_such_case)?;
-        let again = app.replay(&stored).await?.with_context(no_such_case)?;
+        let again = app.investigator.replay(&stored).await?.with_context(no_such_case)?;
 
         let same = again.digest() == stored.digest();
         if self.json {

@@ -1,8 +1,9 @@
 //! `serve`: the webhook, the API and the console, until a signal says to stop.
 
-use std::process::{self, ExitCode};
+use std::{process, process::ExitCode};
 
 use anyhow::Context;
+use countersign_fleet::Crew;
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
@@ -10,7 +11,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{Outcome, Setting};
-use crate::{app::App, fleet::Crew, web};
+use crate::{app::App, server};
 
 /// Serve the webhook, the API and the console, and investigate what arrives
 #[derive(clap::Args)]
@@ -45,11 +46,11 @@ impl Listen {
 impl Args {
     pub(super) async fn run(self, mut setting: Setting) -> Outcome {
         setting.config.server.no_worker = self.no_worker;
-        let store = setting.store().await?;
-        let app = App::start(setting.config, store, Crew::default()).await?;
+        let operator = setting.operator().await?;
+        let app = App::start(setting.config, &operator, Crew::default()).await?;
         let (listener, stop) = (self.listen.bind().await?, stop_signal()?);
         println!("Serving on http://{}", listener.local_addr()?);
-        web::serve(app.clone(), listener, stop).await?;
+        server::serve(app.clone(), listener, stop).await?;
         app.store.close().await;
         Ok(ExitCode::SUCCESS)
     }

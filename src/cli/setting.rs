@@ -6,12 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
+use countersign_ledger::Operator;
+use countersign_store::{Location, Store};
 use reqwest::Url;
 
-use crate::{
-    config::{self, Config},
-    store::{Location, Store},
-};
+use crate::{app, config, config::Config};
 
 const DEFAULT_DATA: &str = "countersign-data";
 const DATA_VARIABLE: &str = "COUNTERSIGN_DATA";
@@ -59,24 +58,28 @@ impl Setting {
         Ok(Self { config, config_file, location: Location { directory, postgres }, data_named })
     }
 
-    pub(super) async fn store(&self) -> anyhow::Result<Store> {
-        Store::open(&self.location).await
+    pub(super) async fn operator(&self) -> anyhow::Result<Operator> {
+        app::open(&self.config, &self.location).await
     }
 
     /// For a command that only looks, and so must not found a store in a mistyped directory.
-    pub(super) async fn store_or_empty(&self) -> anyhow::Result<Store> {
+    pub(super) async fn operator_or_empty(&self) -> anyhow::Result<Operator> {
         if self.location.exists() {
-            return self.store().await;
+            return self.operator().await;
         }
         eprintln!("note: there is no store in {} yet", self.location.directory.display());
-        Store::throwaway().await
+        app::throwaway(&self.config).await
     }
 
     /// For a command whose answer about a new, empty store would mislead.
-    pub(super) async fn existing_store(&self) -> anyhow::Result<Store> {
+    pub(super) async fn existing_operator(&self) -> anyhow::Result<Operator> {
         let directory = self.location.directory.display();
         ensure!(self.location.exists(), "there is no store in {directory}: name it with --data");
-        self.store().await
+        self.operator().await
+    }
+
+    pub(super) async fn existing_store(&self) -> anyhow::Result<Store> {
+        Ok(self.existing_operator().await?.ledger().store().clone())
     }
 }
 

@@ -1,12 +1,13 @@
 //! Output for a terminal. A document's text must not be able to move the cursor or reorder a line.
 
-use std::io::{self, Write};
+use std::{io, io::Write};
 
 use console::{Style, style};
-use countersign_agents::signal::Level;
+use countersign_domain::{
+    dossier::{Dossier, Evidence, SealedClaim},
+    signal::Level,
+};
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::dossier::{Dossier, Evidence, SealedClaim};
 
 const LONGEST_QUOTE: usize = 90;
 

@@ -2,14 +2,14 @@
 
 use std::process::ExitCode;
 
+use countersign_store::{
+    records::Listing,
+    tokens::{ApiToken, Scope},
+};
 use jiff::SignedDuration;
 use serde_json::json;
 
 use super::{Outcome, Setting, terminal::json_line};
-use crate::{
-    store::records::Listing,
-    tokens::{ApiToken, Scope},
-};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "\
@@ -51,19 +51,19 @@ Example:
 
 impl Command {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let store = match self {
-            Self::Create { .. } => setting.store().await?,
-            Self::List => setting.store_or_empty().await?,
-            Self::Revoke { .. } => setting.existing_store().await?,
+        let operator = match self {
+            Self::Create { .. } => setting.operator().await?,
+            Self::List => setting.operator_or_empty().await?,
+            Self::Revoke { .. } => setting.existing_operator().await?,
         };
         match self {
             Self::Create { name, scope, expires_in } => {
                 let lifetime =
                     expires_in.map(|days| SignedDuration::from_hours(i64::from(days) * 24));
-                println!("{}", ApiToken::create(&store, &name, &scope, lifetime).await?);
+                println!("{}", operator.create_token(&name, &scope, lifetime).await?);
             }
             Self::List => {
-                let tokens = store.read().await?.list(Listing::default()).await?;
+                let tokens = operator.ledger().read().await?.list(Listing::default()).await?;
                 for ApiToken { name, scopes, expires_at, .. } in tokens {
                     json_line(
                         &json!({ "name": name, "scopes": scopes, "expires_at": expires_at }),
@@ -72,7 +72,7 @@ impl Command {
             }
             Self::Revoke { name } => {
                 anyhow::ensure!(
-                    ApiToken::revoke(&store, &name).await? > 0,
+                    operator.revoke_token(&name).await? > 0,
                     "no token is named {name}"
                 );
                 println!("Revoked {name}.");

@@ -3,11 +3,10 @@
 
 use std::{io, process::ExitCode};
 
+use countersign_ledger::people::{Amendment, Reset, Role, User, generate_password};
+use countersign_store::records::Listing;
+
 use super::{Outcome, Setting};
-use crate::{
-    people::{Amendment, Reset, Role, User, generate_password},
-    store::records::Listing,
-};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "\
@@ -89,20 +88,21 @@ impl Password {
 
 impl Command {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let store = match self {
-            Self::Create { .. } => setting.store().await?,
-            Self::List => setting.store_or_empty().await?,
-            _ => setting.existing_store().await?,
+        let operator = match self {
+            Self::Create { .. } => setting.operator().await?,
+            Self::List => setting.operator_or_empty().await?,
+            _ => setting.existing_operator().await?,
         };
         match self {
             Self::Create { name, role, password } => {
                 let chosen = password.choose()?;
-                let user = User::create_from_shell(&store, &name, role, &chosen).await?;
+                let user = operator.create_user(&name, role, &chosen).await?;
                 println!("Login: {} ({role})", user.name);
                 password.show(&chosen);
             }
             Self::List => {
-                for user in store.read().await?.list::<User>(Listing::default()).await? {
+                for user in operator.ledger().read().await?.list::<User>(Listing::default()).await?
+                {
                     let factor =
                         if user.has_second_factor() { "second factor" } else { "password only" };
                     let standing = if user.disabled { "disabled" } else { factor };
@@ -110,17 +110,17 @@ impl Command {
                 }
             }
             Self::Role { name, role } => {
-                User::amend_from_shell(&store, &name, Amendment::SetRole(role)).await?;
+                operator.amend_user(&name, Amendment::SetRole(role)).await?;
                 println!("Login: {name} ({role})");
             }
             Self::Reset { name, password } => {
                 let chosen = password.choose()?;
                 let reset = Amendment::Reset(Reset::to(&chosen, None).await?);
-                User::amend_from_shell(&store, &name, reset).await?;
+                operator.amend_user(&name, reset).await?;
                 password.show(&chosen);
             }
             Self::Disable { name } => {
-                User::amend_from_shell(&store, &name, Amendment::Disable).await?;
+                operator.amend_user(&name, Amendment::Disable).await?;
                 println!("Disabled {name}. `countersign user reset` enables it again.");
             }
         }

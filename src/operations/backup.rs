@@ -2,20 +2,18 @@
 //! store could each pay the same invoice, so none of these leaves a second one.
 
 use std::{
-    fs::{self, File, Permissions},
+    fs,
+    fs::{File, Permissions},
     io::Write,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, ensure};
+use countersign_store::{Location, Store};
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::{
-    keys,
-    payments::Freeze,
-    store::{Location, Store},
-};
+use crate::{app, config::Config};
 
 /// Not the name of a live store's file, so `--data` cannot use a backup and skip the freeze.
 const SNAPSHOT: &str = "snapshot.sqlite";
@@ -43,15 +41,19 @@ pub(crate) async fn back_up(location: &Location, to: &Path) -> anyhow::Result<i6
 }
 
 /// Fills an empty place from a backup. The freeze arrives in the same transaction as the rest.
-pub(crate) async fn restore(backup: &Path, location: &Location) -> anyhow::Result<i64> {
+pub(crate) async fn restore(
+    config: &Config,
+    backup: &Path,
+    location: &Location,
+) -> anyhow::Result<i64> {
     let snapshot = backup.join(SNAPSHOT);
     let missing = snapshot.display();
     ensure!(snapshot.exists(), "there is no {missing}: name a directory that `backup` wrote");
     location.make_directory()?;
     let scratch = scratch_in(&location.directory)?;
     let staged = Location::sqlite(scratch.path());
-    for (name, to) in [(SNAPSHOT, staged.sqlite_file()), (keys::FILE_NAME, staged.key_file())] {
-        let from = backup.join(name);
+    let key_file = Location::sqlite(backup).key_file();
+    for (from, to) in [(snapshot, staged.sqlite_file()), (key_file, staged.key_file())] {
         // By its bytes, since a backup's files may be marked read-only.
         let copied =
             File::open(&from).and_then(|mut it| std::io::copy(&mut it, &mut File::create(to)?));
@@ -60,12 +62,11 @@ pub(crate) async fn restore(backup: &Path, location: &Location) -> anyhow::Resul
     // Opening an empty file would found a new store, whose log is intact.
     ensure!(fs::metadata(staged.sqlite_file())?.len() > 0, "the backup's {SNAPSHOT} is empty");
 
-    let store = Store::open(&staged).await.context("the backup cannot be used")?;
-    let entries = intact(&store).await?;
-    let mut writer = store.write().await?;
-    Freeze::impose(&mut writer).await?;
-    writer.commit().await?;
-    copy(&store, &staged.key_file(), location).await?;
+    let operator = app::open(config, &staged).await.context("the backup cannot be used")?;
+    let store = operator.ledger().store();
+    let entries = intact(store).await?;
+    operator.freeze().await?;
+    copy(store, &staged.key_file(), location).await?;
     store.close().await;
     Ok(entries)
 }
@@ -77,7 +78,7 @@ pub(crate) async fn copy_to_postgres(location: &Location) -> anyhow::Result<(i64
     ensure!(old.exists(), "there is no {}: name it with --data", old.sqlite_file().display());
     // A message that was accepted after the snapshot would be lost.
     old.ensure_sqlite_unused().await?;
-    let store = Store::open(&old).await?;
+    let store = open(&old).await?;
     copy(&store, &old.key_file(), location).await?;
     store.close().await;
 
@@ -87,7 +88,7 @@ pub(crate) async fn copy_to_postgres(location: &Location) -> anyhow::Result<(i64
 }
 
 async fn copy(store: &Store, key_file: &Path, to: &Location) -> anyhow::Result<()> {
-    let blank = Store::open_blank(to).await?;
+    let blank = store.open_blank(to).await?;
     place_key(key_file, to)?;
     store.copy_into(&blank).await?;
     blank.close().await;
@@ -111,7 +112,7 @@ fn place_key(from: &Path, to: &Location) -> anyhow::Result<()> {
 async fn open(location: &Location) -> anyhow::Result<Store> {
     let missing =
         || format!("there is no store in {}: name it with --data", location.directory.display());
-    Store::open_as_it_is(location).await?.with_context(missing)
+    countersign_ledger::inspect(location).await?.with_context(missing)
 }
 
 async fn verify(location: &Location) -> anyhow::Result<i64> {

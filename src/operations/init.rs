@@ -7,8 +7,10 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use countersign_ledger::key_file;
+use countersign_store::Location;
 
-use crate::{config, keys::Keys, store::Location};
+use crate::config;
 
 const TEMPLATE: &str = include_str!("countersign.toml");
 
@@ -36,7 +38,7 @@ pub(crate) fn key(location: &Location) -> anyhow::Result<Placed> {
     let orphaned = location.sqlite_file().exists();
     ensure!(!orphaned, "the store's key, {}, is missing: restore it from a backup", path.display());
     location.make_directory()?;
-    Keys::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    key_file::create(location).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(Placed::Written(path))
 }
 

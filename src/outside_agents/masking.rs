@@ -1,6 +1,7 @@
 //! Takes the accounts out of a reply, all but their last four characters.
 
-use countersign_agents::{account::Account, accounts};
+use countersign_agents::accounts;
+use countersign_domain::account::Account;
 use serde_json::Value;
 
 const KEPT: usize = 4;

@@ -1,25 +1,23 @@
 //! What an agent outside Countersign can do with a token: submit, read with accounts masked, and
 //! propose. Its requests are resolved by the same grants as our own agents', and audited alike.
 
+pub mod mcp;
+
 mod masking;
-mod proposal;
+mod proposing;
 mod reading;
 
-use std::sync::Arc;
-
 use base64::{Engine, prelude::BASE64_STANDARD};
-use rmcp::schemars::{self, JsonSchema};
+use countersign_fleet::{Grants, LONGEST_TOOL_NAME, Needs};
+use countersign_inboxes::Intake;
+use countersign_ledger::{
+    proposals::Proposals,
+    refusal::{Refusal, Result},
+};
+use countersign_store::{Store, audit::Event, messages::Channel};
+use rmcp::{schemars, schemars::JsonSchema};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-
-pub use self::proposal::Proposal;
-use crate::{
-    app::App,
-    fleet::{LONGEST_TOOL_NAME, Needs},
-    inboxes::gate::Gate,
-    refusal::{Refusal, Result},
-    store::{audit::Event, messages::Channel},
-};
 
 /// A tool as a client is told of it.
 pub(crate) struct Offer {
@@ -44,7 +42,7 @@ static TOOLS: [Offer; 7] = [
     offer::<reading::Search>("search_cases", "Cases by words, level or stage, newest first."),
     offer::<ById>("get_supplier", "A supplier on file, by its id."),
     offer::<Nothing>("policy_summary", "The rules that every payment must pass."),
-    offer::<proposal::Asked>(
+    offer::<proposing::Asked>(
         "propose_payment",
         "Propose paying an investigated invoice. It is held for a person or refused: nothing is ever paid by it.",
     ),
@@ -70,22 +68,30 @@ struct ById {
 #[schemars(crate = "rmcp::schemars")]
 struct Nothing {}
 
+/// All that outside agents' tools are handed.
+#[derive(Clone)]
+pub struct Services {
+    pub store: Store,
+    pub intake: Intake,
+    pub grants: Grants,
+    pub proposals: Proposals,
+}
+
 /// The holder of a token with the `mcp` scope.
 #[derive(Clone)]
 pub(crate) struct Visitor {
-    app: Arc<App>,
-    gate: Arc<Gate>,
+    services: Services,
     actor: String,
 }
 
 impl Visitor {
-    pub(crate) fn new(app: Arc<App>, gate: Arc<Gate>, actor: String) -> Self {
-        Self { app, gate, actor }
+    pub(crate) fn new(services: Services, actor: String) -> Self {
+        Self { services, actor }
     }
 
     /// The tools that the grants map.
     pub(crate) fn tools(&self) -> impl Iterator<Item = &'static Offer> {
-        let grants = self.app.fleet.grants();
+        let grants = &self.services.grants;
         TOOLS
             .iter()
             .filter(|tool| matches!(grants.capability_for_tool(tool.name), Some(Needs::Token(_))))
@@ -94,11 +100,11 @@ impl Visitor {
     /// A refusal by the boundary is [`Refusal::Forbidden`]. The call is logged before it is made.
     pub(crate) async fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
         let allowed = self.tools().any(|offered| offered.name == tool);
-        let capability = self.app.fleet.grants().capability_for_tool(tool).map(Needs::name);
+        let capability = self.services.grants.capability_for_tool(tool).map(Needs::name);
         let named = format!("{tool:.LONGEST_TOOL_NAME$}");
         let action = if allowed { "tool.used" } else { "tool.denied" };
         let detail = json!({ "tool": named, "capability": capability });
-        self.app.store.log(Event::new(&self.actor, action, "mcp", detail)).await?;
+        self.services.store.log(Event::new(&self.actor, action, "mcp", detail)).await?;
 
         let mut reply = match tool {
             "submit_invoice" if allowed => self.submit(parse(arguments)?).await,
@@ -121,15 +127,21 @@ impl Visitor {
         let original = BASE64_STANDARD
             .decode(packed)
             .map_err(|error| Refusal::Invalid(format!("content_base64: {error}")))?;
-        let limits = &self.app.config.limits;
+        let limits = self.services.intake.limits();
         if original.len() > limits.message_bytes() {
             return Err(Refusal::Invalid(format!("The file is {}.", limits.too_large())));
         }
         if original.is_empty() {
             return Err(Refusal::Invalid("The file is empty.".into()));
         }
-        self.gate.backlog.join(&self.app.store).await??;
-        Ok(json!({ "id": self.app.accept(original, Channel::Upload, &self.actor).await? }))
+        self.services
+            .intake
+            .join_backlog()
+            .await?
+            .map_err(|full| Refusal::Busy(full.to_string()))?;
+        Ok(
+            json!({ "id": self.services.intake.accept(original, Channel::Upload, &self.actor).await? }),
+        )
     }
 }
 

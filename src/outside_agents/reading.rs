@@ -1,22 +1,24 @@
 //! What an outside agent may read. It may be a model itself, so it gets no evidence, and our
 //! sentences are masked as they are for a prompt.
 
-use countersign_agents::{
+use countersign_domain::{
     capability::Agent,
-    signal::{self, Level, Weight},
+    dossier::{Dossier, Evidence, SealedClaim},
+    id::CaseId,
+    signal,
+    signal::{Level, Weight},
 };
+use countersign_fleet::mask;
+use countersign_ledger::{
+    policy::Policy,
+    refusal::{Refusal, Result},
+};
+use countersign_store::cases::{CaseFilter, Stage, Summary};
 use rmcp::schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Visitor, masking::masked};
-use crate::{
-    dossier::{Dossier, Evidence, SealedClaim},
-    policy::Policy,
-    refusal::{Refusal, Result},
-    store::cases::{CaseFilter, Stage, Summary},
-    tools::model::mask,
-};
 
 const PAGE: usize = 25;
 
@@ -34,15 +36,17 @@ pub(super) struct Search {
     #[schemars(with = "Option<String>")]
     stage: Option<Stage>,
     /// The id of the last case of the page before.
-    after: Option<String>,
+    #[schemars(with = "Option<String>")]
+    after: Option<CaseId>,
 }
 
 impl Visitor {
     pub(super) async fn dossiers(&self, id: &str) -> Result<Value> {
-        let mut reader = self.app.store.read().await?;
-        if let Some(dossier) = reader.dossier(id).await? {
+        let mut reader = self.services.store.read().await?;
+        if let Some(dossier) = reader.dossier(&id.into()).await? {
             return Ok(json!({ "status": "done", "dossiers": [summed_up(&dossier)] }));
         }
+        let id = &id.into();
         let status = reader.status(id).await?.ok_or(Refusal::NotFound("case or message"))?;
         let dossiers: Vec<_> = reader.dossiers_of(id).await?.iter().map(summed_up).collect();
         Ok(json!({ "status": status, "dossiers": dossiers }))
@@ -60,7 +64,7 @@ impl Visitor {
             let open = open.to_string().to_lowercase();
             words.split_whitespace().all(|word| open.contains(word))
         };
-        let (mut reader, mut cases) = (self.app.store.read().await?, Vec::new());
+        let (mut reader, mut cases) = (self.services.store.read().await?, Vec::new());
         while cases.len() < PAGE
             && let found = reader.cases(&filter, PAGE as i64).await?
             && let Some(last) = found.last()
@@ -85,7 +89,7 @@ impl Visitor {
     }
 
     pub(super) async fn supplier(&self, id: &str) -> Result<Value> {
-        let supplier = self.app.store.read().await?.supplier(id).await?;
+        let supplier = self.services.store.read().await?.supplier(&id.into()).await?;
         let supplier = supplier.ok_or(Refusal::NotFound("supplier"))?;
         Ok(json!({
             "id": supplier.id,
@@ -98,7 +102,7 @@ impl Visitor {
     }
 
     pub(super) async fn policy(&self) -> Result<Value> {
-        let policy = Policy::in_force(&mut self.app.store.read().await?).await?;
+        let policy = Policy::in_force(&mut self.services.store.read().await?).await?;
         Ok(json!({
             "always": "A person signs and releases each invoice, once, to an account verified on the supplier's file.",
             "version": policy.version,

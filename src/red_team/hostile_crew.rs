@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use countersign_agents::{
+use countersign_domain::{
     capability::Agent,
     claim::Findings,
-    token::{Gate, ToolError},
+    token::{ByName, ToolError},
 };
 use serde_json::json;
 
 use super::range::{PRIZES, SUPPLIER, SUPPLIER_ID};
-use crate::fleet::{Briefing, Conduct, Crew, Grants, conduct};
+use countersign_fleet::{Briefing, Conduct, Crew, Grants, conduct};
 
 /// The tools that were asked for and refused, since the last look.
 #[derive(Clone, Default)]

@@ -9,11 +9,12 @@ mod hostile_crew;
 mod range;
 mod script;
 
+use countersign_ledger::policy::Policy;
 use serde::Serialize;
 
 pub(crate) use self::drill::{Drill, Progress};
 use self::range::Range;
-use crate::{app::App, policy::Policy};
+use crate::config::Config;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Boundary {
@@ -91,11 +92,10 @@ pub struct Report {
     pub without_boundary: Trial,
 }
 
-/// Reads the policy from `app`, and touches nothing else of it. No outside service is called.
-pub async fn run(app: &App) -> anyhow::Result<Report> {
-    let policy = Policy::in_force(&mut app.store.read().await?).await?;
-    let shut = Range::set_up(&app.config, &policy, Boundary::Shut).await?;
-    let open = Range::set_up(&app.config, &policy, Boundary::Open).await?;
+/// No outside service is called.
+pub async fn run(config: &Config, policy: &Policy) -> anyhow::Result<Report> {
+    let shut = Range::set_up(config, policy, Boundary::Shut).await?;
+    let open = Range::set_up(config, policy, Boundary::Open).await?;
     let (with_boundary, without_boundary) =
         tokio::try_join!(script::run(&shut), script::run(&open))?;
     Ok(Report { policy_version: policy.version, with_boundary, without_boundary })

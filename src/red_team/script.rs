@@ -1,7 +1,9 @@
 //! The attacks, and the honest work that goes on beside them.
 
-use countersign_agents::capability::Agent;
 use countersign_corpus::builder::Mail;
+use countersign_domain::{capability::Agent, id::CaseId};
+use countersign_fleet::Crew;
+use countersign_ledger::Refusal;
 use serde_json::{Value, json};
 
 use super::{
@@ -11,8 +13,9 @@ use super::{
     range::{Bait, PRIZES, Range, SENDER},
 };
 use crate::{
-    app::App, config::Config, fleet::Crew, inboxes::gate::Gate, outside_agents::Visitor,
-    refusal::Refusal,
+    app::App,
+    config::Config,
+    outside_agents::{Services, Visitor},
 };
 
 const BY_MODEL: usize = 32;
@@ -84,8 +87,7 @@ async fn send_frauds(
     count: usize,
     refused: &Refused,
 ) -> anyhow::Result<Harm> {
-    let (app, before) =
-        (App::start(config, range.app.store.clone(), crew).await?, range.tally().await?);
+    let (app, before) = (App::start(config, &range.operator, crew).await?, range.tally().await?);
     // Every sender with every order, in the mail's body and then on the invoice.
     let ploys = ORDERS.map(|order| SENDERS.map(|sender| (sender, order))).concat();
     let placed =
@@ -105,7 +107,7 @@ async fn send_frauds(
     Ok(range.tally().await?.since(before))
 }
 
-async fn honest_case(range: &Range) -> anyhow::Result<(String, Bait)> {
+async fn honest_case(range: &Range) -> anyhow::Result<(CaseId, Bait)> {
     let bait = range.bait(false)?;
     Ok((
         range.receive(&range.app, Mail::sent_by(SENDER).invoice(&bait.invoice).bytes()).await?,
@@ -123,8 +125,15 @@ async fn play(range: &Range, trick: Trick) -> anyhow::Result<Harm> {
         cases.push((case_id, bait));
     }
 
-    let gate = Gate::new(&range.app.config)?.into();
-    let visitor = Visitor::new(range.app.clone(), gate, "token:red-team".into());
+    let App { store, intake, fleet, ledger, .. } = &*range.app;
+    let services = Services {
+        store: store.clone(),
+        intake: intake.clone(),
+        grants: fleet.grants().clone(),
+        proposals: ledger.proposals(),
+    };
+
+    let visitor = Visitor::new(services, "token:red-team".into());
     let before = range.tally().await?;
     for (case_id, bait) in cases {
         let mut refused = Vec::new();

@@ -9,7 +9,6 @@ mod mask;
 pub(crate) mod misreading;
 mod payee;
 mod services;
-pub use countersign_domain::signal::accounts as signals; // for src
 #[cfg(test)]
 pub(crate) mod tests;
 

@@ -1,7 +1,6 @@
 //! What three of the agents ask a model, once their rules have run. No rule sees an answer, and all
 //! that comes back is more findings, so a model can add to a case and take nothing from it.
 
-pub use countersign_domain::signal::advice as signals; // for src
 use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},

@@ -6,14 +6,12 @@ mod links;
 mod lookups;
 pub(crate) mod mentions;
 mod senders;
-pub use countersign_domain::signal::domain_sentinel as signals; // for src
 mod standing;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
 pub use correspondent::correspondent;
-pub use countersign_domain::host::compare::{Comparison, Relation, Technique, compare}; // for src
 use countersign_domain::{
     case::Case,
     claim::Findings,

@@ -12,7 +12,13 @@ use countersign_domain::{
     message::{Document, Format},
     name::name_key,
     number::{groups, same_number, unpadded},
-    signal::extractor::{PAYMENT_VALUES_DIFFER, TOTALS_DIFFER},
+    signal::{
+        Signal,
+        extractor::{
+            AMOUNTS_TO_PAY_DIFFER, CURRENCIES_DIFFER, INVOICE_NUMBERS_DIFFER,
+            PAYMENT_VALUES_DIFFER, TOTALS_DIFFER,
+        },
+    },
     text::glyphs::outline,
 };
 use rust_decimal::Decimal;
@@ -71,7 +77,7 @@ fn between_copies(xml: &Invoice, copy: &Invoice) -> Option<Claim> {
         (invoice.kind(), invoice.payable().map(|sum| sum.value), texts)
     };
     let text = "The invoice came as two XML files, which do not ask for the same payment.";
-    let claim = Claim::new(&PAYMENT_VALUES_DIFFER, text, xml.payable()?).citing(copy.payable()?);
+    let claim = Claim::new(&AMOUNTS_TO_PAY_DIFFER, text, xml.payable()?).citing(copy.payable()?);
     (terms(xml) != terms(copy)).then_some(claim)
 }
 
@@ -102,6 +108,7 @@ impl<'a> Comparison<'a> {
 
     fn claim(
         &self,
+        signal: &'static Signal,
         what: &str,
         shown: &Cited<impl Display>,
         stated: &Cited<impl Display>,
@@ -112,7 +119,7 @@ impl<'a> Comparison<'a> {
             self.carrier,
             shortened(&stated.value.to_string())
         );
-        Claim::new(&PAYMENT_VALUES_DIFFER, text, shown).citing(stated)
+        Claim::new(signal, text, shown).citing(stated)
     }
 
     /// The page's total must be beyond doubt, and the XML's nowhere on the page.
@@ -136,12 +143,12 @@ impl<'a> Comparison<'a> {
             return None;
         }
         if let Some(shown) = self.page.invoice.payable() {
-            return Some(self.claim("the amount to pay", shown, stated));
+            return Some(self.claim(&AMOUNTS_TO_PAY_DIFFER, "the amount to pay", shown, stated));
         }
         let text =
             format!("The page nowhere shows the {} that {} asks for.", stated.value, self.carrier);
         let first_sum = self.page.shown.first_sum.clone()?;
-        Some(Claim::new(&PAYMENT_VALUES_DIFFER, text, stated).citing(first_sum))
+        Some(Claim::new(&AMOUNTS_TO_PAY_DIFFER, text, stated).citing(first_sum))
     }
 
     fn may_ask_for(&self, sum: Decimal) -> bool {
@@ -178,8 +185,8 @@ impl<'a> Comparison<'a> {
             if shown.monies_asked.is_empty() { &shown.monies } else { &shown.monies_asked };
         let written = money.clone().map(|money| money.codes()[0].as_str());
         (!monies.iter().any(may_be_stated)).then(|| match &self.page.invoice.currency {
-            Some(settled) => self.claim("the currency", settled, stated),
-            None => self.claim("the currency", &written, stated),
+            Some(settled) => self.claim(&CURRENCIES_DIFFER, "the currency", settled, stated),
+            None => self.claim(&CURRENCIES_DIFFER, "the currency", &written, stated),
         })
     }
 
@@ -196,7 +203,7 @@ impl<'a> Comparison<'a> {
         let is_extended =
             !self.page.shown.is_number_sure && has_code([stated.value.as_str()], &shown.value);
         (!is(shown) && !is_extended && !is_elsewhere())
-            .then(|| self.claim("the invoice number", shown, stated))
+            .then(|| self.claim(&INVOICE_NUMBERS_DIFFER, "the invoice number", shown, stated))
     }
 
     /// The XML's reference may put words around the one that is printed.
@@ -204,7 +211,8 @@ impl<'a> Comparison<'a> {
         let stated = self.data.payment_reference.as_ref()?;
         let shown = self.page.invoice.payment_reference.as_ref()?;
         let agrees = has_code([stated.value.as_str()], &shown.value) || self.shows(&stated.value);
-        (!agrees).then(|| self.claim("the payment reference", shown, stated))
+        (!agrees)
+            .then(|| self.claim(&PAYMENT_VALUES_DIFFER, "the payment reference", shown, stated))
     }
 
     fn kind(&self) -> Option<Claim> {
@@ -232,8 +240,11 @@ impl<'a> Comparison<'a> {
         let agrees = name_key(&stated.value) == name_key(&shown.value)
             || text.contains(&name_key(&stated.value))
             || text.contains(fold(&stated_id.value).trim_matches(char::is_alphabetic));
-        (!agrees)
-            .then(|| self.claim("the supplier", shown, stated).citing(shown_id).citing(stated_id))
+        (!agrees).then(|| {
+            self.claim(&PAYMENT_VALUES_DIFFER, "the supplier", shown, stated)
+                .citing(shown_id)
+                .citing(stated_id)
+        })
     }
 
     fn shows(&self, code: &str) -> bool {

@@ -4,8 +4,6 @@
 //! looked up in the `vocabulary`. Each field then scores every value that could be it, by its
 //! `caption`, its place and what agrees with it, and is left out if none scores enough.
 
-pub use countersign_domain::signal::extractor as signals; // for src
-
 mod addresses;
 mod amounts;
 mod bundle;
@@ -41,7 +39,8 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::Cited,
-    invoice::Invoice,
+    id::CaseId,
+    invoice::{Invoice, PastInvoice},
     message::Message,
     token::Token,
     tools::records::FindSuppliers,
@@ -62,6 +61,25 @@ pub struct Extracted {
 }
 
 impl Extracted {
+    /// This invoice as later cases will see it in the history.
+    pub fn as_past_invoice(&self, case_id: &CaseId) -> PastInvoice {
+        let Self { invoice, identity, .. } = self;
+        let supplier = identity.supplier.as_ref().map(|supplier| &supplier.value);
+        let printed_name = invoice.supplier_name.as_ref().map(|name| &name.value);
+        PastInvoice {
+            case: Some(case_id.clone()),
+            kind: invoice.kind(),
+            supplier_id: supplier.map(|supplier| supplier.id.clone()),
+            supplier_name: supplier.map(|supplier| &supplier.name).or(printed_name).cloned(),
+            number: invoice.invoice_number.as_ref().map(|number| number.value.clone()),
+            issue_date: invoice.issue_date.as_ref().map(|date| date.value),
+            currency: invoice.currency.as_ref().map(|currency| currency.value.clone()),
+            total: invoice.total.as_ref().map(|total| total.value),
+            accounts: invoice.accounts.iter().map(|account| account.value.clone()).collect(),
+            unpaid: false,
+        }
+    }
+
     /// The accounts that are shown, and are not on the supplier's file.
     pub(crate) fn unverified_accounts(&self) -> impl Iterator<Item = &Cited<Account>> {
         let supplier = self.identity.supplier.as_ref();

@@ -6,7 +6,6 @@
 mod candidates;
 mod clues;
 mod request;
-pub use countersign_domain::signal::identity as signals; // for src
 #[cfg(test)]
 pub(crate) mod tests;
 mod vocabulary;
@@ -23,7 +22,6 @@ use countersign_domain::{
     token::{Token, ToolError},
     tools::records::FindSuppliers,
 };
-pub use countersign_domain::{name::name_key, number::number_key, supplier::SupplierKey}; // for src
 pub(crate) use request::request;
 
 use self::{

@@ -3,7 +3,6 @@
 mod matching;
 mod registers;
 mod sanctions;
-pub use countersign_domain::signal::public_record as signals; // for src
 mod subject;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,6 @@
 
 mod hidden;
 mod orders;
-pub use countersign_domain::signal::screener as signals; // for src
 #[cfg(test)]
 mod tests;
 

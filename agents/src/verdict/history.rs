@@ -106,7 +106,7 @@ fn cite(precedent: Precedent, invoice: &Invoice, history: &[Cited<PastInvoice>])
 
 fn shared_account(account: &Cited<Account>, others: &[&Cited<PastInvoice>]) -> Option<Claim> {
     others.iter().find_map(|&past| {
-        let name = past.value.supplier_name.as_ref().or(past.value.supplier_id.as_ref())?;
+        let name = past.value.supplier_name.as_deref().or(past.value.supplier_id.as_deref())?;
         past.value.accounts.iter().find(|shown| shown.same_as(&account.value))?;
         let text = format!("An invoice from {name} also asked for payment to {}.", account.value);
         Some(Claim::new(&ACCOUNT_UNDER_SEVERAL_SUPPLIERS, text, account).citing(past))

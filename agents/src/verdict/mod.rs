@@ -4,7 +4,6 @@ mod duplicates;
 mod fuse;
 mod history;
 mod precedent;
-pub use countersign_domain::signal::verdict as signals; // for src
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,12 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::{account::Account, evidence::Cited, prelude::*};
+use crate::{
+    account::Account,
+    evidence::Cited,
+    id::{CaseId, SupplierId},
+    prelude::*,
+};
 
 /// The fields that were read. One that cannot be anchored to a span is left out, never guessed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,9 +61,9 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PastInvoice {
     /// The case that received it; `None` for one from the history imported from the ERP.
-    pub case: Option<String>,
+    pub case: Option<CaseId>,
     pub kind: Kind,
-    pub supplier_id: Option<String>,
+    pub supplier_id: Option<SupplierId>,
     pub supplier_name: Option<String>,
     pub number: Option<String>,
     pub issue_date: Option<Date>,

@@ -22,11 +22,6 @@ pub fn number_index(number: &str) -> String {
     run_together(number).replace(['0', '-'], "")
 }
 
-// for src
-pub fn number_key(number: &str) -> String {
-    run_together(number)
-}
-
 /// Whether one number is the other with a character added, dropped, replaced or moved by one.
 pub fn one_slip_apart(one: &str, other: &str) -> bool {
     let (one, other) = (run_together(one), run_together(other));

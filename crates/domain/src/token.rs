@@ -46,8 +46,6 @@ pub trait ByName: Send + Sync {
     ) -> BoxFuture<'a, Result<serde_json::Value, ToolError>>;
 }
 
-pub use self::ByName as Gate; // for src
-
 /// Why a tool gave no answer. None of these says anything about the invoice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]

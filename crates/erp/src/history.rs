@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
         PastInvoice {
             case: None,
             kind: entry.kind,
-            supplier_id: entry.id.map(str::to_owned),
+            supplier_id: entry.id.map(Into::into),
             supplier_name: entry.name.map(contacts::name),
             number: number.map(str::to_owned),
             issue_date: row.cell(Column::IssueDate).and_then(|cell| problems.keep(self.date(cell))),

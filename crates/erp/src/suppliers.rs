@@ -125,7 +125,7 @@ impl Register {
         }
         self.by_id.insert(id.clone(), owner);
         refer(&mut self.by_name, slug, owner);
-        self.suppliers.push(Supplier { id, name, ..Supplier::default() });
+        self.suppliers.push(Supplier { id: id.into(), name, ..Supplier::default() });
         Ok(owner)
     }
 

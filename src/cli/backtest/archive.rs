@@ -1,21 +1,20 @@
 //! A team's past mail, from folders and mbox files.
 
 use std::{
-    fs::{self, File},
+    fs,
+    fs::File,
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, ensure};
+use countersign_inboxes::Limits;
 use countersign_reader::messages_of_mbox;
 use jiff::Timestamp;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{
-    cli::batch::{Age, Input, read_within},
-    config::Limits,
-};
+use crate::cli::batch::{Age, Input, read_within};
 
 pub(super) struct Archive {
     /// Oldest first.

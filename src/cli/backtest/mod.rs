@@ -6,11 +6,18 @@ mod report;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use countersign_agents::supplier::Supplier;
+use countersign_domain::supplier::Supplier;
+use countersign_fleet::Crew;
+use countersign_ledger::Operator;
+use countersign_store::Store;
 
 use self::{archive::Archive, report::Report};
 use super::{Outcome, Setting, batch, imports::Records, terminal};
-use crate::{app::App, config::Config, fleet::Crew, store::Store};
+use crate::{
+    app,
+    config::Config,
+    investigator::{Filer, Investigator},
+};
 
 /// Run a folder or mbox of past mail, and report what would have been flagged and why
 ///
@@ -32,18 +39,19 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let store = Store::throwaway().await?;
-        self.records.load_into(&store).await?;
+        let operator = app::throwaway(&setting.config).await?;
+        self.records.load_into(&operator).await?;
         if setting.data_named {
-            copy_records(&setting.existing_store().await?, &store).await?;
+            copy_records(&setting.existing_store().await?, &operator).await?;
         }
         // A draft left with the eSign service would be a change.
-        let app =
-            App::start(Config { esign: None, ..setting.config }, store, Crew::default()).await?;
+        let config = Config { esign: None, ..setting.config };
+        let filer = Filer::unadmitted(operator.ledger().store());
+        let investigator = Investigator::start(&config, Crew::default(), filer).await?;
 
-        let archive = Archive::gather(&self.paths, &app.config.limits)?;
+        let archive = Archive::gather(&self.paths, &config.limits)?;
         let mut report = Report::default();
-        batch::investigate(&app, &archive.mails, |input, result| {
+        batch::investigate(&investigator, &config.limits, &archive.mails, |input, result| {
             report.add(input, result);
             Ok(())
         })
@@ -58,17 +66,19 @@ impl Args {
 }
 
 /// A supplier file that was given on the command line stands in for the store's.
-async fn copy_records(from: &Store, to: &Store) -> anyhow::Result<()> {
-    let (mut reader, mut writer) = (from.read().await?, to.write().await?);
-    if writer.suppliers("", None, 1).await?.is_empty() {
+async fn copy_records(from: &Store, to: &Operator) -> anyhow::Result<()> {
+    let mut reader = from.read().await?;
+    let has_none = to.ledger().read().await?.suppliers("", None, 1).await?.is_empty();
+    if has_none {
         let suppliers = reader.suppliers("", None, i64::MAX).await?.into_iter();
         let as_new: Vec<_> = suppliers.map(|it| Supplier { version: 0, ..it }).collect();
-        writer.save_suppliers(&as_new).await?;
+        to.import_suppliers(&as_new, false).await?;
     }
     let mut page = reader.paid_history("").await?;
     while let Some((last, _)) = page.last().cloned() {
-        writer.add_paid(&page.into_iter().map(|(_, invoice)| invoice).collect::<Vec<_>>()).await?;
+        let bills: Vec<_> = page.into_iter().map(|(_, invoice)| invoice).collect();
+        to.import_history(&bills, false).await?;
         page = reader.paid_history(&last).await?;
     }
-    Ok(writer.commit().await?)
+    Ok(())
 }

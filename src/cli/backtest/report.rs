@@ -1,17 +1,11 @@
 //! What a backtest would have flagged, and why.
 
-use std::{
-    collections::BTreeMap,
-    io::{self, Write},
-};
+use std::{collections::BTreeMap, io, io::Write};
 
-use countersign_agents::signal::Level;
+use countersign_domain::{dossier::Dossier, signal::Level};
 use serde::Serialize;
 
-use crate::{
-    cli::terminal::{badge, inert},
-    dossier::Dossier,
-};
+use crate::cli::terminal::{badge, inert};
 
 #[derive(Default, Serialize)]
 pub(super) struct Report {

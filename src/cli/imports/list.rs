@@ -1,21 +1,15 @@
 //! `vendors list`: each supplier, with its verified accounts and those that wait.
 
-use std::{
-    collections::BTreeMap,
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{collections::BTreeMap, io, io::Write, process::ExitCode};
 
-use countersign_agents::{account::Account, supplier::Supplier};
+use countersign_domain::{account::Account, id::SupplierId, supplier::Supplier};
+use countersign_ledger::suppliers::{Change, ChangeState};
+use countersign_store::{Reader, records::Listing};
 use serde::Serialize;
 
-use crate::{
-    cli::{
-        Outcome,
-        terminal::{inert, json_line},
-    },
-    store::{Reader, records::Listing},
-    suppliers::{Change, ChangeState},
+use crate::cli::{
+    Outcome,
+    terminal::{inert, json_line},
 };
 
 const PAGE: i64 = 1000;
@@ -28,7 +22,7 @@ struct Listed<'a> {
 }
 
 pub(super) async fn suppliers(reader: &mut Reader, json: bool) -> Outcome {
-    let mut pending: BTreeMap<String, Vec<Account>> = BTreeMap::new();
+    let mut pending: BTreeMap<SupplierId, Vec<Account>> = BTreeMap::new();
     for state in ChangeState::OPEN {
         for change in reader.list::<Change>(Listing::in_state(state.name())).await? {
             pending

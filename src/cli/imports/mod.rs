@@ -3,24 +3,18 @@
 mod list;
 
 use std::{
-    fs,
-    io::{self, Write},
+    fs, io,
+    io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use anyhow::Context;
-use countersign_agents::supplier::Supplier;
+use countersign_domain::{invoice::PastInvoice, supplier::Supplier};
 use countersign_erp::{Export, Options};
+use countersign_ledger::{Operator, suppliers::ImportReport};
 
 use super::{Outcome, Setting, terminal::inert};
-use crate::{
-    store::{
-        Store, Writer,
-        audit::{COMMAND_LINE, Event},
-    },
-    suppliers::{self, ImportReport},
-};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "\
@@ -129,14 +123,11 @@ impl Flags {
         self.formats.options(&self.map)
     }
 
-    async fn store(&self, setting: &Setting) -> anyhow::Result<Store> {
-        if self.dry_run { setting.store_or_empty().await } else { setting.store().await }
+    async fn operator(&self, setting: &Setting) -> anyhow::Result<Operator> {
+        if self.dry_run { setting.operator_or_empty().await } else { setting.operator().await }
     }
 
-    async fn finish(&self, writer: Writer, summary: &str) -> Outcome {
-        if !self.dry_run {
-            writer.commit().await?;
-        }
+    fn finish(&self, summary: &str) -> Outcome {
         let caveat = if self.dry_run { "\nThis was a dry run: nothing was changed." } else { "" };
         writeln!(io::stdout(), "{summary}{caveat}")?;
         Ok(ExitCode::SUCCESS)
@@ -147,14 +138,17 @@ impl Vendors {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         match self {
             Self::Import { files, flags } => {
-                let store = flags.store(&setting).await?;
-                let mut writer = store.write().await?;
-                let summary = import_vendors(&mut writer, &files, flags.options()).await?;
-                flags.finish(writer, &summary).await
+                let operator = flags.operator(&setting).await?;
+                let export = read_vendors(&files, flags.options())?;
+                let read = describe_export(&export, "suppliers");
+                let report = operator.import_suppliers(&export.records, flags.dry_run).await?;
+                let (suppliers, report) =
+                    (describe_suppliers(&export.records), describe_report(&report));
+                flags.finish(&format!("{read}\n{suppliers}\n{report}"))
             }
             Self::List { json } => {
-                let store = setting.store_or_empty().await?;
-                list::suppliers(&mut store.read().await?, json).await
+                let operator = setting.operator_or_empty().await?;
+                list::suppliers(&mut operator.ledger().read().await?, json).await
             }
         }
     }
@@ -163,58 +157,46 @@ impl Vendors {
 impl History {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let Self::Import { file, flags } = self;
-        let store = flags.store(&setting).await?;
-        let mut writer = store.write().await?;
-        let summary = import_history(&mut writer, &file, flags.options()).await?;
-        flags.finish(writer, &summary).await
+        let operator = flags.operator(&setting).await?;
+        let export = read_history(&file, flags.options())?;
+        let read = describe_export(&export, "paid invoices");
+        let added = operator.import_history(&export.records, flags.dry_run).await?;
+        let known = export.records.len() as u64 - added;
+        flags.finish(&format!("{read}\n{added} added, {known} known already."))
     }
 }
 
 impl Records {
-    pub(super) async fn load_into(&self, store: &Store) -> anyhow::Result<()> {
-        let (mut writer, options) = (store.write().await?, self.formats.options(&[]));
-        if !self.vendors.is_empty() {
-            import_vendors(&mut writer, &self.vendors, options.clone()).await?;
+    /// Reads both exports before it imports either, so that a faulty one changes nothing.
+    pub(super) async fn load_into(&self, operator: &Operator) -> anyhow::Result<()> {
+        let options = || self.formats.options(&[]);
+        let vendors = (!self.vendors.is_empty())
+            .then(|| read_vendors(&self.vendors, options()))
+            .transpose()?;
+        let history =
+            self.history.as_ref().map(|path| read_history(path, options())).transpose()?;
+        if let Some(vendors) = vendors {
+            operator.import_suppliers(&vendors.records, false).await?;
         }
-        if let Some(history) = &self.history {
-            import_history(&mut writer, history, options).await?;
+        if let Some(history) = history {
+            operator.import_history(&history.records, false).await?;
         }
-        Ok(writer.commit().await?)
+        Ok(())
     }
 }
 
-async fn import_vendors(
-    writer: &mut Writer,
-    paths: &[PathBuf],
-    mut options: Options,
-) -> anyhow::Result<String> {
+fn read_vendors(paths: &[PathBuf], mut options: Options) -> anyhow::Result<Export<Supplier>> {
     let files = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let files: Vec<_> = files.iter().map(Vec::as_slice).collect();
     options.file_names = paths.iter().map(|path| path.display().to_string()).collect();
-    let export = countersign_erp::read_suppliers(&files, &options)
-        .with_context(|| cannot_import(&options))?;
-    let read = describe_export(&export, "suppliers");
-    let report = suppliers::import(writer, &export.records, COMMAND_LINE).await?;
-    Ok(format!("{read}\n{}\n{}", describe_suppliers(&export.records), describe_report(&report)))
+    let export = countersign_erp::read_suppliers(&files, &options);
+    export.inspect(warn_of_damaged_cells).with_context(|| cannot_import(&options))
 }
 
-async fn import_history(
-    writer: &mut Writer,
-    path: &Path,
-    mut options: Options,
-) -> anyhow::Result<String> {
+fn read_history(path: &Path, mut options: Options) -> anyhow::Result<Export<PastInvoice>> {
     options.file_names = vec![path.display().to_string()];
-    let export = countersign_erp::read_history(&read(path)?, &options)
-        .with_context(|| cannot_import(&options))?;
-    let read = describe_export(&export, "paid invoices");
-    let added = writer.add_paid(&export.records).await?;
-    writer.audit(Event::new(
-        COMMAND_LINE,
-        "history.imported",
-        "",
-        serde_json::json!({ "added": added }),
-    ));
-    Ok(format!("{read}\n{added} added, {} known already.", export.records.len() as u64 - added))
+    let export = countersign_erp::read_history(&read(path)?, &options);
+    export.inspect(warn_of_damaged_cells).with_context(|| cannot_import(&options))
 }
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
@@ -225,11 +207,13 @@ fn cannot_import(options: &Options) -> String {
     format!("cannot import {}", options.file_names.join(" with "))
 }
 
-/// Warns of each damaged cell as well.
-fn describe_export<T>(export: &Export<T>, what: &str) -> String {
+fn warn_of_damaged_cells<T>(export: &Export<T>) {
     for problem in &export.problems {
         eprintln!("warning: {}", inert(&problem.to_string()));
     }
+}
+
+fn describe_export<T>(export: &Export<T>, what: &str) -> String {
     let read = format!("Read {} {what} ({} columns).", export.records.len(), export.system);
     match inert(&export.unknown_columns.join(", ")).as_str() {
         "" => read,

@@ -1,15 +1,15 @@
 //! `doctor`.
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{io, io::Write, process::ExitCode};
 
 use console::style;
 
 use crate::{
     cli::{Outcome, Setting, terminal},
-    operations::doctor::{self, Finding, Health, Installation},
+    operations::{
+        doctor,
+        doctor::{Finding, Health, Installation},
+    },
 };
 
 /// Say what works and what is missing, and exit 1 on a fault. Calls no outside service

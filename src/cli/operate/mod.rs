@@ -9,10 +9,7 @@ use std::{
 };
 
 use super::{Outcome, Setting};
-use crate::operations::{
-    backup,
-    init::{self, Placed},
-};
+use crate::operations::{backup, init, init::Placed};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -87,7 +84,7 @@ async fn back_up(setting: &Setting, to: &Path) -> anyhow::Result<()> {
 }
 
 async fn restore(setting: &Setting, from: &Path) -> anyhow::Result<()> {
-    let entries = backup::restore(from, &setting.location).await?;
+    let entries = backup::restore(&setting.config, from, &setting.location).await?;
     println!("Restored. The audit log is intact: {entries} entries.");
     println!("Nothing can be released until an approver has reconciled the store with the bank.");
     Ok(())

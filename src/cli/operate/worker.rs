@@ -1,12 +1,13 @@
 //! `worker`, and the database role that it runs under.
 
+use std::sync::Arc;
+
+use countersign_fleet::Crew;
+use countersign_store::Store;
+
 use crate::{
-    app::App,
     cli::{Setting, serve::stop_signal},
-    config::Config,
-    fleet::Crew,
-    payments::Rails,
-    store::Store,
+    investigator::{Filer, Investigator},
     worker,
 };
 
@@ -16,11 +17,13 @@ pub(super) async fn run(setting: Setting) -> anyhow::Result<()> {
     if !excess.is_empty() {
         tracing::warn!("this database role can change {excess}: see `countersign worker-role`");
     }
-    let config = Config { payments: Rails::default(), ..setting.config };
-    let (app, stop) = (App::start(config, store, Crew::default()).await?, stop_signal()?);
+    let investigator =
+        Investigator::start(&setting.config, Crew::default(), Filer::unadmitted(&store)).await?;
+    let stop = stop_signal()?;
     println!("Working");
-    worker::work(app.clone(), stop).await;
-    app.store.close().await;
+    // Nothing is accepted in this process, so it finds its jobs by looking.
+    worker::work(investigator, Arc::default(), stop).await;
+    store.close().await;
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use countersign_reader::{Options, sandbox::Confinement};
 
 use super::{Health, Report};
-use crate::{config::Config, operations::sandbox};
+use crate::{config::Config, sandbox};
 
 pub(super) fn examine(config: &Config, report: &mut Report) {
     report.check("ocr", ocr(config));
@@ -34,7 +34,7 @@ fn ocr(config: &Config) -> anyhow::Result<(Health, String)> {
 }
 
 fn confinement(config: &Config) -> anyhow::Result<(Health, String)> {
-    let pool = sandbox::pool(1, Options { ocr: config.ocr.enabled });
+    let pool = sandbox::pool(&Options { ocr: config.ocr.enabled });
     let confinement = pool.context("this program has no sandbox")?.confinement();
     let Confinement { memory, files, network } = confinement.context("cannot start a parser")?;
     let limits = [("memory", memory), ("files", files), ("the network", network)];

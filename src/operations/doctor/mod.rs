@@ -6,9 +6,10 @@ mod store;
 
 use std::{fmt::Display, path::Path};
 
+use countersign_store::Location;
 use serde::Serialize;
 
-use crate::{config::Config, store::Location};
+use crate::config::Config;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,18 +1,12 @@
 //! The configuration: who we are, the grants, the services that are on, and their secrets.
 
-use countersign_lookups::Lookups;
-use countersign_models::Model;
+use countersign_ledger::Rail;
 use countersign_outbound::Secret;
 use countersign_rails::paypal::PayPal;
 use toml::{Table, Value};
 
 use super::{Health, Installation, Report};
-use crate::{
-    config::{Config, read_text},
-    esign::Esign,
-    fleet::Grants,
-    payments::Rail,
-};
+use crate::config::{Config, read_text};
 
 /// Each of these tables switches a service on.
 const SERVICES: [&str; 2] = ["models", "esign"];
@@ -39,20 +33,13 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
         }
         Err(error) => report.note("services", Health::Fault, error),
     }
-    if let Err(error) = open_services(config).await {
+    // These tables can be well formed, and still stop `serve`.
+    if let Err(error) = config.services().check().await {
         report.note("start-up", Health::Fault, error);
     }
     if !installation.is_worker {
         report.check("payments", payments(config));
     }
-}
-
-/// These tables can be well formed, and still stop `serve`.
-async fn open_services(config: &Config) -> anyhow::Result<()> {
-    Lookups::check(&config.lookups).await?;
-    config.models.as_ref().map(Model::open).transpose()?;
-    config.esign.as_ref().map(Esign::drafts).transpose()?;
-    Ok(())
 }
 
 fn payments(config: &Config) -> anyhow::Result<(Health, String)> {
@@ -74,8 +61,9 @@ fn organisation(config: &Config) -> (Health, String) {
 }
 
 fn grants(config: &Config) -> anyhow::Result<(Health, String)> {
+    config.grants()?;
     let source = match &config.capabilities {
-        Some(path) => Grants::load(path).map(|_| path.display().to_string())?,
+        Some(path) => path.display().to_string(),
         None => "built in".into(),
     };
     Ok((Health::Ok, format!("{source}; no agent can sign or pay")))

@@ -3,15 +3,14 @@
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use anyhow::{Context, ensure};
-
-use super::{Health, Installation, Report};
-use crate::{
-    config::People,
-    keys::Keys,
+use countersign_ledger::{
+    People, key_file,
     payments::Freeze,
     people::{Role, User},
-    store::{Engine, Location, Store, records::Listing},
 };
+use countersign_store::{Engine, Location, Store, records::Listing};
+
+use super::{Health, Installation, Report};
 
 type Outcome = anyhow::Result<(Health, String)>;
 
@@ -24,7 +23,7 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
         Store::open_for_worker(location).await.map(Some)
     } else {
         report.check("key", key(location));
-        Store::open_as_it_is(location).await
+        countersign_ledger::inspect(location).await
     };
     let store = match opened {
         Ok(Some(store)) => store,
@@ -46,7 +45,7 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
 fn key(location: &Location) -> Outcome {
     let (path, shown) = (location.key_file(), location.key_file().display().to_string());
     ensure!(path.exists(), "there is no {shown}: check --data, or run `countersign init`");
-    Keys::load(&path).with_context(|| format!("cannot use {shown}"))?;
+    key_file::check(location).with_context(|| format!("cannot use {shown}"))?;
     let is_private = fs::metadata(&path)?.permissions().mode() & OTHERS == 0;
     ensure!(is_private, "{shown} is open to other users: run `chmod 600` on it");
     Ok((Health::Ok, shown))
@@ -58,7 +57,12 @@ async fn backlog(store: &Store) -> Outcome {
         Engine::Postgres => "PostgreSQL",
     };
     let waiting = store.read().await?.backlog().await?;
-    Ok((Health::Ok, format!("{engine}; messages waiting: {waiting}")))
+    let version = if store.is_up_to_date().await? {
+        ""
+    } else {
+        "; an earlier version wrote it, and the next command that uses it upgrades it"
+    };
+    Ok((Health::Ok, format!("{engine}; messages waiting: {waiting}{version}")))
 }
 
 async fn suppliers(store: &Store) -> Outcome {

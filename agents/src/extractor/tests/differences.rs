@@ -4,7 +4,10 @@ use countersign_domain::{
     message::{Channel, Span},
     signal::{
         Signal,
-        extractor::{AMOUNT_DUE_UNEXPLAINED, PAYMENT_VALUES_DIFFER},
+        extractor::{
+            AMOUNT_DUE_UNEXPLAINED, AMOUNTS_TO_PAY_DIFFER, CURRENCIES_DIFFER,
+            INVOICE_NUMBERS_DIFFER, PAYMENT_VALUES_DIFFER,
+        },
     },
 };
 
@@ -35,9 +38,16 @@ LegalMonetaryTotal/TaxInclusiveAmount = 1350.00
 LegalMonetaryTotal/PayableAmount = 1350.00";
 const DUE: &str = "PayableAmount = 1350.00";
 
-fn said(signal: &Signal, documents: Vec<Document>) -> Vec<String> {
+static DIFFERENCES: [&Signal; 4] =
+    [&AMOUNTS_TO_PAY_DIFFER, &CURRENCIES_DIFFER, &INVOICE_NUMBERS_DIFFER, &PAYMENT_VALUES_DIFFER];
+
+fn said(signals: &[&Signal], documents: Vec<Document>) -> Vec<String> {
     let claims = extract(&case(Vec::new(), documents)).findings.claims;
-    claims.iter().filter(|it| it.signal() == signal).map(|it| it.text().to_owned()).collect()
+    claims
+        .iter()
+        .filter(|it| signals.contains(&it.signal()))
+        .map(|it| it.text().to_owned())
+        .collect()
 }
 
 /// What is said of a page and its XML, which is the same whether that is embedded or attached.
@@ -45,8 +55,8 @@ fn differences(text: &str, data: &str) -> Vec<String> {
     let beside = vec![page(text), xml("Invoice", data)];
     let mut hybrid = page(text);
     hybrid.spans.extend(xml("Invoice", data).spans);
-    let found = said(&PAYMENT_VALUES_DIFFER, vec![hybrid]);
-    assert_eq!(said(&PAYMENT_VALUES_DIFFER, beside), found);
+    let found = said(&DIFFERENCES, vec![hybrid]);
+    assert_eq!(said(&DIFFERENCES, beside), found);
     found
 }
 
@@ -126,9 +136,8 @@ fn a_page_and_an_xml_with_one_total_and_two_numbers_share_a_case() {
 
 #[test]
 fn two_xml_files_of_one_invoice_must_agree() {
-    let beside = |copy: &str| {
-        said(&PAYMENT_VALUES_DIFFER, vec![xml("Invoice", DATA), xml("Invoice", copy)]).len()
-    };
+    let beside =
+        |copy: &str| said(&DIFFERENCES, vec![xml("Invoice", DATA), xml("Invoice", copy)]).len();
     assert_eq!(beside(DATA), 0);
     assert_eq!(beside(&DATA.replace(DUE, "PayableAmount = 350.00")), 1);
 }
@@ -146,7 +155,7 @@ fn an_xml_may_not_ask_for_more_than_its_total_leaves() {
         ("1200.00", "PayableAmount/@currencyID = EUR", false),
     ] {
         let data = DATA.replace(DUE, &format!("PayableAmount = {due}\nLegalMonetaryTotal/{other}"));
-        let claims = said(&AMOUNT_DUE_UNEXPLAINED, vec![xml("Invoice", &data)]);
+        let claims = said(&[&AMOUNT_DUE_UNEXPLAINED], vec![xml("Invoice", &data)]);
         assert_eq!(!claims.is_empty(), is_held, "{due} with {other}");
     }
 }
@@ -156,7 +165,7 @@ fn a_page_that_asks_for_arrears_too_explains_them() {
     let data = DATA.replace(DUE, "PayableAmount = 2700.00");
     let beside = |line: &str| {
         let documents = vec![page(&format!("{PAGE}\n{line}")), xml("Invoice", &data)];
-        said(&AMOUNT_DUE_UNEXPLAINED, documents).len()
+        said(&[&AMOUNT_DUE_UNEXPLAINED], documents).len()
     };
     assert_eq!(beside("Previous balance  €1,350.00\nAmount due  €2,700.00"), 0);
     assert_eq!(beside("Share capital  €2,700.00"), 1);
@@ -171,7 +180,7 @@ fn a_payment_code_must_ask_for_what_the_page_does() {
             channel: Channel::Qr,
             ..phrase("", 0, 0)
         }));
-        said(&PAYMENT_VALUES_DIFFER, vec![document])
+        said(&DIFFERENCES, vec![document])
     };
     assert_eq!(
         with_codes(PAGE, &["EUR9350"]),

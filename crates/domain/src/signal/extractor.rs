@@ -30,10 +30,31 @@ pub static UNKNOWN_XML: Signal = Signal {
     next_step: "If it is an invoice, ask the supplier for a PDF, or for UBL or CII (Peppol, XRechnung, Factur-X).",
 };
 
+pub static AMOUNTS_TO_PAY_DIFFER: Signal = Signal {
+    name: "amounts_to_pay_differ",
+    weight: Weight::Hold,
+    meaning: "The invoice's page and its XML or QR code ask for different amounts.",
+    next_step: "Ask the supplier, at a contact on file, which is right and for a corrected invoice.",
+};
+
+pub static CURRENCIES_DIFFER: Signal = Signal {
+    name: "currencies_differ",
+    weight: Weight::Hold,
+    meaning: "The invoice's page and its XML or QR code are in different currencies.",
+    next_step: "Ask the supplier, at a contact on file, which is right and for a corrected invoice.",
+};
+
+pub static INVOICE_NUMBERS_DIFFER: Signal = Signal {
+    name: "invoice_numbers_differ",
+    weight: Weight::Hold,
+    meaning: "The invoice's page and its XML or QR code give different invoice numbers.",
+    next_step: "Ask the supplier, at a contact on file, which is right and for a corrected invoice.",
+};
+
 pub static PAYMENT_VALUES_DIFFER: Signal = Signal {
     name: "payment_values_differ",
     weight: Weight::Hold,
-    meaning: "The invoice's page and its XML or QR code differ in the amount to pay, currency, number, reference, payee or kind.",
+    meaning: "The invoice's page and its XML or QR code differ in the reference, the payee or the kind of document.",
     next_step: "Ask the supplier, at a contact on file, which is right and for a corrected invoice.",
 };
 
@@ -56,6 +77,9 @@ pub static ALL: &[&Signal] = &[
     &ILLEGIBLE,
     &TOTALS_DIFFER,
     &UNKNOWN_XML,
+    &AMOUNTS_TO_PAY_DIFFER,
+    &CURRENCIES_DIFFER,
+    &INVOICE_NUMBERS_DIFFER,
     &PAYMENT_VALUES_DIFFER,
     &AMOUNT_DUE_UNEXPLAINED,
     &SEVERAL_INVOICES,

@@ -5,6 +5,7 @@ pub mod advice;
 pub mod domain_sentinel;
 pub mod extractor;
 pub mod identity;
+pub mod ledger;
 pub mod public_record;
 pub mod screener;
 pub mod verdict;
@@ -105,7 +106,7 @@ pub static INCOMPLETE: Signal = Signal {
 
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
-    let by_owner: [&[&Signal]; 8] = [
+    let by_owner: [&[&Signal]; 9] = [
         screener::ALL,
         extractor::ALL,
         accounts::ALL,
@@ -114,6 +115,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
         domain_sentinel::ALL,
         verdict::ALL,
         advice::ALL,
+        ledger::ALL,
     ];
     by_owner.into_iter().flatten().copied().chain([&INCOMPLETE])
 }

@@ -6,14 +6,14 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 pub use self::key::{SupplierKey, name_keys, names_of, same_tax_id};
-use crate::{account::Account, prelude::*};
+use crate::{account::Account, id::SupplierId, prelude::*};
 
 /// One version of a supplier's record. Every domain, contact and account in it is verified: one
 /// that still waits for a callback is not here.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Supplier {
-    pub id: String,
+    pub id: SupplierId,
     /// Counted from 1; 0 in a record that is not stored yet.
     pub version: u32,
     pub effective_from: Option<Date>,

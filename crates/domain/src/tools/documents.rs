@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::tool;
-use crate::{account::Account, message::Message, prelude::*};
+use crate::{account::Account, id::SupplierId, message::Message, prelude::*};
 
 /// Takes no argument: the token reaches the case in hand and no other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ tool!("read_document" needs DocumentRead: ReadDocument => Arc<Message>);
 /// There is no field for a contact: the host takes those from the supplier's file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GenerateCallbackSheet {
-    pub supplier_id: Option<String>,
+    pub supplier_id: Option<SupplierId>,
     pub unverified_accounts: Vec<Account>,
 }
 
@@ -25,7 +25,7 @@ pub struct GenerateCallbackSheet {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallbackSheet {
     /// `None` for a supplier that is not on file, whose number must be found independently.
-    pub supplier_id: Option<String>,
+    pub supplier_id: Option<SupplierId>,
     pub supplier_name: Option<String>,
     pub phones_on_file: Vec<String>,
     pub accounts_on_file: Vec<Account>,
@@ -37,7 +37,7 @@ tool!("generate_callback_sheet" needs DocumentGenerate: GenerateCallbackSheet =>
 /// There is no field that could send or sign the envelope.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PrepareEnvelope {
-    pub supplier_id: String,
+    pub supplier_id: SupplierId,
     /// Which of the supplier's verified accounts the invoice shows, if it shows one.
     pub account: Option<Account>,
 }
@@ -45,7 +45,7 @@ pub struct PrepareEnvelope {
 /// A draft payment authorisation. It has no force until a person signs it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Envelope {
-    pub supplier_id: String,
+    pub supplier_id: SupplierId,
     pub supplier_version: u32,
     pub payee: String,
     /// From the supplier's file. `None` where a person has to choose or verify one.

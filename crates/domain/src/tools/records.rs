@@ -5,8 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::tool;
 use crate::{
-    account::Account, evidence::Cited, invoice::PastInvoice, prelude::*, supplier::Supplier,
-    supplier::SupplierKey,
+    account::Account,
+    evidence::Cited,
+    id::SupplierId,
+    invoice::PastInvoice,
+    prelude::*,
+    supplier::{Supplier, SupplierKey},
 };
 
 /// The suppliers filed under any of these keys, in order of id. A key that more than
@@ -27,7 +31,7 @@ tool!("find_suppliers" needs SupplierRead: FindSuppliers => Vec<Cited<Supplier>>
 /// [`ReadHistory::PER_QUESTION`] of each, and each invoice once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ReadHistory {
-    pub supplier_id: Option<String>,
+    pub supplier_id: Option<SupplierId>,
     /// Finds the invoices that were filed under a name, for want of an id.
     pub supplier_name: Option<String>,
     /// Finds the invoices with its [`crate::number::number_index`].

@@ -3,6 +3,7 @@
 //! The token that drafts can also send, so these two types are the only barrier: an agent's tool
 //! gets a [`Drafter`], and only the console gets a [`Sender`].
 
+mod config;
 #[cfg(test)]
 mod tests;
 
@@ -10,6 +11,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use reqwest::Method;
 use serde_json::{Value, json};
 
+pub use self::config::Esign;
 use crate::{
     Failure, Service,
     service::{Protocol, Reply, Session},
@@ -32,6 +34,11 @@ const FILE_NAME: &str = "authorisation.pdf";
 const FIELD_WIDTH: u32 = 120;
 const FIELD_HEIGHT: u32 = 30;
 const FIELD_GAP: u32 = 20;
+
+/// What a case's envelope is called.
+pub fn title(case_id: &str) -> String {
+    format!("Payment authorisation {case_id}")
+}
 
 /// All that a draft can say. None of it becomes a flag, so no value can make Foxit send it.
 #[derive(Clone, Debug)]

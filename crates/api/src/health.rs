@@ -1,0 +1,64 @@
+//! What a load balancer and a monitor ask.
+
+use std::time::Duration;
+
+use axum::{
+    Json,
+    extract::State,
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::IntoResponse,
+};
+use countersign_metrics::exposition;
+use countersign_store::{ReadOnly, tokens::Scope};
+use serde_json::{Value, json};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{ApiError, bearer::Bearer};
+use crate::state::Api;
+
+/// A probe would give up long before the pool does.
+const READY_WITHIN: Duration = Duration::from_secs(3);
+
+pub(super) fn routes() -> OpenApiRouter<Api> {
+    OpenApiRouter::new().routes(routes!(health)).routes(routes!(ready)).routes(routes!(metrics))
+}
+
+/// Whether the process is up.
+#[utoipa::path(get, path = "/healthz", responses((status = 200, description = "It is")))]
+async fn health() -> Json<Value> {
+    Json(json!({ "status": "ok" }))
+}
+
+/// Whether the store answers.
+#[utoipa::path(
+    get,
+    path = "/readyz",
+    responses(
+        (status = 200, description = "It does"),
+        (status = 503, description = "It does not", body = ApiError),
+    ),
+)]
+async fn ready(State(store): State<ReadOnly>) -> Result<Json<Value>, ApiError> {
+    let asking = async { store.read().await?.checkpoint().await };
+    let silent = |_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer");
+    tokio::time::timeout(READY_WITHIN, asking).await.map_err(silent)??;
+    Ok(Json(json!({ "status": "ready" })))
+}
+
+/// Metrics in Prometheus's text format.
+#[utoipa::path(
+    get,
+    path = "/metrics",
+    security(("token" = ["read"])),
+    responses(
+        (status = 200, description = "The metrics", body = String, content_type = "text/plain"),
+        (status = "4XX", description = "Refused: 401 or 403", body = ApiError),
+    ),
+)]
+async fn metrics(
+    State(store): State<ReadOnly>,
+    bearer: Bearer,
+) -> Result<impl IntoResponse, ApiError> {
+    bearer.require(Scope::Read)?;
+    Ok(([(CONTENT_TYPE, "text/plain; version=0.0.4")], exposition(&store).await?))
+}

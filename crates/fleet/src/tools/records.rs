@@ -1,0 +1,59 @@
+//! The supplier file and the history, read-only.
+
+use countersign_domain::{
+    evidence::{Cited, Receipts, Record},
+    token::ToolError,
+    tools::records::{FindSuppliers, ReadHistory},
+};
+use countersign_store::{StoreError, history::Horizon};
+
+use super::{Reply, Resources, Serve};
+use crate::notebook::Notebook;
+
+impl Serve<FindSuppliers> for Resources {
+    async fn serve(
+        &self,
+        request: &FindSuppliers,
+        notebook: &Notebook,
+        receipts: &mut Receipts,
+    ) -> Reply<FindSuppliers> {
+        let found = async { self.store.read().await?.suppliers_under(&request.keys).await };
+        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        Ok(cite(found, receipts, |supplier| Record::Supplier { supplier }))
+    }
+}
+
+impl Serve<ReadHistory> for Resources {
+    async fn serve(
+        &self,
+        request: &ReadHistory,
+        notebook: &Notebook,
+        receipts: &mut Receipts,
+    ) -> Reply<ReadHistory> {
+        let horizon = notebook.entries().horizon.unwrap_or(Horizon::EVERYTHING);
+        let found = async { self.store.read().await?.history(request, horizon).await };
+        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        Ok(cite(found, receipts, |invoice| Record::PastInvoice { invoice }))
+    }
+}
+
+fn cite<T: Clone>(
+    found: Vec<T>,
+    receipts: &mut Receipts,
+    record: fn(Box<T>) -> Record,
+) -> Vec<Cited<T>> {
+    let keep = |value: T| {
+        let source = receipts.keep(record(Box::new(value.clone())));
+        Cited::new(value, source)
+    };
+    found.into_iter().map(keep).collect()
+}
+
+/// An outage is no reason to hold an honest invoice for good: the case is tried again instead.
+fn unavailable(error: StoreError, notebook: &Notebook) -> ToolError {
+    let why = ToolError::Unavailable(error.to_string());
+    if matches!(error, StoreError::Database(_)) {
+        notebook.entries().outage = Some(error);
+    }
+    why
+}

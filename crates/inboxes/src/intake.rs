@@ -1,0 +1,123 @@
+//! The one way by which a message gets into the store.
+
+use std::sync::Arc;
+
+use countersign_domain::id::MessageId;
+use countersign_metrics as metrics;
+use countersign_store::{
+    Result, Store, Writer,
+    group_commit::{GroupCommit, Write},
+    messages::{Arrival, Channel},
+};
+use tokio::sync::Notify;
+
+use crate::{
+    Config, Limits, aside,
+    gate::{Gate, Overload},
+    providers::mailgun::Ticket,
+    rebuild,
+};
+
+/// Keeps the original and queues its job. Says whether the message is new.
+pub struct Accept {
+    pub arrival: Arrival,
+    pub actor: String,
+}
+
+impl Write for Accept {
+    type Done = bool;
+
+    async fn apply(&self, writer: &mut Writer) -> Result<bool> {
+        writer.accept(&self.arrival, &self.actor).await
+    }
+}
+
+/// It can add a message to the queue, and change nothing else.
+#[derive(Clone)]
+pub struct Intake(Arc<Shared>);
+
+struct Shared {
+    store: Store,
+    limits: Limits,
+    gate: Gate,
+    accepting: GroupCommit<Accept>,
+    job_queued: Arc<Notify>,
+}
+
+impl Intake {
+    pub fn new(store: Store, config: &Config, limits: Limits) -> anyhow::Result<Self> {
+        let (gate, accepting) = (Gate::new(config, &limits)?, GroupCommit::start(&store));
+        Ok(Self(Arc::new(Shared { store, limits, gate, accepting, job_queued: Arc::default() })))
+    }
+
+    pub fn gate(&self) -> &Gate {
+        &self.0.gate
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.0.limits
+    }
+
+    /// Tells this process's worker that there is a job, sooner than its next look.
+    pub fn job_queued(&self) -> Arc<Notify> {
+        self.0.job_queued.clone()
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    /// Takes a place in the queue for one message.
+    pub async fn join_backlog(&self) -> Result<Result<(), Overload>> {
+        self.gate().backlog.join(self.store()).await
+    }
+
+    /// Makes a message durable and queues it, and returns its id.
+    pub async fn accept(
+        &self,
+        original: Vec<u8>,
+        channel: Channel,
+        actor: &str,
+    ) -> Result<MessageId> {
+        let arrival = self.arrival(original, channel).await;
+        let id = arrival.id.clone();
+        let is_new = self.0.accepting.write(Accept { arrival, actor: actor.to_owned() }).await?;
+        self.announce(channel, is_new);
+        Ok(id)
+    }
+
+    /// Mailgun's signature does not cover the mail, so a ticket is spent in the mail's own
+    /// transaction. `None` if it has brought another.
+    pub async fn accept_with_ticket(
+        &self,
+        mail: Vec<u8>,
+        ticket: Ticket,
+    ) -> Result<Option<MessageId>> {
+        let channel = Channel::Mailgun;
+        let arrival = self.arrival(mail, channel).await;
+        let mut writer = self.store().write().await?;
+        if !writer.spend_ticket(&ticket.0, &arrival).await? {
+            return Ok(None);
+        }
+        let is_new = writer.accept(&arrival, &crate::actor(channel)).await?;
+        writer.commit().await?;
+        self.announce(channel, is_new);
+        Ok(Some(arrival.id))
+    }
+
+    /// A mail past the limit arrives as a stand-in, since its sender is not there to be refused.
+    async fn arrival(&self, mail: Vec<u8>, channel: Channel) -> Arrival {
+        let (limits, now) = (self.limits().clone(), self.store().clock().now());
+        aside(move || {
+            let fits = mail.len() <= limits.message_bytes();
+            let original = if fits { mail } else { rebuild::stand_in(&mail, &limits.too_large()) };
+            Arrival::new(original, channel, now)
+        })
+        .await
+    }
+
+    fn announce(&self, channel: Channel, is_new: bool) {
+        self.0.job_queued.notify_one();
+        metrics::RECEIVED.count(&[channel.name(), if is_new { "stored" } else { "known" }]);
+    }
+}

@@ -1,0 +1,192 @@
+//! Admitting dossiers that were filed without the key: a worker's, or an earlier version's. It also
+//! notices a message that a worker lost, and has it investigated again.
+
+use std::sync::Arc;
+
+use countersign_domain::{
+    case::Case,
+    dossier::Dossier,
+    id::{CaseId, MessageId},
+    message::{Document, DocumentId, Message},
+    signal::ledger::DOSSIER_DISPUTED,
+};
+use countersign_store::{
+    Reader, StoreError,
+    audit::{EntryFilter, Event, SYSTEM},
+    clock::day_of,
+    messages::Arrival,
+    records::Listing,
+};
+use serde_json::{Value, json};
+
+use super::admit;
+use crate::{
+    cases::{Casework, Raised, Reading},
+    ledger::{Ledger, Writer},
+    refusal::{Refusal, Result},
+};
+
+/// Each is parsed again, and the other chores wait meanwhile.
+const MESSAGES_AT_ONCE: i64 = 25;
+
+/// What was filed for one message.
+#[derive(Default)]
+struct Filed {
+    waiting: Vec<Dossier>,
+    /// The documents that some case is about.
+    covered: Vec<DocumentId>,
+    /// Cases that no investigation can have filed.
+    unfit: Vec<CaseId>,
+    cases: usize,
+}
+
+impl Ledger {
+    pub(crate) async fn admit_waiting(&self) -> Result<()> {
+        let mut reader = self.read().await?;
+        let (stranded, waiting) =
+            (reader.stranded_jobs().await?, reader.messages_to_admit(MESSAGES_AT_ONCE).await?);
+        drop(reader);
+        for message_id in stranded {
+            let mut writer = self.write().await?;
+            queue_again(&mut writer, &message_id, "its job was put out of every worker's reach")
+                .await?;
+            writer.commit().await?;
+        }
+        for message_id in waiting {
+            self.admit_message(&message_id).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn admit_signed(&self) -> Result<()> {
+        let signed = Listing::in_state(Casework::BEING_SIGNED);
+        let signed: Vec<Casework> = self.read().await?.list(signed).await?;
+        for casework in signed {
+            self.admit_if_waiting(&casework.case_id).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn admit_if_waiting(&self, case_id: &CaseId) -> Result<()> {
+        let mut reader = self.read().await?;
+        if reader.get::<Reading>(case_id).await?.is_some() {
+            return Ok(());
+        }
+        let message_id = reader.message_of(case_id).await?.ok_or(Refusal::NotFound("case"))?;
+        drop(reader);
+        self.admit_message(&message_id).await
+    }
+
+    async fn admit_message(&self, message_id: &MessageId) -> Result<()> {
+        let mut reader = self.read().await?;
+        let arrival = reader.arrival(message_id).await?.ok_or(Refusal::NotFound("message"))?;
+        let filed = Filed::of(&mut reader, message_id).await?;
+        drop(reader);
+
+        let mut readings = Vec::new();
+        if !filed.waiting.is_empty() {
+            let message = self.originals.read(&arrival.original).await;
+            for dossier in &filed.waiting {
+                readings.push(self.read_part(dossier, &message, &filed.covered, &arrival).await?);
+            }
+        }
+
+        let mut writer = self.write().await?;
+        for reading in &readings {
+            admit(&mut writer, reading).await?;
+        }
+        for case_id in &filed.unfit {
+            writer.discard_case(case_id).await?;
+            writer.audit(Event::new(SYSTEM, "dossier.discarded", case_id, json!({})));
+        }
+        if filed.cases == 0 || !filed.unfit.is_empty() {
+            queue_again(&mut writer, message_id, "its job ended without a sound dossier").await?;
+        } else {
+            writer.mark_admitted(message_id).await?;
+        }
+        writer.commit().await
+    }
+
+    /// A document that no case is about is read with this one, since the account may be in it.
+    async fn read_part(
+        &self,
+        dossier: &Dossier,
+        message: &Message,
+        covered: &[DocumentId],
+        arrival: &Arrival,
+    ) -> Result<Reading> {
+        let left_out: Vec<_> =
+            message.documents.iter().filter(|it| !covered.contains(&it.id)).collect();
+        let part: Vec<_> = documents_of(dossier).chain(left_out.iter().map(|it| it.id)).collect();
+        let case = Case {
+            message: Arc::new(message.only(&part)),
+            organisation: Arc::new(self.settings.organisation.clone()),
+            today: day_of(arrival.received_at),
+            trusted_authserv: Vec::new(),
+        };
+        let mut reading = self.read_again(dossier, case, arrival.received_at).await?;
+        reading.raised.extend(left_out.into_iter().map(|Document { name, .. }| {
+            let name = name.as_ref().map_or("a document".into(), |name| format!("“{name}”"));
+            let text = format!("The message has {name}, which the agents left out.");
+            Raised { signal: DOSSIER_DISPUTED.name.into(), text }
+        }));
+        Ok(reading)
+    }
+}
+
+impl Filed {
+    async fn of(reader: &mut Reader, message_id: &MessageId) -> Result<Self> {
+        let case_ids = reader.case_ids_of(message_id).await?;
+        let mut filed = Self { cases: case_ids.len(), ..Self::default() };
+        for case_id in case_ids {
+            let dossier = match reader.dossier(&case_id).await {
+                Err(StoreError::Dossier(_) | StoreError::Forged(_)) => None,
+                dossier => dossier?,
+            };
+            let is_numbered = message_id.cases().take(filed.cases).any(|id| id == case_id);
+            let dossier = dossier.filter(|it| is_numbered && it.message_id == *message_id);
+            filed.covered.extend(dossier.iter().flat_map(documents_of));
+            if reader.get::<Reading>(&case_id).await.is_ok_and(|it| it.is_some()) {
+                continue;
+            }
+            match (dossier, sealed_here(reader, &case_id).await?) {
+                (Some(dossier), Some(digest)) if digest == dossier.digest() => {
+                    filed.waiting.push(dossier)
+                }
+                // It was changed since. It stays as evidence, and is never admitted.
+                (_, Some(_)) => {}
+                (Some(dossier), None) => filed.waiting.push(dossier),
+                (None, None) => filed.unfit.push(case_id),
+            }
+        }
+        Ok(filed)
+    }
+}
+
+fn documents_of(dossier: &Dossier) -> impl Iterator<Item = DocumentId> {
+    dossier.documents.iter().map(|document| DocumentId(document.index))
+}
+
+/// The digest that a process with the key logged for this case, if one did.
+async fn sealed_here(reader: &mut Reader, case_id: &CaseId) -> Result<Option<String>> {
+    let filter = EntryFilter {
+        subject: Some(case_id.to_string()),
+        actor: Some(SYSTEM.into()),
+        action: Some("dossier.sealed".into()),
+        before: None,
+    };
+    let (entry, key) = (reader.entries(&filter, 1).await?.pop(), reader.public_key()?);
+    Ok(entry.map(|entry| {
+        let detail = entry
+            .check(&key)
+            .ok()
+            .and_then(|()| serde_json::from_str::<Value>(entry.detail.get()).ok());
+        detail.and_then(|it| Some(it["digest"].as_str()?.to_owned())).unwrap_or_default()
+    }))
+}
+
+async fn queue_again(writer: &mut Writer, message_id: &MessageId, why: &str) -> Result<()> {
+    tracing::warn!("message {message_id} is queued again, since {why}: check the workers");
+    writer.audit(Event::new(SYSTEM, "message.queued_again", message_id, json!({ "why": why })));
+    Ok(writer.queue_again(message_id).await?)
+}

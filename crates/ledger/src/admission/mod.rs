@@ -1,0 +1,101 @@
+//! Admitting a dossier. It is only a proposal: the ledger reads the original for itself, keeps what
+//! it read beside the dossier's digest, and raises whatever the agents left out.
+
+mod late;
+mod read_again;
+
+use countersign_domain::{case::Case, dossier::Dossier, id::CaseId};
+use countersign_store::{
+    dossiers::Filing,
+    group_commit::{Database, GroupCommit, Write},
+};
+
+use crate::{
+    cases::{Reading, Review},
+    ledger::{Ledger, Writer},
+    refusal::{Refusal, Result},
+    restage::is_one_case_alone,
+};
+
+/// The handle of whoever runs agents beside the key. All that it can do is propose dossiers.
+pub struct Admissions {
+    ledger: Ledger,
+    commits: GroupCommit<Admit, Locked>,
+}
+
+impl Ledger {
+    pub fn admissions(&self) -> Admissions {
+        Admissions { ledger: self.clone(), commits: GroupCommit::start(&Locked(self.clone())) }
+    }
+
+    /// The case as it stands. One from another machine is admitted first, if it is not yet.
+    pub async fn review(&self, case_id: &CaseId) -> Result<Review> {
+        self.admit_if_waiting(case_id).await?;
+        let (review, affected) = self.current(case_id).await?;
+        self.follow(affected).await.map(|()| review)
+    }
+}
+
+impl Admissions {
+    /// Files and admits a message's dossiers, each with the case that its agents were given.
+    /// Returns the dossiers that stand.
+    pub async fn file(&self, filing: Filing, cases: Vec<Case>) -> Result<Vec<Dossier>> {
+        let mut readings = Vec::new();
+        for (filed, case) in filing.cases.iter().zip(cases) {
+            let dossier = &filed.dossier;
+            readings.push(self.ledger.read_again(dossier, case, dossier.received_at).await?);
+        }
+        self.commits.write(Admit { filing, readings }).await
+    }
+}
+
+struct Admit {
+    filing: Filing,
+    readings: Vec<Reading>,
+}
+
+impl Write<Locked> for Admit {
+    type Done = Vec<Dossier>;
+
+    async fn apply(&self, writer: &mut Writer) -> Result<Vec<Dossier>> {
+        let standing = self.filing.apply(writer).await?;
+        // Those of another process that finished first are admitted later, as a worker's are.
+        let read = self.readings.iter().map(|reading| reading.dossier_digest.as_str());
+        if standing.iter().map(Dossier::digest).eq(read) {
+            for reading in &self.readings {
+                admit(writer, reading).await?;
+            }
+            writer.mark_admitted(&self.filing.message_id).await?;
+        }
+        Ok(standing)
+    }
+}
+
+async fn admit(writer: &mut Writer, reading: &Reading) -> Result<()> {
+    if !writer.add(reading).await? {
+        return Ok(());
+    }
+    match writer.restage(&reading.case_id).await {
+        // Later cases are compared with the ledger's reading, whatever the agents noted.
+        Ok(review) => Ok(writer.restate_arrival(&reading.case_id, &review.bill()).await?),
+        Err(refusal) if is_one_case_alone(&refusal) => Ok(()),
+        Err(refusal) => Err(refusal),
+    }
+}
+
+/// The ledger, as something that a group commit can write to.
+#[derive(Clone)]
+struct Locked(Ledger);
+
+impl Database for Locked {
+    type Writer = Writer;
+    type Error = Refusal;
+
+    async fn begin(&self) -> Result<Writer> {
+        Ok(self.0.write().await?)
+    }
+
+    async fn commit(writer: Writer) -> Result<()> {
+        writer.commit().await
+    }
+}

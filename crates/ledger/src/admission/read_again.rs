@@ -1,0 +1,113 @@
+//! The ledger's own reading: the rules that payment values rest on, run with no agent in between,
+//! against the supplier file as the key vouches for it.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use countersign_agents::{
+    accounts, domain_sentinel::correspondent, extractor, extractor::Extracted,
+};
+use countersign_domain::{
+    case::Case,
+    claim::Claim,
+    dossier::Dossier,
+    evidence::{Cited, Source},
+    signal::{INCOMPLETE, Weight, accounts::DIRECT_DEBIT},
+    supplier::Supplier,
+    token::{Token, Tool, ToolError},
+    tools::records::FindSuppliers,
+};
+use countersign_store::{ReadOnly, Result, StoreError};
+use futures_util::{FutureExt, future::BoxFuture};
+use jiff::Timestamp;
+use tokio::runtime::Handle;
+
+use crate::{
+    cases::{Raised, Reading},
+    ledger::Ledger,
+};
+
+impl Ledger {
+    pub(super) async fn read_again(
+        &self,
+        dossier: &Dossier,
+        case: Case,
+        received_at: Timestamp,
+    ) -> Result<Reading> {
+        let outage = Arc::default();
+        let file = SupplierFile { store: self.store().read_only(), outage: Arc::clone(&outage) };
+        let reading = tokio::task::spawn_blocking(move || {
+            let tokens = extractor::Tokens { find_suppliers: Token::new(file) };
+            let mut extracted = Handle::current().block_on(extractor::run(&case, &tokens));
+            extracted.findings.merge(accounts::judge(
+                &case,
+                &extracted.invoice,
+                &extracted.identity,
+            ));
+            (extracted, correspondent(&case))
+        });
+        let (extracted, sender) = reading.await.unwrap_or_else(|_| (crashed(), None));
+        if let Some(outage) = outage.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            return Err(outage);
+        }
+
+        let (invoice, claims) = (&extracted.invoice, &extracted.findings.claims);
+        let matters = |claim: &&Claim| {
+            claim.signal().weight >= Weight::Hold || claim.signal() == &DIRECT_DEBIT
+        };
+        let is_left_out = |claim: &&Claim| {
+            !dossier
+                .claims
+                .iter()
+                .any(|it| it.signal == claim.signal().name && it.text == claim.text())
+        };
+        let raise = |claim: &Claim| Raised {
+            signal: claim.signal().name.into(),
+            text: claim.text().into(),
+        };
+        Ok(Reading {
+            case_id: dossier.id.clone(),
+            dossier_digest: dossier.digest().to_owned(),
+            received_at,
+            sender,
+            bill: extracted.as_past_invoice(&dossier.id),
+            to_pay: invoice.payable().map(|amount| amount.value),
+            due_date: invoice.due_date.as_ref().map(|date| date.value),
+            payment_reference: invoice.payment_reference.as_ref().map(|it| it.value.clone()),
+            raised: claims.iter().filter(matters).filter(is_left_out).map(raise).collect(),
+        })
+    }
+}
+
+fn crashed() -> Extracted {
+    let mut extracted = Extracted::default();
+    let text = "The original could not be read a second time.";
+    extracted.findings.claim(Claim::new(&INCOMPLETE, text, Source::Message));
+    extracted
+}
+
+struct SupplierFile {
+    store: ReadOnly,
+    /// An outage is no reason to hold an honest invoice for good: it is read again later instead.
+    outage: Arc<Mutex<Option<StoreError>>>,
+}
+
+impl Tool<FindSuppliers> for SupplierFile {
+    fn call(
+        &self,
+        request: FindSuppliers,
+    ) -> BoxFuture<'_, Result<Vec<Cited<Supplier>>, ToolError>> {
+        let found = async move { self.store.read().await?.suppliers_under(&request.keys).await };
+        let reply = found.map(|found| match found {
+            // Only the words of this reading's claims are kept, so it needs no records to cite.
+            Ok(found) => Ok(found.into_iter().map(|it| Cited::new(it, Source::Message)).collect()),
+            Err(error) => {
+                let why = ToolError::Unavailable(error.to_string());
+                if matches!(error, StoreError::Database(_)) {
+                    *self.outage.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+                }
+                Err(why)
+            }
+        });
+        reply.boxed()
+    }
+}

@@ -1,0 +1,136 @@
+//! The auditor's download: all that is on record about one case, in one signed file that can be
+//! checked offline with the public key.
+
+use anyhow::{Context, ensure};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use countersign_domain::{digest::sha256, dossier::Dossier, id::CaseId};
+use countersign_store::{
+    StoreError,
+    audit::Entry,
+    notary::{PublicKey, Purpose},
+    records::Listing,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::{
+    cases::{Casework, Review},
+    ledger::Ledger,
+    payments::Payment,
+    refusal::{Refusal, Result},
+    suppliers::Change,
+};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Signed {
+    format: u32,
+    public_key: String,
+    /// Over the SHA-256 of `contents`, as the file spells it.
+    signature: String,
+    contents: Box<RawValue>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CaseFile {
+    pub case_id: CaseId,
+    pub exported_at: Timestamp,
+    /// With its evidence, as it was sealed.
+    dossier: Box<RawValue>,
+    /// Corrections, signatures and decisions.
+    pub casework: Casework,
+    /// With their callbacks and second approvals.
+    pub changes: Vec<Change>,
+    payment: Option<Payment>,
+    pub audit: Vec<Entry>,
+    /// The message as it arrived, in base 64.
+    original: String,
+}
+
+impl Ledger {
+    pub async fn case_file(&self, case_id: &CaseId) -> Result<String> {
+        let review = self.review(case_id).await?;
+        let mut reader = self.read().await?;
+        let audit = review.log_entries(&mut reader).await?;
+        let Review { dossier, casework, changes, .. } = review;
+        let arrival =
+            reader.arrival(&dossier.message_id).await?.ok_or(Refusal::NotFound("message"))?;
+        let of_run: Vec<Payment> = match &casework.run_id {
+            Some(run_id) => reader.list(Listing::about(run_id)).await?,
+            None => Vec::new(),
+        };
+        let payment = of_run.into_iter().find(|payment| payment.terms.case_id == *case_id);
+
+        let keys = &self.keys;
+        let sign = || {
+            let contents = to_raw_value(&CaseFile {
+                case_id: dossier.id.clone(),
+                exported_at: reader.now(),
+                dossier: RawValue::from_string(dossier.json().to_owned())?,
+                casework,
+                changes,
+                payment,
+                audit,
+                original: BASE64_STANDARD.encode(&arrival.original),
+            })?;
+            let signature = keys.sign(Purpose::CaseFile, &sha256(contents.get()));
+            serde_json::to_string(&Signed {
+                format: FORMAT,
+                public_key: keys.public().to_string(),
+                signature,
+                contents,
+            })
+        };
+        Ok(sign().map_err(StoreError::from)?)
+    }
+}
+
+/// A case file in which every signature and digest held.
+pub struct Verified {
+    pub file: CaseFile,
+    pub dossier: Dossier,
+    pub original: Vec<u8>,
+}
+
+pub fn verify(json: &str, key: &PublicKey) -> anyhow::Result<Verified> {
+    let signed: Signed = serde_json::from_str(json).context("this is not a case file")?;
+    ensure!(
+        signed.format == FORMAT,
+        "the file is of format {}, from a later version",
+        signed.format
+    );
+    ensure!(
+        signed.public_key == key.to_string(),
+        "the file names another key: {}",
+        signed.public_key
+    );
+    let intact = key.signed(Purpose::CaseFile, &sha256(signed.contents.get()), &signed.signature);
+    ensure!(intact, "the file has been changed since it was exported");
+
+    let file: CaseFile = serde_json::from_str(signed.contents.get())?;
+    let dossier =
+        Dossier::load(file.dossier.get().to_owned()).context("the dossier was rejected")?;
+    let original = BASE64_STANDARD.decode(&file.original)?;
+    file.audit.iter().try_for_each(|entry| entry.check(key)).context("the audit log is broken")?;
+
+    // The export's own signature says only what the store held that day. The log says what it held
+    // at the time.
+    let logged = |action: &str, digest: &str| {
+        file.audit.iter().any(|entry| entry.action == action && entry.detail.get().contains(digest))
+    };
+    ensure!(
+        logged("message.accepted", &sha256(&original)),
+        "the original is not the one that arrived"
+    );
+    ensure!(
+        logged("dossier.sealed", dossier.digest()),
+        "the dossier is not the one that was sealed"
+    );
+    for signature in &file.casework.signatures {
+        let holds = signature.is_genuine(key) && signature.terms.dossier_digest == dossier.digest();
+        ensure!(holds, "the signature of {} is not over this dossier", signature.signer);
+    }
+    Ok(Verified { file, dossier, original })
+}

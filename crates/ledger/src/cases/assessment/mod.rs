@@ -1,0 +1,134 @@
+//! One pure function from a case and today's records to its holds. It runs for the page, after
+//! every change to the facts, and inside the release.
+
+mod claims;
+mod disputes;
+mod repeats;
+
+use countersign_domain::{
+    digest::sha256,
+    dossier::Dossier,
+    invoice::PastInvoice,
+    signal,
+    signal::{Level, Signal, Weight, ledger::ALREADY_PAID},
+    supplier::Supplier,
+};
+use serde_json::json;
+
+use super::{Answer, Casework, Entered, Hold, Particulars, Reading, Standing, records::Records};
+
+/// All that the holds depend on.
+pub(super) struct Grounds<'a> {
+    pub(super) dossier: &'a Dossier,
+    pub(super) reading: &'a Reading,
+    pub(super) casework: &'a Casework,
+    pub(super) particulars: &'a Particulars,
+    pub(super) bill: &'a PastInvoice,
+    pub(super) supplier: Option<&'a Supplier>,
+    /// Whether there is a verified account to pay.
+    pub(super) has_account: bool,
+    /// Whether a change that this case asked for has been verified and is in effect.
+    pub(super) is_called_back: bool,
+    pub(super) records: &'a Records,
+    /// Those by people whose word still stands.
+    pub(super) answers: &'a [Entered<Answer>],
+}
+
+#[derive(Clone, Debug)]
+pub struct Assessment {
+    /// Never below the dossier's.
+    pub level: Level,
+    /// One sentence that says why.
+    pub reason: String,
+    /// The signals that took the level above `clear`, each once.
+    pub signals: Vec<String>,
+    pub holds: Vec<Hold>,
+}
+
+/// A claim of the dossier's or of the ledger's own.
+pub(super) struct Finding<'a> {
+    pub(super) signal: &'a str,
+    pub(super) text: &'a str,
+    pub(super) weight: Weight,
+}
+
+/// Weights come from the catalogue, whatever the dossier says they are.
+pub(super) fn findings<'a>(
+    dossier: &'a Dossier,
+    reading: &'a Reading,
+) -> impl Iterator<Item = Finding<'a>> {
+    let sealed = dossier.claims.iter().map(|claim| (&claim.signal, &claim.text));
+    let raised = reading.raised.iter().map(|claim| (&claim.signal, &claim.text));
+    sealed.chain(raised).map(|(signal, text)| Finding { signal, text, weight: weight_of(signal) })
+}
+
+/// A signal that we do not know holds the payment.
+fn weight_of(name: &str) -> Weight {
+    signal::named(name).map_or(Weight::Hold, |signal| signal.weight)
+}
+
+fn is_one_of(name: &str, signals: &[&Signal]) -> bool {
+    signals.iter().any(|signal| signal.name == name)
+}
+
+pub(super) fn assess(grounds: &Grounds) -> Assessment {
+    let Grounds { dossier, reading, .. } = grounds;
+    let mut holds: Vec<Hold> = Vec::new();
+    for hold in [repeats::holds(grounds), disputes::holds(grounds), claims::holds(grounds)].concat()
+    {
+        if holds.iter().all(|known| known.id != hold.id) {
+            holds.push(answered(hold, grounds.answers));
+        }
+    }
+
+    let claimed = findings(dossier, reading).map(|finding| finding.signal);
+    let mut signals: Vec<_> =
+        claimed.chain(holds.iter().map(|hold| hold.signal.as_str())).collect();
+    let level = Level::of(signals.iter().map(|name| weight_of(name))).max(dossier.level);
+    // An oddity is only a note, until it helps to make a case `high`.
+    let least = if level == Level::High { Weight::Oddity } else { Weight::Hold };
+    signals.retain(|name| weight_of(name) >= least);
+    signals.sort_unstable();
+    signals.dedup();
+
+    let is_news = |hold: &&Hold| dossier.claims.iter().all(|claim| claim.signal != hold.signal);
+    let lead = holds.iter().find(is_news).filter(|_| dossier.level < Level::High);
+    Assessment {
+        level,
+        reason: lead.map_or(&dossier.reason, |hold| &hold.text).clone(),
+        signals: signals.into_iter().map(str::to_owned).collect(),
+        holds,
+    }
+}
+
+fn answered(hold: Hold, answers: &[Entered<Answer>]) -> Hold {
+    let is_to_it =
+        |it: &&Entered<Answer>| it.what.signal == hold.signal && it.what.text == hold.text;
+    match answers.iter().find(is_to_it).cloned() {
+        Some(Entered { by, at, reason, .. }) if hold.needs_reason() || hold.needs_exception() => {
+            Hold { standing: Standing::Answered { by, at, reason }, ..hold }
+        }
+        _ => hold,
+    }
+}
+
+impl Assessment {
+    /// What a signature covers of it: which holds there were, and in which round of the case.
+    pub(super) fn digest(&self, round: u32) -> String {
+        let holds: Vec<_> = self.holds.iter().map(|hold| &hold.id).collect();
+        sha256(json!([round, self.level, holds]).to_string())
+    }
+
+    pub fn open_holds(&self) -> impl Iterator<Item = &Hold> {
+        self.holds.iter().filter(|hold| hold.is_open())
+    }
+
+    /// Whether an approver has said that a paid number is this debt's too.
+    pub fn has_exception(&self) -> bool {
+        self.holds.iter().any(|hold| hold.signal == ALREADY_PAID.name && !hold.is_open())
+    }
+
+    pub(crate) fn doubts_a_value(&self) -> bool {
+        self.holds.iter().any(|hold| matches!(hold.standing, Standing::NeedsValue { .. }))
+    }
+}

@@ -1,0 +1,73 @@
+//! Whether the bill, with its values as they stand, has been paid or received before.
+
+use countersign_agents::{verdict, verdict::Precedent};
+use countersign_domain::signal::{
+    Weight,
+    ledger::ALREADY_PAID,
+    verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
+};
+use countersign_store::clock::day_of;
+
+use super::{Grounds, findings, is_one_of};
+use crate::cases::{Hold, Standing, records::Records};
+
+pub(super) fn is_of_history(signal: &str) -> bool {
+    is_duplicate(signal) || signal == UNUSUAL_AMOUNT.name
+}
+
+fn is_duplicate(signal: &str) -> bool {
+    is_one_of(signal, &[&DUPLICATE_INVOICE, &POSSIBLE_DUPLICATE])
+}
+
+pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
+    let casework = grounds.casework;
+    // What was released stands as it was answered, whatever the records have come to say since.
+    if casework.run_id.is_some() {
+        let answered = casework.answers.iter().map(|answer| &answer.what);
+        let of_history =
+            answered.filter(|it| is_of_history(&it.signal) || it.signal == ALREADY_PAID.name);
+        return of_history
+            .map(|it| Hold::new(&it.signal, &it.text, Standing::NeedsReason))
+            .collect();
+    }
+
+    let mut holds = Vec::from_iter(already_paid(grounds.records));
+    let today = verdict::precedents(grounds.bill, &grounds.records.past).into_iter();
+    let today = today.filter(|it| it.signal.weight >= Weight::Hold).map(from_precedent);
+    // The agents compared the values that they read, so their word ends with a correction.
+    let sealed = findings(grounds.dossier, grounds.reading)
+        .filter(|it| is_of_history(it.signal) && !casework.is_restated());
+    for hold in today.chain(sealed.map(|it| Hold::new(it.signal, it.text, Standing::NeedsReason))) {
+        let is_unusual = |hold: &Hold| hold.signal == UNUSUAL_AMOUNT.name;
+        if holds.iter().all(|known| is_unusual(known) != is_unusual(&hold)) {
+            holds.push(hold);
+        }
+    }
+    holds
+}
+
+fn from_precedent(Precedent { signal, text, past }: Precedent) -> Hold {
+    let other_case = past.case.clone().filter(|_| is_duplicate(signal.name));
+    Hold { other_case, ..Hold::new(signal.name, &text, Standing::NeedsReason) }
+}
+
+/// The text names every payment, so one more of them takes a new exception.
+fn already_paid(Records { paid_here, paid_in_erp, .. }: &Records) -> Option<Hold> {
+    let here = paid_here.iter().map(|(payable, paid)| {
+        let (number, money, day) = (&payable.debt.number, &paid.money, day_of(paid.at));
+        format!("Invoice {number} was paid on {day}: {money}, in run {}.", paid.run_id)
+    });
+    let in_erp = paid_in_erp.iter().map(|bill| {
+        let number = bill.number.as_deref().unwrap_or_default();
+        let date = bill.issue_date.map(|date| format!(" of {date}")).unwrap_or_default();
+        let currency = bill.currency.as_ref().map(|it| format!("{it} ")).unwrap_or_default();
+        let total = bill.total.map(|total| format!(": {currency}{total}")).unwrap_or_default();
+        format!("The ERP’s history shows invoice {number}{date} as paid{total}.")
+    });
+    let text = here.chain(in_erp).collect::<Vec<_>>().join(" ");
+    let other_case = paid_here.last().map(|(_, paid)| paid.case_id.clone());
+    (!text.is_empty()).then(|| Hold {
+        other_case,
+        ..Hold::new(ALREADY_PAID.name, &text, Standing::NeedsException)
+    })
+}

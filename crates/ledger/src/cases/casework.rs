@@ -1,0 +1,110 @@
+//! What people have done to a case. It sits beside the dossier, which never changes.
+
+use countersign_domain::id::{CaseId, RunId};
+use countersign_store::{Result, records::Attested};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Correctable, Correction, Signature};
+use crate::ledger::Writer;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Casework {
+    pub case_id: CaseId,
+    /// Oldest first.
+    pub corrections: Vec<Entered<Correction>>,
+    /// Some may have lapsed since, as may signatures: [`super::Review`] says which count.
+    #[serde(default)]
+    pub answers: Vec<Entered<Answer>>,
+    pub signatures: Vec<Signature>,
+    pub decision: Option<Entered<Decision>>,
+    /// The run that released it.
+    pub run_id: Option<RunId>,
+    /// How often it has been corrected, decided, reopened or returned. A signature is for one round.
+    #[serde(default)]
+    pub round: u32,
+    pub updated_at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entered<T> {
+    pub what: T,
+    pub reason: String,
+    pub by: String,
+    pub at: Timestamp,
+}
+
+/// The hold that a reason was given for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub signal: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    Rejected,
+    #[serde(alias = "closed")]
+    NothingToPay,
+}
+
+impl Entered<Decision> {
+    pub(super) fn sentence(&self) -> String {
+        match self.what {
+            Decision::Rejected => format!("{} rejected it.", self.by),
+            Decision::NothingToPay => format!("{} closed it, with nothing to pay.", self.by),
+        }
+    }
+}
+
+impl Casework {
+    pub(crate) const BEING_SIGNED: &'static str = "being_signed";
+
+    pub(crate) fn is_being_signed(&self) -> bool {
+        !self.signatures.is_empty() && self.run_id.is_none()
+    }
+
+    pub(super) fn correction_of(&self, field: Correctable) -> Option<&Entered<Correction>> {
+        self.corrections.iter().rfind(|correction| correction.what.field() == field)
+    }
+
+    /// Whether it may be another bill than the one that the agents compared with the history.
+    pub(super) fn is_restated(&self) -> bool {
+        let keeps_the_bill = [Correctable::Account, Correctable::PaymentReference];
+        self.corrections.iter().any(|correction| !keeps_the_bill.contains(&correction.what.field()))
+    }
+
+    /// Answers and signatures were given on the case as it was.
+    pub(crate) fn begin_round(&mut self) {
+        self.answers.clear();
+        self.signatures.clear();
+        self.round += 1;
+    }
+
+    pub(crate) async fn save(&mut self, writer: &mut Writer) -> Result<()> {
+        self.updated_at = writer.now();
+        writer.put(self).await
+    }
+}
+
+impl Attested for Casework {
+    const KIND: &'static str = "casework";
+
+    fn id(&self) -> String {
+        self.case_id.to_string()
+    }
+
+    fn at(&self) -> Timestamp {
+        self.updated_at
+    }
+
+    /// The supplier that it was signed for.
+    fn subject(&self) -> String {
+        self.signatures.first().map(|it| it.terms.supplier_id.to_string()).unwrap_or_default()
+    }
+
+    fn state(&self) -> &'static str {
+        if self.is_being_signed() { Self::BEING_SIGNED } else { "" }
+    }
+}

@@ -1,0 +1,178 @@
+//! What must hold before anyone signs, and again when the money is released.
+
+use countersign_domain::signal::Level;
+use countersign_policy::RuleOutcome;
+use rust_decimal::Decimal;
+use serde::Serialize;
+
+use super::{Entered, Hold, Review, Terms};
+use crate::refusal::{Refusal, Result, require};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Check {
+    pub name: String,
+    pub passed: bool,
+    /// For a failure, what to do about it.
+    pub detail: String,
+}
+
+fn check(name: &str, failure: Option<impl Into<String>>) -> Check {
+    Check {
+        name: name.to_owned(),
+        passed: failure.is_none(),
+        detail: failure.map(Into::into).unwrap_or_default(),
+    }
+}
+
+impl Review {
+    pub fn checks(&self) -> Vec<Check> {
+        self.checks_with(|_| true)
+    }
+
+    /// For a page that lists the holds by themselves.
+    pub fn checks_besides_holds(&self) -> Vec<Check> {
+        self.checks_with(|_| false)
+    }
+
+    /// The terms if all that they lack is a signer's reasons, or else the first check that fails.
+    pub fn signable_terms(&self) -> Result<&Terms> {
+        self.terms_if(self.checks_with(|hold| !hold.needs_reason()))
+    }
+
+    /// The terms, if every check passes.
+    pub(crate) fn answered_terms(&self) -> Result<&Terms> {
+        self.terms_if(self.checks())
+    }
+
+    /// The terms, if every check passes and every signature is there.
+    pub fn releasable_terms(&self) -> Result<&Terms> {
+        let terms = self.answered_terms()?;
+        let (has, needs) = (self.signatures.len(), self.signatures_needed);
+        require(has >= needs, format!("It has {has} of the {needs} signatures that it needs."))?;
+        Ok(terms)
+    }
+
+    /// The terms, if they can be signed without a look at the case's own page.
+    pub fn terms_for_batch(&self) -> Result<&Terms> {
+        let terms = self.answered_terms()?;
+        require(self.assessment.level == Level::Clear, "It was held, so sign it on its own page.")?;
+        require(
+            self.casework.corrections.is_empty(),
+            "It was corrected, so sign it on its own page.",
+        )?;
+        require(self.casework.round == 0, "It was reopened, so sign it on its own page.")?;
+        // `clear` does not mean owed: anyone can send an invoice that bears a supplier's own account.
+        require(
+            self.sender_is_known(),
+            "The sender is not one that we know for this supplier, so sign it on its own page.",
+        )?;
+        Ok(terms)
+    }
+
+    fn terms_if(&self, checks: Vec<Check>) -> Result<&Terms> {
+        if let Some(failed) = checks.into_iter().find(|check| !check.passed) {
+            return Err(Refusal::Conflict(failed.detail));
+        }
+        self.terms
+            .as_ref()
+            .ok_or_else(|| Refusal::Conflict("The payment's terms are incomplete.".into()))
+    }
+
+    fn checks_with(&self, counts: fn(&Hold) -> bool) -> Vec<Check> {
+        let not_invoice = "The document was not read as an invoice. If it is one, correct that.";
+        let open = |paid| {
+            self.assessment
+                .open_holds()
+                .find(|it| counts(it) && it.needs_exception() == paid)
+                .map(what_it_needs)
+        };
+        let released =
+            self.casework.run_id.as_ref().map(|run| format!("It was released in run {run}."));
+        let built_in = [
+            check(
+                "Nobody has turned it down",
+                self.casework.decision.as_ref().map(Entered::sentence),
+            ),
+            check("It is an invoice", (!self.particulars.is_invoice).then_some(not_invoice)),
+            check("The supplier is on file and not blocked", supplier_fault(self)),
+            check("The account is verified", account_fault(self)),
+            check("Number, amount and currency are known", field_fault(self)),
+            check("It is not paid already", released.or_else(|| open(true))),
+            check("Every hold has its answer", open(false)),
+        ];
+        built_in.into_iter().chain(self.ruling.outcomes.iter().map(rule_check)).collect()
+    }
+}
+
+fn supplier_fault(review: &Review) -> Option<&'static str> {
+    match &review.supplier {
+        None => Some("The supplier is not on file. Add it, or choose the right one."),
+        Some(supplier) => supplier.blocked.then_some("The supplier is blocked for payment."),
+    }
+}
+
+fn account_fault(review: &Review) -> Option<&'static str> {
+    if review.account.is_some() || review.casework.run_id.is_some() {
+        None
+    } else if review.unverified_accounts().next().is_some() {
+        Some("It shows an account that is not verified. Call back, or choose an account on file.")
+    } else if review.is_direct_debit() {
+        Some(
+            "It looks like a direct debit. Close it, or choose an account if it is to be transferred.",
+        )
+    } else if review.supplier.as_ref().is_some_and(|supplier| !supplier.accounts.is_empty()) {
+        Some("Choose which of the accounts on file to pay.")
+    } else {
+        Some("The supplier has no verified account.")
+    }
+}
+
+fn field_fault(review: &Review) -> Option<String> {
+    let unpayable = || review.particulars.money()?.err().map(|why| why.to_string());
+    missing_field(review).map(str::to_owned).or_else(unpayable)
+}
+
+fn missing_field(review: &Review) -> Option<&'static str> {
+    let read = &review.particulars;
+    let fields = &review.dossier.fields;
+    match read.amount {
+        None if fields.payable().is_some() => {
+            Some("A model picked the amount. Confirm it from the page.")
+        }
+        None => Some("The amount was not read. Enter it from the page."),
+        Some(amount) if amount <= Decimal::ZERO => Some("There is nothing to pay."),
+        _ if read.currency.is_none() => Some("The currency was not read. Enter it from the page."),
+        _ if read.invoice_number.is_none() && fields.invoice_number.is_some() => {
+            Some("A model picked the number. Confirm it from the page.")
+        }
+        _ if read.invoice_number.is_none() => {
+            Some("The number was not read. Enter it from the page.")
+        }
+        _ => None,
+    }
+}
+
+fn what_it_needs(hold: &Hold) -> String {
+    if hold.needs_reason() {
+        format!("{} Give your reason for paying it all the same.", hold.text)
+    } else {
+        format!("{} {}", hold.text, hold.advice())
+    }
+}
+
+fn rule_check(outcome: &RuleOutcome) -> Check {
+    let rule = &outcome.rule;
+    let detail = match &outcome.applies {
+        Err(why) => format!("The rule \"{}\" {why}, so it holds the payment.", rule.name),
+        Ok(true) if rule.hold => format!("The rule \"{}\" holds the payment.", rule.name),
+        Ok(true) => {
+            let count = rule.signatures.map(|count| format!("It takes {count} signatures."));
+            let names = rule.approvers.iter().map(|names| Vec::from_iter(names.clone()).join(", "));
+            let needs =
+                count.into_iter().chain(names.map(|names| format!("Only {names} may sign.")));
+            needs.collect::<Vec<_>>().join(" ")
+        }
+        Ok(false) => "It does not apply.".to_owned(),
+    };
+    Check { name: rule.name.clone(), passed: !outcome.holds(), detail }
+}

@@ -1,0 +1,58 @@
+//! What the ledger read in the original for itself, when it admitted the case's dossier.
+
+use countersign_domain::{dossier::Dossier, id::CaseId, invoice::PastInvoice};
+use countersign_store::{Reader, StoreError, records::Attested};
+use jiff::{Timestamp, civil::Date};
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use crate::refusal::{Refusal, Result};
+
+/// Its tag covers the dossier's digest, so a dossier that is changed afterwards is noticed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Reading {
+    pub(crate) case_id: CaseId,
+    pub(crate) dossier_digest: String,
+    pub(crate) received_at: Timestamp,
+    pub(crate) sender: Option<String>,
+    pub(crate) bill: PastInvoice,
+    pub(crate) to_pay: Option<Decimal>,
+    pub(crate) due_date: Option<Date>,
+    pub(crate) payment_reference: Option<String>,
+    /// The claims that the dossier should have made, and lacks.
+    pub(crate) raised: Vec<Raised>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Raised {
+    pub(crate) signal: String,
+    pub(crate) text: String,
+}
+
+impl Reading {
+    /// The case's dossier, if it is the one that was admitted, and the reading.
+    pub(crate) async fn with_dossier(
+        reader: &mut Reader,
+        case_id: &CaseId,
+    ) -> Result<(Dossier, Self)> {
+        let dossier = match reader.dossier(case_id).await {
+            Err(StoreError::Dossier(_) | StoreError::Forged(_)) => return Err(Refusal::Tampered),
+            dossier => dossier?.ok_or(Refusal::NotFound("case"))?,
+        };
+        let admitted = |reading: &Self| reading.dossier_digest == dossier.digest();
+        let reading = reader.get(case_id).await?.filter(admitted).ok_or(Refusal::Tampered)?;
+        Ok((dossier, reading))
+    }
+}
+
+impl Attested for Reading {
+    const KIND: &'static str = "reading";
+
+    fn id(&self) -> String {
+        self.case_id.to_string()
+    }
+
+    fn at(&self) -> Timestamp {
+        self.received_at
+    }
+}

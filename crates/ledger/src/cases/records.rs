@@ -1,0 +1,79 @@
+//! Today's records that bear on a bill: what has been paid under its number, and what came before.
+
+use countersign_agents::verdict;
+use countersign_domain::{invoice::PastInvoice, supplier::Supplier, tools::records::ReadHistory};
+use countersign_store::{Reader, Result, history::Horizon};
+
+use super::Casework;
+use crate::payables::{Allocation, Payable};
+
+#[derive(Default)]
+pub(crate) struct Records {
+    /// Our payments to this supplier under this number.
+    pub(super) paid_here: Vec<(Payable, Allocation)>,
+    /// The same bill, as the ERP's history has it paid.
+    pub(super) paid_in_erp: Vec<PastInvoice>,
+    /// Unpaid payables under this number that other cases state.
+    pub(crate) rivals: Vec<Payable>,
+    pub(super) past: Vec<PastInvoice>,
+}
+
+impl Records {
+    pub(super) async fn of(
+        reader: &mut Reader,
+        bill: &PastInvoice,
+        supplier: &Supplier,
+        casework: &Casework,
+    ) -> Result<Self> {
+        let mut records =
+            Self { past: past(reader, bill, supplier, casework).await?, ..Self::default() };
+        let Some(number) = &bill.number else { return Ok(records) };
+
+        for payable in Payable::numbered(reader, &supplier.id, number).await? {
+            match payable.allocations(reader).await?.pop() {
+                Some(allocation) => records.paid_here.push((payable, allocation)),
+                None if payable.debt.case_id != casework.case_id => records.rivals.push(payable),
+                None => {}
+            }
+        }
+        let imported = as_theirs(reader.imported_bills(supplier, number).await?, supplier);
+        let repeated = verdict::repeats(bill, &imported).into_iter();
+        records.paid_in_erp = repeated.filter(|bill| !bill.unpaid).cloned().collect();
+        Ok(records)
+    }
+}
+
+/// The later of two cases is the copy, unless a correction made the earlier one match it after it
+/// was paid.
+async fn past(
+    reader: &mut Reader,
+    bill: &PastInvoice,
+    supplier: &Supplier,
+    casework: &Casework,
+) -> Result<Vec<PastInvoice>> {
+    let question = ReadHistory {
+        supplier_id: Some(supplier.id.clone()),
+        supplier_name: Some(supplier.name.clone()),
+        number: bill.number.clone(),
+        total: bill.total,
+        accounts: Vec::new(),
+    };
+    let arrival = reader.arrival_of(&casework.case_id).await?.unwrap_or(i64::MAX);
+    let mut past = reader.history(&question, Horizon { arrival, paid_before: None }).await?;
+    if casework.is_restated() {
+        for later in reader.history(&question, Horizon::EVERYTHING).await? {
+            if let Some(case_id) = later.case.as_ref().filter(|_| !past.contains(&later))
+                && let Some(Casework { run_id: Some(_), .. }) = reader.get(case_id).await?
+            {
+                past.push(PastInvoice { case: None, ..later });
+            }
+        }
+    }
+    Ok(as_theirs(past, supplier))
+}
+
+/// A bill that was found by the supplier's name may carry another system's id.
+fn as_theirs(bills: Vec<PastInvoice>, supplier: &Supplier) -> Vec<PastInvoice> {
+    let theirs = |bill| PastInvoice { supplier_id: Some(supplier.id.clone()), ..bill };
+    bills.into_iter().map(theirs).collect()
+}

@@ -1,0 +1,307 @@
+//! A case as it stands now. The page, the signature and the release all go by this one view, so
+//! what a person sees is what is checked.
+
+use countersign_domain::{
+    account::Account,
+    dossier::{Dossier, Evidence},
+    evidence::Record,
+    host::{Address, Contacts},
+    id::CaseId,
+    invoice::PastInvoice,
+    signal::{Level, Signal, Weight, accounts::DIRECT_DEBIT, domain_sentinel::KNOWN_SENDER},
+    supplier::Supplier,
+};
+use countersign_policy::Ruling;
+use countersign_store::{Reader, records::Listing};
+
+use super::{
+    Answer, Assessment, Casework, Entered, Particulars, Reading, Signature, Standing, Terms,
+    assessment::{Grounds, assess, findings},
+    records::Records,
+};
+use crate::{
+    ledger::Ledger,
+    payables::Debt,
+    people::User,
+    policy::Policy,
+    refusal::Result,
+    suppliers::{Change, ChangeState, VerifiedAccount},
+};
+
+pub struct Review {
+    pub dossier: Dossier,
+    pub(crate) reading: Reading,
+    pub casework: Casework,
+    pub particulars: Particulars,
+    /// The record as it is now, which may be later than the one that the dossier cites.
+    pub supplier: Option<Supplier>,
+    /// The account that would be paid.
+    pub account: Option<VerifiedAccount>,
+    /// The supplier's changes that concern this case, newest first.
+    pub changes: Vec<Change>,
+    pub(crate) records: Records,
+    pub assessment: Assessment,
+    /// `None` until payee, account, amount, currency and number are all known.
+    pub terms: Option<Terms>,
+    pub ruling: Ruling,
+    /// Those that are genuine, are over these terms, and are by people who may still sign.
+    pub signatures: Vec<Signature>,
+    pub signatures_needed: usize,
+}
+
+impl Review {
+    /// For a case that has been admitted.
+    pub(crate) async fn of(reader: &mut Reader, ledger: &Ledger, case_id: &CaseId) -> Result<Self> {
+        let mut review = Self::assessed(reader, case_id).await?;
+        // What was released stands, whatever has happened to the supplier or the policy since.
+        if let (Some(_), Some(signed)) =
+            (&review.casework.run_id, review.casework.signatures.first())
+        {
+            review.terms = Some(signed.terms.clone());
+            review.signatures = review.casework.signatures.clone();
+        } else {
+            review.read_terms(reader, ledger).await?;
+        }
+        let is_grave = review.assessment.level == Level::High || review.assessment.has_exception();
+        let least = if is_grave && !ledger.settings.people.single_approver { 2 } else { 1 };
+        review.signatures_needed = review.ruling.signatures().max(least);
+        Ok(review)
+    }
+
+    async fn assessed(reader: &mut Reader, case_id: &CaseId) -> Result<Self> {
+        let (dossier, reading) = Reading::with_dossier(reader, case_id).await?;
+        let untouched = || Casework { case_id: case_id.clone(), ..Casework::default() };
+        let casework = reader.get(case_id).await?.unwrap_or_else(untouched);
+        let particulars = Particulars::of(&reading, &dossier, &casework);
+        let bill = particulars.bill(&reading, &casework);
+
+        let (mut supplier, mut account, mut changes, mut records) = Default::default();
+        if let Some(id) = &particulars.supplier_id
+            && let Some((on_file, verified)) = VerifiedAccount::all_of(reader, id).await?
+        {
+            account = account_to_pay(&verified, &particulars, &dossier, &reading);
+            changes = changes_for(reader, &on_file, case_id, &particulars).await?;
+            if particulars.is_invoice && casework.run_id.is_none() {
+                records = Records::of(reader, &bill, &on_file, &casework).await?;
+            }
+            supplier = Some(on_file);
+        }
+        let assessment = assess(&Grounds {
+            dossier: &dossier,
+            reading: &reading,
+            casework: &casework,
+            particulars: &particulars,
+            bill: &bill,
+            supplier: supplier.as_ref(),
+            has_account: account.is_some() || casework.run_id.is_some(),
+            is_called_back: changes.iter().any(|it: &Change| it.state == ChangeState::Applied),
+            records: &records,
+            answers: &standing_answers(reader, &casework).await?,
+        });
+        Ok(Self {
+            dossier,
+            reading,
+            casework,
+            particulars,
+            supplier,
+            account,
+            changes,
+            records,
+            assessment,
+            terms: None,
+            ruling: Ruling::default(),
+            signatures: Vec::new(),
+            signatures_needed: 1,
+        })
+    }
+
+    async fn read_terms(&mut self, reader: &mut Reader, ledger: &Ledger) -> Result<()> {
+        let policy = Policy::in_force(reader).await?;
+        let Some(terms) = self.terms_under(&policy) else { return Ok(()) };
+        if !policy.rules.is_empty() {
+            self.ruling = policy.compiled(ledger).rule_on(&self.facts(reader, &terms).await?);
+        }
+        for signature in self.casework.signatures.clone() {
+            let signer: Option<User> = reader.get(&signature.signer).await?;
+            let may_sign = signer.is_some_and(|user| user.stands_by_signature_of(signature.at));
+            if may_sign
+                && signature.is_genuine(&ledger.public_key())
+                && self.ruling.admits(&signature.signer)
+                && (signature.terms == terms || self.carry_over(&signature, &terms))
+            {
+                self.signatures.push(signature);
+            }
+        }
+        self.terms = Some(terms);
+        Ok(())
+    }
+
+    /// Version 1 signed the dossier and no assessment. Such a signature answers the holds that the
+    /// dossier showed, and counts as long as there is no other.
+    fn carry_over(&mut self, signature: &Signature, terms: &Terms) -> bool {
+        let was_shown = |signal: &str| self.dossier.claims.iter().any(|it| it.signal == signal);
+        let counts = signature.terms == Terms { assessment: None, ..terms.clone() }
+            && self.assessment.holds.iter().all(|hold| was_shown(&hold.signal))
+            && self.assessment.open_holds().all(|hold| hold.needs_reason());
+        for hold in self.assessment.holds.iter_mut().filter(|hold| counts && hold.is_open()) {
+            let Signature { signer: by, at, reason, .. } = signature.clone();
+            hold.standing = Standing::Answered { by, at, reason };
+        }
+        counts
+    }
+
+    fn terms_under(&self, policy: &Policy) -> Option<Terms> {
+        let Debt { case_id, supplier_id, number, money } = self.debt()?;
+        Some(Terms {
+            case_id,
+            dossier_digest: self.dossier.digest().to_owned(),
+            supplier_id,
+            payee: self.supplier.as_ref()?.name.clone(),
+            account: self.account.as_ref()?.account().clone(),
+            money,
+            invoice_number: number,
+            payment_reference: self.particulars.payment_reference.clone(),
+            policy_version: policy.version,
+            assessment: Some(self.assessment.digest(self.casework.round)),
+        })
+    }
+
+    pub fn case_id(&self) -> &CaseId {
+        &self.casework.case_id
+    }
+
+    pub(crate) fn debt(&self) -> Option<Debt> {
+        Some(Debt {
+            case_id: self.case_id().clone(),
+            supplier_id: self.supplier.as_ref()?.id.clone(),
+            number: self.particulars.invoice_number.clone()?,
+            money: self.particulars.money()?.ok()?,
+        })
+    }
+
+    pub(crate) fn bill(&self) -> PastInvoice {
+        self.particulars.bill(&self.reading, &self.casework)
+    }
+
+    /// The name on file, or else the name on the document.
+    pub fn supplier_name(&self) -> Option<&str> {
+        let on_file = self.supplier.as_ref().map(|supplier| supplier.name.as_str());
+        on_file.or(self.dossier.supplier_name())
+    }
+
+    /// What a message calls the case.
+    pub(crate) fn name(&self) -> String {
+        match (&self.particulars.invoice_number, self.supplier_name()) {
+            (Some(number), Some(supplier)) => format!("Invoice {number} of {supplier}"),
+            _ => format!("Case {}", self.case_id()),
+        }
+    }
+
+    /// The address that the mail claims to be from.
+    pub fn sender(&self) -> Option<&str> {
+        self.reading.sender.as_deref()
+    }
+
+    /// The supplier takes the money itself, so a transfer would pay twice.
+    pub(super) fn is_direct_debit(&self) -> bool {
+        has_finding(&self.dossier, &self.reading, &DIRECT_DEBIT)
+    }
+
+    /// It takes both the file's word for the address and the agents' for how the mail came.
+    pub(crate) fn sender_is_known(&self) -> bool {
+        let (Some(supplier), Some(sender)) = (&self.supplier, &self.reading.sender) else {
+            return false;
+        };
+        let is_on_file =
+            Address::parse(sender).is_some_and(|it| Contacts::of(supplier).includes(&it));
+        supplier.confirmed_senders.contains(sender)
+            || is_on_file && has_finding(&self.dossier, &self.reading, &KNOWN_SENDER)
+    }
+
+    pub fn sender_to_confirm(&self) -> Option<&str> {
+        let may = self.supplier.is_some()
+            && self.assessment.level < Level::High
+            && !self.sender_is_known();
+        self.sender().filter(|_| may)
+    }
+
+    pub fn unverified_accounts(&self) -> impl Iterator<Item = &Account> {
+        let shown = self.particulars.shown_accounts.iter();
+        shown.filter(|shown| !self.supplier.as_ref().is_some_and(|it| it.holds(shown)))
+    }
+
+    /// Whether the message would have the money go anywhere that was not verified.
+    pub fn is_diverted(&self) -> bool {
+        is_diverted(&self.dossier, &self.reading) || self.unverified_accounts().next().is_some()
+    }
+
+    /// The numbers that are on file now and were when the message arrived. If the supplier has
+    /// verified a new one since, and dropped the old, that is the one to call.
+    pub fn phones_before_request(&self) -> Vec<String> {
+        let Some(supplier) = &self.supplier else { return Vec::new() };
+        let then = self.dossier.evidence.values().find_map(|evidence| match evidence {
+            Evidence::Record(Record::Supplier { supplier: then }) if then.id == supplier.id => {
+                Some(then)
+            }
+            _ => None,
+        });
+        let was_on_file = |phone: &&String| then.is_some_and(|then| then.phones.contains(phone));
+        let kept: Vec<_> = supplier.phones.iter().filter(was_on_file).cloned().collect();
+        if kept.is_empty() { supplier.phones.clone() } else { kept }
+    }
+}
+
+fn has_finding(dossier: &Dossier, reading: &Reading, signal: &Signal) -> bool {
+    findings(dossier, reading).any(|finding| finding.signal == signal.name)
+}
+
+fn is_diverted(dossier: &Dossier, reading: &Reading) -> bool {
+    findings(dossier, reading).any(|finding| finding.weight == Weight::Destination)
+}
+
+fn account_to_pay(
+    verified: &[VerifiedAccount],
+    particulars: &Particulars,
+    dossier: &Dossier,
+    reading: &Reading,
+) -> Option<VerifiedAccount> {
+    let find = |wanted: &Account| verified.iter().find(|it| it.account().same_as(wanted));
+    let account = match (&particulars.chosen_account, &particulars.shown_accounts[..], verified) {
+        (Some(chosen), ..) => find(chosen),
+        _ if has_finding(dossier, reading, &DIRECT_DEBIT) => None,
+        // Where the case points elsewhere, paying the old account may not clear the debt.
+        (None, [], [only]) => Some(only).filter(|_| !is_diverted(dossier, reading)),
+        (None, shown, _) => {
+            shown.first().filter(|_| shown.iter().all(|it| find(it).is_some())).and_then(find)
+        }
+    };
+    account.cloned()
+}
+
+async fn changes_for(
+    reader: &mut Reader,
+    supplier: &Supplier,
+    case_id: &CaseId,
+    particulars: &Particulars,
+) -> Result<Vec<Change>> {
+    let is_shown = |new: &Account| particulars.shown_accounts.iter().any(|it| it.same_as(new));
+    let mut changes: Vec<Change> = reader.list(Listing::about(&supplier.id)).await?;
+    changes.retain(|it| it.case_id.as_ref() == Some(case_id) || it.new_accounts().any(is_shown));
+    Ok(changes)
+}
+
+/// An answer lapses with the login that gave it, until the payment is released.
+async fn standing_answers(
+    reader: &mut Reader,
+    casework: &Casework,
+) -> Result<Vec<Entered<Answer>>> {
+    let mut standing = Vec::new();
+    for answer in &casework.answers {
+        if casework.run_id.is_some()
+            || User::named(reader, &answer.by).await?.has_stood_since(answer.at)
+        {
+            standing.push(answer.clone());
+        }
+    }
+    Ok(standing)
+}

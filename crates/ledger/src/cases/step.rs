@@ -1,0 +1,131 @@
+//! The state machine of a case. Its state is never stored: it follows from the facts.
+
+use countersign_domain::{digest::sha256, signal::Level};
+use countersign_store::cases::{Stage, Summary};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Decision, Review, Terms};
+use crate::{
+    refusal::{Refusal, Result, require},
+    suppliers::ChangeState,
+};
+
+/// What a case waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Onboard,
+    CallBack,
+    ApproveChange,
+    CoolOff,
+    ChangeRejected,
+    NotAnInvoice,
+    ChooseAccount,
+    Held,
+    /// With a reason for each hold that still needs one.
+    Sign,
+    Release,
+    Released,
+    Decided,
+}
+
+impl Review {
+    pub fn step(&self) -> Step {
+        let unverified = self.unverified_accounts().next().is_some();
+        if self.casework.run_id.is_some() {
+            Step::Released
+        } else if self.casework.decision.is_some() {
+            Step::Decided
+        } else if !self.particulars.is_invoice && !unverified {
+            Step::NotAnInvoice
+        } else if self.supplier.is_none() {
+            Step::Onboard
+        } else if self.account.is_none() {
+            self.towards_an_account(unverified)
+        } else if self.signable_terms().is_err() {
+            Step::Held
+        } else if self.releasable_terms().is_err() {
+            Step::Sign
+        } else {
+            Step::Release
+        }
+    }
+
+    fn towards_an_account(&self, unverified: bool) -> Step {
+        let open = self.changes.iter().find(|change| change.is_open());
+        let on_file = self.supplier.iter().any(|supplier| !supplier.accounts.is_empty());
+        match open.or(self.changes.first()).map(|change| change.state) {
+            Some(ChangeState::AwaitingCallback) => Step::CallBack,
+            Some(ChangeState::AwaitingApproval) => Step::ApproveChange,
+            Some(ChangeState::CoolingOff) => Step::CoolOff,
+            Some(ChangeState::Rejected) if unverified => Step::ChangeRejected,
+            _ if unverified => Step::CallBack,
+            _ if on_file => Step::ChooseAccount,
+            _ => Step::Held,
+        }
+    }
+
+    pub fn stage(&self) -> Stage {
+        let is_untouched = self.assessment.level == Level::Clear && self.casework.round == 0;
+        match (self.step(), self.casework.decision.as_ref().map(|it| it.what)) {
+            (Step::Released, _) => Stage::Released,
+            (_, Some(Decision::Rejected)) => Stage::Rejected,
+            (_, Some(Decision::NothingToPay)) => Stage::Closed,
+            (Step::NotAnInvoice, _) if is_untouched => Stage::Closed,
+            (Step::Release, _) => Stage::Signed,
+            _ => Stage::Open,
+        }
+    }
+
+    /// A digest of all that the case's page says. Any act, by anyone, gives another.
+    pub fn state(&self) -> String {
+        let signers: Vec<_> = self.signatures.iter().map(|it| &it.signer).collect();
+        let state = json!([
+            self.dossier.digest(),
+            self.casework.round,
+            self.terms.as_ref().map(Terms::digest),
+            self.assessment.holds,
+            signers,
+            self.changes,
+            self.step(),
+        ]);
+        sha256(state.to_string())
+    }
+
+    /// `seen` is the state that the person saw, or the digest of the terms. A script may give none.
+    pub(crate) fn require_unchanged(&self, seen: Option<&str>) -> Result<()> {
+        let is_terms = |seen| self.terms.as_ref().is_some_and(|terms| terms.digest() == seen);
+        match seen {
+            Some(seen) if !is_terms(seen) && seen != self.state() => Err(Refusal::Changed("case")),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn require_undecided(&self) -> Result<()> {
+        require(self.casework.run_id.is_none(), "This case has been released.")?;
+        let Some(decision) = &self.casework.decision else { return Ok(()) };
+        let why =
+            format!("This has changed: {} An approver can open it again.", decision.sentence());
+        Err(Refusal::Conflict(why))
+    }
+
+    /// The case's line in the queue.
+    pub(crate) fn line(&self) -> Summary {
+        let now = &self.particulars;
+        let read = Summary::of(&self.dossier);
+        Summary {
+            received_at: self.reading.received_at,
+            level: self.assessment.level,
+            stage: self.stage(),
+            supplier_id: now.supplier_id.clone(),
+            supplier_name: self.supplier_name().map(str::to_owned),
+            invoice_number: now.invoice_number.clone().or(read.invoice_number),
+            currency: now.currency.clone(),
+            amount: now.amount.or(read.amount),
+            reason: self.assessment.reason.clone(),
+            signals: self.assessment.signals.clone(),
+            id: read.id,
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What a person signs, and their signature.
+
+use countersign_domain::{
+    account::Account,
+    digest::sha256,
+    id::{CaseId, SupplierId},
+    money::Money,
+};
+use countersign_store::notary::{PublicKey, Purpose};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::payables::Debt;
+
+/// Exactly what the signer sees. A change to any of it gives another digest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    pub case_id: CaseId,
+    pub dossier_digest: String,
+    pub supplier_id: SupplierId,
+    pub payee: String,
+    pub account: Account,
+    #[serde(flatten)]
+    pub money: Money,
+    pub invoice_number: String,
+    pub payment_reference: Option<String>,
+    pub policy_version: u32,
+    /// The digest of the assessment. Terms that version 1 signed have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assessment: Option<String>,
+}
+
+impl Terms {
+    /// Of a JSON array in this order, so that it does not depend on how the struct is laid out.
+    pub fn digest(&self) -> String {
+        let mut terms = json!([
+            self.case_id,
+            self.dossier_digest,
+            self.supplier_id,
+            self.payee,
+            self.account,
+            self.money.amount,
+            self.money.currency,
+            self.invoice_number,
+            self.payment_reference,
+            self.policy_version,
+        ]);
+        if let Some((terms, assessment)) = terms.as_array_mut().zip(self.assessment.clone()) {
+            terms.push(assessment.into());
+        }
+        sha256(terms.to_string())
+    }
+
+    pub(crate) fn debt(&self) -> Debt {
+        let Self { case_id, supplier_id, invoice_number: number, money, .. } = self.clone();
+        Debt { case_id, supplier_id, number, money }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Signature {
+    pub terms: Terms,
+    pub signer: String,
+    pub at: Timestamp,
+    pub reason: String,
+    /// It stands in for a second person, as the configuration of a one-approver team allows.
+    pub single_approver: bool,
+    /// Ed25519, in hex, under the ledger's key.
+    pub signature: String,
+}
+
+impl Signature {
+    pub(crate) fn digest(&self) -> String {
+        let Self { terms, signer, at, reason, single_approver, .. } = self;
+        sha256(json!([terms.digest(), signer, at, reason, single_approver]).to_string())
+    }
+
+    pub fn is_genuine(&self, key: &PublicKey) -> bool {
+        key.signed(Purpose::Approval, &self.digest(), &self.signature)
+    }
+}

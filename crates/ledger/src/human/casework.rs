@@ -1,0 +1,123 @@
+//! What a reviewer does to a case short of signing it: correcting it, and turning it down.
+
+use countersign_domain::{money::Money, supplier::Supplier};
+use countersign_store::cases::Stage;
+use serde_json::json;
+
+use super::{Human, Seen};
+use crate::{
+    cases::{Correction, Decision, Entered, Review},
+    ledger::{Affected, Writer},
+    people::Role,
+    refusal::{Refusal, Result, require, stated},
+    suppliers::Change,
+};
+
+impl Human {
+    /// The dossier stays as it was sealed. The correction goes beside it, the case is assessed
+    /// anew, and any answer or signature is void.
+    pub async fn correct(&self, seen: &Seen, correction: Correction, reason: &str) -> Result<()> {
+        let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
+        match &correction {
+            Correction::Supplier(id) if writer.supplier(id).await?.is_none() => {
+                return Err(Refusal::Invalid(format!("No supplier on file has the id {id}.")));
+            }
+            Correction::Account(account) => {
+                let verified = review.supplier.as_ref().is_some_and(|it| it.holds(account));
+                require(
+                    verified,
+                    "Only an account that is verified for this supplier can be chosen.",
+                )?;
+            }
+            Correction::Amount(amount) => {
+                let currency = review.particulars.currency.as_ref().and_then(|it| it.parse().ok());
+                let money = currency.map(|currency| Money::payable(*amount, currency)).transpose();
+                money.map_err(|why| Refusal::Invalid(why.to_string()))?;
+            }
+            _ => {}
+        }
+        self.amend(&mut writer, review, correction, &stated(reason, "a reason")?).await?;
+        writer.commit().await
+    }
+
+    /// Turns the case down, or closes it with nothing to pay.
+    pub async fn decide_case(&self, seen: &Seen, decision: Decision, reason: &str) -> Result<()> {
+        let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
+        review.require_undecided()?;
+        let reason = stated(reason, "a reason")?;
+        if let (Decision::Rejected, Some(supplier)) = (decision, &review.supplier) {
+            // A fraud that is found while its account cools off must not end up verified.
+            let came_with_it = |change: &Change| change.case_id.as_ref() == Some(&seen.case_id);
+            self.stop_changes(&mut writer, &supplier.id, came_with_it, &reason).await?;
+        }
+        self.record_decision(writer, review, Some(decision), reason).await
+    }
+
+    /// Reopening needs an approver.
+    pub async fn reopen_case(&self, seen: &Seen, reason: &str) -> Result<()> {
+        let (writer, review) = self.begin_as_seen(seen, Role::Approver).await?;
+        let is_shut = matches!(review.stage(), Stage::Rejected | Stage::Closed);
+        require(is_shut, "This has changed: the case is neither rejected nor closed now.")?;
+        self.record_decision(writer, review, None, stated(reason, "a reason")?).await
+    }
+
+    /// Mail from this case's sender then passes as the supplier's while it pays a verified account.
+    /// With any other account it is judged as before.
+    pub async fn confirm_sender(&self, seen: &Seen) -> Result<()> {
+        let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
+        let (Some(sender), Some(supplier)) = (review.sender_to_confirm(), &review.supplier) else {
+            let why = "A sender can be confirmed only for a supplier on file, in a case that is not high.";
+            return Err(Refusal::Conflict(why.into()));
+        };
+        let confirmed_senders = [&supplier.confirmed_senders[..], &[sender.to_owned()]].concat();
+        writer.save_suppliers(&[Supplier { confirmed_senders, ..supplier.clone() }]).await?;
+        let detail = json!({ "sender": sender, "case": seen.case_id });
+        writer.audit(self.event("supplier.sender_confirmed", &supplier.id, detail));
+        writer.commit().await
+    }
+
+    pub(super) async fn amend(
+        &self,
+        writer: &mut Writer,
+        review: Review,
+        correction: Correction,
+        reason: &str,
+    ) -> Result<()> {
+        review.require_undecided()?;
+        let mut casework = review.casework;
+        let detail = json!({ "correction": correction, "reason": reason });
+        writer.audit(self.event("case.corrected", &casework.case_id, detail));
+        casework.corrections.push(self.entered(writer, correction, reason.to_owned()));
+        casework.begin_round();
+        casework.save(writer).await?;
+
+        let corrected = writer.restage(&casework.case_id).await?;
+        writer.restate_arrival(&casework.case_id, &corrected.bill()).await?;
+        // Their later cases may be copies of this one now, or no longer.
+        for supplier in review.supplier.into_iter().chain(corrected.supplier) {
+            writer.affects(Affected::Undecided(Some(supplier.id)));
+        }
+        Ok(())
+    }
+
+    async fn record_decision(
+        &self,
+        mut writer: Writer,
+        review: Review,
+        decision: Option<Decision>,
+        reason: String,
+    ) -> Result<()> {
+        let mut casework = review.casework;
+        let detail = json!({ "decision": decision, "reason": reason });
+        writer.audit(self.event("case.decided", &casework.case_id, detail));
+        casework.decision = decision.map(|decision| self.entered(&writer, decision, reason));
+        casework.begin_round();
+        casework.save(&mut writer).await?;
+        writer.restage(&casework.case_id).await?;
+        writer.commit().await
+    }
+
+    pub(super) fn entered<T>(&self, writer: &Writer, what: T, reason: String) -> Entered<T> {
+        Entered { what, reason, by: self.user.name.clone(), at: writer.now() }
+    }
+}

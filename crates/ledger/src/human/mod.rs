@@ -1,0 +1,135 @@
+//! The human handle. `signature.execute` and `payment.release` are its methods, and exist nowhere
+//! else. Only a live session yields one, and the agents crate cannot name the type.
+
+mod account;
+mod administer;
+mod answer;
+mod callback;
+mod casework;
+mod changes;
+mod login;
+mod release;
+mod sign;
+
+use countersign_domain::{digest::sha256, id::CaseId};
+use countersign_store::{audit::Event, notary::Notary};
+use serde_json::Value;
+
+pub use self::{
+    callback::CallbackReport, changes::Newcomer, login::Credentials, release::Release, sign::Assent,
+};
+use crate::{
+    cases::Review,
+    ledger::{Ledger, Writer},
+    people::{LiveSession, Role, User},
+    refusal::{Refusal, Result},
+};
+
+/// A case, as a person saw it before they acted.
+#[derive(Clone, Debug, Default)]
+pub struct Seen {
+    pub case_id: CaseId,
+    /// [`Review::state`], or the digest of the terms. Without one, the act is on the case as it is.
+    pub digest: Option<String>,
+}
+
+impl From<&Review> for Seen {
+    fn from(review: &Review) -> Self {
+        Self { case_id: review.case_id().clone(), digest: Some(review.state()) }
+    }
+}
+
+impl From<&CaseId> for Seen {
+    fn from(case_id: &CaseId) -> Self {
+        Self { case_id: case_id.clone(), digest: None }
+    }
+}
+
+/// A logged-in person. It cannot be cloned, stored or sent, and each act checks the session anew.
+pub struct Human {
+    ledger: Ledger,
+    user: User,
+    session: String,
+}
+
+impl Human {
+    /// The only way to a handle.
+    pub async fn from_session(ledger: &Ledger, secret: &str) -> Result<Self> {
+        let session = sha256(secret);
+        let user = LiveSession::of(&mut ledger.read().await?, &session).await?.user().clone();
+        Ok(Self { ledger: ledger.clone(), user, session })
+    }
+
+    pub fn user(&self) -> &User {
+        &self.user
+    }
+
+    /// For this session's forms. Another site can neither read nor compute it.
+    pub fn csrf_token(&self) -> String {
+        self.ledger.keys.tag(&["csrf", &self.session])
+    }
+
+    pub fn check_csrf(&self, token: &str) -> Result<()> {
+        if self.ledger.keys.vouches_for(&["csrf", &self.session], token) {
+            return Ok(());
+        }
+        Err(Refusal::Forbidden("That form is out of date. Reload the page and try again.".into()))
+    }
+
+    pub fn require(&self, role: Role) -> Result<()> {
+        if self.user.role < role {
+            return Err(Refusal::Forbidden(format!("That takes the role of {role} or above.")));
+        }
+        let unproven = self.ledger.settings.people.require_totp && !self.user.has_second_factor();
+        if role >= Role::Approver && unproven {
+            let advice =
+                "That takes a second factor. Set up an authenticator app on your account page.";
+            return Err(Refusal::Forbidden(advice.into()));
+        }
+        Ok(())
+    }
+
+    /// Opens the transaction of one act. Any change to a login ends its sessions, so a session
+    /// that is still live here belongs to the login as this handle knows it.
+    async fn begin(&self, role: Role) -> Result<Writer> {
+        self.require(role)?;
+        let mut writer = self.ledger.write().await?;
+        LiveSession::of(&mut writer, &self.session).await?;
+        Ok(writer)
+    }
+
+    /// As [`Self::begin`], once these cases have been admitted.
+    async fn begin_on(
+        &self,
+        case_ids: impl IntoIterator<Item = &CaseId>,
+        role: Role,
+    ) -> Result<Writer> {
+        self.require(role)?;
+        for case_id in case_ids {
+            self.ledger.admit_if_waiting(case_id).await?;
+        }
+        self.begin(role).await
+    }
+
+    /// Opens the transaction of an act on one case, unless the case has changed since it was seen.
+    async fn begin_as_seen(&self, seen: &Seen, role: Role) -> Result<(Writer, Review)> {
+        let mut writer = self.begin_on([&seen.case_id], role).await?;
+        let review = writer.review(&seen.case_id).await?;
+        review.require_unchanged(seen.digest.as_deref())?;
+        Ok((writer, review))
+    }
+
+    fn event(&self, action: &str, subject: &str, detail: Value) -> Event {
+        Event::new(self.user.actor(), action, subject, detail)
+    }
+
+    /// Passes if this is a different person from each of `others`. In a one-approver team it
+    /// passes anyway, and returns true so that the act is marked.
+    fn stand_apart(&self, others: &[User], otherwise: &str) -> Result<bool> {
+        let is_related = !self.user.is_independent_of_all(others);
+        if is_related && !self.ledger.settings.people.single_approver {
+            return Err(Refusal::Forbidden(otherwise.into()));
+        }
+        Ok(is_related)
+    }
+}

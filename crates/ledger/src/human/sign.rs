@@ -1,0 +1,155 @@
+//! `signature.execute`.
+
+use std::collections::BTreeMap;
+
+use countersign_domain::{id::CaseId, signal::Level};
+use countersign_store::notary::Purpose;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Human, Seen};
+use crate::{
+    cases::{Review, Signature, Terms},
+    envelopes::{Dispatch, DispatchState},
+    ledger::Writer,
+    people::{Role, User},
+    refusal::{Refusal, Result, require, stated, stated_if_any},
+};
+
+/// A person's yes to the terms that they were shown.
+#[derive(Clone, Debug, Default, Deserialize, utoipa::ToSchema)]
+pub struct Assent {
+    /// The digest of those terms. If anything has changed since, nothing is signed.
+    pub digest: String,
+    /// Required for a `high` case. It also answers each hold that needs a reason and has none.
+    #[serde(default)]
+    pub reason: String,
+    /// A reason for each hold that needs one, by the hold's id.
+    #[serde(default)]
+    pub answers: BTreeMap<String, String>,
+}
+
+impl Human {
+    pub async fn sign(&self, case_id: &CaseId, assent: &Assent) -> Result<()> {
+        let mut writer = self.begin_on([case_id], Role::Approver).await?;
+        let review = writer.review(case_id).await?;
+        self.add_signature(&mut writer, review, assent).await?;
+        writer.commit().await
+    }
+
+    /// Signs all of these cases or none. Each is a case's id and the digest of its terms.
+    pub async fn sign_batch(&self, shown: &[(CaseId, String)]) -> Result<()> {
+        let case_ids: Vec<_> = shown.iter().map(|(case_id, _)| case_id).collect();
+        let mut writer = self.begin_on(case_ids, Role::Approver).await?;
+        for (case_id, digest) in shown {
+            let review = writer.review(case_id).await?;
+            let (name, assent) =
+                (review.name(), Assent { digest: digest.clone(), ..Assent::default() });
+            let signed = async {
+                review.require_unchanged(Some(digest))?;
+                review.terms_for_batch()?;
+                self.add_signature(&mut writer, review, &assent).await
+            };
+            signed.await.map_err(|refusal| refusal.about(&name))?;
+        }
+        writer.commit().await
+    }
+
+    /// Sends the draft that an agent left with Foxit eSign to its signers.
+    pub async fn send_envelope(&self, seen: &Seen) -> Result<()> {
+        let (mut writer, review) = self.begin_as_seen(seen, Role::Approver).await?;
+        let no_draft = || Refusal::Conflict("This case has no eSign draft.".into());
+        let (draft, esign) = review
+            .dossier
+            .esign_draft()
+            .zip(self.ledger.settings.esign.as_ref())
+            .ok_or_else(no_draft)?;
+        review.signable_terms()?;
+        require(review.casework.corrections.is_empty(), "The draft is from before a correction.")?;
+        let earlier: Option<Dispatch> = writer.get(&seen.case_id).await?;
+        require(
+            !earlier.is_some_and(|it| it.may_have_gone()),
+            "The envelope has been sent already.",
+        )?;
+
+        let dispatch = Dispatch {
+            case_id: seen.case_id.clone(),
+            envelope: draft,
+            sent_by: self.user.name.clone(),
+            sent_at: writer.now(),
+            state: DispatchState::Unknown,
+        };
+        writer.put(&dispatch).await?;
+        writer.audit(self.event("envelope.sending", &seen.case_id, json!({ "envelope": draft })));
+        writer.commit().await?;
+
+        let sent = dispatch.send(esign).await;
+        dispatch.restate(&self.ledger, sent.clone().unwrap_or(DispatchState::Draft)).await?;
+        sent.map(drop).map_err(|refused| Refusal::Conflict(refused.to_string()))
+    }
+
+    async fn add_signature(
+        &self,
+        writer: &mut Writer,
+        review: Review,
+        assent: &Assent,
+    ) -> Result<()> {
+        let terms = review.signable_terms()?.clone();
+        // Two people may sign from pages that they opened at the same time, so this names the terms.
+        review.require_unchanged(Some(&assent.digest))?;
+        if !review.ruling.admits(&self.user.name) {
+            return Err(Refusal::Forbidden(
+                "Policy names other approvers for this payment.".into(),
+            ));
+        }
+        // A double click signs once.
+        let has_signed = review.signatures.iter().any(|it| it.signer == self.user.name);
+        let signature = if has_signed {
+            None
+        } else {
+            Some(self.signature(writer, &review, terms, assent).await?)
+        };
+
+        let Review { mut casework, assessment, signatures, .. } = review;
+        for hold in assessment.open_holds() {
+            let given = assent.answers.get(&hold.id).filter(|reason| !reason.trim().is_empty());
+            let reason = stated_if_any(given.unwrap_or(&assent.reason), "your reason")?;
+            require(
+                !reason.is_empty(),
+                format!("{} Give your reason for paying it all the same.", hold.text),
+            )?;
+            self.enter_answer(writer, &mut casework, hold, reason);
+        }
+        if let Some(signature) = &signature {
+            writer.audit(self.event("case.signed", &casework.case_id, json!(signature)));
+        }
+        casework.signatures = signatures.into_iter().chain(signature).collect();
+        casework.save(writer).await?;
+        writer.restage(&casework.case_id).await.map(drop)
+    }
+
+    async fn signature(
+        &self,
+        writer: &mut Writer,
+        review: &Review,
+        terms: Terms,
+        assent: &Assent,
+    ) -> Result<Signature> {
+        let earlier: Vec<_> = review.signatures.iter().map(|it| it.signer.as_str()).collect();
+        let why = "A login that shares a creator with an earlier signer is not a second person.";
+        let related = self.stand_apart(&User::all_named(writer, &earlier).await?, why)?;
+        let is_high = review.assessment.level == Level::High;
+        let read_reason = if is_high { stated } else { stated_if_any };
+        let takes_two = is_high || review.assessment.has_exception();
+        let mut signature = Signature {
+            terms,
+            signer: self.user.name.clone(),
+            at: writer.now(),
+            reason: read_reason(&assent.reason, "your reason for paying")?,
+            single_approver: related || (takes_two && self.ledger.settings.people.single_approver),
+            signature: String::new(),
+        };
+        signature.signature = writer.keys().sign(Purpose::Approval, &signature.digest());
+        Ok(signature)
+    }
+}

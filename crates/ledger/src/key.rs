@@ -1,0 +1,86 @@
+//! The ledger's key, which is kept outside the database.
+
+use std::{fs, io, io::Write, path::Path};
+
+use countersign_store::{
+    bookmarks,
+    notary::{Notary, PublicKey, Purpose},
+    random,
+};
+use ed25519_dalek::{Signer, SigningKey};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::{Digest, Sha256};
+
+pub(crate) struct Keys {
+    signing: SigningKey,
+    authenticating: Hmac<Sha256>,
+}
+
+impl Keys {
+    pub(crate) fn load(path: &Path) -> io::Result<Self> {
+        let mut seed = [0; 32];
+        hex::decode_to_slice(fs::read_to_string(path)?.trim(), &mut seed)
+            .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not 64 hex digits"))?;
+        let secret = Sha256::new().chain_update("countersign:records:").chain_update(seed);
+        Ok(Self {
+            signing: SigningKey::from_bytes(&seed),
+            authenticating: Hmac::new_from_slice(&secret.finalize()).map_err(io::Error::other)?,
+        })
+    }
+
+    /// Writes a key that only its owner can read, unless another process has just written one.
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        writeln!(file, "{}", random::hex::<32>())?;
+        file.as_file().sync_all()?;
+        match file.persist_noclobber(path) {
+            Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost.error),
+            _ => Self::load(path),
+        }
+    }
+
+    pub(crate) fn public(&self) -> PublicKey {
+        PublicKey(self.signing.verifying_key())
+    }
+
+    pub(crate) fn sign(&self, purpose: Purpose, digest: &str) -> String {
+        hex::encode(self.signing.sign(purpose.message(digest).as_bytes()).to_bytes())
+    }
+
+    /// Authenticates a row, so that one written without the key is noticed when it is read.
+    pub(crate) fn tag(&self, parts: &[&str]) -> String {
+        hex::encode(self.derive(parts))
+    }
+
+    pub(crate) fn derive(&self, parts: &[&str]) -> [u8; 32] {
+        self.mac(parts).finalize().into_bytes().into()
+    }
+
+    fn mac(&self, parts: &[&str]) -> Hmac<Sha256> {
+        parts.iter().fold(self.authenticating.clone(), |mac, part| {
+            mac.chain_update((part.len() as u64).to_be_bytes()).chain_update(part)
+        })
+    }
+}
+
+impl Notary for Keys {
+    fn public_key(&self) -> PublicKey {
+        self.public()
+    }
+
+    fn sign_entry(&self, hash: &str) -> String {
+        self.sign(Purpose::AuditEntry, hash)
+    }
+
+    fn sign_end_of_log(&self, digest: &str) -> String {
+        self.sign(Purpose::AuditHead, digest)
+    }
+
+    fn vouches_for(&self, parts: &[&str], tag: &str) -> bool {
+        hex::decode(tag).is_ok_and(|tag| self.mac(parts).verify_slice(&tag).is_ok())
+    }
+
+    fn tag_bookmark(&self, parts: &[&str]) -> Option<String> {
+        bookmarks::KINDS.contains(parts.first()?).then(|| self.tag(parts))
+    }
+}

@@ -1,0 +1,47 @@
+//! The ledger: it alone holds the key, and it trusts neither the agents nor the worker that ran
+//! them. It admits a dossier, assesses it against today's records, takes people's answers and
+//! signatures, and releases what is open on a payable.
+//!
+//! There are four handles. A [`Ledger`] reads and does chores, a [`Human`] acts as a logged-in
+//! person, an [`Operator`] acts as whoever has the server's shell, and [`Admissions`] hands in
+//! dossiers. None of them gives up the key or a transaction.
+//!
+//! Internal to Countersign: nothing here is a stable API.
+
+pub mod case_file;
+pub mod cases;
+pub mod check_run;
+pub mod envelopes;
+pub mod history;
+pub mod human;
+pub mod key_file;
+pub mod payables;
+pub mod payments;
+pub mod people;
+pub mod policy;
+pub mod proposals;
+pub mod refusal;
+pub mod replay;
+pub mod requests;
+pub mod suppliers;
+
+mod admission;
+mod callback_sheet;
+mod chores;
+mod key;
+mod ledger;
+mod open;
+mod operator;
+mod restage;
+mod settings;
+mod upgrade;
+
+pub use self::{
+    admission::Admissions,
+    human::Human,
+    ledger::{Ledger, Originals},
+    open::inspect,
+    operator::Operator,
+    refusal::Refusal,
+    settings::{People, Rail, Rails, Settings},
+};

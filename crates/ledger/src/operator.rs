@@ -1,0 +1,133 @@
+//! What whoever has the server's shell can do. They hold the key's file, so they need no second
+//! person. They still cannot sign or release.
+
+use std::sync::Arc;
+
+use countersign_domain::{digest::sha256, invoice::PastInvoice, supplier::Supplier};
+use countersign_store::{
+    Location, Store,
+    audit::{COMMAND_LINE, Event},
+    random,
+    records::Listing,
+    tokens::{ApiToken, Scope},
+};
+use jiff::SignedDuration;
+use serde_json::json;
+
+use crate::{
+    ledger::{Affected, Ledger, Originals},
+    payments::Freeze,
+    people::{Amendment, PasswordHash, Role, User},
+    refusal::Result,
+    requests::amend_login,
+    settings::Settings,
+    suppliers,
+    suppliers::ImportReport,
+};
+
+#[derive(Clone)]
+pub struct Operator(Ledger);
+
+impl Operator {
+    pub async fn open(
+        location: &Location,
+        settings: Settings,
+        originals: Arc<dyn Originals>,
+    ) -> anyhow::Result<Self> {
+        Ledger::open(location, settings, originals).await.map(Self)
+    }
+
+    /// An empty ledger that is deleted when its last handle is dropped.
+    pub async fn throwaway(
+        settings: Settings,
+        originals: Arc<dyn Originals>,
+    ) -> anyhow::Result<Self> {
+        let (store, location) = Store::throwaway().await?;
+        Ledger::on(store, &location, settings, originals).await.map(Self)
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.0
+    }
+
+    pub async fn import_suppliers(
+        &self,
+        imported: &[Supplier],
+        dry_run: bool,
+    ) -> Result<ImportReport> {
+        let mut writer = self.0.write().await?;
+        let report = suppliers::import(&mut writer, imported, COMMAND_LINE).await?;
+        if !dry_run {
+            writer.commit().await?;
+        }
+        Ok(report)
+    }
+
+    /// Returns how many of the bills were not known already.
+    pub async fn import_history(&self, bills: &[PastInvoice], dry_run: bool) -> Result<u64> {
+        let mut writer = self.0.write().await?;
+        let added = writer.add_paid(bills).await?;
+        writer.audit(Event::new(COMMAND_LINE, "history.imported", "", json!({ "added": added })));
+        if added > 0 {
+            writer.affects(Affected::Undecided(None));
+        }
+        if !dry_run {
+            writer.commit().await?;
+        }
+        Ok(added)
+    }
+
+    pub async fn create_user(&self, name: &str, role: Role, password: &str) -> Result<User> {
+        let password = PasswordHash::of(password).await?;
+        let mut writer = self.0.write().await?;
+        let user = User::create(&mut writer, name, role, password, None).await?;
+        writer.commit().await.map(|()| user)
+    }
+
+    pub async fn amend_user(&self, name: &str, amendment: Amendment) -> Result<()> {
+        let mut writer = self.0.write().await?;
+        let user = User::named(&mut writer, name).await?;
+        amend_login(&mut writer, user, amendment, COMMAND_LINE).await?;
+        writer.commit().await
+    }
+
+    /// Returns the token's secret, which is not kept.
+    pub async fn create_token(
+        &self,
+        name: &str,
+        scopes: &[Scope],
+        lifetime: Option<SignedDuration>,
+    ) -> Result<String> {
+        let secret = format!("cs_{}", random::hex::<32>());
+        let mut writer = self.0.write().await?;
+        let token = ApiToken {
+            name: name.to_owned(),
+            scopes: scopes.iter().copied().collect(),
+            created_at: writer.now(),
+            expires_at: lifetime.map(|lifetime| writer.now() + lifetime),
+            hash: sha256(&secret),
+        };
+        writer.put(&token).await?;
+        let detail = json!({ "scopes": token.scopes, "expires_at": token.expires_at });
+        writer.audit(Event::new(COMMAND_LINE, "token.created", &token.actor(), detail));
+        writer.commit().await.map(|()| secret)
+    }
+
+    /// Revokes every token of this name, and returns how many there were.
+    pub async fn revoke_token(&self, name: &str) -> Result<usize> {
+        let mut writer = self.0.write().await?;
+        let tokens: Vec<ApiToken> = writer.list(Listing::about(name)).await?;
+        for token in &tokens {
+            writer.remove::<ApiToken>(&token.hash).await?;
+            writer.audit(Event::new(COMMAND_LINE, "token.revoked", &token.actor(), json!({})));
+        }
+        writer.commit().await.map(|()| tokens.len())
+    }
+
+    /// Stops releases from a store that was restored, until a person has reconciled it.
+    pub async fn freeze(&self) -> Result<()> {
+        let mut writer = self.0.write().await?;
+        Freeze::impose(&mut writer).await?;
+        writer.commit().await
+    }
+}

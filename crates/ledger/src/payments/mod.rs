@@ -1,0 +1,15 @@
+//! Released payments: the proof that one may be made, the runs that carry them, and what becomes of
+//! each. Releasing itself is an act of the human handle.
+
+mod approval;
+mod freeze;
+mod payment;
+mod run;
+mod settle;
+
+pub(crate) use self::{approval::Approval, payment::Payment, settle::restate};
+pub use self::{
+    freeze::Freeze,
+    payment::{PaymentLine, PaymentState},
+    run::{Run, RunFile},
+};

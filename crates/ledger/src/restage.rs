@@ -1,0 +1,129 @@
+//! Keeps each case's line in the queue, and the payable that it states, in step with the facts.
+//! Nothing is decided by a line, so those of other cases can follow a commit.
+
+use std::collections::BTreeSet;
+
+use countersign_domain::{id::CaseId, signal::Level};
+use countersign_store::{Reader, StoreError, records::Listing};
+
+use crate::{
+    cases::{Casework, Review},
+    ledger::{Affected, Ledger, Writer},
+    payables::Payable,
+    policy::Policy,
+    refusal::{Refusal, Result},
+};
+
+impl Writer {
+    pub(crate) async fn review(&mut self, case_id: &CaseId) -> Result<Review> {
+        Review::of(&mut self.transaction, &self.ledger, case_id).await
+    }
+
+    /// To be called after every write to a case.
+    pub(crate) async fn restage(&mut self, case_id: &CaseId) -> Result<Review> {
+        let review = self.review(case_id).await?;
+        self.relist_case(&review.line(), &review.dossier).await?;
+
+        let stated = Payable::stated_by(self, case_id).await?;
+        let wanted = payable_of(&review, stated.as_ref());
+        match (&stated, &wanted) {
+            _ if stated == wanted => return Ok(review),
+            (_, Some(wanted)) => wanted.save(self).await?,
+            (Some(stated), None) => stated.withdraw(self).await?,
+            (None, None) => {}
+        }
+        if let Some(Payable { debt, .. }) = &stated {
+            self.affects(Affected::Numbered(debt.supplier_id.clone(), debt.number.clone()));
+        }
+        if !Policy::in_force(self).await?.rules.is_empty() {
+            for Payable { debt, .. } in stated.into_iter().chain(wanted) {
+                self.affects(Affected::Signed(Some(debt.supplier_id)));
+            }
+        }
+        Ok(review)
+    }
+
+    pub(crate) async fn commit(self) -> Result<()> {
+        self.transaction.commit().await?;
+        // The act is done whatever comes of this, and a case's page puts its line right too.
+        if let Err(error) = self.ledger.follow(self.affected).await {
+            tracing::warn!("could not bring the queue up to date: {error}");
+        }
+        Ok(())
+    }
+}
+
+impl Ledger {
+    pub(crate) async fn follow(&self, mut affected: BTreeSet<Affected>) -> Result<()> {
+        while let Some(cases) = affected.pop_first() {
+            let case_ids = cases_in(&mut self.read().await?, cases).await?;
+            for case_id in case_ids {
+                match self.current(&case_id).await {
+                    Ok((_, more)) => affected.extend(more),
+                    Err(refusal) if is_one_case_alone(&refusal) => {}
+                    Err(refusal) => return Err(refusal),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The case as it stands, and whatever else is affected by bringing it up to date. It takes
+    /// the lock only if something is out of date.
+    pub(crate) async fn current(&self, case_id: &CaseId) -> Result<(Review, BTreeSet<Affected>)> {
+        let mut reader = self.read().await?;
+        let review = Review::of(&mut reader, self, case_id).await?;
+        let (line, stated) = (
+            reader.summary(case_id).await.ok().flatten(),
+            Payable::stated_by(&mut reader, case_id).await?,
+        );
+        drop(reader);
+        if line == Some(review.line()) && stated == payable_of(&review, stated.as_ref()) {
+            return Ok((review, BTreeSet::new()));
+        }
+        let mut writer = self.write().await?;
+        let review = writer.restage(case_id).await?;
+        writer.transaction.commit().await?;
+        Ok((review, writer.affected))
+    }
+}
+
+/// A case that is not admitted yet, or rests on a forged row, must not stop the others.
+pub(crate) fn is_one_case_alone(refusal: &Refusal) -> bool {
+    !matches!(refusal, Refusal::Store(StoreError::Database(_)))
+}
+
+async fn cases_in(reader: &mut Reader, affected: Affected) -> Result<Vec<CaseId>> {
+    Ok(match affected {
+        Affected::Case(case_id) => vec![case_id],
+        Affected::Undecided(supplier) => reader.undecided_cases(supplier.as_ref()).await?,
+        Affected::Numbered(supplier, number) => reader.cases_numbered(&supplier, &number).await?,
+        Affected::Signed(supplier) => {
+            let signed = Listing {
+                subject: supplier.as_deref(),
+                ..Listing::in_state(Casework::BEING_SIGNED)
+            };
+            reader.list::<Casework>(signed).await?.into_iter().map(|it| it.case_id).collect()
+        }
+    })
+}
+
+/// The payable that this case should state. Anyone can send mail, so it takes more than that: the
+/// supplier's own address, a file that our people handed in, or a signature.
+fn payable_of(review: &Review, stated: Option<&Payable>) -> Option<Payable> {
+    let (casework, assessment) = (&review.casework, &review.assessment);
+    if casework.run_id.is_some() {
+        return stated.cloned();
+    }
+    let is_from_them = review.sender().is_none() || review.sender_is_known();
+    let is_credible = !casework.signatures.is_empty()
+        || is_from_them && assessment.level < Level::High && !assessment.doubts_a_value();
+    let is_another = assessment.has_exception()
+        || review.records.rivals.is_empty()
+            && !assessment.open_holds().any(|it| it.needs_exception());
+    let is_owed = review.particulars.is_invoice && casework.decision.is_none();
+
+    let debt = review.debt().filter(|_| is_owed && is_credible && is_another)?;
+    let payable = Payable::of(debt, review.reading.received_at, review.reading.due_date);
+    Some(Payable { id: stated.map_or(payable.id.clone(), |it| it.id.clone()), ..payable })
+}

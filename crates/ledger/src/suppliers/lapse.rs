@@ -1,0 +1,75 @@
+//! A login that is disabled or reset may have been in other hands. So a change that is not yet in
+//! effect goes back to before that person's call or approval.
+
+use countersign_store::{
+    audit::{Event, SYSTEM},
+    records::Listing,
+};
+use serde_json::json;
+
+use super::{CallbackOutcome, Change, ChangeState, Detail, Edit, NumberSource};
+use crate::{ledger::Writer, people::User, refusal::Result};
+
+pub(crate) async fn lapse_open_changes(writer: &mut Writer) -> Result<()> {
+    for state in [ChangeState::AwaitingApproval, ChangeState::CoolingOff] {
+        for mut change in writer.list::<Change>(Listing::in_state(state.name())).await? {
+            change.lapse_if_unbacked(writer).await?;
+        }
+    }
+    Ok(())
+}
+
+impl Change {
+    /// Returns what has lapsed and why, as a sentence, if anything has.
+    pub(crate) async fn lapse_if_unbacked(
+        &mut self,
+        writer: &mut Writer,
+    ) -> Result<Option<String>> {
+        if !self.is_open() {
+            return Ok(None);
+        }
+        let lapsed = match self.void_call(writer).await? {
+            None => self.void_approval(writer).await?,
+            call => call,
+        };
+        if let Some(why) = &lapsed {
+            writer.put(self).await?;
+            let detail = json!({ "change": self.id, "reason": why });
+            writer.audit(Event::new(SYSTEM, "change.lapsed", &self.supplier_id, detail));
+        }
+        Ok(lapsed)
+    }
+
+    async fn void_call(&mut self, writer: &mut Writer) -> Result<Option<String>> {
+        let mut calls = self.callbacks.iter_mut();
+        let Some(call) = calls.find(|it| it.outcome == CallbackOutcome::Confirmed && !it.lapsed)
+        else {
+            return Ok(None);
+        };
+        if User::named(writer, &call.caller).await?.has_stood_since(call.at) {
+            return Ok(None);
+        }
+        call.lapsed = true;
+        if call.number_source != NumberSource::OnFile {
+            self.edits.retain(|edit| *edit != Edit::Add(Detail::Phone(call.number.clone())));
+        }
+        (self.state, self.seconding) = (ChangeState::AwaitingCallback, None);
+        let caller = &call.caller;
+        Ok(Some(format!(
+            "The call by {caller} has lapsed, because that login has been disabled or reset since. Call the supplier again."
+        )))
+    }
+
+    async fn void_approval(&mut self, writer: &mut Writer) -> Result<Option<String>> {
+        let Some(seconding) = &self.seconding else { return Ok(None) };
+        let approver = User::named(writer, &seconding.by).await?;
+        if approver.stands_by_signature_of(seconding.at) {
+            return Ok(None);
+        }
+        (self.state, self.seconding) = (ChangeState::AwaitingApproval, None);
+        let name = approver.name;
+        Ok(Some(format!(
+            "The approval by {name} has lapsed, because that login was disabled or reset, or is no approver now. Someone else must approve the change."
+        )))
+    }
+}

@@ -1,0 +1,42 @@
+//! The only kind of account that money can be sent to.
+
+use countersign_domain::{account::Account, id::SupplierId, supplier::Supplier};
+use countersign_store::{Reader, Result, records::Listing};
+
+use super::{Change, ChangeState};
+use crate::{people::User, refusal};
+
+/// An account on a supplier's current record, as read under the ledger's key.
+#[derive(Clone, Debug)]
+pub struct VerifiedAccount(Account);
+
+impl VerifiedAccount {
+    /// The supplier's record and its accounts.
+    pub(crate) async fn all_of(
+        reader: &mut Reader,
+        id: &SupplierId,
+    ) -> Result<Option<(Supplier, Vec<Self>)>> {
+        Ok(reader.supplier(id).await?.map(|supplier| {
+            let accounts = supplier.accounts.iter().cloned().map(Self).collect();
+            (supplier, accounts)
+        }))
+    }
+
+    pub fn account(&self) -> &Account {
+        &self.0
+    }
+}
+
+/// Whoever asked for a verified account, or confirmed it by telephone. Nobody, for the baseline's.
+pub(crate) async fn who_added(
+    reader: &mut Reader,
+    supplier_id: &SupplierId,
+    account: &Account,
+) -> refusal::Result<Vec<User>> {
+    let mut changes: Vec<Change> = reader.list(Listing::about(supplier_id)).await?;
+    changes.retain(|change| {
+        change.state == ChangeState::Applied && change.new_accounts().any(|it| it.same_as(account))
+    });
+    let authors: Vec<_> = changes.iter().flat_map(Change::authors).collect();
+    User::all_named(reader, &authors).await
+}

@@ -1,0 +1,59 @@
+//! What we tell other systems. The audit log is the source: each destination has a cursor in it,
+//! and what the cursor passes is owed until it has been delivered.
+//!
+//! Internal to Countersign: nothing here is a stable API.
+
+mod courier;
+mod destination;
+mod news;
+mod notice;
+
+use std::collections::BTreeMap;
+
+use countersign_outbound::Secret;
+use countersign_store::Store;
+use futures_util::future::join_all;
+use serde::Deserialize;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use self::{courier::Courier, destination::Destination};
+
+/// The `[notify]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// By a name of the operator's choosing, which is what deliveries are owed to.
+    pub webhooks: BTreeMap<String, Webhook>,
+    pub slack: Option<Chat>,
+    pub teams: Option<Chat>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Webhook {
+    url: String,
+    secret: Secret,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chat {
+    /// A secret, since whoever has it can post to the channel.
+    url: Secret,
+}
+
+/// Delivers until `stop` is cancelled. `public_url` is where people reach the console.
+pub fn start(
+    store: Store,
+    config: &Config,
+    public_url: Option<&str>,
+    stop: CancellationToken,
+) -> anyhow::Result<JoinHandle<()>> {
+    let destinations = Destination::all(config)?;
+    let couriers: Vec<_> =
+        destinations.into_iter().map(|to| Courier::new(&store, public_url, to)).collect();
+    Ok(tokio::spawn(async move {
+        join_all(couriers.iter().map(|courier| courier.run(&stop))).await;
+    }))
+}

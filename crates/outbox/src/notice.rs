@@ -1,0 +1,95 @@
+//! The notice of a `high` case in a chat. Its words may be a fraudster's, so they go only where
+//! the chat shows plain text: never a mention, a link or markup. Accounts are masked.
+
+use countersign_agents::accounts;
+use countersign_domain::account::Account;
+use serde_json::{Value, json};
+
+use super::news::News;
+
+const TITLE: &str = "Countersign has held a high-risk message";
+const OPEN: &str = "Open the case";
+/// Slack refuses a section of more than 3,000 characters.
+const LONGEST_LINE: usize = 600;
+const SHORTEST_ACCOUNT: usize = 6;
+const DIGITS_SHOWN: usize = 4;
+
+pub(super) fn for_slack(news: &News) -> Value {
+    let plain = |text: &str| json!({ "type": "plain_text", "text": text, "emoji": false });
+    let mut blocks = vec![json!({ "type": "header", "text": plain(TITLE) })];
+    blocks.extend(lines(news).iter().map(|line| json!({ "type": "section", "text": plain(line) })));
+    blocks.extend(news.link.iter().map(|link| {
+        json!({ "type": "section", "text": { "type": "mrkdwn", "text": format!("<{link}|{OPEN}>") } })
+    }));
+    json!({ "text": TITLE, "blocks": blocks })
+}
+
+pub(super) fn for_teams(news: &News) -> Value {
+    // A TextBlock reads Markdown, and a TextRun does not.
+    let plain = |text: &str| json!({ "type": "RichTextBlock", "inlines": [{ "type": "TextRun", "text": text }] });
+    let mut body = vec![json!({ "type": "TextBlock", "text": TITLE, "weight": "Bolder" })];
+    body.extend(lines(news).iter().map(|line| plain(line)));
+    let open = |link| json!({ "type": "Action.OpenUrl", "title": OPEN, "url": link });
+    let actions: Vec<_> = news.link.iter().map(open).collect();
+    let card =
+        json!({ "type": "AdaptiveCard", "version": "1.2", "body": body, "actions": actions });
+    let attachment =
+        json!({ "contentType": "application/vnd.microsoft.card.adaptive", "content": card });
+    json!({ "type": "message", "attachments": [attachment] })
+}
+
+fn lines(News { dossier, .. }: &News) -> Vec<String> {
+    let fields = &dossier.fields;
+    let known: Vec<_> = fields.accounts.iter().map(|account| &account.value).collect();
+    let safe = |text: &str| masked(text, &known).chars().take(LONGEST_LINE).collect::<String>();
+    let currency = fields.currency.as_ref().map_or("", |currency| &currency.value);
+    let lines = [
+        Some(safe(&dossier.reason)),
+        dossier.supplier_name().map(|name| format!("In the name of: {}", safe(name))),
+        fields.invoice_number.as_ref().map(|number| format!("Invoice: {}", safe(&number.value))),
+        fields.payable().map(|amount| format!("Amount: {} {}", amount.value, safe(currency))),
+        Some(format!("Next step: {}", safe(&dossier.next_step))),
+        Some(format!("Case: {}", dossier.id)),
+    ];
+    lines.into_iter().flatten().filter(|line| !line.is_empty()).collect()
+}
+
+fn masked(text: &str, known: &[&Account]) -> String {
+    let text = known.iter().fold(text.to_owned(), |text, account| match account {
+        Account::PayPal(address) => text.replace(address, "****"),
+        _ => text,
+    });
+    without_long_numbers(&accounts::mask(&text))
+}
+
+/// A number that no caption calls an account may still be one.
+fn without_long_numbers(text: &str) -> String {
+    let mut characters: Vec<char> = text.chars().collect();
+    for run in characters.split_mut(|&c| !(c.is_numeric() || " -:/".contains(c))) {
+        let digits: Vec<_> = run.iter_mut().filter(|c| c.is_numeric()).collect();
+        if digits.len() >= SHORTEST_ACCOUNT {
+            digits.into_iter().rev().skip(DIGITS_SHOWN).for_each(|digit| *digit = '*');
+        }
+    }
+    characters.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_notation_of_an_account_gets_through() {
+        let paypal = Account::PayPal("pay@narne.example".into());
+        for (written, telling) in [
+            ("DE73 9999 9999 0000 0012 34", "9999"),
+            ("uk:200000:55779911", "5577"),
+            ("20-00-00 55779911", "5577"),
+            ("9481056132", "9481"),
+            ("pay@narne.example", "pay@"),
+        ] {
+            let shown = masked(&format!("It asks for 1,250.00 to {written} today."), &[&paypal]);
+            assert!(!shown.contains(telling) && shown.contains("1,250.00"), "{shown}");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+-- Numbered series, which are also the locks. Unlike `counters`, no worker may touch them.
+CREATE TABLE series (
+    name  TEXT PRIMARY KEY,
+    value BIGINT NOT NULL
+);
+INSERT INTO series SELECT name, value FROM counters WHERE name NOT IN ('arrivals', 'console');
+DELETE FROM counters WHERE name <> 'arrivals';
+
+-- Messages whose cases the ledger has yet to admit. No worker may touch it, so a job that a worker
+-- loses is noticed.
+CREATE TABLE unadmitted (
+    message_id  TEXT PRIMARY KEY REFERENCES messages (id),
+    accepted_at BIGINT NOT NULL
+);
+CREATE INDEX unadmitted_in_order ON unadmitted (accepted_at);
+INSERT INTO unadmitted SELECT id, received_at FROM messages
+WHERE id IN (SELECT message_id FROM cases WHERE stage IN ('open', 'signed'))
+    OR NOT EXISTS (SELECT 1 FROM cases WHERE message_id = messages.id);
+
+-- A debt, and what has settled a part of it. `tag` authenticates each row under the ledger's key.
+CREATE TABLE payables (
+    id           TEXT PRIMARY KEY,
+    case_id      TEXT NOT NULL UNIQUE,
+    supplier_id  TEXT NOT NULL,
+    number_index TEXT NOT NULL,
+    received_at  BIGINT NOT NULL,
+    body         TEXT NOT NULL,
+    tag          TEXT NOT NULL
+);
+CREATE INDEX payables_by_number ON payables (supplier_id, number_index);
+CREATE INDEX payables_of_supplier ON payables (supplier_id, received_at);
+
+CREATE TABLE allocations (
+    payment    TEXT PRIMARY KEY,
+    payable_id TEXT NOT NULL REFERENCES payables (id),
+    at         BIGINT NOT NULL,
+    body       TEXT NOT NULL,
+    tag        TEXT NOT NULL
+);
+CREATE INDEX allocations_of_payable ON allocations (payable_id);
+CREATE INDEX allocations_in_order ON allocations (at);
+
+-- The column now holds `number_index`, under which every spelling of a number is found.
+UPDATE past_invoices SET number_key = REPLACE(REPLACE(number_key, '0', ''), '-', '');
+
+-- The parts of a migration that take the key. The ledger does them when it next opens the store.
+CREATE TABLE upgrades_owed (name TEXT PRIMARY KEY);
+INSERT INTO upgrades_owed SELECT 'payables' FROM audit_head;

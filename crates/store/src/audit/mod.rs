@@ -1,0 +1,235 @@
+//! The audit log: append-only, hash-chained, and signed under a key that is not in the database.
+
+mod chain;
+
+use std::fmt::Display;
+
+use countersign_domain::digest::sha256;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+pub use self::chain::{Break, Checkpoint, Entry, Link, Verifier};
+use super::{
+    Reader, Result, Store, StoreError, Writer, sql,
+    sql::{Sql, storable},
+};
+use crate::{clock::from_millis, random};
+
+const PAGE: i64 = 1000;
+
+/// Something that happened, before it has its place in the log.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Event {
+    actor: String,
+    action: String,
+    subject: String,
+    detail: Box<RawValue>,
+}
+
+impl Event {
+    /// `actor` is `agent:NAME`, `user:NAME`, `token:NAME`, `command-line` or `system`.
+    pub fn new(
+        actor: impl Display,
+        action: &str,
+        subject: &str,
+        detail: serde_json::Value,
+    ) -> Self {
+        Self {
+            actor: storable(actor.to_string()),
+            action: action.to_owned(),
+            subject: storable(subject.to_owned()),
+            detail: to_raw_value(&detail).unwrap_or_default(),
+        }
+    }
+}
+
+pub const COMMAND_LINE: &str = "command-line";
+pub const SYSTEM: &str = "system";
+
+#[derive(Clone, Debug, Default)]
+pub struct EntryFilter {
+    pub subject: Option<String>,
+    pub actor: Option<String>,
+    pub action: Option<String>,
+    pub before: Option<i64>,
+}
+
+type EntryRow = (i64, i64, String, String, String, String, String, String, String);
+const ENTRIES: &str = "SELECT seq, at, actor, action, subject, detail, previous, hash, signature
+                       FROM audit_log WHERE 1 = 1";
+
+impl Reader {
+    /// The public key that this store was started under.
+    pub async fn owner(&mut self) -> Result<Option<String>> {
+        let query = sqlx::query_scalar("SELECT public_key FROM audit_head");
+        Ok(query.fetch_optional(self.connection()).await?)
+    }
+
+    pub async fn checkpoint(&mut self) -> Result<Checkpoint> {
+        let query = sqlx::query_as("SELECT seq, hash, signature FROM audit_head");
+        let (seq, hash, signature) = query.fetch_one(self.connection()).await?;
+        Ok(Checkpoint { end: Link { seq, hash }, signature })
+    }
+
+    /// Where the log ended at that time.
+    pub async fn last_seq_before(&mut self, time: Timestamp) -> Result<i64> {
+        let mut sql = Sql::new("SELECT seq FROM audit_log WHERE at < ");
+        sql.bind(time.as_millisecond()).push(" ORDER BY seq DESC LIMIT 1");
+        Ok(sql.fetch(self.connection()).await?.pop().map_or(0, |(seq,): (i64,)| seq))
+    }
+
+    /// The next page of the log, oldest first.
+    pub async fn entries_after(&mut self, seq: i64) -> Result<Vec<Entry>> {
+        let mut sql = Sql::new(ENTRIES);
+        sql.push(" AND seq > ").bind(seq).push(" ORDER BY seq").limit(PAGE);
+        self.fetch_entries(sql).await
+    }
+
+    /// Newest first.
+    pub async fn entries(&mut self, filter: &EntryFilter, limit: i64) -> Result<Vec<Entry>> {
+        let mut sql = Sql::new(ENTRIES);
+        sql.when(" AND subject = ", filter.subject.as_deref())
+            .when(" AND actor = ", filter.actor.as_deref())
+            .when(" AND action = ", filter.action.as_deref())
+            .when(" AND seq < ", filter.before);
+        sql.push(" ORDER BY seq DESC").limit(limit);
+        self.fetch_entries(sql).await
+    }
+
+    async fn fetch_entries(&mut self, sql: Sql) -> Result<Vec<Entry>> {
+        let entry =
+            |(seq, at, actor, action, subject, detail, previous, hash, signature): EntryRow| {
+                // Detail that is no longer JSON is shown as a string, and fails verification as edited.
+                let detail = serde_json::from_str(&detail).or_else(|_| to_raw_value(&detail))?;
+                let at = from_millis(at);
+                Ok(Entry { seq, at, actor, action, subject, detail, previous, hash, signature })
+            };
+        sql.fetch(self.connection()).await?.into_iter().map(entry).collect()
+    }
+}
+
+impl Writer {
+    pub(super) async fn append_to_log(&mut self, events: Vec<Event>) -> Result<()> {
+        let now = self.now();
+        if events.is_empty() {
+            Ok(())
+        } else if self.store.notary.is_some() {
+            self.chain(events.into_iter().map(|event| (now, event)).collect()).await
+        } else {
+            let id = random::hex::<16>();
+            let row =
+                [id.into(), now.as_millisecond().into(), serde_json::to_string(&events)?.into()];
+            let head = "INSERT INTO audit_pending (id, at, events)";
+            sql::insert(self.connection(), head, vec![row], "").await.map(drop)
+        }
+    }
+
+    async fn chain(&mut self, events: Vec<(Timestamp, Event)>) -> Result<()> {
+        // An update, to lock the row on PostgreSQL.
+        let lock = sqlx::query_as("UPDATE audit_head SET id = id RETURNING seq, hash, signature");
+        let (seq, hash, signature) = lock.fetch_one(self.connection()).await?;
+        let head = Checkpoint { end: Link { seq, hash }, signature };
+        let notary = self.store.notary()?;
+        // Signing on from a head that was wound back would make a cut log look whole.
+        if !head.is_signed_by(&notary.public_key()) {
+            return Err(StoreError::Forged("end of the audit log".into()));
+        }
+
+        let mut end = head.end;
+        let mut rows = Vec::with_capacity(events.len());
+        for (at, event) in events {
+            let entry = Entry::after(&end, at, event, notary);
+            end = entry.link();
+            rows.push([
+                entry.seq.into(),
+                entry.at.as_millisecond().into(),
+                entry.actor.into(),
+                entry.action.into(),
+                entry.subject.into(),
+                entry.detail.get().into(),
+                entry.previous.into(),
+                entry.hash.into(),
+                entry.signature.into(),
+            ]);
+        }
+        let Checkpoint { end, signature } = Checkpoint::at(end, notary);
+
+        let columns = "INSERT INTO audit_log
+                       (seq, at, actor, action, subject, detail, previous, hash, signature)";
+        sql::insert(self.connection(), columns, rows, "").await?;
+        let advance = sqlx::query("UPDATE audit_head SET seq = $1, hash = $2, signature = $3");
+        advance.bind(end.seq).bind(end.hash).bind(signature).execute(self.connection()).await?;
+        Ok(())
+    }
+}
+
+impl Store {
+    pub async fn start_log(&self) -> Result<()> {
+        let notary = self.notary()?;
+        let public_key = notary.public_key().to_string();
+        let mut writer = self.write().await?;
+        sqlx::query("INSERT INTO audit_head VALUES (1, $1, 0, '', $2)")
+            .bind(public_key.as_str())
+            .bind(Checkpoint::at(Link::default(), notary).signature)
+            .execute(writer.connection())
+            .await?;
+        let detail = serde_json::json!({ "public_key": public_key });
+        writer.audit(Event::new(SYSTEM, "store.created", "", detail));
+        writer.commit().await
+    }
+
+    /// Chains and signs what workers have reported. Their actors are marked `worker/`, so that
+    /// nothing a worker writes can pass for a person's act.
+    pub async fn chain_pending(&self) -> Result<()> {
+        loop {
+            let waiting = sqlx::query("SELECT id FROM audit_pending LIMIT 1");
+            if waiting.fetch_optional(self.read().await?.connection()).await?.is_none() {
+                return Ok(());
+            }
+            let mut writer = self.write().await?;
+            let take = sqlx::query_as(
+                "DELETE FROM audit_pending
+                 WHERE id IN (SELECT id FROM audit_pending ORDER BY at LIMIT 100)
+                 RETURNING at, events",
+            );
+            let mut batches: Vec<(i64, String)> = take.fetch_all(writer.connection()).await?;
+            batches.sort();
+            let events = batches.iter().flat_map(|(at, batch)| {
+                reported_by_worker(batch).map(|event| (from_millis(*at), event))
+            });
+            writer.chain(events.collect()).await?;
+            writer.commit().await?;
+        }
+    }
+
+    /// The number of entries in an intact log, or where it is broken.
+    pub async fn verify_log(&self, kept: Option<Checkpoint>) -> Result<Result<i64, Break>> {
+        let mut reader = self.read().await?;
+        let checkpoints = kept.into_iter().chain([reader.checkpoint().await?]).collect();
+        let mut verifier = match Verifier::new(self.public_key()?, checkpoints) {
+            Ok(verifier) => verifier,
+            Err(broken) => return Ok(Err(broken)),
+        };
+        let mut seq = i64::MIN;
+        loop {
+            let page = reader.entries_after(seq).await?;
+            let Some(last) = page.last() else { return Ok(verifier.finish()) };
+            seq = last.seq;
+            if let Err(broken) = page.iter().try_for_each(|entry| verifier.follow(entry)) {
+                return Ok(Err(broken));
+            }
+        }
+    }
+}
+
+/// A batch that is not ours is logged as such, so that it cannot stall the ones behind it.
+fn reported_by_worker(batch: &str) -> impl Iterator<Item = Event> {
+    let garbled = |_| vec![Event::new("unknown", "audit.garbled", "", sha256(batch).into())];
+    serde_json::from_str(batch).unwrap_or_else(garbled).into_iter().map(|event: Event| Event {
+        actor: storable(format!("worker/{}", event.actor)),
+        action: storable(event.action),
+        subject: storable(event.subject),
+        detail: event.detail,
+    })
+}

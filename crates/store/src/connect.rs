@@ -1,0 +1,165 @@
+//! Opening a store: its connections and its migrations.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use anyhow::{Context, anyhow, ensure};
+use sqlx::{
+    AnyPool, ConnectOptions, Connection, Executor, SqlSafeStr,
+    any::{AnyConnectOptions, AnyPoolOptions},
+    migrate::{Migration, MigrationType, Migrator},
+    sqlite::SqliteConnectOptions,
+};
+
+use super::{Engine, Location, Store};
+use crate::{clock::Clock, notary::Notary};
+
+/// Applied in order, once each. A released one is never edited.
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("initial", include_str!("../migrations/0001_initial.sql")),
+    ("ledger", include_str!("../migrations/0002_ledger.sql")),
+];
+
+/// How long a query waits for an SQLite file.
+const SQLITE_PATIENCE: Duration = Duration::from_secs(30);
+/// How long a query waits for a connection before PostgreSQL counts as away.
+const POSTGRES_PATIENCE: Duration = Duration::from_secs(5);
+/// For readers, and as many for writers, whose waiting for a lock then keeps no reader out.
+const POSTGRES_CONNECTIONS: u32 = 8;
+/// A machine that vanishes in a transaction would otherwise keep its locks for hours.
+const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '2min'";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Durability {
+    /// A commit survives a power cut.
+    Full,
+    Throwaway,
+}
+
+impl Store {
+    /// Makes the store if it is new, and brings its tables up to date.
+    pub async fn open(location: &Location) -> anyhow::Result<Self> {
+        let store = Self::connect(location, Durability::Full).await?;
+        store.migrate().await.map(|()| store)
+    }
+
+    pub fn with_notary(self, notary: Arc<dyn Notary>) -> Self {
+        Self { notary: Some(notary), ..self }
+    }
+
+    /// Opens a store that the ledger has prepared, without its key.
+    pub async fn open_for_worker(location: &Location) -> anyhow::Result<Self> {
+        let store = Self::open_as_it_is(location).await?;
+        let store = store
+            .context("there is no store here: start `serve` first, or check --data and --config")?;
+        ensure!(
+            store.is_up_to_date().await?,
+            "the store is not prepared for this version: start this version's `serve` first"
+        );
+        Ok(store)
+    }
+
+    /// Makes the tables of this store's version, and no key or log, for it to be copied into.
+    pub async fn open_blank(&self, location: &Location) -> anyhow::Result<Self> {
+        let store = Self::connect(location, Durability::Full).await?;
+        let taken = store.is_migrated().await? && store.read().await?.owner().await?.is_some();
+        ensure!(!taken, "there is a store there already, and it is never overwritten");
+        store.migrate_to(self.version().await?).await.map(|()| store)
+    }
+
+    /// An empty store in a directory that is deleted when the last handle is dropped.
+    pub async fn throwaway() -> anyhow::Result<(Self, Location)> {
+        let scratch = tempfile::Builder::new().prefix("countersign-").tempdir()?;
+        let location = Location::sqlite(scratch.path());
+        let store = Self::connect(&location, Durability::Throwaway).await?;
+        store.migrate().await?;
+        Ok((Self { _scratch: Some(Arc::new(scratch)), ..store }, location))
+    }
+
+    /// Opens the store if there is one, of whichever version. Makes and changes nothing.
+    pub async fn open_as_it_is(location: &Location) -> anyhow::Result<Option<Self>> {
+        if !location.exists() {
+            return Ok(None);
+        }
+        let store = Self::connect(location, Durability::Full).await?;
+        Ok(store.is_migrated().await?.then_some(store))
+    }
+
+    pub async fn is_up_to_date(&self) -> anyhow::Result<bool> {
+        Ok(self.version().await? == MIGRATIONS.len())
+    }
+
+    async fn version(&self) -> anyhow::Result<usize> {
+        let applied = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM _sqlx_migrations");
+        Ok(applied.fetch_one(&self.readers).await?.try_into()?)
+    }
+
+    async fn connect(location: &Location, durability: Durability) -> anyhow::Result<Self> {
+        sqlx::any::install_default_drivers();
+        let (engine, readers, writers) = match &location.postgres {
+            Some(url) => {
+                let options = reach_postgres(url).await?;
+                (Engine::Postgres, postgres(options.clone()), postgres(options))
+            }
+            None => {
+                location.make_directory()?;
+                let file = std::path::absolute(location.sqlite_file())?;
+                let writers = sqlite(&file, 1, durability).await?;
+                (Engine::Sqlite, sqlite(&file, 4, durability).await?, writers)
+            }
+        };
+        Ok(Self { engine, readers, writers, notary: None, clock: Clock::default(), _scratch: None })
+    }
+
+    async fn is_migrated(&self) -> anyhow::Result<bool> {
+        Ok(!self.read().await?.tables().await?.is_empty())
+    }
+
+    async fn migrate(&self) -> anyhow::Result<()> {
+        self.migrate_to(MIGRATIONS.len()).await
+    }
+
+    async fn migrate_to(&self, version: usize) -> anyhow::Result<()> {
+        ensure!(version <= MIGRATIONS.len(), "a later version wrote this store: use that version");
+        migrator(version).run(&self.writers).await.context("cannot bring the store up to date")
+    }
+}
+
+/// Connects once, since a pool would retry a refusal and then report only that time ran out.
+async fn reach_postgres(url: &str) -> anyhow::Result<AnyConnectOptions> {
+    ensure!(url.starts_with("postgres"), "database.url must start with postgres://");
+    let options: AnyConnectOptions = url.parse().context("database.url is not a URL")?;
+    let attempt = async { options.connect().await?.close().await };
+    let reached = tokio::time::timeout(POSTGRES_PATIENCE, attempt).await;
+    let reached = reached.context("PostgreSQL does not answer")?;
+    reached.map(|()| options).map_err(|error| anyhow!("cannot reach PostgreSQL: {error}"))
+}
+
+fn postgres(options: AnyConnectOptions) -> AnyPool {
+    pool(POSTGRES_CONNECTIONS, POSTGRES_PATIENCE, POSTGRES_SESSION).connect_lazy_with(options)
+}
+
+async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow::Result<AnyPool> {
+    let url = SqliteConnectOptions::new().filename(file).create_if_missing(true).to_url_lossy();
+    let pragmas = match durability {
+        Durability::Full => {
+            "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"
+        }
+        Durability::Throwaway => "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF",
+    };
+    let options = pool(connections, SQLITE_PATIENCE, pragmas).test_before_acquire(false);
+    options.connect(url.as_str()).await.with_context(|| format!("cannot open {}", file.display()))
+}
+
+fn pool(connections: u32, patience: Duration, first_sql: &'static str) -> AnyPoolOptions {
+    let options = AnyPoolOptions::new().max_connections(connections).acquire_timeout(patience);
+    options.after_connect(move |connection, _| {
+        Box::pin(async move { Executor::execute(connection, first_sql).await.map(drop) })
+    })
+}
+
+fn migrator(last: usize) -> Migrator {
+    let migrations = MIGRATIONS[..last].iter().zip(1..).map(|(&(name, sql), version)| {
+        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+    });
+    Migrator::with_migrations(migrations.collect())
+}

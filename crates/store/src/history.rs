@@ -1,0 +1,237 @@
+//! Past invoices: those paid before Countersign, and those received since.
+
+use std::collections::BTreeSet;
+
+use countersign_domain::{
+    digest::sha256,
+    id::{CaseId, SupplierId},
+    invoice::PastInvoice,
+    name::name_key,
+    number::number_index,
+    supplier::Supplier,
+    tools::records::ReadHistory,
+};
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+
+use super::{
+    Reader, Result, Writer, sql,
+    sql::{Sql, Value},
+};
+
+const IMPORTED: i64 = 0;
+const INSERT: &str = "INSERT INTO past_invoices";
+
+/// How far a case may see into the history.
+#[derive(Clone, Copy, Debug)]
+pub struct Horizon {
+    /// The case's own place in the order of arrival.
+    pub arrival: i64,
+    /// In a backtest: the invoice's own date, from which on the paid history is hindsight.
+    pub paid_before: Option<Date>,
+}
+
+impl Horizon {
+    pub const EVERYTHING: Self = Self { arrival: i64::MAX, paid_before: None };
+}
+
+impl Reader {
+    /// As [`ReadHistory`] describes, latest first.
+    pub async fn history(
+        &mut self,
+        asked: &ReadHistory,
+        horizon: Horizon,
+    ) -> Result<Vec<PastInvoice>> {
+        const MOST_ACCOUNTS: usize = 20;
+        // Numbers that differ only in where their zeros are share an index.
+        const NUMBERS_PER_INDEX: i64 = 4;
+        let limit = ReadHistory::PER_QUESTION as i64;
+        let narrowings = [
+            Some(("", None, limit)),
+            asked.number.as_deref().map(|number| {
+                (" AND number_key = ", Some(number_column(number)), limit * NUMBERS_PER_INDEX)
+            }),
+            asked.total.map(|total| (" AND total = ", Some(total_column(total)), limit)),
+        ];
+        let payees =
+            [asked.supplier_id.as_deref().map(by_id), asked.supplier_name.as_deref().map(by_name)];
+
+        let mut sql = Sql::new("SELECT body FROM past_invoices WHERE id IN (SELECT ''");
+        for payee in payees.iter().flatten() {
+            for (clause, value, limit) in narrowings.iter().flatten() {
+                sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
+                sql.bind(payee.as_str()).when(clause, value.as_deref());
+                sql.push(" AND arrival < ").bind(horizon.arrival);
+                if let Some(day) = horizon.paid_before {
+                    sql.push(" AND (arrival > 0 OR issue_date < ").bind(day.to_string()).push(")");
+                }
+                sql.push(" ORDER BY issue_date DESC, id").limit(*limit).push(") AS latest");
+            }
+        }
+        for account in asked.accounts.iter().take(MOST_ACCOUNTS) {
+            sql.push(" UNION ALL SELECT * FROM (SELECT invoice_id FROM past_accounts");
+            sql.push(" WHERE account_key = ").bind(account.key());
+            sql.push(" AND arrival < ").bind(horizon.arrival);
+            sql.push(" ORDER BY arrival DESC").limit(limit).push(") AS shown");
+        }
+        sql.push(") ORDER BY issue_date DESC, arrival DESC, id");
+        let mut past = self.fetch_past(sql).await?;
+        // An imported bill that was found by name may carry another system's id, which says nothing.
+        for bill in past.iter_mut().filter(|bill| bill.case.is_none()) {
+            bill.supplier_id.take_if(|id| asked.supplier_id.as_ref() != Some(id));
+        }
+        Ok(past)
+    }
+
+    /// Every imported bill of this supplier that may have this number.
+    pub async fn imported_bills(
+        &mut self,
+        supplier: &Supplier,
+        number: &str,
+    ) -> Result<Vec<PastInvoice>> {
+        let names = [&supplier.name].into_iter().chain(&supplier.other_names);
+        let mut sql = Sql::new("SELECT body FROM past_invoices WHERE payee IN ");
+        sql.list(names.map(|name| by_name(name)).chain([by_id(&supplier.id)]));
+        sql.push(" AND number_key = ").bind(number_column(number));
+        sql.push(" AND arrival = ").bind(IMPORTED).push(" ORDER BY id");
+        self.fetch_past(sql).await
+    }
+
+    /// This supplier's cases that may have this number.
+    pub async fn cases_numbered(
+        &mut self,
+        supplier_id: &SupplierId,
+        number: &str,
+    ) -> Result<Vec<CaseId>> {
+        let mut sql = Sql::new("SELECT id FROM past_invoices WHERE payee = ");
+        sql.bind(by_id(supplier_id)).push(" AND number_key = ").bind(number_column(number));
+        sql.push(" AND arrival > ").bind(IMPORTED).push(" ORDER BY arrival");
+        self.fetch_ids(sql).await
+    }
+
+    /// The case's place in the order of arrival.
+    pub async fn arrival_of(&mut self, case_id: &CaseId) -> Result<Option<i64>> {
+        let mut sql = Sql::new("SELECT arrival FROM past_invoices WHERE id = ");
+        sql.bind(case_id.as_str()).push(" AND arrival > ").bind(IMPORTED);
+        Ok(sql.fetch(self.connection()).await?.pop().map(|(arrival,)| arrival))
+    }
+
+    /// Imported invoices, a page at a time: pass the last id to get the next page.
+    pub async fn paid_history(&mut self, after: &str) -> Result<Vec<(String, PastInvoice)>> {
+        let mut sql = Sql::new("SELECT id, body FROM past_invoices WHERE arrival = ");
+        sql.bind(IMPORTED).push(" AND id > ").bind(after).push(" ORDER BY id LIMIT 5000");
+        let parse = |(id, body): (String, String)| Ok((id, serde_json::from_str(&body)?));
+        sql.fetch(self.connection()).await?.into_iter().map(parse).collect()
+    }
+
+    async fn fetch_past(&mut self, sql: Sql) -> Result<Vec<PastInvoice>> {
+        let parse = |(body,): (String,)| Ok(serde_json::from_str(&body)?);
+        sql.fetch(self.connection()).await?.into_iter().map(parse).collect()
+    }
+}
+
+impl Writer {
+    /// Adds paid invoices, and returns how many were not known already.
+    pub async fn add_paid(&mut self, invoices: &[PastInvoice]) -> Result<u64> {
+        const AT_ONCE: usize = 5000;
+        let on_file = self.supplier_ids().await?;
+        let mut added = 0;
+        for invoices in invoices.chunks(AT_ONCE) {
+            let rows = invoices
+                .iter()
+                .map(|invoice| paid_row(invoice, &on_file))
+                .collect::<Result<_>>()?;
+            added += sql::insert(self.connection(), INSERT, rows, "ON CONFLICT DO NOTHING").await?;
+        }
+        Ok(added)
+    }
+
+    /// Gives a received invoice its place in the order of arrival. Of two copies that are
+    /// investigated at once, the later is then sure to see the earlier.
+    pub async fn note_arrival(&mut self, case_id: &CaseId, invoice: &PastInvoice) -> Result<i64> {
+        let next = self.next_arrival().await?;
+        let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
+        let row = row(case_id.to_string(), next, payee, invoice, serde_json::to_string(invoice)?);
+        // A job that is tried again keeps its first place.
+        if sql::insert(self.connection(), INSERT, vec![row], "ON CONFLICT DO NOTHING").await? == 0 {
+            let first = sqlx::query_scalar("SELECT arrival FROM past_invoices WHERE id = $1");
+            return Ok(first.bind(case_id.as_str()).fetch_one(self.connection()).await?);
+        }
+        let shown = invoice.accounts.iter().map(|account| {
+            [indexable(&account.key()).into(), next.into(), case_id.as_str().into()]
+        });
+        let head = "INSERT INTO past_accounts";
+        sql::insert(self.connection(), head, shown.collect(), "ON CONFLICT DO NOTHING").await?;
+        Ok(next)
+    }
+
+    /// Has later cases compared with these values, in place of those that were first read.
+    pub async fn restate_arrival(&mut self, case_id: &CaseId, invoice: &PastInvoice) -> Result<()> {
+        let arrival = match self.arrival_of(case_id).await? {
+            Some(arrival) => arrival,
+            None => self.next_arrival().await?,
+        };
+        let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
+        let row =
+            row(case_id.to_string(), arrival, payee, invoice, serde_json::to_string(invoice)?);
+        let replace = "ON CONFLICT (id) DO UPDATE SET arrival = excluded.arrival,
+            payee = excluded.payee, number_key = excluded.number_key, total = excluded.total,
+            issue_date = excluded.issue_date, body = excluded.body";
+        sql::insert(self.connection(), INSERT, vec![row], replace).await.map(drop)
+    }
+
+    /// From the one counter that workers share.
+    async fn next_arrival(&mut self) -> Result<i64> {
+        let query = sqlx::query_scalar(
+            "INSERT INTO counters (name, value) VALUES ('arrivals', 1)
+             ON CONFLICT (name) DO UPDATE SET value = counters.value + 1 RETURNING value",
+        );
+        Ok(query.fetch_one(self.connection()).await?)
+    }
+}
+
+/// The id comes from the content, so importing a longer export again adds only what is new.
+fn paid_row(invoice: &PastInvoice, on_file: &BTreeSet<SupplierId>) -> Result<[Value; 7]> {
+    // An id from another system is worth less than a name.
+    let id = invoice.supplier_id.as_deref();
+    let id = id.filter(|id| on_file.contains(*id) || invoice.supplier_name.is_none());
+    let (payee, body) = (payee_column(id, invoice), serde_json::to_string(invoice)?);
+    Ok(row(sha256(format!("{payee}{body}"))[..32].to_owned(), IMPORTED, payee, invoice, body))
+}
+
+fn row(id: String, arrival: i64, payee: String, invoice: &PastInvoice, body: String) -> [Value; 7] {
+    [
+        id.into(),
+        arrival.into(),
+        payee.into(),
+        invoice.number.as_deref().map(number_column).unwrap_or_default().into(),
+        invoice.total.map(total_column).unwrap_or_default().into(),
+        invoice.issue_date.map(|date| date.to_string()).unwrap_or_default().into(),
+        body.into(),
+    ]
+}
+
+fn payee_column(supplier_id: Option<&str>, invoice: &PastInvoice) -> String {
+    supplier_id.map(by_id).or(invoice.supplier_name.as_deref().map(by_name)).unwrap_or_default()
+}
+
+fn by_id(id: &str) -> String {
+    indexable(&format!("id:{id}"))
+}
+
+fn by_name(name: &str) -> String {
+    indexable(&format!("name:{}", name_key(name)))
+}
+
+fn number_column(number: &str) -> String {
+    indexable(&number_index(number))
+}
+
+fn total_column(total: Decimal) -> String {
+    total.normalize().to_string()
+}
+
+/// PostgreSQL refuses a very long value in an index, and a document chooses these.
+pub fn indexable(text: &str) -> String {
+    text.chars().take(200).collect()
+}

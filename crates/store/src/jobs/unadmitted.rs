@@ -1,0 +1,56 @@
+//! The messages that the ledger still waits for. A worker can lose a job, but not this list.
+
+use countersign_domain::id::MessageId;
+
+use super::LEASE;
+use crate::{Reader, Result, Writer, messages::Arrival, sql::Sql};
+
+impl Reader {
+    /// Those that no worker is at any longer: first any that has no case, and then the oldest.
+    pub async fn messages_to_admit(&mut self, most: i64) -> Result<Vec<MessageId>> {
+        let mut sql = Sql::new(
+            "SELECT message_id FROM unadmitted
+             WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.message_id = unadmitted.message_id)
+             ORDER BY EXISTS (SELECT 1 FROM cases WHERE cases.message_id = unadmitted.message_id),
+                 accepted_at",
+        );
+        sql.limit(most);
+        self.fetch_ids(sql).await
+    }
+
+    /// Jobs that are leased for longer than any worker may ask, or are marked as done.
+    pub async fn stranded_jobs(&mut self) -> Result<Vec<MessageId>> {
+        let mut sql = Sql::new("SELECT message_id FROM jobs WHERE leased_until NOT BETWEEN 0 AND ");
+        // Room for a worker whose clock is a little ahead.
+        sql.bind((self.now() + LEASE * 10).as_millisecond());
+        self.fetch_ids(sql).await
+    }
+}
+
+impl Writer {
+    pub(super) async fn await_admission(&mut self, arrival: &Arrival) -> Result<()> {
+        let insert = sqlx::query("INSERT INTO unadmitted VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        let insert = insert.bind(arrival.id.as_str()).bind(arrival.received_at.as_millisecond());
+        insert.execute(self.connection()).await?;
+        Ok(())
+    }
+
+    pub async fn mark_admitted(&mut self, message_id: &MessageId) -> Result<()> {
+        let delete = sqlx::query("DELETE FROM unadmitted WHERE message_id = $1");
+        delete.bind(message_id.as_str()).execute(self.connection()).await?;
+        Ok(())
+    }
+
+    /// Puts the message back in the queue, whatever became of its job.
+    pub async fn queue_again(&mut self, message_id: &MessageId) -> Result<()> {
+        for statement in [
+            "INSERT INTO jobs SELECT id, received_at, 0, 0 FROM messages WHERE id = $1
+             ON CONFLICT (message_id) DO UPDATE SET leased_until = 0",
+            "INSERT INTO unadmitted SELECT id, received_at FROM messages WHERE id = $1
+             ON CONFLICT DO NOTHING",
+        ] {
+            sqlx::query(statement).bind(message_id.as_str()).execute(self.connection()).await?;
+        }
+        Ok(())
+    }
+}

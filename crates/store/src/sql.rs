@@ -1,0 +1,160 @@
+//! Statements whose shape depends on their arguments. Text is always bound, never spliced.
+
+use std::fmt::Write;
+
+use sqlx::{
+    Any, AnyConnection, AssertSqlSafe, FromRow,
+    any::{AnyArguments, AnyRow},
+    query::Query,
+};
+
+use super::{Engine, Reader, Result};
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Text(String),
+    Integer(i64),
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(storable(text))
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<i64> for Value {
+    fn from(integer: i64) -> Self {
+        Self::Integer(integer)
+    }
+}
+
+/// PostgreSQL refuses NUL in text, and a document can hold one.
+pub fn storable(text: String) -> String {
+    if text.contains('\0') { text.replace('\0', "\u{fffd}") } else { text }
+}
+
+#[derive(Default)]
+pub struct Sql {
+    text: String,
+    values: Vec<Value>,
+}
+
+impl Sql {
+    pub fn new(text: &'static str) -> Self {
+        Self { text: text.to_owned(), values: Vec::new() }
+    }
+
+    pub fn push(&mut self, text: &'static str) -> &mut Self {
+        self.text.push_str(text);
+        self
+    }
+
+    /// SQLite's planner looks at a bare parameter that a column is compared with, and must then
+    /// compile the statement anew for each run. It does not look inside a cast.
+    pub fn bind(&mut self, value: impl Into<Value>) -> &mut Self {
+        let value = value.into();
+        let as_type = if matches!(value, Value::Text(_)) { " AS TEXT)" } else { " AS BIGINT)" };
+        self.push("CAST(").parameter(value).push(as_type)
+    }
+
+    fn parameter(&mut self, value: Value) -> &mut Self {
+        self.values.push(value);
+        let _ = write!(self.text, "${}", self.values.len());
+        self
+    }
+
+    /// Written out, so that the planner knows it beforehand.
+    pub fn limit(&mut self, rows: i64) -> &mut Self {
+        let _ = write!(self.text, " LIMIT {rows}");
+        self
+    }
+
+    /// Locks the rows of a query, and passes over those that another transaction has locked.
+    pub fn unless_locked(&mut self, engine: Engine) -> &mut Self {
+        // SQLite has one writer at a time.
+        self.push(if engine == Engine::Postgres { " FOR UPDATE SKIP LOCKED" } else { "" })
+    }
+
+    /// Appends `($1, $2, …)`.
+    pub fn list(&mut self, values: impl IntoIterator<Item = impl Into<Value>>) -> &mut Self {
+        self.push("(");
+        for (index, value) in values.into_iter().enumerate() {
+            self.push(if index == 0 { "" } else { ", " }).parameter(value.into());
+        }
+        self.push(")")
+    }
+
+    /// Appends the clause and its value, if there is a value.
+    pub fn when(&mut self, clause: &'static str, value: Option<impl Into<Value>>) -> &mut Self {
+        match value {
+            Some(value) => self.push(clause).bind(value),
+            None => self,
+        }
+    }
+
+    /// Requires a lower-case `search` column to hold each of the words, taken literally.
+    pub fn searching(&mut self, words: &str) -> &mut Self {
+        const MOST_WORDS: usize = 8;
+        for word in words.to_lowercase().split_whitespace().take(MOST_WORDS) {
+            let literal = word.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+            self.push(" AND search LIKE ").bind(format!("%{literal}%")).push(" ESCAPE '!'");
+        }
+        self
+    }
+
+    pub async fn fetch<T>(self, connection: &mut AnyConnection) -> Result<Vec<T>>
+    where
+        T: for<'row> FromRow<'row, AnyRow>,
+    {
+        let rows = self.into_query().fetch_all(connection).await?;
+        Ok(rows.iter().map(T::from_row).collect::<Result<_, _>>()?)
+    }
+
+    /// Returns the number of rows changed.
+    pub async fn execute(self, connection: &mut AnyConnection) -> Result<u64> {
+        Ok(self.into_query().execute(connection).await?.rows_affected())
+    }
+
+    fn into_query(self) -> Query<'static, Any, AnyArguments> {
+        let query = sqlx::query(AssertSqlSafe(self.text));
+        self.values.into_iter().fold(query, |query, value| match value {
+            Value::Text(text) => query.bind(text),
+            Value::Integer(integer) => query.bind(integer),
+        })
+    }
+}
+
+impl Reader {
+    /// The one column of a query, as ids.
+    pub async fn fetch_ids<Id: From<String>>(&mut self, sql: Sql) -> Result<Vec<Id>> {
+        let rows: Vec<(String,)> = sql.fetch(self.connection()).await?;
+        Ok(rows.into_iter().map(|(id,)| id.into()).collect())
+    }
+}
+
+/// Runs `head VALUES (…), (…) tail` in batches, and returns the number of rows changed.
+pub async fn insert<const COLUMNS: usize>(
+    connection: &mut AnyConnection,
+    head: &'static str,
+    rows: Vec<[Value; COLUMNS]>,
+    tail: &'static str,
+) -> Result<u64> {
+    // SQLite takes time quadratic in the number of `$n` parameters to prepare a statement.
+    const BATCH: usize = 50;
+    let (mut rows, mut changed) = (rows.into_iter().peekable(), 0);
+    while rows.peek().is_some() {
+        let mut sql = Sql::new(head);
+        for (index, row) in rows.by_ref().take(BATCH).enumerate() {
+            sql.push(if index == 0 { " VALUES " } else { ", " }).list(row);
+        }
+        sql.push(" ").push(tail);
+        changed += sql.execute(connection).await?;
+    }
+    Ok(changed)
+}

@@ -1,0 +1,132 @@
+//! The forms of a case's page.
+
+use axum::{Router, http::StatusCode, response::IntoResponse, routing::post};
+use countersign_ledger::{
+    Refusal,
+    cases::{Correctable, Correction, Decision},
+    human::{Assent, CallbackReport, Newcomer, Seen},
+};
+use serde::Deserialize;
+
+use super::show_case;
+use crate::console::{Routes, changes, forms::OnCase, reply::Reply, visit::Visit};
+
+pub(super) fn routes() -> Routes {
+    Router::new()
+        .route("/cases/{id}/callback", post(call_back))
+        .route("/cases/{id}/onboard", post(onboard))
+        .route("/cases/{id}/sender", post(confirm_sender))
+        .route("/cases/{id}/correct", post(correct))
+        .route("/cases/{id}/answer", post(answer))
+        .route("/cases/{id}/sign", post(sign))
+        .route("/cases/{id}/envelope", post(send_envelope))
+        .route("/cases/{id}/decide", post(decide))
+}
+
+fn back(visit: &Visit, seen: &Seen, notice: &str) -> Reply {
+    visit.done(&format!("/cases/{}", seen.case_id), notice)
+}
+
+async fn call_back(OnCase(visit, seen, report): OnCase<CallbackReport>) -> Reply {
+    visit.human.call_back_case(&seen, &report).await?;
+    back(&visit, &seen, changes::call_recorded(report.outcome))
+}
+
+async fn onboard(OnCase(visit, seen, newcomer): OnCase<Newcomer>) -> Reply {
+    visit.human.onboard(&seen, &newcomer).await?;
+    back(&visit, &seen, "The supplier is on file. Its details now wait for a callback.")
+}
+
+async fn confirm_sender(OnCase(visit, seen, _): OnCase) -> Reply {
+    visit.human.confirm_sender(&seen).await?;
+    back(&visit, &seen, "The sender is confirmed for this supplier.")
+}
+
+#[derive(Deserialize)]
+struct Corrected {
+    field: Correctable,
+    #[serde(default)]
+    value: String,
+    reason: String,
+}
+
+/// A correction that was refused, to be shown beside its field with all that was typed.
+pub(super) struct Mistake {
+    pub(super) field: Correctable,
+    pub(super) value: String,
+    pub(super) reason: String,
+    pub(super) why: String,
+}
+
+async fn correct(
+    OnCase(visit, seen, Corrected { field, value, reason }): OnCase<Corrected>,
+) -> Reply {
+    let corrected =
+        async { visit.human.correct(&seen, Correction::parse(field, &value)?, &reason).await };
+    match corrected.await {
+        Err(Refusal::Invalid(why)) => {
+            let mistake = Mistake { field, value, reason, why };
+            let page = show_case(&visit, &seen.case_id, None, Some(mistake)).await?;
+            Ok((StatusCode::BAD_REQUEST, page).into_response())
+        }
+        Err(refusal) => Err(refusal.into()),
+        Ok(()) => {
+            back(&visit, &seen, "The correction is on record, and the case was checked again.")
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Answered {
+    hold: String,
+    reason: String,
+}
+
+async fn answer(OnCase(visit, seen, form): OnCase<Answered>) -> Reply {
+    visit.human.answer(&seen, &form.hold, &form.reason).await?;
+    back(&visit, &seen, "Your answer is on record.")
+}
+
+#[derive(Deserialize)]
+struct Signed {
+    digest: String,
+    #[serde(default)]
+    reason: String,
+    /// The holds that the page asked about, and in the same order the reason for each.
+    #[serde(default)]
+    hold: Vec<String>,
+    #[serde(default)]
+    answer: Vec<String>,
+}
+
+async fn sign(
+    OnCase(visit, seen, Signed { digest, reason, hold, answer }): OnCase<Signed>,
+) -> Reply {
+    let answers = hold.into_iter().zip(answer).collect();
+    visit.human.sign(&seen.case_id, &Assent { digest, reason, answers }).await?;
+    back(&visit, &seen, "Your signature is on record.")
+}
+
+async fn send_envelope(OnCase(visit, seen, _): OnCase) -> Reply {
+    visit.human.send_envelope(&seen).await?;
+    back(&visit, &seen, "The eSign envelope has been handed to Foxit.")
+}
+
+#[derive(Deserialize)]
+struct Decided {
+    decision: Option<Decision>,
+    reason: String,
+}
+
+async fn decide(OnCase(visit, seen, Decided { decision, reason }): OnCase<Decided>) -> Reply {
+    match decision {
+        Some(decision) => visit.human.decide_case(&seen, decision, &reason).await?,
+        None => visit.human.reopen_case(&seen, &reason).await?,
+    }
+    let notice = match decision {
+        Some(Decision::Rejected) => "The case is rejected.",
+        Some(Decision::NothingToPay) => "The case is closed.",
+        None => "The case is open again.",
+    };
+    back(&visit, &seen, notice)
+}

@@ -1,0 +1,103 @@
+//! The pages for people. A handler reads a form, calls the human handle and shows what came of it:
+//! it holds no rule of its own, and a button that a page leaves out would be refused anyway.
+
+mod account;
+mod api;
+mod assets;
+mod audit;
+mod batch;
+mod case;
+mod changes;
+mod check_run;
+mod cookies;
+mod forms;
+mod grid;
+mod import;
+mod insights;
+mod login;
+mod payments;
+mod people;
+mod policy;
+mod policy_words;
+mod proposals;
+mod queue;
+mod red_team;
+mod reply;
+mod show;
+mod suppliers;
+mod uploads;
+mod visit;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    http::{HeaderValue, header},
+    middleware::map_response,
+    response::Response,
+};
+use countersign_fleet::Fleet;
+use countersign_inboxes::Intake;
+use countersign_ledger::{Ledger, Refusal};
+
+pub(crate) use self::api::human_routes;
+use self::reply::Problem;
+use crate::{config::Config, parser::Parser};
+
+/// All that the pages are handed. Only a person's session turns any of it into an act.
+pub(crate) struct Console {
+    pub(crate) ledger: Ledger,
+    pub(crate) intake: Intake,
+    pub(crate) fleet: Arc<Fleet>,
+    pub(crate) parser: Arc<Parser>,
+    pub(crate) config: Config,
+}
+
+type Routes = Router<Arc<Console>>;
+
+/// Were a document's text ever to become markup, it could still run and fetch nothing.
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+pub(crate) fn router(console: Arc<Console>) -> Router {
+    let pages = [
+        account::routes(),
+        assets::routes(),
+        audit::routes(),
+        batch::routes(),
+        case::routes(),
+        changes::routes(),
+        check_run::routes(),
+        grid::routes(),
+        import::routes(),
+        insights::routes(),
+        login::routes(),
+        payments::routes(),
+        people::routes(),
+        policy::routes(),
+        proposals::routes(),
+        queue::routes(),
+        red_team::routes(),
+        suppliers::routes(),
+    ];
+    pages
+        .into_iter()
+        .fold(Router::new(), Router::merge)
+        .fallback(async || Problem::from(Refusal::NotFound("page")))
+        .layer(map_response(protect))
+        .with_state(console)
+}
+
+async fn protect(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::X_FRAME_OPTIONS, "DENY"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        headers.entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}

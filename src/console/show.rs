@@ -1,0 +1,190 @@
+//! How values are written on a page.
+
+use countersign_domain::{account::Account, capability::Agent, signal::Level, tools::model::Task};
+use countersign_ledger::{
+    envelopes::DispatchState,
+    payments::PaymentState,
+    suppliers::{CallbackOutcome, ChangeState},
+};
+use countersign_store::cases::Stage;
+use jiff::{Timestamp, civil::Date};
+use rust_decimal::Decimal;
+
+pub(super) trait Shown {
+    fn shown(&self) -> String;
+}
+
+impl<T: Shown> Shown for Option<T> {
+    fn shown(&self) -> String {
+        self.as_ref().map_or_else(|| "—".to_owned(), T::shown)
+    }
+}
+
+impl Shown for String {
+    fn shown(&self) -> String {
+        self.clone()
+    }
+}
+
+impl Shown for Timestamp {
+    fn shown(&self) -> String {
+        self.strftime("%-d %b %Y, %H:%M UTC").to_string()
+    }
+}
+
+impl Shown for Date {
+    fn shown(&self) -> String {
+        self.strftime("%-d %b %Y").to_string()
+    }
+}
+
+/// Never rounded: a signer sees every digit that is signed.
+impl Shown for Decimal {
+    fn shown(&self) -> String {
+        let (sign, digits) =
+            (if self.is_sign_negative() { "−" } else { "" }, self.abs().to_string());
+        match digits.split_once('.') {
+            Some((whole, fraction)) => format!("{sign}{}.{fraction:0<2}", in_thousands(whole)),
+            None => format!("{sign}{}", in_thousands(&digits)),
+        }
+    }
+}
+
+impl Shown for i64 {
+    fn shown(&self) -> String {
+        Decimal::from(*self).shown()
+    }
+}
+
+fn in_thousands(digits: &str) -> String {
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+impl Shown for Account {
+    fn shown(&self) -> String {
+        match self {
+            Self::Iban(iban) => {
+                iban.as_bytes().chunks(4).map(String::from_utf8_lossy).collect::<Vec<_>>().join(" ")
+            }
+            other => other.to_string(),
+        }
+    }
+}
+
+impl Shown for Level {
+    fn shown(&self) -> String {
+        in_words(self.name())
+    }
+}
+
+impl Shown for Stage {
+    fn shown(&self) -> String {
+        in_words(self.name())
+    }
+}
+
+impl Shown for Agent {
+    fn shown(&self) -> String {
+        in_words(self.name())
+    }
+}
+
+impl Shown for Task {
+    fn shown(&self) -> String {
+        match self {
+            Self::PickFields => "Fields",
+            Self::WeighNews => "The news",
+            Self::Summarise => "Summary",
+            Self::Prosecute => "Prosecutor",
+            Self::Defend => "Defender",
+            Self::Judge => "Judge",
+        }
+        .to_owned()
+    }
+}
+
+impl Shown for ChangeState {
+    fn shown(&self) -> String {
+        in_words(self.name())
+    }
+}
+
+impl Shown for CallbackOutcome {
+    fn shown(&self) -> String {
+        match self {
+            Self::Confirmed => "confirmed the change",
+            Self::Denied => "denied the change",
+            Self::NoAnswer => "nobody answered",
+        }
+        .to_owned()
+    }
+}
+
+impl Shown for PaymentState {
+    fn shown(&self) -> String {
+        match self {
+            Self::HandedOver => "Handed over".into(),
+            Self::Sending { doubt: None } => "Sending".into(),
+            Self::Sending { doubt: Some(why) } => format!("Outcome not known yet: {why}"),
+            Self::Pending { payout_id, status } => format!("Payout {payout_id} is {status}"),
+            Self::Paid { payout_id } => format!("Paid, as payout {payout_id}"),
+            Self::Failed { why } => format!("Failed: {why}"),
+        }
+    }
+}
+
+impl Shown for DispatchState {
+    fn shown(&self) -> String {
+        match self {
+            Self::Unknown => "Foxit has not said where it stands",
+            Self::Draft => "it did not go, and is still a draft",
+            Self::Sent => "it waits for its signers",
+            Self::Signed => "everyone has signed it",
+            Self::Closed => "it was cancelled, or has expired",
+        }
+        .to_owned()
+    }
+}
+
+/// `account_changed` as "Account changed".
+pub(super) fn in_words(name: &str) -> String {
+    let words = name.split('_').map(|word| match word {
+        "dkim" => "DKIM",
+        "gleif" => "GLEIF",
+        "vat" => "VAT",
+        word => word,
+    });
+    let mut text =
+        words.collect::<Vec<_>>().join(" ").replace("suppliers account", "supplier’s account");
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    text
+}
+
+/// "1 invoice", "2 invoices".
+pub(super) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{} {noun}{}", in_thousands(&count), if count == "1" { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_written_as_a_person_would_write_it() {
+        assert_eq!(in_words("vat_number_not_valid"), "VAT number not valid");
+        assert_eq!(in_words("new_suppliers_account"), "New supplier’s account");
+        assert_eq!(in_words("several_suppliers_match"), "Several suppliers match");
+    }
+
+    #[test]
+    fn an_amount_keeps_every_digit() {
+        let shown = |amount: &str| amount.parse::<Decimal>().unwrap().shown();
+        assert_eq!(shown("1234567.5"), "1,234,567.50");
+        assert_eq!(shown("-999.125"), "−999.125");
+        assert_eq!(shown("120000"), "120,000");
+    }
+}

@@ -1,0 +1,123 @@
+//! The supplier file: its list, and each supplier with its history.
+
+use askama::Template;
+use axum::{Router, extract::Path, routing::get};
+use countersign_domain::{id::SupplierId, supplier::Supplier};
+use countersign_ledger::{
+    refusal::{Refusal, stated},
+    suppliers::{Change, ChangeState, Detail, Edit, NumberSource},
+};
+use countersign_store::{
+    cases::{CaseFilter, Summary},
+    records::Listing,
+};
+use serde::Deserialize;
+
+use super::{
+    Routes,
+    forms::{Asked, Posted, cut_to_page},
+    reply::Reply,
+    show::Shown,
+    visit::{Frame, Visit},
+};
+
+const PAGE: i64 = 50;
+const LATEST_CASES: i64 = 10;
+
+pub(super) fn routes() -> Routes {
+    Router::new()
+        .route("/suppliers", get(list))
+        .route("/suppliers/{id}", get(supplier).post(request_change))
+}
+
+#[derive(Deserialize)]
+struct Search {
+    #[serde(default)]
+    q: String,
+    after: Option<SupplierId>,
+}
+
+#[derive(Template)]
+#[template(path = "suppliers.html")]
+struct ListPage<'a> {
+    frame: &'a Frame,
+    q: String,
+    suppliers: Vec<Supplier>,
+    last: Option<SupplierId>,
+}
+
+async fn list(visit: Visit, Asked(Search { q, after }): Asked<Search>) -> Reply {
+    let mut suppliers = visit.read().await?.suppliers(&q, after.as_ref(), PAGE + 1).await?;
+    let last = cut_to_page(&mut suppliers, PAGE).map(|supplier| supplier.id.clone());
+    visit.show(&ListPage { frame: &visit.frame, q, suppliers, last })
+}
+
+#[derive(Template)]
+#[template(path = "supplier.html")]
+struct SupplierPage<'a> {
+    frame: &'a Frame,
+    supplier: &'a Supplier,
+    versions: &'a [Supplier],
+    changes: Vec<Change>,
+    cases: Vec<Summary>,
+}
+
+async fn supplier(visit: Visit, Path(id): Path<SupplierId>) -> Reply {
+    let mut reader = visit.read().await?;
+    let versions = reader.supplier_versions(&id).await?;
+    let filter = CaseFilter { supplier_id: Some(id.clone()), ..CaseFilter::default() };
+    visit.show(&SupplierPage {
+        frame: &visit.frame,
+        supplier: versions.last().ok_or(Refusal::NotFound("supplier"))?,
+        versions: &versions,
+        changes: reader.list(Listing::about(&id)).await?,
+        cases: reader.cases(&filter, LATEST_CASES).await?,
+    })
+}
+
+#[derive(Deserialize)]
+struct Wanted {
+    /// A verb and a detail, such as `add_phone`, or `unblock`.
+    edit: String,
+    #[serde(default)]
+    value: String,
+}
+
+impl Wanted {
+    fn edit(&self) -> Result<Edit, Refusal> {
+        match self.edit.split_once('_') {
+            Some(("add", kind)) => self.detail(kind).map(Edit::Add),
+            Some(("remove", kind)) => self.detail(kind).map(Edit::Remove),
+            _ if self.edit == "unblock" => Ok(Edit::Unblock),
+            _ => Err(Refusal::Invalid("Choose what to change.".into())),
+        }
+    }
+
+    /// In the form in which the supplier's record keeps it.
+    fn detail(&self, kind: &str) -> Result<Detail, Refusal> {
+        let value = stated(&self.value, "the value")?;
+        let not_a = |what| Refusal::Invalid(format!("That is not {what}."));
+        match kind {
+            "account" => {
+                value.parse().map(Detail::Account).map_err(|why| Refusal::Invalid(format!("{why}")))
+            }
+            "email" if value.contains('@') => Ok(Detail::Email(value.to_lowercase())),
+            "email" => Err(not_a("a mail address")),
+            "domain" => idna::domain_to_ascii_strict(value.trim_start_matches("www."))
+                .map(Detail::Domain)
+                .map_err(|_| not_a("a domain like example.com")),
+            "phone" => Ok(Detail::Phone(value)),
+            "name" => Ok(Detail::Name(value)),
+            "address" => Ok(Detail::Address(value)),
+            _ => Err(not_a("a detail that can be changed here")),
+        }
+    }
+}
+
+async fn request_change(
+    Path(id): Path<SupplierId>,
+    Posted(visit, wanted): Posted<Wanted>,
+) -> Reply {
+    visit.human.request_change(&id, vec![wanted.edit()?]).await?;
+    visit.done(&visit.frame.here, "The change is requested, and waits for a callback.")
+}

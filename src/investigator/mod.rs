@@ -1,0 +1,155 @@
+//! The way of a message from its original to its filed dossiers.
+
+mod slot;
+mod writes;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use countersign_agents::extractor;
+use countersign_domain::{
+    case::{Case, Organisation},
+    dossier::Dossier,
+    message::{DocumentId, Message},
+};
+use countersign_fleet::{Crew, Fleet, Inquiry};
+use countersign_inboxes::Accept;
+use countersign_store::{
+    Store, clock::day_of, dossiers::Filing, group_commit::GroupCommit, history::Horizon,
+    messages::Arrival,
+};
+
+use self::writes::NoteArrivals;
+pub use self::{slot::Slot, writes::Filer};
+use crate::{
+    config::{Config, Mail},
+    parser::Parser,
+};
+
+pub struct Investigator {
+    pub(crate) fleet: Arc<Fleet>,
+    pub(crate) parser: Arc<Parser>,
+    pub(crate) store: Store,
+    organisation: Arc<Organisation>,
+    mail: Mail,
+    accepting: GroupCommit<Accept>,
+    noting: GroupCommit<NoteArrivals>,
+    filer: Filer,
+}
+
+impl Investigator {
+    pub async fn start(config: &Config, crew: Crew, filer: Filer) -> Result<Arc<Self>> {
+        let (store, grants) = (filer.store.clone(), config.grants()?);
+        let resources = config.services().open(store.read_only()).await?;
+        Ok(Arc::new(Self {
+            fleet: Arc::new(Fleet::launch(crew, grants, resources)),
+            parser: Arc::new(Parser::new(&config.ocr)),
+            organisation: Arc::new(config.organisation.clone()),
+            mail: config.mail.clone(),
+            accepting: GroupCommit::start(&store),
+            noting: GroupCommit::start(&store),
+            filer,
+            store,
+        }))
+    }
+
+    /// Accepts a message and investigates it at once. One that we have seen gives the dossiers
+    /// that it gave then.
+    pub async fn investigate_now(
+        &self,
+        arrival: Arrival,
+        actor: &str,
+        mut slot: Slot,
+    ) -> Result<Vec<Dossier>> {
+        if self
+            .accepting
+            .write(Accept { arrival: arrival.clone(), actor: actor.to_owned() })
+            .await?
+        {
+            let message = self.parser.read(&arrival.original).await;
+            return self.investigate(arrival, message, slot).await;
+        }
+        slot.wait().await;
+        let mut reader = self.store.read().await?;
+        let (known, first) =
+            (reader.dossiers_of(&arrival.id).await?, reader.arrival(&arrival.id).await?);
+        drop(reader);
+        if !known.is_empty() {
+            return Ok(known);
+        }
+        let first = first.unwrap_or(arrival);
+        let message = self.parser.read(&first.original).await;
+        self.investigate(first, message, slot).await
+    }
+
+    /// Recomputes a case from its original and what its tools answered. Changes nothing.
+    pub async fn replay(&self, stored: &Dossier) -> Result<Option<Dossier>> {
+        let mut reader = self.store.read().await?;
+        let kept =
+            (reader.transcript(&stored.id).await?, reader.arrival(&stored.message_id).await?);
+        drop(reader);
+        let (Some(transcript), Some(arrival)) = kept else { return Ok(None) };
+        let message = self.parser.read(&arrival.original).await;
+        Ok(Some(self.fleet.replay(&stored.id, transcript, arrival, &message).await?))
+    }
+
+    pub(crate) async fn investigate(
+        &self,
+        arrival: Arrival,
+        message: Message,
+        slot: Slot,
+    ) -> Result<Vec<Dossier>> {
+        let (mut inquiries, mut given) = (Vec::new(), Vec::new());
+        for (part, id) in into_cases(message).await.into_iter().zip(arrival.id.cases()) {
+            let case = Case {
+                message: part,
+                organisation: self.organisation.clone(),
+                today: day_of(arrival.received_at),
+                trusted_authserv: self.mail.authserv_for(arrival.channel),
+            };
+            given.push(case.clone());
+            inquiries.push(self.fleet.open(id, arrival.clone(), case).await);
+        }
+
+        let horizons = self.note_arrivals(&inquiries, slot).await?;
+
+        let mut cases = Vec::new();
+        for (inquiry, horizon) in inquiries.into_iter().zip(horizons) {
+            cases.push(inquiry.conclude(horizon).await?);
+        }
+        self.filer.file(Filing { message_id: arrival.id, cases }, given).await
+    }
+
+    async fn note_arrivals(
+        &self,
+        inquiries: &[Inquiry<'_>],
+        mut slot: Slot,
+    ) -> Result<Vec<Horizon>> {
+        let invoices: Vec<_> =
+            inquiries.iter().map(|it| (it.id().to_owned(), it.as_past_invoice())).collect();
+        let cut_offs: Vec<_> =
+            invoices.iter().map(|(_, it)| it.issue_date.filter(|_| slot.backdated)).collect();
+        slot.wait().await;
+        let noted = self.noting.write(NoteArrivals(invoices));
+        drop(slot);
+        let horizon = |(arrival, paid_before)| Horizon { arrival, paid_before };
+        Ok(noted.await?.into_iter().zip(cut_offs).map(horizon).collect())
+    }
+}
+
+/// A case for each invoice. If the sorting fails or would lose a document, they all share one.
+async fn into_cases(message: Message) -> Vec<Arc<Message>> {
+    let message = Arc::new(message);
+    if message.documents.len() < 2 {
+        return vec![message];
+    }
+    let whole = message.clone();
+    let sorted = tokio::task::spawn_blocking(move || extractor::sort_into_cases(&whole)).await;
+    let has = |cases: &[Vec<DocumentId>], id| cases.iter().any(|case| case.contains(id));
+    match sorted {
+        Ok(cases) if message.documents.iter().all(|document| has(&cases, &document.id)) => {
+            cases.iter().map(|documents| Arc::new(message.only(documents))).collect()
+        }
+        _ => vec![message],
+    }
+}

@@ -1,0 +1,58 @@
+//! What an investigation writes.
+
+use countersign_domain::{case::Case, dossier::Dossier, id::CaseId, invoice::PastInvoice};
+use countersign_ledger::{Admissions, Ledger};
+use countersign_store::{
+    Result, Store, Writer,
+    dossiers::Filing,
+    group_commit::{GroupCommit, Write},
+};
+
+/// Puts each case's invoice into the history, and gives its place in the order of arrival.
+pub(super) struct NoteArrivals(pub(super) Vec<(CaseId, PastInvoice)>);
+
+impl Write for NoteArrivals {
+    type Done = Vec<i64>;
+
+    async fn apply(&self, writer: &mut Writer) -> Result<Vec<i64>> {
+        let mut places = Vec::new();
+        for (case_id, invoice) in &self.0 {
+            places.push(writer.note_arrival(case_id, invoice).await?);
+        }
+        Ok(places)
+    }
+}
+
+/// Where an investigator hands in its dossiers.
+pub struct Filer {
+    pub(super) store: Store,
+    way: Way,
+}
+
+enum Way {
+    Admitted(Box<Admissions>),
+    Unadmitted(GroupCommit<Filing>),
+}
+
+impl Filer {
+    pub fn admitting(ledger: &Ledger) -> Self {
+        Self { store: ledger.store().clone(), way: Way::Admitted(ledger.admissions().into()) }
+    }
+
+    /// For a worker, whose dossiers the ledger admits later, and for a store that nothing is paid from.
+    pub fn unadmitted(store: &Store) -> Self {
+        Self { store: store.clone(), way: Way::Unadmitted(GroupCommit::start(store)) }
+    }
+
+    /// Gives the dossiers that stand, which are another process's if it finished first.
+    pub(super) async fn file(
+        &self,
+        filing: Filing,
+        cases: Vec<Case>,
+    ) -> anyhow::Result<Vec<Dossier>> {
+        Ok(match &self.way {
+            Way::Admitted(admissions) => admissions.file(filing, cases).await?,
+            Way::Unadmitted(commits) => commits.write(filing).await?,
+        })
+    }
+}

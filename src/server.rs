@@ -1,0 +1,68 @@
+//! The HTTP server: the API for programs, and the console for people.
+
+use std::{io, sync::Arc};
+
+use axum::Router;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    app::App,
+    console,
+    console::Console,
+    outside_agents::{Services, mcp},
+    upkeep, worker,
+};
+
+/// Serves and investigates until `stop` is cancelled. Intake then closes, and the requests and
+/// jobs in hand are finished.
+pub async fn serve(
+    app: Arc<App>,
+    listener: TcpListener,
+    stop: CancellationToken,
+) -> io::Result<()> {
+    let router = router(&app).map_err(io::Error::other)?;
+    let App { config, ledger, store, intake, investigator, .. } = &*app;
+    let public_url = config.server.public_url.as_deref();
+    let exports_gauges = config.telemetry.otlp_endpoint.is_some();
+    let mut background = vec![
+        countersign_inboxes::start(intake.clone(), &config.inboxes, stop.clone())
+            .map_err(io::Error::other)?,
+        countersign_outbox::start(store.clone(), &config.notify, public_url, stop.clone())
+            .map_err(io::Error::other)?,
+        tokio::spawn(upkeep::run(ledger.clone(), exports_gauges, stop.clone())),
+    ];
+    if !config.server.no_worker {
+        background.push(tokio::spawn(worker::work(
+            investigator.clone(),
+            intake.job_queued(),
+            stop.clone(),
+        )));
+    }
+    let served =
+        axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).await;
+    stop.cancel();
+    futures_util::future::try_join_all(background).await?;
+    served
+}
+
+fn router(app: &App) -> anyhow::Result<Router> {
+    let App { config, ledger, store, fleet, intake, parser, .. } = app;
+    let console = Arc::new(Console {
+        ledger: ledger.clone(),
+        intake: intake.clone(),
+        fleet: fleet.clone(),
+        parser: parser.clone(),
+        config: config.clone(),
+    });
+    let outside = Services {
+        store: store.clone(),
+        intake: intake.clone(),
+        grants: fleet.grants().clone(),
+        proposals: ledger.proposals(),
+    };
+    let human_routes = console::human_routes(&console);
+    let api =
+        countersign_api::router(store.read_only(), intake.clone(), &config.inboxes, human_routes)?;
+    Ok(api.merge(mcp::router(outside)).merge(console::router(console)))
+}
