@@ -6,6 +6,7 @@ mod authorisation;
 mod callback;
 mod form;
 mod page;
+mod pdf;
 #[cfg(test)]
 mod tests;
 mod typeface;
@@ -27,7 +28,7 @@ pub struct WriteError(String);
 
 /// The script and the record of a call that confirms an account.
 pub fn callback_sheet(heading: &Heading, sheet: &CallbackSheet) -> Result<Vec<u8>, WriteError> {
-    callback::lay_out(heading, sheet).into_pdf()
+    pdf::write(&callback::lay_out(heading, sheet))
 }
 
 /// A draft payment authorisation. It has no force: people sign in Countersign.
@@ -35,5 +36,5 @@ pub fn payment_authorisation(
     heading: &Heading,
     envelope: &Envelope,
 ) -> Result<Vec<u8>, WriteError> {
-    authorisation::lay_out(heading, envelope).into_pdf()
+    pdf::write(&authorisation::lay_out(heading, envelope))
 }

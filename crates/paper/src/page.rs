@@ -2,18 +2,7 @@
 
 use std::sync::LazyLock;
 
-use krilla::{
-    Document,
-    color::rgb,
-    geom::{PathBuilder, Point, Rect},
-    metadata::Metadata,
-    page::PageSettings,
-    paint::Fill,
-    surface::Surface,
-    text::TextDirection,
-};
-
-use crate::{WriteError, typeface::Typeface};
+use crate::typeface::Typeface;
 
 pub(crate) const WIDTH: f32 = 595.0;
 pub(crate) const HEIGHT: f32 = 842.0;
@@ -50,6 +39,13 @@ impl Column {
     }
 }
 
+pub(crate) struct Rectangle {
+    pub(crate) column: Column,
+    pub(crate) top: f32,
+    pub(crate) height: f32,
+    pub(crate) colour: Colour,
+}
+
 pub(crate) struct Line {
     pub(crate) text: String,
     pub(crate) left: f32,
@@ -58,9 +54,9 @@ pub(crate) struct Line {
 }
 
 pub(crate) struct Page {
-    title: &'static str,
+    pub(crate) title: &'static str,
     /// Painted before any text, so that a panel can be sized after what it holds.
-    rectangles: Vec<(Rect, Colour)>,
+    pub(crate) rectangles: Vec<Rectangle>,
     pub(crate) lines: Vec<Line>,
 }
 
@@ -70,8 +66,7 @@ impl Page {
     }
 
     pub(crate) fn fill(&mut self, column: Column, top: f32, height: f32, colour: Colour) {
-        let rectangle = Rect::from_xywh(column.left, top, column.width, height);
-        self.rectangles.extend(rectangle.map(|rectangle| (rectangle, colour)));
+        self.rectangles.push(Rectangle { column, top, height, colour });
     }
 
     /// Sets at most `limit` lines, and returns where they end.
@@ -89,36 +84,4 @@ impl Page {
         }
         top
     }
-
-    pub(crate) fn into_pdf(self) -> Result<Vec<u8>, WriteError> {
-        let mut document = Document::new();
-        let metadata = Metadata::new().title(self.title.into()).language("en".into());
-        document.set_metadata(metadata.creator("Countersign".into()));
-        let a4 = PageSettings::from_wh(WIDTH, HEIGHT).expect("A4 has an area");
-        let mut page = document.start_page_with(a4);
-        self.paint(page.surface());
-        page.finish();
-        document.finish().map_err(|error| WriteError(format!("{error:?}")))
-    }
-
-    fn paint(&self, mut surface: Surface) {
-        for (rectangle, colour) in &self.rectangles {
-            let mut path = PathBuilder::new();
-            path.push_rect(*rectangle);
-            if let Some(path) = path.finish() {
-                surface.set_fill(Some(solid(*colour)));
-                surface.draw_path(&path);
-            }
-        }
-        for Line { text, left, baseline, style } in &self.lines {
-            let (start, font) = (Point::from_xy(*left, *baseline), style.face.font.clone());
-            surface.set_fill(Some(solid(style.colour)));
-            surface.draw_text(start, font, style.size, text, false, TextDirection::LeftToRight);
-        }
-        surface.finish();
-    }
-}
-
-fn solid([red, green, blue]: Colour) -> Fill {
-    Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() }
 }

@@ -81,6 +81,27 @@ fn the_authorisation_names_payee_amount_and_account_or_says_what_is_missing() {
 }
 
 #[test]
+fn a_reader_of_pdfs_finds_every_line_in_view_in_a_small_file() {
+    let payee = "Żółw Chłodnie, Ψυγεία, Холод €".into();
+    let pages = [
+        callback::lay_out(&HEADING, &sheet()),
+        authorisation::lay_out(&HEADING, &Envelope { payee, ..envelope() }),
+    ];
+    for page in pages {
+        let file = pdf::write(&page).unwrap();
+        assert!(file.len() < 20_000, "{} bytes", file.len());
+        let message = countersign_reader::read(&file, &countersign_reader::Options { ocr: false });
+        let [document] = &message.documents[..] else { panic!("{message:?}") };
+        assert!(document.gaps.is_empty(), "{:?}", document.gaps);
+        let shown = document.spans.iter().filter(|span| span.hidden.is_none());
+        let text = shown.map(|span| span.text.as_str()).collect::<Vec<_>>().join(" ");
+        for line in &page.lines {
+            assert!(text.contains(&line.text), "{} is not in {text}", line.text);
+        }
+    }
+}
+
+#[test]
 fn no_text_leaves_the_page() {
     for unit in ["W", "Щит ", "株式会社", "\u{202e}شركة\0\n", ""] {
         let text = unit.repeat(2000);
@@ -101,7 +122,7 @@ fn no_text_leaves_the_page() {
                 let right = line.left + line.style.face.ems(&line.text) * line.style.size;
                 assert!(right <= TEXT.left + TEXT.width + 0.1 && line.baseline < HEIGHT);
             }
-            page.into_pdf().unwrap();
+            pdf::write(&page).unwrap();
         }
     }
 }
