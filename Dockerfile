@@ -3,7 +3,7 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/source/target \
-    cargo build --release --locked --bin countersign \
+    cargo build --release --locked --package countersign --bin countersign \
     && cp target/release/countersign /countersign
 
 FROM debian:bookworm-slim

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cargo build --release --locked --bin countersign
+cargo build --release --locked --package countersign --bin countersign
 target=${CARGO_TARGET_DIR:-target}
 program=$target/release/countersign
 name=$("$program" --version | tr ' ' -)-$(rustc --print host-tuple)
