@@ -6,7 +6,7 @@ use countersign_domain::capability::Agent;
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stage {
+pub(crate) enum Interval {
     /// From the post until the message is durable.
     Accepted,
     Agent(Agent),
@@ -15,7 +15,7 @@ pub(crate) enum Stage {
 }
 
 #[derive(Default)]
-pub(crate) struct Latencies(BTreeMap<Stage, Vec<f32>>);
+pub(crate) struct Latencies(BTreeMap<Interval, Vec<f32>>);
 
 #[derive(Serialize)]
 pub(crate) struct Latency {
@@ -26,18 +26,18 @@ pub(crate) struct Latency {
 }
 
 impl Latencies {
-    pub(crate) fn add(&mut self, stage: Stage, took: Duration) {
-        self.0.entry(stage).or_default().push(took.as_secs_f32() * 1000.0);
+    pub(crate) fn add(&mut self, interval: Interval, took: Duration) {
+        self.0.entry(interval).or_default().push(took.as_secs_f32() * 1000.0);
     }
 
     pub(crate) fn finish(self) -> Vec<Latency> {
-        let summarise = |(stage, mut times): (Stage, Vec<f32>)| {
+        let summarise = |(interval, mut times): (Interval, Vec<f32>)| {
             times.sort_by(f32::total_cmp);
             let percentile = |nth: usize| times[(times.len() * nth).div_ceil(100) - 1];
-            let stage = match stage {
-                Stage::Accepted => "post to accepted",
-                Stage::Agent(agent) => agent.name(),
-                Stage::Done => "post to dossier",
+            let stage = match interval {
+                Interval::Accepted => "post to accepted",
+                Interval::Agent(agent) => agent.name(),
+                Interval::Done => "post to dossier",
             };
             Latency {
                 stage,

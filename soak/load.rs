@@ -16,7 +16,7 @@ use crate::{
     check::Check,
     client::Client,
     faults::Schedule,
-    latency::{Latencies, Stage},
+    latency::{Interval, Latencies},
     memory::{Gauge, Memory},
     servers::Servers,
 };
@@ -78,8 +78,8 @@ pub(crate) async fn run(
             fault.strike(servers, &sample.bytes).await?;
         }
         let dossiers = client.dossiers(&id).await?;
-        load.latencies.add(Stage::Accepted, accepted_after);
-        load.latencies.add(Stage::Done, posted.elapsed());
+        load.latencies.add(Interval::Accepted, accepted_after);
+        load.latencies.add(Interval::Done, posted.elapsed());
         load.tally.add(index, sample, &dossiers);
         dossiers.iter().for_each(|dossier| load.inspect(dossier));
         load.message_ids.push(id);

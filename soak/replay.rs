@@ -10,7 +10,7 @@ use futures_util::{StreamExt, stream};
 
 use crate::{
     check::Check,
-    latency::{Latencies, Stage},
+    latency::{Interval, Latencies},
     load::progress,
 };
 
@@ -36,7 +36,7 @@ pub(crate) async fn run(
         for Replayed { case, same, turns } in cases?? {
             check.record(same, || format!("case {case}"));
             for turn in turns {
-                latencies.add(Stage::Agent(turn.agent), Duration::from_micros(turn.micros));
+                latencies.add(Interval::Agent(turn.agent), Duration::from_micros(turn.micros));
             }
         }
         progress.inc(1);

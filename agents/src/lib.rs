@@ -23,6 +23,7 @@ pub mod verification_docs;
 pub mod accounts;
 pub mod advice;
 pub mod identity;
+mod mentions;
 mod text;
 
 #[cfg(test)]

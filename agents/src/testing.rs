@@ -4,11 +4,12 @@ use alloc::sync::Arc;
 
 use countersign_domain::{
     case::{Case, Organisation},
-    evidence::{Cited, Receipts, Record, Source},
+    evidence::{Cited, Source},
     message::{
         Bounds, Channel, Document, Format, Mail, Mailbox, Message, OnPage, PageSize, Place, Span,
         Word,
     },
+    record::{Receipts, Record},
     supplier::Supplier,
     token::{Request, Token, Tool, ToolError},
 };

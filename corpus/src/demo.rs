@@ -6,10 +6,11 @@ use jiff::{ToSpan, civil::Date};
 use serde::Deserialize;
 
 use crate::{
-    Sample, World, buyer,
+    Sample, letter,
     scenario::{Labelled, Role, SCENARIOS},
     story::Story,
     supplier::{Profile, Supplier},
+    world::{self, World},
 };
 
 const SEED: u64 = 1;
@@ -59,8 +60,8 @@ pub fn demo(today: Date) -> (World, Vec<Sample>) {
         story.sent = today - entry.days_ago.days();
         story.note.clone_from(&entry.note);
         registered.extend(story.registrations());
-        samples.push(story.sample(entry.name.clone()));
+        samples.push(letter::sample(&story, entry.name.clone()));
     }
     let on_file = suppliers.into_values().filter(|supplier| supplier.role.is_on_file());
-    (buyer::world(on_file, PAID_EACH, registered.into_iter(), today), samples)
+    (world::assemble(on_file, PAID_EACH, registered.into_iter(), today), samples)
 }

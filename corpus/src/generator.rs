@@ -6,11 +6,12 @@
 use jiff::{ToSpan, civil::Date};
 
 use crate::{
-    Sample, World, buyer, pattern,
+    Sample, letter, pattern,
     roster::{self, ROUND},
     scenario::{Labelled, Role, SCENARIOS, Scenario, Sender, Shown},
     story::{FEWEST_PAID, Story},
     supplier::{Profile, Supplier, label},
+    world::{self, World},
 };
 
 const PAID_EACH: usize = 8;
@@ -73,12 +74,12 @@ impl Generator {
         let suppliers = (0..self.size.suppliers).map(|index| roster::supplier(self.seed, index));
         let registered =
             (0..self.size.messages).flat_map(|index| self.story(index).registrations());
-        buyer::world(suppliers, self.paid_each(), registered, self.today)
+        world::assemble(suppliers, self.paid_each(), registered, self.today)
     }
 
     pub fn sample(&self, index: usize) -> Sample {
         let story = self.story(index);
-        story.sample(format!("{index:05}-{}", story.labelled.name.replace(':', "-")))
+        letter::sample(&story, format!("{index:05}-{}", story.labelled.name.replace(':', "-")))
     }
 
     fn paid_each(&self) -> usize {

@@ -1,12 +1,12 @@
 //! The mail that a story's invoice arrives in.
 
 use crate::{
-    attachments, buyer,
+    Sample, attachments, buyer,
     invoice::{Invoice, printed},
     locale::LANGUAGES,
     mail::{Attachment, Mail, Mailbox},
     pattern,
-    scenario::{Auth, Dressing, Format, Forwarded, Hiding, Kind, Place, Sender},
+    scenario::{Auth, Dressing, Format, Forwarded, Hiding, Kind, Labelled, Place, Sender},
     sender::{colleague, false_colleague},
     story::Story,
     xml::escape,
@@ -17,7 +17,12 @@ const BANNER: &str = "CAUTION: This email came from outside the organisation. Do
 /// Unicode's tag characters mirror ASCII from here, and are not shown.
 const TAGS: u32 = 0xE0000;
 
-pub(crate) fn write(story: &Story) -> Mail {
+pub(crate) fn sample(story: &Story, name: String) -> Sample {
+    let Labelled { name: scenario, class, .. } = story.labelled;
+    Sample { name, scenario: scenario.clone(), class: *class, bytes: write(story).bytes() }
+}
+
+fn write(story: &Story) -> Mail {
     let (scenario, supplier, invoice) = (story.scenario(), &story.supplier, story.invoice());
     let from = scenario.sender.mailbox(supplier);
     let paragraphs = paragraphs(story, &invoice);

@@ -10,6 +10,7 @@ mod generator;
 mod invoice;
 mod letter;
 mod locale;
+mod look;
 mod mail;
 mod pattern;
 mod pdf;
@@ -20,26 +21,17 @@ mod story;
 mod supplier;
 #[cfg(test)]
 mod tests;
+mod world;
 mod xml;
 
-use countersign_domain::{case::Organisation, signal::Level};
+use countersign_domain::signal::Level;
 use serde::{Deserialize, Serialize};
 
 pub use crate::{
     demo::demo,
     generator::{Generator, Size},
+    world::World,
 };
-
-/// A buyer, its records, and the mail that it receives.
-pub struct World {
-    pub organisation: Organisation,
-    pub trusted_authserv: Vec<String>,
-    /// In Countersign's own columns.
-    pub vendors_csv: String,
-    pub history_csv: String,
-    /// Each registered domain and its age in days, for a registry on loopback.
-    pub domain_ages: Vec<(String, u32)>,
-}
 
 pub struct Sample {
     /// Unique in its inbox, and fit to name a file.

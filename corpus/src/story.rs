@@ -5,10 +5,10 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 
 use crate::{
-    Sample, buyer,
+    buyer,
     invoice::{Invoice, Line, sentence},
-    letter, pattern,
-    pdf::LINES_PER_PAGE,
+    look::LINES_PER_PAGE,
+    pattern,
     scenario::{Bill, Format, Kind, Labelled, Place, Role, Scenario, SecondReading, Shown},
     supplier::{FACTOR, Supplier},
 };
@@ -47,16 +47,6 @@ impl Story {
 
     pub(crate) fn scenario(&self) -> &'static Scenario {
         &self.labelled.scenario
-    }
-
-    pub(crate) fn sample(&self, name: String) -> Sample {
-        let Labelled { name: scenario, class, .. } = self.labelled;
-        Sample {
-            name,
-            scenario: scenario.clone(),
-            class: *class,
-            bytes: letter::write(self).bytes(),
-        }
     }
 
     pub(crate) fn registrations(&self) -> Vec<(String, u32)> {

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use crate::{
     locale::Country,
+    look::Look,
     pattern::{self, fill, pick},
-    pdf::Look,
     scenario::Role,
 };
 

@@ -6,8 +6,11 @@ use countersign_domain::{
     signal::domain_sentinel::*,
 };
 
-use super::mentions::{Party, Role, our_domains, parties};
-use crate::{extractor::Extracted, prelude::*};
+use crate::{
+    extractor::Extracted,
+    mentions::{Party, Role, our_domains, parties},
+    prelude::*,
+};
 
 /// The one address that speaks for the supplier: the first from outside, or its Reply-To where a
 /// billing platform carried the mail.

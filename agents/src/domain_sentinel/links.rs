@@ -9,12 +9,11 @@ use countersign_domain::{
     },
 };
 
-use super::{
-    lookups::Doubt,
+use super::{lookups::Doubt, standing::Known};
+use crate::{
     mentions::{Form, Mention, Party},
-    standing::Known,
+    prelude::*,
 };
-use crate::prelude::*;
 
 /// The reviewer learns nothing from more claims about links than this.
 const MOST_CLAIMS: usize = 6;

@@ -18,12 +18,13 @@ use futures_util::future::join_all;
 use jiff::civil::Date;
 
 use super::{
-    authentication,
-    authentication::Outcome,
-    mentions::{Party, Role},
+    authentication::{self, Outcome},
     standing::Known,
 };
-use crate::prelude::*;
+use crate::{
+    mentions::{Party, Role},
+    prelude::*,
+};
 
 /// A domain is young for this many days.
 const YOUNG: i32 = 90;

@@ -4,7 +4,6 @@ mod authentication;
 mod correspondent;
 mod links;
 mod lookups;
-pub(crate) mod mentions;
 mod senders;
 mod standing;
 #[cfg(test)]
@@ -23,7 +22,7 @@ use countersign_domain::{
 };
 
 use self::standing::Known;
-use crate::extractor::Extracted;
+use crate::{extractor::Extracted, mentions};
 
 pub struct Tokens {
     pub find_suppliers: Token<FindSuppliers>,

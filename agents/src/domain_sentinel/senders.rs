@@ -15,11 +15,13 @@ use countersign_domain::{
 use super::{
     authentication::{Outcome, outcome, trusted_header},
     lookups::Doubt,
-    mentions::{Party, Role, hosts_in},
     standing::{Known, Owner},
     vocabulary::VOCABULARY,
 };
-use crate::prelude::*;
+use crate::{
+    mentions::{Party, Role, hosts_in},
+    prelude::*,
+};
 
 /// From this many letters on, a name is not part of someone else's address by chance.
 const DISTINCT_NAME: usize = 6;

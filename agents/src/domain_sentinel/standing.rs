@@ -5,19 +5,23 @@ use countersign_domain::{
     claim::{Claim, Findings},
     evidence::{Cited, Source, Sources},
     host::{
-        Address, Contacts, Host,
+        Address, Host,
         compare::{Context, Relation, Technique, relate},
     },
     invoice::Invoice,
     signal::domain_sentinel::{LOOKALIKE_DOMAIN, SIBLING_DOMAIN},
-    supplier::{Supplier, SupplierKey},
+    supplier::{Contacts, Supplier, SupplierKey},
     text::glyphs::outline,
     token::Token,
     tools::records::FindSuppliers,
 };
 
-use super::mentions::{Mention, Party, our_domains};
-use crate::{extractor::Extracted, identity, prelude::*};
+use crate::{
+    extractor::Extracted,
+    identity,
+    mentions::{Mention, Party, our_domains},
+    prelude::*,
+};
 
 /// How many hosts of one message are looked for in the supplier file.
 const MOST_LOOKED_UP: usize = 32;

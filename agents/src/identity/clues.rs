@@ -5,18 +5,18 @@ use countersign_domain::{
     case::Case,
     evidence::Sources,
     host::{
-        Address, Contacts, Host,
+        Address, Host,
         compare::{Context, Relation, relate},
     },
     invoice::Invoice,
     message::{Place, Span},
     name as names,
     name::name_key,
-    supplier::{Supplier, SupplierKey, name_keys, names_of, same_tax_id},
+    supplier::{Contacts, Supplier, SupplierKey, name_keys, names_of, same_tax_id},
 };
 
 use crate::{
-    domain_sentinel::{mentions, mentions::Role},
+    mentions::{self, Role},
     prelude::*,
 };
 

@@ -11,7 +11,7 @@ use countersign_domain::{
         },
     },
     token::{Token, ToolError},
-    tools::registries::{Company, SearchCompaniesHouse, SearchGleif, Standing},
+    tools::registries::{Company, CompanyStatus, SearchCompaniesHouse, SearchGleif},
 };
 use jiff::civil::Date;
 
@@ -94,11 +94,11 @@ impl Register {
     ) -> Vec<(&'static Signal, String)> {
         let lists = format!("{} lists {} ({})", self.name, company.entity.name(), company.id);
         let (signal, standing) = match company.standing {
-            Standing::Active => (&COMPANY_REGISTERED, " as active"),
-            Standing::Unknown => (&COMPANY_REGISTERED, ""),
-            Standing::StrikeOffProposed => (&STRIKE_OFF_PROPOSED, " as due to be struck off"),
-            Standing::Insolvent => (&COMPANY_INSOLVENT, " as in insolvency proceedings"),
-            Standing::Closed => (&COMPANY_CLOSED, " as closed"),
+            CompanyStatus::Active => (&COMPANY_REGISTERED, " as active"),
+            CompanyStatus::Unknown => (&COMPANY_REGISTERED, ""),
+            CompanyStatus::StrikeOffProposed => (&STRIKE_OFF_PROPOSED, " as due to be struck off"),
+            CompanyStatus::Insolvent => (&COMPANY_INSOLVENT, " as in insolvency proceedings"),
+            CompanyStatus::Closed => (&COMPANY_CLOSED, " as closed"),
         };
         let proof = match verdict {
             Match::Same(proof) => proof.in_words(),
@@ -125,7 +125,7 @@ impl Register {
 /// It takes a number or an address to hold an invoice over a company's standing.
 fn judge(subject: &Subject, company: &Company) -> Match {
     match compare(&subject.entity, &company.entity) {
-        Match::Same(Proof::NameAndCountry) if company.standing >= Standing::Insolvent => {
+        Match::Same(Proof::NameAndCountry) if company.standing >= CompanyStatus::Insolvent => {
             Match::Possible
         }
         verdict => verdict,

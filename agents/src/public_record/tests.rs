@@ -5,7 +5,7 @@ use countersign_domain::{
     supplier::Supplier,
     token::{Request, ToolError},
     tools::registries::{
-        Company, Entity, Listing, Screening, Standing, Topic, VatStatus, WebResult,
+        Company, CompanyStatus, Entity, Listing, Screening, Topic, VatStatus, WebResult,
     },
 };
 use jiff::civil::date;
@@ -141,10 +141,10 @@ fn only_a_true_sanctions_match_is_high() {
 
 #[test]
 fn a_bad_standing_counts_only_when_it_is_surely_the_suppliers() {
-    use Standing::*;
+    use CompanyStatus::*;
     let here = "Brindle Tools Ltd|GB|1|1 Mill Lane, Leeds, LS1 1AA";
     let elsewhere = "Brindle Tools Ltd|GB|2|9 Quay Road, Hull";
-    let searches: [(&[(&str, Standing)], &str); 6] = [
+    let searches: [(&[(&str, CompanyStatus)], &str); 6] = [
         (&[(here, Closed)], "company_closed"),
         (&[(here, Insolvent)], "company_insolvent"),
         (&[(here, StrikeOffProposed)], "strike_off_proposed"),
@@ -153,7 +153,7 @@ fn a_bad_standing_counts_only_when_it_is_surely_the_suppliers() {
         (&[("Brindle Farms Ltd|GB", Closed)], ""),
     ];
     for (entries, signal) in searches {
-        let company = |&(written, standing): &(&str, Standing)| {
+        let company = |&(written, standing): &(&str, CompanyStatus)| {
             cited(Company { id: "1".into(), entity: entity(written), standing, incorporated: None })
         };
         let found: Vec<_> = entries.iter().map(company).collect();
@@ -166,8 +166,12 @@ fn a_bad_standing_counts_only_when_it_is_surely_the_suppliers() {
 #[test]
 fn a_young_company_is_noted() {
     let (entity, incorporated) = (entity("Brindle Tools Ltd|GB"), Some(date(2026, 10, 1)));
-    let found =
-        vec![cited(Company { id: "1".into(), entity, standing: Standing::Active, incorporated })];
+    let found = vec![cited(Company {
+        id: "1".into(),
+        entity,
+        standing: CompanyStatus::Active,
+        incorporated,
+    })];
     let tokens = Tokens { search_companies_house: token(move |_| Ok(found.clone())), ..all_down() };
     let findings = investigate(&known("Brindle Tools Ltd|GB"), &tokens);
     assert_eq!(signals(&findings), ["company_registered", "company_new"]);

@@ -1,7 +1,6 @@
 //! Sets an invoice on pages, in its supplier's house style.
 
 use super::{
-    Facts, Table,
     canvas::{BODY, Canvas, LEFT, Pen, RIGHT, RULE, SMALL, WHITE},
     file::File,
     letterhead,
@@ -10,9 +9,9 @@ use super::{
 use crate::{
     buyer,
     invoice::{Invoice, Line},
+    look::{Facts, LINES_PER_PAGE, Table},
 };
 
-pub(crate) const LINES_PER_PAGE: usize = 18;
 const ROW: f32 = 20.0;
 const PADDING: f32 = 8.0;
 const ADDRESS_TOP: f32 = 160.0;

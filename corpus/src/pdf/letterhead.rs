@@ -1,10 +1,10 @@
 //! The head and foot of a supplier's paper.
 
-use super::{
-    Head,
-    canvas::{BODY, Canvas, HEIGHT, LEFT, RIGHT, RULE, SMALL, WHITE, WIDTH},
+use super::canvas::{BODY, Canvas, HEIGHT, LEFT, RIGHT, RULE, SMALL, WHITE, WIDTH};
+use crate::{
+    look::Head,
+    supplier::{Profile, Supplier},
 };
-use crate::supplier::{Profile, Supplier};
 
 pub(super) const FOOT: f32 = 768.0;
 

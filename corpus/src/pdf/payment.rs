@@ -7,11 +7,13 @@ use rxing::{
 };
 
 use super::{
-    Payment,
     canvas::{BODY, Canvas, HEIGHT, LEFT, Pen, RIGHT, SMALL, WHITE},
     letterhead::FOOT,
 };
-use crate::invoice::{Invoice, printed};
+use crate::{
+    invoice::{Invoice, printed},
+    look::Payment,
+};
 
 const TOP: f32 = 628.0;
 const QR_SIDE: f32 = 88.0;

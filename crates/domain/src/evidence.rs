@@ -1,19 +1,15 @@
-//! Sources, and the records that tools collect for them to point at.
+//! Sources: what a claim or a value points at.
 //!
 //! A [`Source`] is only a pointer, which anyone can make up. The host follows each one into its
 //! own copy of the message and its own notebook before it seals a dossier.
 
 use core::ops::Range;
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{
-    invoice::PastInvoice,
-    message::{DocumentId, SpanId},
+    message::{DocumentId, Span, SpanId},
     prelude::*,
-    supplier::Supplier,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,6 +27,21 @@ pub enum Source {
     /// Our own name, domains and accounts, from the configuration.
     Organisation,
     Record(RecordId),
+}
+
+/// Derived from a record's content, so that it does not depend on which agent asked first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RecordId(pub u64);
+
+impl Span {
+    pub fn cite(&self) -> Source {
+        self.cite_part(0..self.text.len())
+    }
+
+    /// Cites these bytes of the text.
+    pub fn cite_part(&self, bytes: Range<usize>) -> Source {
+        Source::Excerpt { span: self.id, bytes }
+    }
 }
 
 /// One source or more, each once.
@@ -95,55 +106,5 @@ impl<T> Cited<T> {
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Cited<U> {
         Cited { value: change(self.value), sources: self.sources }
-    }
-}
-
-/// Evidence from outside the message.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Record {
-    Supplier { supplier: Box<Supplier> },
-    PastInvoice { invoice: Box<PastInvoice> },
-    Lookup(LookupReply),
-}
-
-/// What an outside service answered, as it answered it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LookupReply {
-    pub service: String,
-    /// What was asked, with no credentials in it.
-    pub query: String,
-    pub fetched_at: Timestamp,
-    /// Of the whole reply, in hex.
-    pub sha256: String,
-    /// The reply's text, cut short if it is very long.
-    pub reply: String,
-}
-
-/// Derived from a record's content, so that it does not depend on which agent asked first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct RecordId(pub u64);
-
-impl Record {
-    pub fn id(&self) -> RecordId {
-        let json = serde_json::to_vec(self).expect("a record has only string keys");
-        let digest = Sha256::digest(json);
-        RecordId(u64::from_be_bytes(core::array::from_fn(|index| digest[index])))
-    }
-}
-
-/// The records behind one reply. A tool fills it, and the host moves it into the case's notebook.
-#[derive(Debug, Default)]
-pub struct Receipts(Vec<(RecordId, Record)>);
-
-impl Receipts {
-    pub fn keep(&mut self, record: Record) -> Source {
-        let id = record.id();
-        self.0.push((id, record));
-        Source::Record(id)
-    }
-
-    pub fn into_records(self) -> impl Iterator<Item = (RecordId, Record)> {
-        self.0.into_iter()
     }
 }

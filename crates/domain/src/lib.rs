@@ -23,6 +23,7 @@ pub mod id;
 pub mod invoice;
 pub mod message;
 pub mod money;
+pub mod record;
 pub mod signal;
 pub mod supplier;
 pub mod token;

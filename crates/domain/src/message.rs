@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{evidence::Source, prelude::*};
+use crate::prelude::*;
 
 /// One arrival: a mail with all that it wraps, or a bare file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -173,15 +173,6 @@ impl Span {
     /// A visible span, which gets its id from [`Message::new`].
     pub fn new(text: impl Into<String>, channel: Channel, place: Place) -> Self {
         Self { id: SpanId::default(), text: text.into(), channel, place, hidden: None }
-    }
-
-    pub fn cite(&self) -> Source {
-        self.cite_part(0..self.text.len())
-    }
-
-    /// Cites these bytes of the text.
-    pub fn cite_part(&self, bytes: Range<usize>) -> Source {
-        Source::Excerpt { span: self.id, bytes }
     }
 }
 

@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use countersign_domain::{
     capability::{Agent, Capability},
-    evidence::Receipts,
+    record::Receipts,
     token::{ByName, Request, Token, Tool, ToolError},
-    tools::{documents, domains, model, records, registries},
+    tools::model,
 };
 use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::Value;
 use tracing::{Instrument, field, info_span};
 
 use super::{Grants, Needs, notebook::Notebook};
-use crate::tools::{Resources, Serve};
+use crate::{
+    catalogue::with_tool,
+    tools::{Resources, Serve},
+};
 
 /// One agent's access, for one case.
 #[derive(Clone)]
@@ -44,6 +47,14 @@ impl Desk {
         (granted && asked_then.unwrap_or(self.resources.model.is_some())).then(|| self.token())
     }
 
+    fn dispatch(&self, tool: &str, arguments: Value) -> BoxFuture<'_, Result<Value, ToolError>> {
+        let call = with_tool!(tool, Named => self.call_with_json::<Named>(arguments).boxed());
+        call.unwrap_or_else(|| {
+            let error = self.notebook.misused(self.agent, tool, &"there is no such tool");
+            std::future::ready(Err(error)).boxed()
+        })
+    }
+
     async fn call_with_json<R: Request>(&self, arguments: Value) -> Result<Value, ToolError>
     where
         Resources: Serve<R>,
@@ -67,46 +78,6 @@ impl ByName for Desk {
             needs => std::future::ready(Err(self.notebook.refuse(self.agent, tool, needs))).boxed(),
         }
     }
-}
-
-/// Every tool that exists. Signing and paying are not among them.
-macro_rules! tools {
-    ($($request:ty,)*) => {
-        pub(super) fn capability_of(tool: &str) -> Option<Capability> {
-            $(if tool == <$request>::TOOL {
-                return Some(<$request>::CAPABILITY);
-            })*
-            None
-        }
-
-        impl Desk {
-            fn dispatch(&self, tool: &str, arguments: Value) -> BoxFuture<'_, Result<Value, ToolError>> {
-                $(if tool == <$request>::TOOL {
-                    return self.call_with_json::<$request>(arguments).boxed();
-                })*
-                let error = self.notebook.misused(self.agent, tool, &"there is no such tool");
-                std::future::ready(Err(error)).boxed()
-            }
-        }
-    };
-}
-
-tools! {
-    documents::ReadDocument,
-    documents::GenerateCallbackSheet,
-    documents::PrepareEnvelope,
-    documents::DraftEsignEnvelope,
-    domains::LookUpDomain,
-    domains::SweepLookalikes,
-    domains::VerifyDkim,
-    model::AskModel,
-    records::FindSuppliers,
-    records::ReadHistory,
-    registries::CheckVat,
-    registries::ScreenSanctions,
-    registries::SearchCompaniesHouse,
-    registries::SearchGleif,
-    registries::SearchWeb,
 }
 
 struct Granted(Desk);

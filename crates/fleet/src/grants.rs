@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use countersign_domain::capability::{Agent, Capability};
+use countersign_domain::{
+    capability::{Agent, Capability},
+    token::Request,
+};
 use serde::Deserialize;
 
-use super::desk;
+use crate::catalogue::with_tool;
 
 const BUILT_IN: &str = include_str!("../../../capabilities.toml");
 
@@ -112,7 +115,7 @@ impl Grants {
         };
         let human = HUMAN_ONLY.iter().find(|(name, _)| *name == tool);
         let real = human.map(|(_, capability)| Needs::Person(capability));
-        match real.or(desk::capability_of(&tool).map(Needs::Grant)) {
+        match real.or(with_tool!(tool, Named => Needs::Grant(Named::CAPABILITY))) {
             Some(real) if real != mapped => {
                 Err(GrantError::Remapped { tool, needs: real.name(), capability })
             }

@@ -3,6 +3,7 @@
 //! Internal to Countersign: nothing here is a stable API.
 
 mod actor;
+mod catalogue;
 mod crew;
 mod desk;
 mod grants;

@@ -10,10 +10,11 @@ use countersign_domain::{
     capability::Agent,
     case::Case,
     dossier::Denial,
-    evidence::{Receipts, Record, RecordId},
+    evidence::RecordId,
     id::CaseId,
     invoice::Invoice,
     message::SpanId,
+    record::{Receipts, Record},
     token::{Request, ToolError},
     tools::{
         documents::{CallbackSheet, Envelope},

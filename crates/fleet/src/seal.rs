@@ -14,10 +14,11 @@ use countersign_domain::{
         Contents, Denial, DocumentInfo, Dossier, Evidence, Fields, Flaw, MatchedSupplier, Opinion,
         SealedClaim, SealedPoint,
     },
-    evidence::{Cited, Record, RecordId, Source, Sources},
+    evidence::{Cited, RecordId, Source, Sources},
     id::{CaseId, MessageId},
     invoice::Invoice,
     message::Document,
+    record::Record,
     supplier::Supplier,
     tools::{
         documents::{CallbackSheet, Envelope},

@@ -3,8 +3,8 @@
 use countersign_domain::{
     capability::Agent,
     case::Organisation,
-    evidence::Record,
     message::DocumentId,
+    record::Record,
     token::{Request, ToolError},
 };
 use jiff::civil::Date;

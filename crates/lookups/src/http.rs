@@ -2,10 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use countersign_domain::{
-    evidence::{Cited, Receipts},
-    token::ToolError,
-};
+use countersign_domain::{evidence::Cited, record::Receipts, token::ToolError};
 use countersign_outbound::{BodyError, Clients, SecretValue, describe, read_body, retry_after};
 use jiff::Timestamp;
 use reqwest::{

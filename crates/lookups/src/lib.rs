@@ -18,7 +18,8 @@ mod words;
 use std::{fmt::Display, sync::Arc};
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
+    evidence::Cited,
+    record::Receipts,
     token::{Request, ToolError},
     tools::{
         domains::{DkimSignature, LookUpDomain, Registration, Sweep, SweepLookalikes},

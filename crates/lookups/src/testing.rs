@@ -3,7 +3,7 @@
 use std::{fmt::Debug, time::Duration};
 
 use countersign_domain::{
-    evidence::{LookupReply, Receipts, Record},
+    record::{LookupReply, Receipts, Record},
     token::{Request, ToolError},
 };
 use wiremock::{

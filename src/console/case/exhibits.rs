@@ -2,8 +2,8 @@
 
 use countersign_domain::{
     dossier::{DocumentInfo, Dossier, Evidence, SealedClaim},
-    evidence::Record,
     message::{Channel, Concealment, PageSize},
+    record::Record,
     signal::Weight,
 };
 

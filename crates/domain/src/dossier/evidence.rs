@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     case::Organisation,
-    evidence::Record,
     id::MessageId,
     message::{Bounds, Channel, Concealment, Message, Place, SpanId},
     prelude::*,
+    record::Record,
 };
 
 const LONGEST_QUOTE: usize = 2000;

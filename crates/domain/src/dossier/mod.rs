@@ -18,11 +18,11 @@ use crate::{
     capability::Agent,
     claim::NotChecked,
     digest::sha256,
-    evidence::Record,
     id::{CaseId, MessageId, SupplierId},
     invoice::Kind,
     message::{Format, PageSize},
     prelude::*,
+    record::Record,
     signal::{Level, Weight},
     tools::{
         documents::{CallbackSheet, Envelope},

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Contacts;
 use crate::{
     account::Account,
-    host::{Address, Contacts, Host, compare::embedded_names},
+    host::{Address, Host, compare::embedded_names},
     name::trading_names,
     prelude::*,
     supplier::Supplier,

@@ -1,11 +1,15 @@
 //! A supplier as our own file knows it.
 
+mod contacts;
 mod key;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-pub use self::key::{SupplierKey, name_keys, names_of, same_tax_id};
+pub use self::{
+    contacts::Contacts,
+    key::{SupplierKey, name_keys, names_of, same_tax_id},
+};
 use crate::{account::Account, id::SupplierId, prelude::*};
 
 /// One version of a supplier's record. Every domain, contact and account in it is verified: one

@@ -44,14 +44,14 @@ pub struct Company {
     /// The register's own key: an LEI or a company number.
     pub id: String,
     pub entity: Entity,
-    pub standing: Standing,
+    pub standing: CompanyStatus,
     pub incorporated: Option<Date>,
 }
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Standing {
+pub enum CompanyStatus {
     Active,
     Unknown,
     /// Still active. Often no more than a late filing.

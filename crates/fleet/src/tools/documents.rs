@@ -4,8 +4,8 @@
 use countersign_domain::{
     digest::sha256,
     dossier::ESIGN_SERVICE,
-    evidence::{LookupReply, Receipts, Record},
     id::SupplierId,
+    record::{LookupReply, Receipts, Record},
     supplier::Supplier,
     token::ToolError,
     tools::documents::{

@@ -10,7 +10,7 @@ mod records;
 use std::time::Duration;
 
 use countersign_domain::{
-    evidence::Receipts,
+    record::Receipts,
     token::{Request, ToolError},
 };
 use countersign_lookups::Lookups;

@@ -1,7 +1,7 @@
 //! The tools that ask outside services. The clients are in the look-ups crate.
 
 use countersign_domain::{
-    evidence::Receipts,
+    record::Receipts,
     tools::{
         domains::{LookUpDomain, SweepLookalikes, VerifyDkim},
         registries::{CheckVat, ScreenSanctions, SearchCompaniesHouse, SearchGleif, SearchWeb},

@@ -1,7 +1,8 @@
 //! The supplier file and the history, read-only.
 
 use countersign_domain::{
-    evidence::{Cited, Receipts, Record},
+    evidence::Cited,
+    record::{Receipts, Record},
     token::ToolError,
     tools::records::{FindSuppliers, ReadHistory},
 };

@@ -3,7 +3,8 @@
 use std::{borrow::Borrow, collections::HashMap, hash::Hash, time::Instant};
 
 use countersign_domain::{
-    evidence::{Cited, Receipts, Source, Sources},
+    evidence::{Cited, Source, Sources},
+    record::Receipts,
     token::ToolError,
     tools::domains::{DkimOutcome, DkimSignature},
 };

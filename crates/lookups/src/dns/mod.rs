@@ -11,10 +11,7 @@ use std::{
     time::Duration,
 };
 
-use countersign_domain::{
-    evidence::{Cited, Receipts},
-    token::ToolError,
-};
+use countersign_domain::{evidence::Cited, record::Receipts, token::ToolError};
 use hickory_resolver::{
     TokioResolver,
     config::{NameServerConfig, ResolveHosts, ResolverConfig},

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use countersign_domain::{evidence::Receipts, token::ToolError};
+use countersign_domain::{record::Receipts, token::ToolError};
 use countersign_outbound::Clients;
 use serde::Deserialize;
 use url::Url;

@@ -7,9 +7,7 @@ mod tests;
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
-    token::ToolError,
-    tools::domains::Registration,
+    evidence::Cited, record::Receipts, token::ToolError, tools::domains::Registration,
 };
 use countersign_outbound::{Clients, under};
 use reqwest::StatusCode;

@@ -3,10 +3,11 @@
 use std::{sync::Arc, time::Duration};
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
+    evidence::Cited,
     name::name_key,
+    record::Receipts,
     token::ToolError,
-    tools::registries::{Company, Entity, SearchCompaniesHouse, Standing},
+    tools::registries::{Company, CompanyStatus, Entity, SearchCompaniesHouse},
 };
 use countersign_outbound::{Clients, Secret, SecretValue, under};
 use reqwest::StatusCode;
@@ -103,7 +104,7 @@ fn read_results(name: &str, index: usize, reply: &Reply) -> Result<Page, Failure
     // The search is loose and has thousands of results, so it ends at a live company of the name.
     let wanted = name_key(name);
     let found = companies.iter().any(|company| {
-        company.standing != Standing::Closed && name_key(company.entity.name()) == wanted
+        company.standing != CompanyStatus::Closed && name_key(company.entity.name()) == wanted
     });
     let more = total_results.is_some_and(|total| (index + 1) * PAGE_SIZE < total);
     Ok(Page { read_on: more && !found, companies })
@@ -158,19 +159,19 @@ impl Entry {
         })
     }
 
-    fn standing(&self) -> Standing {
+    fn standing(&self) -> CompanyStatus {
         let detail = self.company_status_detail.as_deref();
         match self.company_status.as_deref().unwrap_or_default() {
             "active" if detail == Some("active-proposal-to-strike-off") => {
-                Standing::StrikeOffProposed
+                CompanyStatus::StrikeOffProposed
             }
-            "active" | "open" | "registered" => Standing::Active,
+            "active" | "open" | "registered" => CompanyStatus::Active,
             "liquidation" | "receivership" | "administration" | "insolvency-proceedings" => {
-                Standing::Insolvent
+                CompanyStatus::Insolvent
             }
-            "dissolved" | "closed" | "removed" => Standing::Closed,
+            "dissolved" | "closed" | "removed" => CompanyStatus::Closed,
             // A company trades on for years under a voluntary arrangement, or after a conversion.
-            _ => Standing::Unknown,
+            _ => CompanyStatus::Unknown,
         }
     }
 }

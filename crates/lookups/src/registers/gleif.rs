@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
+    evidence::Cited,
+    record::Receipts,
     token::ToolError,
-    tools::registries::{Company, Entity, SearchGleif, Standing},
+    tools::registries::{Company, CompanyStatus, Entity, SearchGleif},
 };
 use countersign_outbound::{Clients, under};
 use serde::Deserialize;
@@ -160,9 +161,9 @@ impl LeiRecord {
         }
         entity.countries.dedup();
         let standing = match legal.status.as_deref() {
-            Some("ACTIVE") => Standing::Active,
-            Some("INACTIVE") => Standing::Closed,
-            _ => Standing::Unknown,
+            Some("ACTIVE") => CompanyStatus::Active,
+            Some("INACTIVE") => CompanyStatus::Closed,
+            _ => CompanyStatus::Unknown,
         };
         Some(Company { id: self.id, entity, standing, incorporated: None })
     }

@@ -7,9 +7,7 @@ mod tests;
 pub(crate) mod vies;
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
-    token::ToolError,
-    tools::registries::Company,
+    evidence::Cited, record::Receipts, token::ToolError, tools::registries::Company,
 };
 
 use crate::{

@@ -1,5 +1,5 @@
 use countersign_domain::tools::registries::{
-    CheckVat, Entity, SearchCompaniesHouse, SearchGleif, Standing, VatStatus,
+    CheckVat, CompanyStatus, Entity, SearchCompaniesHouse, SearchGleif, VatStatus,
 };
 use serde_json::{Value, json};
 use wiremock::{
@@ -41,7 +41,7 @@ async fn gleif_is_read_page_by_page_and_a_lapsed_lei_is_still_an_active_company(
     let (found, kept) = ask(&lookups, by_name("!Brindle, Ltd")).await;
     let found = found.unwrap();
     let standings: Vec<_> = found.iter().map(|company| company.value.standing).collect();
-    assert_eq!(standings, [Standing::Active, Standing::Closed]);
+    assert_eq!(standings, [CompanyStatus::Active, CompanyStatus::Closed]);
     assert_eq!(kept.len(), super::MAX_PAGES);
     let brindle = Entity {
         names: vec!["Brindle Ltd".into()],
@@ -117,7 +117,7 @@ async fn a_company_number_is_padded_and_an_unknown_one_is_an_empty_answer() {
     authorised.respond_with(ok(profile)).mount(&server).await;
     let lookups = companies_house(&server).await;
     let found = ask(&lookups, company(Some("sc 1"))).await.0.unwrap();
-    assert_eq!(found[0].value.standing, Standing::StrikeOffProposed);
+    assert_eq!(found[0].value.standing, CompanyStatus::StrikeOffProposed);
     let (unknown, kept) = ask(&lookups, company(Some("2"))).await;
     assert_eq!(unknown, Ok(vec![]));
     assert!(kept[0].query.contains("/company/00000002"));
@@ -134,7 +134,7 @@ async fn a_company_search_reads_on_until_it_finds_the_name_alive() {
     }
     let found = ask(&companies_house(&server).await, company(None)).await.0.unwrap();
     let standings: Vec<_> = found.iter().map(|company| company.value.standing).collect();
-    assert_eq!(standings, [Standing::Closed, Standing::Insolvent]);
+    assert_eq!(standings, [CompanyStatus::Closed, CompanyStatus::Insolvent]);
 }
 
 #[tokio::test]

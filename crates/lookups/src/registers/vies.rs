@@ -3,7 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
+    evidence::Cited,
+    record::Receipts,
     token::ToolError,
     tools::registries::{CheckVat, VatStatus},
 };

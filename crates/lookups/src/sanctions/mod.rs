@@ -13,7 +13,8 @@ mod uk;
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use countersign_domain::{
-    evidence::{Cited, LookupReply, Receipts, Record},
+    evidence::Cited,
+    record::{LookupReply, Receipts, Record},
     token::ToolError,
     tools::registries::{Listing, ScreenSanctions, Screening},
 };

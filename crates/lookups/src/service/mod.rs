@@ -11,7 +11,8 @@ use std::{sync::Arc, time::Duration};
 
 use backon::{ExponentialBuilder, Retryable};
 use countersign_domain::{
-    evidence::{Cited, LookupReply, Receipts, Record},
+    evidence::Cited,
+    record::{LookupReply, Receipts, Record},
     token::ToolError,
 };
 use jiff::Timestamp;

@@ -8,8 +8,8 @@ mod tests;
 use std::{sync::Arc, time::Duration};
 
 use countersign_domain::{
-    evidence::{Receipts, Record},
     host::likeliest_imitations,
+    record::{Receipts, Record},
     token::ToolError,
     tools::domains::Sweep,
 };

@@ -2,10 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use countersign_domain::{
-    evidence::{Cited, Receipts},
-    token::ToolError,
-};
+use countersign_domain::{evidence::Cited, record::Receipts, token::ToolError};
 use countersign_outbound::{Clients, Secret, SecretValue, under};
 use serde::Deserialize;
 use serde_json::json;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
+    evidence::Cited,
+    record::Receipts,
     tools::domains::{Registration, Sweep},
 };
 

@@ -6,7 +6,8 @@ mod tests;
 use std::{num::NonZeroU8, sync::Arc, time::Duration};
 
 use countersign_domain::{
-    evidence::{Cited, Receipts},
+    evidence::Cited,
+    record::Receipts,
     screening::ADVERSE_WORDS,
     token::ToolError,
     tools::registries::{SearchWeb, Topic, WebResult},

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use countersign_agents::extractor::read_picked;
 use countersign_domain::{
-    evidence::Receipts,
+    record::Receipts,
     token::ToolError,
     tools::model::{Answer, AskModel},
 };
