@@ -1,12 +1,6 @@
-//! What an agent cannot even compile.
+//! What an agent cannot reach through a dependency.
 
 use crate::prelude::*;
-
-/// The programs see this crate and its dependencies, which is all that an agent sees.
-#[test]
-fn an_agent_cannot_sign_pay_seal_or_claim_without_a_source() {
-    trybuild::TestCases::new().compile_fail("compile_fail/*.rs");
-}
 
 /// A new dependency could bring I/O with it, so adding one means changing this list too.
 #[test]

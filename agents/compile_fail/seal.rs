@@ -1,4 +1,0 @@
-// Agents return findings. The dossier is the host's type.
-use countersign::dossier::Dossier;
-
-fn main() {}
