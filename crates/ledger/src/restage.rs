@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use countersign_domain::{id::CaseId, signal::Level};
 use countersign_store::{Reader, StoreError, records::Listing};
+use futures_util::future::BoxFuture;
 
 use crate::{
     cases::{Casework, Review},
@@ -20,36 +21,41 @@ impl Writer {
     }
 
     /// To be called after every write to a case.
-    pub(crate) async fn restage(&mut self, case_id: &CaseId) -> Result<Review> {
-        let review = self.review(case_id).await?;
-        self.relist_case(&review.line(), &review.dossier).await?;
+    pub(crate) fn restage<'a>(&'a mut self, case_id: &'a CaseId) -> BoxFuture<'a, Result<Review>> {
+        Box::pin(async move {
+            let review = self.review(case_id).await?;
+            self.relist_case(&review.line(), &review.dossier).await?;
 
-        let stated = Payable::stated_by(self, case_id).await?;
-        let wanted = payable_of(&review, stated.as_ref());
-        match (&stated, &wanted) {
-            _ if stated == wanted => return Ok(review),
-            (_, Some(wanted)) => wanted.save(self).await?,
-            (Some(stated), None) => stated.withdraw(self).await?,
-            (None, None) => {}
-        }
-        if let Some(Payable { debt, .. }) = &stated {
-            self.affects(Affected::Numbered(debt.supplier_id.clone(), debt.number.clone()));
-        }
-        if !Policy::in_force(self).await?.rules.is_empty() {
-            for Payable { debt, .. } in stated.into_iter().chain(wanted) {
-                self.affects(Affected::Signed(Some(debt.supplier_id)));
+            let stated = Payable::stated_by(self, case_id).await?;
+            let wanted = payable_of(&review, stated.as_ref());
+            match (&stated, &wanted) {
+                _ if stated == wanted => return Ok(review),
+                (_, Some(wanted)) => wanted.save(self).await?,
+                (Some(stated), None) => stated.withdraw(self).await?,
+                (None, None) => {}
             }
-        }
-        Ok(review)
+            let contested = wanted.iter().filter(|_| !review.records.rivals.is_empty());
+            for Payable { debt, .. } in stated.iter().chain(contested) {
+                self.affects(Affected::Numbered(debt.supplier_id.clone(), debt.number.clone()));
+            }
+            if !Policy::in_force(self).await?.rules.is_empty() {
+                for Payable { debt, .. } in stated.into_iter().chain(wanted) {
+                    self.affects(Affected::Signed(Some(debt.supplier_id)));
+                }
+            }
+            Ok(review)
+        })
     }
 
-    pub(crate) async fn commit(self) -> Result<()> {
-        self.transaction.commit().await?;
-        // The act is done whatever comes of this, and a case's page puts its line right too.
-        if let Err(error) = self.ledger.follow(self.affected).await {
-            tracing::warn!("could not bring the queue up to date: {error}");
-        }
-        Ok(())
+    pub(crate) fn commit(self) -> BoxFuture<'static, Result<()>> {
+        Box::pin(async move {
+            self.transaction.commit().await?;
+            // The act is done whatever comes of this, and a case's page puts its line right too.
+            if let Err(error) = self.ledger.follow(self.affected).await {
+                tracing::warn!("could not bring the queue up to date: {error}");
+            }
+            Ok(())
+        })
     }
 }
 
@@ -95,7 +101,7 @@ pub(crate) fn is_one_case_alone(refusal: &Refusal) -> bool {
 
 async fn cases_in(reader: &mut Reader, affected: Affected) -> Result<Vec<CaseId>> {
     Ok(match affected {
-        Affected::Case(case_id) => vec![case_id],
+        
         Affected::Undecided(supplier) => reader.undecided_cases(supplier.as_ref()).await?,
         Affected::Numbered(supplier, number) => reader.cases_numbered(&supplier, &number).await?,
         Affected::Signed(supplier) => {
@@ -115,12 +121,15 @@ fn payable_of(review: &Review, stated: Option<&Payable>) -> Option<Payable> {
     if casework.run_id.is_some() {
         return stated.cloned();
     }
-    let is_from_them = review.sender().is_none() || review.sender_is_known();
+    let is_from_them = review.reading.is_bare_file || review.sender_is_known();
     let is_credible = !casework.signatures.is_empty()
         || is_from_them && assessment.level < Level::High && !assessment.doubts_a_value();
+    // A copy that is signed takes the debt over from one that is not, since it may be for more.
+    let records = &review.records;
+    let is_foremost =
+        records.rivals.is_empty() || casework.is_being_signed() && !records.is_rival_signed;
     let is_another = assessment.has_exception()
-        || review.records.rivals.is_empty()
-            && !assessment.open_holds().any(|it| it.needs_exception());
+        || is_foremost && !assessment.open_holds().any(|it| it.needs_exception());
     let is_owed = review.particulars.is_invoice && casework.decision.is_none();
 
     let debt = review.debt().filter(|_| is_owed && is_credible && is_another)?;

@@ -35,6 +35,7 @@ use std::{
 };
 
 use countersign_domain::dossier::Flaw;
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use sqlx::{Any, AnyConnection, AnyPool, Transaction, pool::PoolConnection};
 
@@ -116,18 +117,22 @@ impl Store {
         self.notary.as_deref().ok_or(StoreError::NoKey)
     }
 
-    pub async fn read(&self) -> Result<Reader> {
-        Ok(Reader { link: Link::Pooled(self.readers.acquire().await?), store: self.clone() })
+    pub fn read(&self) -> BoxFuture<'_, Result<Reader>> {
+        Box::pin(async move {
+            Ok(Reader { link: Link::Pooled(self.readers.acquire().await?), store: self.clone() })
+        })
     }
 
-    pub async fn write(&self) -> Result<Writer> {
-        let transaction = match self.engine {
-            // A deferred transaction that reads first can fail to become a writer.
-            Engine::Sqlite => self.writers.begin_with("BEGIN IMMEDIATE").await?,
-            Engine::Postgres => self.writers.begin().await?,
-        };
-        let reader = Reader { link: Link::Transaction(transaction), store: self.clone() };
-        Ok(Writer { reader, events: Vec::new() })
+    pub fn write(&self) -> BoxFuture<'_, Result<Writer>> {
+        Box::pin(async move {
+            let transaction = match self.engine {
+                // A deferred transaction that reads first can fail to become a writer.
+                Engine::Sqlite => self.writers.begin_with("BEGIN IMMEDIATE").await?,
+                Engine::Postgres => self.writers.begin().await?,
+            };
+            let reader = Reader { link: Link::Transaction(transaction), store: self.clone() };
+            Ok(Writer { reader, events: Vec::new() })
+        })
     }
 
     /// Logs something that changes nothing else, such as a refusal.
@@ -218,14 +223,16 @@ impl Writer {
         self.next_number(name).await.map(drop)
     }
 
-    pub async fn commit(mut self) -> Result<()> {
-        // Last, because the end of the log is the one lock that every writer needs.
-        let events = std::mem::take(&mut self.events);
-        self.append_to_log(events).await?;
-        if let Link::Transaction(transaction) = self.reader.link {
-            transaction.commit().await?;
-        }
-        Ok(())
+    pub fn commit(mut self) -> BoxFuture<'static, Result<()>> {
+        Box::pin(async move {
+            // Last, because the end of the log is the one lock that every writer needs.
+            let events = std::mem::take(&mut self.events);
+            self.append_to_log(events).await?;
+            if let Link::Transaction(transaction) = self.reader.link {
+                transaction.commit().await?;
+            }
+            Ok(())
+        })
     }
 }
 

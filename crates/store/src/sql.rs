@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use futures_util::future::BoxFuture;
 use sqlx::{
     Any, AnyConnection, AssertSqlSafe, FromRow,
     any::{AnyArguments, AnyRow},
@@ -112,13 +113,17 @@ impl Sql {
     where
         T: for<'row> FromRow<'row, AnyRow>,
     {
-        let rows = self.into_query().fetch_all(connection).await?;
+        let rows = self.rows(connection).await?;
         Ok(rows.iter().map(T::from_row).collect::<Result<_, _>>()?)
     }
 
+    fn rows(self, connection: &mut AnyConnection) -> BoxFuture<'_, Result<Vec<AnyRow>>> {
+        Box::pin(async move { Ok(self.into_query().fetch_all(connection).await?) })
+    }
+
     /// Returns the number of rows changed.
-    pub async fn execute(self, connection: &mut AnyConnection) -> Result<u64> {
-        Ok(self.into_query().execute(connection).await?.rows_affected())
+    pub fn execute(self, connection: &mut AnyConnection) -> BoxFuture<'_, Result<u64>> {
+        Box::pin(async move { Ok(self.into_query().execute(connection).await?.rows_affected()) })
     }
 
     fn into_query(self) -> Query<'static, Any, AnyArguments> {

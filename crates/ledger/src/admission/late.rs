@@ -17,6 +17,7 @@ use countersign_store::{
     messages::Arrival,
     records::Listing,
 };
+use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 
 use super::admit;
@@ -41,21 +42,27 @@ struct Filed {
 }
 
 impl Ledger {
-    pub(crate) async fn admit_waiting(&self) -> Result<()> {
-        let mut reader = self.read().await?;
-        let (stranded, waiting) =
-            (reader.stranded_jobs().await?, reader.messages_to_admit(MESSAGES_AT_ONCE).await?);
-        drop(reader);
-        for message_id in stranded {
-            let mut writer = self.write().await?;
-            queue_again(&mut writer, &message_id, "its job was put out of every worker's reach")
+    pub(crate) fn admit_waiting(&self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            let mut reader = self.read().await?;
+            let (stranded, waiting) =
+                (reader.stranded_jobs().await?, reader.messages_to_admit(MESSAGES_AT_ONCE).await?);
+            drop(reader);
+            for message_id in stranded {
+                let mut writer = self.write().await?;
+                queue_again(
+                    &mut writer,
+                    &message_id,
+                    "its job was put out of every worker's reach",
+                )
                 .await?;
-            writer.commit().await?;
-        }
-        for message_id in waiting {
-            self.admit_message(&message_id).await?;
-        }
-        Ok(())
+                writer.commit().await?;
+            }
+            for message_id in waiting {
+                self.admit_message(&message_id).await?;
+            }
+            Ok(())
+        })
     }
 
     pub(crate) async fn admit_signed(&self) -> Result<()> {
@@ -67,14 +74,16 @@ impl Ledger {
         Ok(())
     }
 
-    pub(crate) async fn admit_if_waiting(&self, case_id: &CaseId) -> Result<()> {
-        let mut reader = self.read().await?;
-        if reader.get::<Reading>(case_id).await?.is_some() {
-            return Ok(());
-        }
-        let message_id = reader.message_of(case_id).await?.ok_or(Refusal::NotFound("case"))?;
-        drop(reader);
-        self.admit_message(&message_id).await
+    pub(crate) fn admit_if_waiting<'a>(&'a self, case_id: &'a CaseId) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let mut reader = self.read().await?;
+            if reader.get::<Reading>(case_id).await?.is_some() {
+                return Ok(());
+            }
+            let message_id = reader.message_of(case_id).await?.ok_or(Refusal::NotFound("case"))?;
+            drop(reader);
+            self.admit_message(&message_id).await
+        })
     }
 
     async fn admit_message(&self, message_id: &MessageId) -> Result<()> {

@@ -9,6 +9,7 @@ use countersign_store::{
     dossiers::Filing,
     group_commit::{Database, GroupCommit, Write},
 };
+use futures_util::future::BoxFuture;
 
 use crate::{
     cases::{Reading, Review},
@@ -29,10 +30,12 @@ impl Ledger {
     }
 
     /// The case as it stands. One from another machine is admitted first, if it is not yet.
-    pub async fn review(&self, case_id: &CaseId) -> Result<Review> {
-        self.admit_if_waiting(case_id).await?;
-        let (review, affected) = self.current(case_id).await?;
-        self.follow(affected).await.map(|()| review)
+    pub fn review<'a>(&'a self, case_id: &'a CaseId) -> BoxFuture<'a, Result<Review>> {
+        Box::pin(async move {
+            self.admit_if_waiting(case_id).await?;
+            let (review, affected) = self.current(case_id).await?;
+            self.follow(affected).await.map(|()| review)
+        })
     }
 }
 

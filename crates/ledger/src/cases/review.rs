@@ -4,15 +4,16 @@
 use countersign_domain::{
     account::Account,
     dossier::{Dossier, Evidence},
-    evidence::Record,
-    host::{Address, Contacts},
+    host::Address,
     id::CaseId,
     invoice::PastInvoice,
+    record::Record,
     signal::{Level, Signal, Weight, accounts::DIRECT_DEBIT, domain_sentinel::KNOWN_SENDER},
-    supplier::Supplier,
+    supplier::{Contacts, Supplier},
 };
 use countersign_policy::Ruling;
 use countersign_store::{Reader, records::Listing};
+use futures_util::future::BoxFuture;
 
 use super::{
     Answer, Assessment, Casework, Entered, Particulars, Reading, Signature, Standing, Terms,
@@ -51,21 +52,28 @@ pub struct Review {
 
 impl Review {
     /// For a case that has been admitted.
-    pub(crate) async fn of(reader: &mut Reader, ledger: &Ledger, case_id: &CaseId) -> Result<Self> {
-        let mut review = Self::assessed(reader, case_id).await?;
-        // What was released stands, whatever has happened to the supplier or the policy since.
-        if let (Some(_), Some(signed)) =
-            (&review.casework.run_id, review.casework.signatures.first())
-        {
-            review.terms = Some(signed.terms.clone());
-            review.signatures = review.casework.signatures.clone();
-        } else {
-            review.read_terms(reader, ledger).await?;
-        }
-        let is_grave = review.assessment.level == Level::High || review.assessment.has_exception();
-        let least = if is_grave && !ledger.settings.people.single_approver { 2 } else { 1 };
-        review.signatures_needed = review.ruling.signatures().max(least);
-        Ok(review)
+    pub(crate) fn of<'a>(
+        reader: &'a mut Reader,
+        ledger: &'a Ledger,
+        case_id: &'a CaseId,
+    ) -> BoxFuture<'a, Result<Self>> {
+        Box::pin(async move {
+            let mut review = Self::assessed(reader, case_id).await?;
+            // What was released stands, whatever has happened to the supplier or the policy since.
+            if let (Some(_), Some(signed)) =
+                (&review.casework.run_id, review.casework.signatures.first())
+            {
+                review.terms = Some(signed.terms.clone());
+                review.signatures = review.casework.signatures.clone();
+            } else {
+                review.read_terms(reader, ledger).await?;
+            }
+            let is_grave =
+                review.assessment.level == Level::High || review.assessment.has_exception();
+            let least = if is_grave && !ledger.settings.people.single_approver { 2 } else { 1 };
+            review.signatures_needed = review.ruling.signatures().max(least);
+            Ok(review)
+        })
     }
 
     async fn assessed(reader: &mut Reader, case_id: &CaseId) -> Result<Self> {
