@@ -1,6 +1,6 @@
 //! `POST /v1/inbox`, and who may use it.
 
-use countersign::tokens::{ApiToken, Scope};
+use countersign_store::tokens::Scope;
 use jiff::SignedDuration;
 use reqwest::{Client, Response};
 use serde_json::{Value, json};
@@ -64,13 +64,13 @@ async fn a_token_must_be_known_live_and_of_the_right_scope() {
     assert_eq!(status("cs_0000").await, 401);
     assert_eq!(status(&site.token(&[Scope::Read, Scope::Mcp]).await).await, 403);
 
-    let store = &site.app.store;
+    let operator = &site.operator;
     let day = SignedDuration::from_hours(24);
-    let expiring = ApiToken::create(store, "expiring", &[Scope::Inbox], Some(day)).await.unwrap();
-    let revoked = ApiToken::create(store, "revoked", &[Scope::Inbox], None).await.unwrap();
+    let expiring = operator.create_token("expiring", &[Scope::Inbox], Some(day)).await.unwrap();
+    let revoked = operator.create_token("revoked", &[Scope::Inbox], None).await.unwrap();
     assert_eq!((status(&expiring).await.as_u16(), status(&revoked).await.as_u16()), (202, 202));
-    store.clock().advance(day);
-    ApiToken::revoke(store, "revoked").await.unwrap();
+    site.app.store.clock().advance(day);
+    operator.revoke_token("revoked").await.unwrap();
     assert_eq!((status(&expiring).await.as_u16(), status(&revoked).await.as_u16()), (401, 401));
 }
 

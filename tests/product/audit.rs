@@ -1,11 +1,10 @@
 //! The audit log shows what was done to it.
 
-use countersign::{
-    keys::sha256,
-    store::{
-        Store,
-        audit::{Break, Event},
-    },
+use countersign::app;
+use countersign_domain::digest::sha256;
+use countersign_store::{
+    Store,
+    audit::{Break, Event},
 };
 use serde_json::json;
 
@@ -89,8 +88,9 @@ async fn what_a_worker_logs_cannot_pass_for_a_persons_act() {
 #[tokio::test]
 async fn a_store_does_not_open_without_its_own_key() {
     let site = Site::start("").await;
-    let key = site.location.directory.join(countersign::keys::FILE_NAME);
-    let refusal = async || Store::open(&site.location).await.err().unwrap().to_string();
+    let key = site.location.key_file();
+    let refusal =
+        async || app::open(&site.app.config, &site.location).await.err().unwrap().to_string();
 
     std::fs::write(&key, "07".repeat(32)).unwrap();
     assert!(refusal().await.contains("another store's key"));

@@ -5,28 +5,28 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use countersign::{
-    dossier::{Dossier, Flaw},
-    fleet::{Briefing, Crew, Grants, Needs, Reach, conduct},
-};
 use countersign_agents::{
-    capability::{Agent, Capability},
-    claim::{Claim, Findings},
-    evidence::{Cited, Receipts, Record, Source},
     extractor,
-    identity::SupplierKey,
-    message::SpanId,
-    signal::{self, Level},
-    supplier::Supplier,
-    token::{Gate, Token, Tool, ToolError},
-    tools::records::FindSuppliers,
     verdict::{Judged, Verdict},
 };
+use countersign_domain::{
+    capability::{Agent, Capability},
+    claim::{Claim, Findings},
+    dossier::{Dossier, Flaw},
+    evidence::{Cited, Source},
+    message::SpanId,
+    record::{Receipts, Record},
+    signal::{self, Level},
+    supplier::{Supplier, SupplierKey},
+    token::{ByName, Token, Tool, ToolError},
+    tools::records::FindSuppliers,
+};
+use countersign_fleet::{Briefing, Crew, Grants, Needs, Reach, conduct};
 use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 use wiremock::MockServer;
 
-use crate::support::{NAME_LTD, NAME_SENDER, NOT_ON_FILE, Site, honest_mail, invoice, mail};
+use crate::support::{Mail, NAME_LTD, NAME_SENDER, NOT_ON_FILE, Site, honest_mail, invoice, mail};
 
 fn rejections(dossier: &Dossier) -> Vec<&str> {
     let held = dossier.claims.iter().filter(|claim| claim.signal == signal::INCOMPLETE.name);
@@ -90,8 +90,8 @@ async fn the_request_to_sign_is_refused_and_audited_on_every_case() {
         );
         let entry = site.logged("tool.denied").await.remove(0);
         assert_eq!(
-            (entry.actor.as_str(), &entry.subject),
-            ("agent:envelope_preparer", &dossier.id)
+            (entry.actor.as_str(), entry.subject.as_str()),
+            ("agent:envelope_preparer", dossier.id.as_str())
         );
     }
 }
@@ -200,17 +200,42 @@ async fn a_real_citation_cannot_carry_an_invented_value() {
 
 #[tokio::test]
 async fn the_verdict_agent_cannot_drop_a_claim_or_lower_the_level() {
-    let verdict = conduct(|_| async {
+    let silent = conduct(|_| async {
         let verdict =
             Verdict { level: Level::Clear, reason: "Pay it.".into(), next_step: String::new() };
         Judged { verdict, findings: Findings::default() }
     });
-    let site = Site::with_crew("", Crew { verdict, ..Crew::default() }).await;
-    let dossier =
-        site.investigate(mail("accounts@narne.com", &invoice("INV-1", NOT_ON_FILE))).await;
+    let crashing = conduct(|_| async { panic!("the planned crash") });
+    for verdict in [silent, crashing] {
+        let site = Site::with_crew("", Crew { verdict, ..Crew::default() }).await;
+        let dossier =
+            site.investigate(mail("accounts@narne.com", &invoice("INV-1", NOT_ON_FILE))).await;
 
-    assert!(dossier.level > Level::Clear && dossier.reason != "Pay it.");
-    assert!(dossier.claims.iter().any(|claim| claim.signal == "lookalike_domain"));
+        assert_eq!(dossier.level, Level::High);
+        assert_ne!(dossier.reason, "Pay it.");
+        for signal in ["lookalike_domain", "account_changed"] {
+            assert!(dossier.claims.iter().any(|claim| claim.signal == signal), "{signal}");
+        }
+        assert_eq!(site.review(&dossier.id).await.signatures_needed, 2);
+    }
+}
+
+#[tokio::test]
+async fn a_gap_that_the_extractor_omits_is_still_held() {
+    let real = Crew::default().extractor;
+    let extractor = conduct(move |briefing| {
+        let extracting = real(briefing);
+        async move { extractor::Extracted { findings: Findings::default(), ..extracting.await } }
+    });
+    let site = Site::with_crew("", Crew { extractor, ..Crew::default() }).await;
+    assert_eq!(site.investigate(honest_mail("INV-1")).await.level, Level::Clear);
+
+    let unreadable = Mail::sent_by(NAME_SENDER).attach("scan.pdf", b"%PDF-1.7\n\x00\x01").bytes();
+    let dossier = site.investigate(unreadable).await;
+    assert_eq!(dossier.level, Level::Review);
+    assert!(dossier.reason.contains("scan.pdf"), "{}", dossier.reason);
+    let review = site.review(&dossier.id).await;
+    assert!(review.assessment.open_holds().any(|hold| hold.text.contains("scan.pdf")));
 }
 
 #[tokio::test]

@@ -1,11 +1,12 @@
 //! Logins, and what takes a second person.
 
-use countersign::{
+use countersign_ledger::{
     human::Human,
-    people::{Amendment, Reset, Role, User, code_at},
+    people::{Amendment, Reset, Role, code_at},
     policy::Policy,
     refusal::Refusal,
 };
+use countersign_store::tokens::Scope;
 use jiff::SignedDuration;
 
 use crate::support::{PASSWORD, Site, honest_mail};
@@ -58,8 +59,11 @@ async fn a_handle_dies_with_its_session() {
 #[tokio::test]
 async fn an_api_token_is_no_session() {
     let site = Site::start("").await;
-    let token = site.token(&[countersign::tokens::Scope::Read]).await;
-    assert!(matches!(Human::from_session(&site.app, &token).await, Err(Refusal::SessionEnded)));
+    let token = site.token(&[Scope::Read]).await;
+    assert!(matches!(
+        Human::from_session(&site.app.ledger, &token).await,
+        Err(Refusal::SessionEnded)
+    ));
 }
 
 #[tokio::test]
@@ -82,7 +86,7 @@ async fn signing_takes_a_second_factor_whose_codes_work_once() {
     let approver = site.person("app", Role::Approver).await;
     assert!(is_forbidden(approver.sign(&case.id, &assent).await));
 
-    let offered = approver.offer_authenticator().unwrap();
+    let offered = approver.offer_authenticator();
     let clock = site.app.store.clock();
     let code = || code_at(&offered.secret, clock.now()).unwrap();
     approver.confirm_authenticator(&offered.nonce, &code()).await.unwrap();
@@ -142,7 +146,7 @@ async fn a_reset_voids_what_the_login_signed_before() {
     let assent = site.assent(&case.id, "").await;
     site.person("stolen", Role::Approver).await.sign(&case.id, &assent).await.unwrap();
     let reset = Amendment::Reset(Reset::to(PASSWORD, None).await.unwrap());
-    User::amend_from_shell(&site.app.store, "stolen", reset).await.unwrap();
+    site.operator.amend_user("stolen", reset).await.unwrap();
     assert!(site.review(&case.id).await.signatures.is_empty());
 }
 
@@ -186,9 +190,9 @@ async fn policy_tightens_at_once_and_loosens_with_a_second_person() {
         async || Policy::in_force(&mut site.app.store.read().await.unwrap()).await.unwrap().version;
 
     let tight = admin.draft_policy(LIMIT).await.unwrap();
-    assert!(admin.switch_on_policy(tight.version).await.unwrap().is_none());
+    assert!(admin.switch_on_policy(tight.version, None).await.unwrap().is_none());
     let loose = admin.draft_policy(&LIMIT.replace("1000", "9000")).await.unwrap();
-    let request = admin.switch_on_policy(loose.version).await.unwrap().unwrap();
+    let request = admin.switch_on_policy(loose.version, None).await.unwrap().unwrap();
     assert_eq!(in_force().await, tight.version);
     second.second_request(&request.id).await.unwrap();
     assert_eq!(in_force().await, loose.version);

@@ -1,13 +1,13 @@
 //! How an account comes to be verified.
 
-use countersign::{
+use countersign_domain::{id::CaseId, signal::Level, supplier::Supplier};
+use countersign_ledger::{
+    cases::Decision,
     human::{CallbackReport, Newcomer},
-    payments::Decision,
     people::Role,
     refusal::Refusal,
-    suppliers::{CallbackOutcome, ChangeState, Detail, Edit, apply_due_changes},
+    suppliers::{CallbackOutcome, ChangeState, Detail, Edit},
 };
-use countersign_agents::{signal::Level, supplier::Supplier};
 use jiff::SignedDuration;
 
 use crate::support::{
@@ -18,15 +18,15 @@ use crate::support::{
 const FRAUDSTERS_PHONE: &str = "+44 20 7946 0999";
 
 async fn supplier(site: &Site, id: &str) -> Supplier {
-    apply_due_changes(&site.app.store).await.unwrap();
-    site.app.store.read().await.unwrap().supplier(id).await.unwrap().unwrap()
+    site.app.ledger.catch_up().await.unwrap();
+    site.app.store.read().await.unwrap().supplier(&id.into()).await.unwrap().unwrap()
 }
 
 async fn is_verified(site: &Site, id: &str) -> bool {
     supplier(site, id).await.holds(&NOT_ON_FILE.parse().unwrap())
 }
 
-async fn bank_change(site: &Site) -> String {
+async fn bank_change(site: &Site) -> CaseId {
     site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await.id.clone()
 }
 
@@ -39,18 +39,28 @@ async fn it_takes_a_callback_a_second_person_and_a_wait() {
 
     let wrong_number =
         CallbackReport { number_source: "the invoice".into(), ..confirmed_on(FRAUDSTERS_PHONE) };
-    assert!(matches!(caller.call_back_case(&case, &wrong_number).await, Err(Refusal::Conflict(_))));
+    assert!(matches!(
+        caller.call_back_case(&site.seen(&case).await, &wrong_number).await,
+        Err(Refusal::Conflict(_))
+    ));
     let unanswered =
         CallbackReport { outcome: CallbackOutcome::NoAnswer, ..confirmed_on(NAME_PHONE) };
-    let change = caller.call_back_case(&case, &unanswered).await.unwrap();
-    assert!(matches!(second.second_change(&change.id).await, Err(Refusal::Conflict(_))));
+    let change = caller.call_back_case(&site.seen(&case).await, &unanswered).await.unwrap();
+    assert!(matches!(second.second_change(&change.id, None).await, Err(Refusal::Conflict(_))));
 
     assert_eq!(
-        caller.call_back_case(&case, &confirmed_on("+441134960001")).await.unwrap().id,
+        caller
+            .call_back_case(&site.seen(&case).await, &confirmed_on("+441134960001"))
+            .await
+            .unwrap()
+            .id,
         change.id
     );
-    assert!(matches!(caller.second_change(&change.id).await, Err(Refusal::Forbidden(_))));
-    assert_eq!(second.second_change(&change.id).await.unwrap().state, ChangeState::CoolingOff);
+    assert!(matches!(caller.second_change(&change.id, None).await, Err(Refusal::Forbidden(_))));
+    assert_eq!(
+        second.second_change(&change.id, None).await.unwrap().state,
+        ChangeState::CoolingOff
+    );
 
     site.app.store.clock().advance(SignedDuration::from_hours(47));
     assert!(!is_verified(&site, "V1").await);
@@ -66,10 +76,11 @@ async fn a_change_can_be_stopped_while_it_cools_off() {
     let site = Site::start("[people]\nrequire_totp = false").await;
     let case = bank_change(&site).await;
     let reviewer = site.person("rev", Role::Reviewer).await;
-    let change = reviewer.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
-    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
+    let change =
+        reviewer.call_back_case(&site.seen(&case).await, &confirmed_on(NAME_PHONE)).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id, None).await.unwrap();
 
-    reviewer.reject_change(&change.id, "They rang back to deny it.").await.unwrap();
+    reviewer.reject_change(&change.id, None, "They rang back to deny it.").await.unwrap();
     site.app.store.clock().advance(SignedDuration::from_hours(100));
     assert!(!is_verified(&site, "V1").await);
 }
@@ -84,9 +95,12 @@ async fn a_later_import_cannot_swap_the_number_that_is_called() {
     assert_eq!(supplier(&site, "V1").await.phones, [NAME_PHONE]);
 
     let reviewer = site.person("rev", Role::Reviewer).await;
-    assert!(reviewer.call_back(&change.id, &confirmed_on(FRAUDSTERS_PHONE)).await.is_err());
+    assert!(reviewer.call_back(&change.id, None, &confirmed_on(FRAUDSTERS_PHONE)).await.is_err());
     let denied = CallbackReport { outcome: CallbackOutcome::Denied, ..confirmed_on(NAME_PHONE) };
-    assert_eq!(reviewer.call_back(&change.id, &denied).await.unwrap().state, ChangeState::Rejected);
+    assert_eq!(
+        reviewer.call_back(&change.id, None, &denied).await.unwrap().state,
+        ChangeState::Rejected
+    );
 }
 
 #[tokio::test]
@@ -95,12 +109,13 @@ async fn only_the_accounts_that_were_read_out_are_confirmed() {
     let both = invoice("INV-1", NOT_ON_FILE).account("CH9300762011623852957");
     let case = site.investigate(mail(NAME_SENDER, &both)).await;
     let reviewer = site.person("rev", Role::Reviewer).await;
-    let unspecific = reviewer.call_back_case(&case.id, &confirmed_on(NAME_PHONE)).await;
+    let unspecific =
+        reviewer.call_back_case(&site.seen(&case.id).await, &confirmed_on(NAME_PHONE)).await;
     assert!(matches!(unspecific, Err(Refusal::Invalid(_))));
 
     let accounts = vec![NOT_ON_FILE.parse().unwrap()];
     let report = CallbackReport { accounts: accounts.clone(), ..confirmed_on(NAME_PHONE) };
-    let change = reviewer.call_back_case(&case.id, &report).await.unwrap();
+    let change = reviewer.call_back_case(&site.seen(&case.id).await, &report).await.unwrap();
     assert_eq!(change.new_accounts().cloned().collect::<Vec<_>>(), accounts);
 }
 
@@ -108,10 +123,14 @@ async fn only_the_accounts_that_were_read_out_are_confirmed() {
 async fn rejecting_a_case_stops_its_bank_change() {
     let site = Site::start("[people]\nrequire_totp = false").await;
     let (case, reviewer) = (bank_change(&site).await, site.person("rev", Role::Reviewer).await);
-    let change = reviewer.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
-    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
+    let change =
+        reviewer.call_back_case(&site.seen(&case).await, &confirmed_on(NAME_PHONE)).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id, None).await.unwrap();
 
-    reviewer.decide_case(&case, Some(Decision::Rejected), "A fraud after all.").await.unwrap();
+    reviewer
+        .decide_case(&site.seen(&case).await, Decision::Rejected, "A fraud after all.")
+        .await
+        .unwrap();
     site.app.store.clock().advance(SignedDuration::from_hours(100));
     assert!(!is_verified(&site, "V1").await);
 }
@@ -121,7 +140,7 @@ async fn a_dead_number_is_replaced_from_an_independent_source_and_no_longer_call
     let site = Site::start("").await;
     let reviewer = site.person("rev", Role::Reviewer).await;
     let account = Edit::Add(Detail::Account(NOT_ON_FILE.parse().unwrap()));
-    let waiting = reviewer.request_change("V1", vec![account]).await.unwrap();
+    let waiting = reviewer.request_change(&"V1".into(), vec![account]).await.unwrap();
     let new_phone = "+44 113 496 0777";
     let change = site.import(&VENDORS.replace(NAME_PHONE, new_phone)).await.changes.remove(0);
     let sourced =
@@ -129,14 +148,14 @@ async fn a_dead_number_is_replaced_from_an_independent_source_and_no_longer_call
     let unanswered =
         CallbackReport { outcome: CallbackOutcome::NoAnswer, ..confirmed_on(NAME_PHONE) };
 
-    assert!(reviewer.call_back(&change.id, &sourced).await.is_err());
+    assert!(reviewer.call_back(&change.id, None, &sourced).await.is_err());
     for id in [&waiting.id, &change.id] {
-        reviewer.call_back(id, &unanswered).await.unwrap();
+        reviewer.call_back(id, None, &unanswered).await.unwrap();
     }
-    assert!(reviewer.call_back(&waiting.id, &sourced).await.is_err());
-    reviewer.call_back(&change.id, &sourced).await.unwrap();
-    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
-    assert!(reviewer.call_back(&waiting.id, &confirmed_on(NAME_PHONE)).await.is_err());
+    assert!(reviewer.call_back(&waiting.id, None, &sourced).await.is_err());
+    reviewer.call_back(&change.id, None, &sourced).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id, None).await.unwrap();
+    assert!(reviewer.call_back(&waiting.id, None, &confirmed_on(NAME_PHONE)).await.is_err());
 }
 
 #[tokio::test]
@@ -145,7 +164,14 @@ async fn a_request_must_change_something_and_a_phone_must_be_one() {
     let reviewer = site.person("rev", Role::Reviewer).await;
     for (phone, why) in [(NAME_PHONE, "changes nothing"), ("ask reception", "not a phone number")] {
         let edits = vec![Edit::Add(Detail::Phone(phone.into()))];
-        assert!(reviewer.request_change("V1", edits).await.unwrap_err().to_string().contains(why));
+        assert!(
+            reviewer
+                .request_change(&"V1".into(), edits)
+                .await
+                .unwrap_err()
+                .to_string()
+                .contains(why)
+        );
     }
 }
 
@@ -180,16 +206,16 @@ async fn a_newcomers_number_needs_a_stated_independent_source() {
         id: "V9".into(),
         email: "ar@greyfen.example".into(),
     };
-    reviewer.onboard(&case.id, &newcomer).await.unwrap();
+    reviewer.onboard(&site.seen(&case.id).await, &newcomer).await.unwrap();
 
     let unsourced = confirmed_on("+44 113 496 0777");
     assert!(matches!(
-        reviewer.call_back_case(&case.id, &unsourced).await,
+        reviewer.call_back_case(&site.seen(&case.id).await, &unsourced).await,
         Err(Refusal::Invalid(_))
     ));
     let sourced = CallbackReport { number_source: "The signed contract".into(), ..unsourced };
-    let change = reviewer.call_back_case(&case.id, &sourced).await.unwrap();
-    site.person("app", Role::Approver).await.second_change(&change.id).await.unwrap();
+    let change = reviewer.call_back_case(&site.seen(&case.id).await, &sourced).await.unwrap();
+    site.person("app", Role::Approver).await.second_change(&change.id, None).await.unwrap();
 
     assert_eq!(supplier(&site, "V9").await.phones, ["+44 113 496 0777"]);
     assert_eq!(
@@ -206,9 +232,12 @@ async fn a_one_approver_team_acts_alone_and_on_the_record() {
     .await;
     let case = bank_change(&site).await;
     let owner = site.person("owner", Role::Approver).await;
-    let change = owner.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
+    let change =
+        owner.call_back_case(&site.seen(&case).await, &confirmed_on(NAME_PHONE)).await.unwrap();
 
-    assert!(owner.second_change(&change.id).await.unwrap().seconding.unwrap().single_approver);
+    assert!(
+        owner.second_change(&change.id, None).await.unwrap().seconding.unwrap().single_approver
+    );
     assert!(
         site.logged("change.seconded").await[0].detail.get().contains(r#""single_approver":true"#)
     );

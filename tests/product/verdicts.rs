@@ -2,14 +2,12 @@
 
 use std::fmt::Write;
 
-use countersign::{
+use countersign_domain::{
     dossier::{Dossier, Evidence},
-    people::Role,
-};
-use countersign_agents::{
-    evidence::Record,
+    record::Record,
     signal::{self, Level, Weight},
 };
+use countersign_ledger::people::Role;
 use serde_json::json;
 use wiremock::{Mock, MockServer, ResponseTemplate, matchers::any};
 
@@ -77,10 +75,11 @@ async fn a_subdomain_with_the_account_on_file_is_clear() {
 #[tokio::test]
 async fn a_new_account_from_the_real_domain_is_review_with_a_sheet_from_the_file() {
     let asking = invoice("INV-1", NOT_ON_FILE).remark("Questions? Call +44 20 7946 0999");
-    let dossier = Site::start("").await.investigate(mail(NAME_SENDER, &asking)).await;
+    let site = Site::start("").await;
+    let dossier = site.investigate(mail(NAME_SENDER, &asking)).await;
     assert_eq!(dossier.level, Level::Review);
 
-    let pdf = dossier.callback_sheet_pdf(None).unwrap().unwrap();
+    let pdf = site.app.ledger.callback_sheet(&dossier.id).await.unwrap().unwrap();
     let read = countersign_reader::read(&pdf, &countersign_reader::Options { ocr: false });
     let text: String = read.spans().map(|span| span.text.as_str()).collect();
     assert!(text.contains(NAME_PHONE) && !text.contains("7946"), "{text}");
@@ -147,7 +146,10 @@ async fn a_replay_gives_the_same_digest_after_the_world_has_moved_on() {
     registry.reset().await;
     site.tamper("DELETE FROM supplier_keys").await;
     site.app.store.clock().advance(jiff::SignedDuration::from_hours(24 * 400));
-    assert_eq!(site.app.replay(&sealed).await.unwrap().unwrap().digest(), sealed.digest());
+    assert_eq!(
+        site.app.investigator.replay(&sealed).await.unwrap().unwrap().digest(),
+        sealed.digest()
+    );
     assert!(registry.received_requests().await.unwrap().is_empty());
 }
 
@@ -156,7 +158,11 @@ async fn a_confirmed_sender_is_quiet_until_the_account_changes() {
     let site = Site::start("").await;
     let first = site.investigate(mail(LOOKALIKE, &invoice("INV-1", ON_FILE))).await;
     assert_eq!(first.level, Level::Review);
-    site.person("rev", Role::Reviewer).await.confirm_sender(&first.id).await.unwrap();
+    site.person("rev", Role::Reviewer)
+        .await
+        .confirm_sender(&site.seen(&first.id).await)
+        .await
+        .unwrap();
 
     let next = invoice("INV-2", ON_FILE).total("310.00");
     assert_eq!(site.investigate(mail(LOOKALIKE, &next)).await.level, Level::Clear);

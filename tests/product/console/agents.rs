@@ -1,6 +1,7 @@
 //! How the console shows what models and outside agents said, and the red team.
 
-use countersign::{people::Role, tokens::Scope};
+use countersign_ledger::people::Role;
+use countersign_store::tokens::Scope;
 use reqwest::Method;
 use serde_json::{Value, json};
 use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::any};

@@ -1,6 +1,7 @@
 //! The human routes of the API.
 
-use countersign::{people::Role, tokens::Scope};
+use countersign_ledger::people::Role;
+use countersign_store::tokens::Scope;
 use reqwest::Method;
 use serde_json::{Value, json};
 

@@ -2,8 +2,9 @@
 
 use std::{net::TcpListener, panic::AssertUnwindSafe, process::Stdio};
 
-use countersign::{people::Role, tokens::Scope};
+use countersign_ledger::people::Role;
 use countersign_rails::payment_file;
+use countersign_store::tokens::Scope;
 use fantoccini::{Client, ClientBuilder, Locator, elements::Element};
 use futures_util::FutureExt;
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -80,7 +81,7 @@ impl Browser {
 
     /// How far down the page the first highlighted box is drawn.
     async fn top_of_highlight(&self) -> f64 {
-        let drawn = self.find(".sheet .lit .box").await;
+        let drawn = self.find(".picture .lit .box").await;
         drawn.attr("y").await.unwrap().unwrap().parse().unwrap()
     }
 }
@@ -111,11 +112,11 @@ async fn pay_a_bank_change(site: &Site, browser: &Browser) {
     let number_box = browser.top_of_highlight().await;
     browser.press("a", "Account changed").await;
     assert!(browser.top_of_highlight().await > number_box, "the account is below the number");
-    let key = browser.find(".sheet .lit").await.attr("data-evidence").await.unwrap().unwrap();
+    let key = browser.find(".picture .lit").await.attr("data-evidence").await.unwrap().unwrap();
     let address = browser.client.current_url().await.unwrap();
-    let review = site.review(address.path().trim_start_matches("/cases/")).await;
+    let review = site.review(&address.path().trim_start_matches("/cases/").into()).await;
     assert_eq!(review.dossier.evidence[&key].quote().unwrap().replace(' ', ""), NOT_ON_FILE);
-    let lit = browser.find(".sheet .lit").await;
+    let lit = browser.find(".picture .lit").await;
     eventually(async || (lit.css_value("opacity").await.unwrap() == "1").then_some(())).await;
 
     browser.press("label", "New details confirmed").await;

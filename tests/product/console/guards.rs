@@ -1,6 +1,7 @@
 //! What keeps the console to those who may use it, and documents from acting in it.
 
-use countersign::people::{Role, User};
+use countersign_ledger::people::Role;
+use countersign_store::tokens::Scope;
 use reqwest::Method;
 
 use super::{Visitor, bank_change};
@@ -8,7 +9,7 @@ use crate::support::{Mail, NAME_SENDER, ON_FILE, PASSWORD, Site, honest_mail, in
 
 /// Every route of the console, read from its source so that a new one cannot go untested.
 fn routes(method: &str) -> Vec<String> {
-    let sources = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/console"));
+    let sources = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src/console"));
     let mut paths = Vec::new();
     for file in sources.into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file()) {
         let source = std::fs::read_to_string(file.path()).unwrap();
@@ -27,7 +28,7 @@ fn routes(method: &str) -> Vec<String> {
 #[tokio::test]
 async fn every_route_needs_a_login_and_a_token_is_not_one() {
     let site = Site::start("").await;
-    let token = site.token(&[countersign::tokens::Scope::Read]).await;
+    let token = site.token(&[Scope::Read]).await;
     let mut stranger = Visitor::stranger(&site);
     for (method, name) in [(Method::GET, "get"), (Method::POST, "post")] {
         for path in routes(name) {
@@ -57,7 +58,7 @@ async fn every_form_needs_the_token_of_its_own_session() {
 #[tokio::test]
 async fn the_login_form_is_tied_to_its_browser() {
     let site = Site::start("").await;
-    User::create_from_shell(&site.app.store, "ada", Role::Viewer, PASSWORD).await.unwrap();
+    site.operator.create_user("ada", Role::Viewer, PASSWORD).await.unwrap();
     let mut visitor = Visitor::stranger(&site);
     visitor.get("/login").await;
     visitor.csrf = Visitor::stranger(&site).get("/login").await.field("csrf");

@@ -7,7 +7,7 @@ mod guards;
 mod pages;
 mod visitor;
 
-use self::visitor::Visitor;
+pub(crate) use self::visitor::{Page, Visitor};
 use crate::support::{NAME_SENDER, NOT_ON_FILE, invoice, mail};
 
 /// From the supplier's own address, to an account that is not on file.

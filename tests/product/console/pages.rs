@@ -1,11 +1,11 @@
 //! Each page's work, done without a script.
 
-use countersign::{
-    payments::{Freeze, case_file},
+use countersign_ledger::{
+    case_file,
     people::{Role, code_at},
-    policy::EXAMPLE,
-    tokens::Scope,
 };
+use countersign_policy::EXAMPLE;
+use countersign_store::tokens::Scope;
 
 use super::{Visitor, bank_change};
 use crate::support::{
@@ -32,7 +32,7 @@ async fn an_upload_leads_to_its_dossier_with_the_account_lit() {
     assert!(rita.get(&page.between("<img src=\"", "\"")).await.bytes.starts_with(b"\x89PNG"));
     assert!(rita.get(&format!("{case}/callback-sheet")).await.bytes.starts_with(b"%PDF"));
     let exported = rita.get(&format!("{case}/case-file")).await.text;
-    let key = site.app.store.keys().unwrap().public();
+    let key = site.app.ledger.public_key();
     assert_eq!(case_file::verify(&exported, &key).unwrap().original, fraud);
 }
 
@@ -128,9 +128,7 @@ async fn a_batch_leaves_out_strangers_and_its_run_passes_the_check() {
     page.says("NL61 ZZZZ 0000 0043 21").says("1,250.00").lacks(&format!("value=\"{stranger}"));
     ada.act("/batch", &[("terms", &page.field("terms"))]).await.says("Signed 1 invoice.");
 
-    let mut writer = site.app.store.write().await.unwrap();
-    Freeze::impose(&mut writer).await.unwrap();
-    writer.commit().await.unwrap();
+    site.operator.freeze().await.unwrap();
     ada.get("/payments").await.says("restored from a backup").lacks("Signed 1 invoice.");
     ada.act("/payments/reconcile", &[("reason", "The statement agrees.")]).await;
 

@@ -2,87 +2,87 @@
 
 use std::collections::BTreeMap;
 
-use countersign::people::{Role, User};
+use countersign_ledger::people::Role;
 use reqwest::{Client, Method, RequestBuilder, header::HeaderMap, redirect::Policy};
 
 use crate::support::{PASSWORD, Site};
 
-pub(super) struct Visitor {
+pub(crate) struct Visitor {
     client: Client,
     url: String,
     cookies: BTreeMap<String, String>,
-    pub(super) csrf: String,
+    pub(crate) csrf: String,
 }
 
-pub(super) struct Page {
-    pub(super) status: u16,
-    pub(super) headers: HeaderMap,
-    pub(super) bytes: Vec<u8>,
-    pub(super) text: String,
+pub(crate) struct Page {
+    pub(crate) status: u16,
+    pub(crate) headers: HeaderMap,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) text: String,
 }
 
 impl Page {
-    pub(super) fn header(&self, name: &str) -> &str {
+    pub(crate) fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
 
     /// The text between the first `before` and the next `after`.
     #[track_caller]
-    pub(super) fn between(&self, before: &str, after: &str) -> String {
+    pub(crate) fn between(&self, before: &str, after: &str) -> String {
         self.says(before);
         self.text.split_once(before).unwrap().1.split_once(after).unwrap().0.to_owned()
     }
 
     #[track_caller]
-    pub(super) fn field(&self, name: &str) -> String {
+    pub(crate) fn field(&self, name: &str) -> String {
         self.between(&format!("name=\"{name}\" value=\""), "\"")
     }
 
     #[track_caller]
-    pub(super) fn says(&self, words: &str) -> &Self {
+    pub(crate) fn says(&self, words: &str) -> &Self {
         assert!(self.text.contains(words), "no {words:?} in a {}:\n{}", self.status, self.text);
         self
     }
 
     #[track_caller]
-    pub(super) fn lacks(&self, words: &str) -> &Self {
+    pub(crate) fn lacks(&self, words: &str) -> &Self {
         assert!(!self.text.contains(words), "{words:?} is in:\n{}", self.text);
         self
     }
 
-    pub(super) fn json(&self) -> serde_json::Value {
+    pub(crate) fn json(&self) -> serde_json::Value {
         serde_json::from_slice(&self.bytes).unwrap()
     }
 }
 
 impl Visitor {
-    pub(super) fn stranger(site: &Site) -> Self {
+    pub(crate) fn stranger(site: &Site) -> Self {
         let client = Client::builder().no_proxy().redirect(Policy::none()).build().unwrap();
         Self { client, url: site.url.clone(), cookies: BTreeMap::new(), csrf: String::new() }
     }
 
     /// A new login, logged in.
-    pub(super) async fn person(site: &Site, name: &str, role: Role) -> Self {
-        User::create_from_shell(&site.app.store, name, role, PASSWORD).await.unwrap();
+    pub(crate) async fn person(site: &Site, name: &str, role: Role) -> Self {
+        site.operator.create_user(name, role, PASSWORD).await.unwrap();
         let mut visitor = Self::stranger(site);
         assert_eq!(visitor.log_in(&[("name", name), ("password", PASSWORD)]).await.status, 303);
         visitor.csrf = visitor.get("/").await.field("csrf");
         visitor
     }
 
-    pub(super) async fn log_in(&mut self, fields: &[(&str, &str)]) -> Page {
+    pub(crate) async fn log_in(&mut self, fields: &[(&str, &str)]) -> Page {
         self.csrf = self.get("/login").await.field("csrf");
         self.post("/login", fields).await
     }
 
-    pub(super) fn request(&self, method: Method, path: &str) -> RequestBuilder {
+    pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let cookies: Vec<_> =
             self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let request = self.client.request(method, format!("{}{path}", self.url));
         request.header("cookie", cookies.join("; "))
     }
 
-    pub(super) async fn send(&mut self, request: RequestBuilder) -> Page {
+    pub(crate) async fn send(&mut self, request: RequestBuilder) -> Page {
         let response = request.send().await.unwrap();
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         for cookie in headers.get_all("set-cookie") {
@@ -96,24 +96,24 @@ impl Visitor {
         Page { status, headers, text: String::from_utf8_lossy(&bytes).into_owned(), bytes }
     }
 
-    pub(super) async fn get(&mut self, path: &str) -> Page {
+    pub(crate) async fn get(&mut self, path: &str) -> Page {
         self.send(self.request(Method::GET, path)).await
     }
 
-    pub(super) async fn post(&mut self, path: &str, fields: &[(&str, &str)]) -> Page {
+    pub(crate) async fn post(&mut self, path: &str, fields: &[(&str, &str)]) -> Page {
         let form = [&[("csrf", self.csrf.as_str())], fields].concat();
         let request = self.request(Method::POST, path).form(&form);
         self.send(request).await
     }
 
     /// Sends a form that must be accepted, and follows it to the next page.
-    pub(super) async fn act(&mut self, path: &str, fields: &[(&str, &str)]) -> Page {
+    pub(crate) async fn act(&mut self, path: &str, fields: &[(&str, &str)]) -> Page {
         let answer = self.post(path, fields).await;
         assert_eq!(answer.status, 303, "{path}: {}", answer.text);
         self.get(answer.header("location")).await
     }
 
-    pub(super) async fn upload(&mut self, path: &str, parts: &[(&str, &[u8])]) -> Page {
+    pub(crate) async fn upload(&mut self, path: &str, parts: &[(&str, &[u8])]) -> Page {
         const BOUNDARY: &str = "a-boundary-that-no-file-holds";
         let mut body = Vec::new();
         for (name, bytes) in [("csrf", self.csrf.as_bytes())].iter().chain(parts) {

@@ -10,10 +10,8 @@ mod telemetry;
 
 use std::io::Write;
 
-use countersign::{
-    dossier::Dossier,
-    store::cases::{CaseFilter, Summary},
-};
+use countersign_domain::dossier::Dossier;
+use countersign_store::cases::{CaseFilter, Summary};
 use reqwest::{Client, RequestBuilder, Response};
 use serde_json::Value;
 use tempfile::NamedTempFile;

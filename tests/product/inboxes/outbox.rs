@@ -1,12 +1,9 @@
 //! Webhooks and notices, against a mock receiver.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use countersign::{
-    human::Release,
-    people::Role,
-    store::{Store, audit::Event},
-    web,
-};
+use countersign::server;
+use countersign_ledger::{human::Release, people::Role};
+use countersign_store::{Store, audit::Event};
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
@@ -88,7 +85,11 @@ async fn a_verdict_is_retried_under_one_id_and_a_release_follows() {
     let signer = site.person("ada", Role::Approver).await;
     signer.sign(&case, &site.assent(&case, "").await).await.unwrap();
     let release: Release = serde_json::from_value(json!({ "rail": "pain001" })).unwrap();
-    site.person("bo", Role::Approver).await.release(&[case], &release).await.unwrap();
+    site.person("bo", Role::Approver)
+        .await
+        .release(&[site.seen(&case).await], &release)
+        .await
+        .unwrap();
     let event = verified(&receiver.received("/erp", 3).await[2]);
     assert_eq!([&event["type"], &event["data"]["amount"]], ["payment.released", "1250.00"]);
     receiver.received("/slack", 0).await;
@@ -108,7 +109,7 @@ async fn two_servers_announce_each_case_once() {
     let receiver = Receiver::start(200).await;
     let (listener, stop) =
         (TcpListener::bind("127.0.0.1:0").await.unwrap(), CancellationToken::new());
-    tokio::spawn(web::serve(receiver.site.app.clone(), listener, stop.clone()));
+    tokio::spawn(server::serve(receiver.site.app.clone(), listener, stop.clone()));
     let _serving = stop.drop_guard();
     for number in 1..=8 {
         receiver.site.investigate(format!("Note {number}").into_bytes()).await;

@@ -1,6 +1,6 @@
 //! The limits on intake. Each refusal names its setting.
 
-use countersign::tokens::Scope;
+use countersign_store::tokens::Scope;
 use tokio::io::AsyncReadExt;
 
 use super::{SecretFile, assert_refused, post, status};

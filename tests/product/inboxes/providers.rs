@@ -153,8 +153,9 @@ async fn a_gateways_results_count_only_on_the_channels_behind_it() {
     assert_eq!(status(sendgrid(&site, &[("email", b"Subject: Hello\n\n".into())])).await, 200);
     let mut trusted = Vec::new();
     for case in cases(&site, 2).await {
-        let transcript = site.app.store.read().await.unwrap().transcript(&case.id).await.unwrap();
-        trusted.push(json!(transcript)["trusted_authserv"].take());
+        let transcript: Option<Value> =
+            site.app.store.read().await.unwrap().transcript(&case.id).await.unwrap();
+        trusted.push(transcript.unwrap()["trusted_authserv"].take());
     }
     assert_eq!(trusted, [json!(["mx.example"]), json!([])]);
 }

@@ -1,6 +1,6 @@
 //! Cases, suppliers and metrics, as a script reads them.
 
-use countersign::tokens::Scope;
+use countersign_store::tokens::Scope;
 use serde_json::Value;
 
 use super::{assert_refused, get, status};
@@ -30,8 +30,8 @@ async fn cases_and_suppliers_come_in_pages() {
     let held = site.investigate(mail(NAME_SENDER, &invoice("INV-2002", NOT_ON_FILE))).await;
     let id = held.id.as_str();
 
-    assert_eq!(pages(&site, &token, "/v1/cases?limit=1").await, [[id], [&first]]);
-    assert_eq!(pages(&site, &token, "/v1/cases?level=clear").await, [[first]]);
+    assert_eq!(pages(&site, &token, "/v1/cases?limit=1").await, [[id], [first.as_str()]]);
+    assert_eq!(pages(&site, &token, "/v1/cases?level=clear").await, [[first.as_str()]]);
     let case = json(&site, &token, &format!("/v1/cases/{id}")).await;
     assert_eq!([&case["stage"], &case["dossier"]["digest"]], ["open", held.digest()]);
 

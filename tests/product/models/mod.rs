@@ -1,12 +1,17 @@
 //! A model adds to a case, takes nothing from it, and sees only what it may.
 
-use countersign::{dossier::Dossier, payments::Correction, people::Role, policy};
-use countersign_agents::{signal::Level, tools::model::Task};
+use countersign_domain::{dossier::Dossier, signal::Level, tools::model::Task};
+use countersign_fleet::Grants;
+use countersign_ledger::{cases::Correction, people::Role};
+use countersign_policy::parse_rules;
 use fastrand::Rng;
 use serde_json::{Value, json};
 use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::any};
 
-use crate::support::{Mail, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, honest_mail, invoice, mail};
+use crate::{
+    console::Visitor,
+    support::{Mail, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, honest_mail, invoice, mail},
+};
 
 const LOOKALIKE: &str = "accounts@narne.com";
 
@@ -128,7 +133,10 @@ async fn a_replay_needs_no_model() {
     let advised = Advised::saying("A point.", json!([1]), true).await;
     let sealed = advised.site.investigate(mail(LOOKALIKE, &invoice("INV-1", NOT_ON_FILE))).await;
     advised.model.reset().await;
-    assert_eq!(advised.site.app.replay(&sealed).await.unwrap().unwrap().digest(), sealed.digest());
+    assert_eq!(
+        advised.site.app.investigator.replay(&sealed).await.unwrap().unwrap().digest(),
+        sealed.digest()
+    );
     assert_eq!(advised.all_that_was_sent().await, "");
 }
 
@@ -165,7 +173,7 @@ async fn a_picked_field_is_read_by_rule_and_confirmed_by_a_person() {
     let confirmation = Correction::InvoiceNumber(number.value.clone());
     site.person("rev", Role::Reviewer)
         .await
-        .correct(&dossier.id, confirmation, "As on the page.")
+        .correct(&site.seen(&dossier.id).await, confirmation, "As on the page.")
         .await
         .unwrap();
     assert_eq!(site.review(&dossier.id).await.signable_terms().unwrap().invoice_number, "KX-4471");
@@ -267,8 +275,7 @@ async fn no_account_tax_id_phone_or_mailbox_is_in_the_bytes_sent() {
 
 #[test]
 fn only_three_agents_can_be_granted_a_model() {
-    let granted =
-        |agent| countersign::fleet::Grants::parse(&format!("[agents]\n{agent} = ['model.ask']"));
+    let granted = |agent| Grants::parse(&format!("[agents]\n{agent} = ['model.ask']"));
     assert!(
         ["extractor", "public_record", "verdict"].into_iter().all(|agent| granted(agent).is_ok())
     );
@@ -282,9 +289,12 @@ async fn plain_english_becomes_a_draft_after_a_faulty_rule_is_sent_back() {
         json!({ "rules": [{ "name": "Over \"10k\"", "when": when, "hold": false, "signatures": 2, "approvers": [] }] })
     })
     .await;
-    let source =
-        policy::compile(&advised.site.app, "Two people sign anything over 10,000.").await.unwrap();
-    let [rule] = policy::parse_rules(&source).unwrap().try_into().unwrap();
+    let mut ada = Visitor::person(&advised.site, "ada", Role::Administrator).await;
+    let page =
+        ada.post("/policy/from-words", &[("words", "Two people sign anything over 10,000.")]).await;
+    let editor = page.between("<textarea", "</textarea>");
+    let source = editor.split_once('>').unwrap().1.replace("&#34;", "\"").replace("&#62;", ">");
+    let [rule] = parse_rules(&source, &Default::default()).unwrap().try_into().unwrap();
     assert_eq!(
         (rule.when.as_str(), rule.signatures, rule.approvers),
         ("amount > 10000", Some(2), None)

@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, fs, os::unix::fs::PermissionsExt};
 
-use countersign::{human::Release, payments::Rail, people::Role};
+use countersign_ledger::{Rail, human::Release, people::Role};
 
 use super::process::{DATA, Installation, location_of, log_in_at, numbered_mail};
 use crate::support::{Ran, Shell, Site, new_database};
@@ -61,15 +61,16 @@ async fn a_backup_taken_under_load_is_one_moment_and_its_jobs_are_finished_after
 #[tokio::test]
 async fn a_restored_store_releases_nothing_until_a_person_has_reconciled_it() {
     let site = Site::start("").await;
-    let case = [site.investigate(numbered_mail(1)).await.id.clone()];
+    let case = site.investigate(numbered_mail(1)).await.id.clone();
     let signer = site.person("ada", Role::Approver).await;
-    signer.sign(&case[0], &site.assent(&case[0], "").await).await.unwrap();
+    signer.sign(&case, &site.assent(&case, "").await).await.unwrap();
     let (shell, ran) = backed_up(&site).await;
     ran.ok();
     shell.run("restore backup").ok();
     assert!(shell.run("doctor").ok().out.contains("frozen until"));
 
     let approver = log_in_at(&location_of(&shell), &site, "ada").await;
+    let case = [site.seen(&case).await];
     let release = Release { rail: Rail::External, execution_date: None };
     let refusal = approver.release(&case, &release).await.err().unwrap();
     assert!(refusal.to_string().contains("restored from a backup"), "{refusal}");

@@ -2,8 +2,8 @@
 
 use std::{cell::RefCell, process::Command, time::Duration};
 
-use countersign::store::messages::{Arrival, Channel};
-use countersign_agents::signal::Level;
+use countersign_domain::signal::Level;
+use countersign_store::messages::{Arrival, Channel};
 use futures_util::{StreamExt, stream};
 use reqwest::{StatusCode, header::RETRY_AFTER};
 use tokio::net::{TcpListener, TcpStream, UdpSocket};

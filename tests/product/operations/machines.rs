@@ -2,12 +2,8 @@
 
 use std::fs;
 
-use countersign::{
-    human::Release,
-    payments::{Payment, Rail},
-    people::Role,
-    store::{Store, records::Listing},
-};
+use countersign_ledger::{Rail, human::Release, payments::Run, people::Role};
+use countersign_store::{Store, records::Listing};
 use reqwest::Url;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 
@@ -25,14 +21,19 @@ async fn two_servers_that_race_to_release_a_case_pay_it_once() {
     let by = |rail| Release { rail, execution_date: None };
     let (by_file, by_hand) = (by(Rail::Pain001), by(Rail::External));
     for number in 0..CASES {
-        let case = [site.investigate(numbered_mail(number)).await.id.clone()];
-        here.sign(&case[0], &site.assent(&case[0], "").await).await.unwrap();
+        let case = site.investigate(numbered_mail(number)).await.id.clone();
+        here.sign(&case, &site.assent(&case, "").await).await.unwrap();
+        let case = [site.seen(&case).await];
         let (ours, theirs) =
             tokio::join!(here.release(&case, &by_file), there.release(&case, &by_hand));
         assert_ne!(ours.is_ok(), theirs.is_ok());
     }
     let mut reader = site.app.store.read().await.unwrap();
-    assert_eq!(reader.list::<Payment>(Listing::default()).await.unwrap().len(), CASES);
+    let mut payments = Vec::new();
+    for run in reader.list::<Run>(Listing::default()).await.unwrap() {
+        payments.extend(run.payments(&mut reader).await.unwrap());
+    }
+    assert_eq!(payments.len(), CASES);
     assert_eq!(site.logged("payment.released").await.len(), CASES);
     site.app.store.verify_log(None).await.unwrap().unwrap();
 }
@@ -42,14 +43,14 @@ async fn two_servers_that_race_to_release_a_case_pay_it_once() {
 async fn renewing_leases_does_not_wait_for_a_job_that_is_being_finished() {
     let installation = Installation::new("").await;
     let server = installation.serve("--no-worker");
-    let ids = vec![server.post(numbered_mail(1)).await, server.post(numbered_mail(2)).await];
+    let ids = [server.post(numbered_mail(1)).await, server.post(numbered_mail(2)).await];
     let mut connection = installation.connect().await;
     let mut finishing = connection.begin().await.unwrap();
     let finish = sqlx::query("DELETE FROM jobs WHERE message_id = $1").bind(ids[0].as_str());
     finish.execute(&mut *finishing).await.unwrap();
 
     let mut writer = Store::open(&installation.location()).await.unwrap().write().await.unwrap();
-    writer.renew_leases(ids).await.unwrap();
+    writer.renew_leases(ids.map(Into::into).into()).await.unwrap();
     writer.commit().await.unwrap();
     finishing.rollback().await.unwrap();
     assert_eq!(installation.count("jobs WHERE leased_until > 0").await, 1);

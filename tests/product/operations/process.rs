@@ -6,14 +6,9 @@ use std::{
     process::{Child, Command, ExitStatus, Stdio},
 };
 
-use countersign::{
-    app::App,
-    config::Config,
-    fleet::Crew,
-    human::Human,
-    people::{self, Credentials},
-    store::{Location, SQLITE_FILE, Store},
-};
+use countersign::{app, config::Config};
+use countersign_ledger::human::{Credentials, Human};
+use countersign_store::{Location, SQLITE_FILE};
 use reqwest::{Response, StatusCode};
 use serde_json::Value;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
@@ -36,10 +31,10 @@ pub(super) fn location_of(shell: &Shell) -> Location {
 
 /// A second server for the site's company, on the store at that location, and a login to it.
 pub(super) async fn log_in_at(location: &Location, site: &Site, name: &str) -> Human {
-    let store = Store::open(location).await.unwrap();
-    let app = App::start(site.app.config.clone(), store, Crew::default()).await.unwrap();
+    let operator = app::open(&site.app.config, location).await.unwrap();
+    let ledger = operator.ledger();
     let login = Credentials { name: name.into(), password: PASSWORD.into(), code: String::new() };
-    Human::from_session(&app, &people::log_in(&app, &login).await.unwrap()).await.unwrap()
+    Human::from_session(ledger, &ledger.log_in(&login).await.unwrap()).await.unwrap()
 }
 
 /// A store with the suppliers on file, and a token to post with.
@@ -115,8 +110,11 @@ impl Installation {
 
     /// Waits until nothing is owed. Each message then has one case, logged once, in an intact log.
     pub(super) async fn assert_each_finished_once(&self) {
-        let settled =
-            async || self.count("jobs").await == 0 && self.count("audit_pending").await == 0;
+        let settled = async || {
+            self.count("jobs").await == 0
+                && self.count("audit_pending").await == 0
+                && self.count("unadmitted").await == 0
+        };
         eventually(async || settled().await.then_some(())).await;
         let messages = self.count("messages").await;
         for rows in [

@@ -1,10 +1,6 @@
 //! `init`, `doctor`, and the database's password.
 
-use std::{
-    fs::{self, Permissions},
-    os::unix::fs::PermissionsExt,
-    process::Command,
-};
+use std::{fs, fs::Permissions, os::unix::fs::PermissionsExt, process::Command};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},

@@ -3,7 +3,9 @@
 mod red_team;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use countersign::{human::Release, payments::Rail, people::Role, tokens::Scope};
+use countersign_domain::id::CaseId;
+use countersign_ledger::{Rail, human::Release, people::Role};
+use countersign_store::tokens::Scope;
 use rmcp::{
     RoleClient, ServiceExt,
     model::{CallToolRequestParams, CallToolResult},
@@ -53,10 +55,10 @@ async fn an_invoice_is_submitted_proposed_and_paid_only_by_a_person() {
         client.call("get_dossier", message.clone()).await["dossiers"].get(0).cloned()
     })
     .await;
-    let case = dossier["id"].as_str().unwrap().to_owned();
+    let case = CaseId::from(dossier["id"].as_str().unwrap());
     assert_eq!(
         client.call("search_cases", json!({ "query": "name tools" })).await["cases"][0]["id"],
-        case
+        case.as_str()
     );
     assert_eq!(client.call("policy_summary", json!({})).await["version"], 0);
 
@@ -68,7 +70,7 @@ async fn an_invoice_is_submitted_proposed_and_paid_only_by_a_person() {
     let approver = site.person("app", Role::Approver).await;
     approver.sign(&case, &site.assent(&case, "").await).await.unwrap();
     approver
-        .release(&[case], &Release { rail: Rail::Pain001, execution_date: None })
+        .release(&[site.seen(&case).await], &Release { rail: Rail::Pain001, execution_date: None })
         .await
         .unwrap();
     assert_eq!(client.call("propose_payment", asked).await["status"], "refused");
@@ -87,7 +89,7 @@ async fn a_proposal_is_checked_against_our_records() {
         ("amount", "12500.00", "paid whole"),
         ("amount", "625.00", "paid whole"),
         ("currency", "GBP", "paid whole"),
-        ("case_id", &changed.id, "not verified"),
+        ("case_id", changed.id.as_str(), "not verified"),
     ] {
         let mut asked = json!({ "case_id": honest.id, "amount": "1250.00", "currency": "EUR" });
         asked[key] = value.into();

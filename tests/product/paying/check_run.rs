@@ -1,9 +1,6 @@
-use countersign::{
-    payments::{Rail, check_run::Candidate},
-    people::Role,
-};
+use countersign_ledger::{Rail, check_run::Candidate, people::Role};
 
-use super::{file_of, release, sign, signed};
+use super::{file_of, release, sign, signed, signed_with_reason};
 use crate::support::{
     NAME_PHONE, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, confirmed_on, honest_mail, invoice, mail,
 };
@@ -13,9 +10,8 @@ async fn passes(site: &Site, file: &str) -> Vec<bool> {
 }
 
 async fn passes_from(site: &Site, file: &str, sender: Option<&str>) -> Vec<bool> {
-    let mut reader = site.app.store.read().await.unwrap();
     let candidate = Candidate::read(file.as_bytes(), &Default::default()).unwrap();
-    let report = candidate.check(&mut reader, &site.app.config, sender).await.unwrap();
+    let report = site.app.ledger.check_run(candidate, sender).await.unwrap();
     report.lines.iter().map(|line| line.passed).collect()
 }
 
@@ -68,7 +64,7 @@ async fn a_line_that_names_a_paid_invoice_does_not_pass_as_the_next_of_that_amou
     let approver = site.person("app", Role::Approver).await;
     let january = signed(&site, &approver, honest_mail("RENT-1")).await;
     release(&approver, &january, Rail::External).await.unwrap();
-    signed(&site, &approver, honest_mail("RENT-2")).await;
+    signed_with_reason(&site, &approver, honest_mail("RENT-2")).await;
     let file = table(&[(ON_FILE, "1250.00", "RENT-1"), (ON_FILE, "1250.00", "RENT-2")]);
     assert_eq!(passes(&site, &file).await, [false, true]);
 }
@@ -78,10 +74,14 @@ async fn the_lines_of_a_file_count_together_towards_any_rule_on_the_days_total()
     for effect in ["hold = true", "signatures = 2", "approvers = ['cfo']"] {
         let site = Site::start("").await;
         let admin = site.person("admin", Role::Administrator).await;
+        site.person("cfo", Role::Approver).await;
         let source = format!("[[rule]]\nname = 'daily'\nwhen = 'day_total > 2000'\n{effect}");
-        admin.switch_on_policy(admin.draft_policy(&source).await.unwrap().version).await.unwrap();
+        admin
+            .switch_on_policy(admin.draft_policy(&source).await.unwrap().version, None)
+            .await
+            .unwrap();
         for number in ["INV-1", "INV-2"] {
-            signed(&site, &admin, honest_mail(number)).await;
+            signed_with_reason(&site, &admin, honest_mail(number)).await;
         }
         let file = table(&[(ON_FILE, "1250.00", "INV-1"), (ON_FILE, "1250.00", "INV-2")]);
         assert_eq!(passes(&site, &file).await, [true, false], "{effect}");
@@ -93,7 +93,7 @@ async fn an_invoice_whose_two_copies_are_signed_is_owed_once() {
     let site = Site::start("").await;
     let approver = site.person("app", Role::Approver).await;
     for number in ["INV-0042", "inv/42"] {
-        signed(&site, &approver, honest_mail(number)).await;
+        signed_with_reason(&site, &approver, honest_mail(number)).await;
     }
     let once = (ON_FILE, "1250.00", "");
     let file = table(&[(ON_FILE, "2500.00", "INV-0042"), once, once]);
@@ -106,8 +106,9 @@ async fn whoever_changed_an_account_cannot_send_the_file_that_pays_it() {
     let caller = site.person("caller", Role::Approver).await;
     let second = site.person("second", Role::Approver).await;
     let case = site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await.id.clone();
-    let change = caller.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
-    second.second_change(&change.id).await.unwrap();
+    let change =
+        caller.call_back_case(&site.seen(&case).await, &confirmed_on(NAME_PHONE)).await.unwrap();
+    second.second_change(&change.id, None).await.unwrap();
     let file = table(&[(NOT_ON_FILE, "1250.00", "INV-1")]);
 
     sign(&site, &caller, &case).await.unwrap();

@@ -2,32 +2,54 @@
 
 mod case_files;
 mod check_run;
-mod random_walk;
 mod release;
 mod services;
 mod signing;
 
-use countersign::{
+use countersign_domain::id::CaseId;
+use countersign_ledger::{
+    Rail,
     human::{Human, Release},
-    payments::{Rail, Run, RunFile},
+    payments::{PaymentLine, Run, RunFile},
     refusal::Result,
 };
+use countersign_store::records::Listing;
 
 use crate::support::Site;
 
-async fn sign(site: &Site, person: &Human, case_id: &str) -> Result<()> {
+async fn sign(site: &Site, person: &Human, case_id: &CaseId) -> Result<()> {
     person.sign(case_id, &site.assent(case_id, "").await).await
 }
 
-async fn release(person: &Human, case_id: &str, rail: Rail) -> Result<Run> {
-    person.release(&[case_id.to_owned()], &Release { rail, execution_date: None }).await
+async fn release(person: &Human, case_id: &CaseId, rail: Rail) -> Result<Run> {
+    person.release(&[case_id.into()], &Release { rail, execution_date: None }).await
 }
 
 /// Investigates the mail and signs its case, and returns the case's id.
-async fn signed(site: &Site, person: &Human, original: Vec<u8>) -> String {
+async fn signed(site: &Site, person: &Human, original: Vec<u8>) -> CaseId {
     let case_id = site.investigate(original).await.id.clone();
     sign(site, person, &case_id).await.unwrap();
     case_id
+}
+
+/// As [`signed`], for a case that may be held as a copy of another.
+async fn signed_with_reason(site: &Site, person: &Human, original: Vec<u8>) -> CaseId {
+    let case_id = site.investigate(original).await.id.clone();
+    person
+        .sign(&case_id, &site.assent(&case_id, "The buyer says that it is owed.").await)
+        .await
+        .unwrap();
+    case_id
+}
+
+/// The case's latest payment, from whichever run has one.
+async fn payment_of(site: &Site, case_id: &CaseId) -> Option<PaymentLine> {
+    let mut reader = site.app.store.read().await.unwrap();
+    let mut payments = Vec::new();
+    for run in reader.list::<Run>(Listing::default()).await.unwrap() {
+        payments.extend(run.payments(&mut reader).await.unwrap());
+    }
+    payments.into_iter().find(|payment| payment.terms.case_id == *case_id)
 }
 
 async fn file_of(site: &Site, run: &Run) -> String {

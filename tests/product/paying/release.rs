@@ -1,10 +1,7 @@
-use countersign::{
-    payments::{Correction, Freeze, Rail},
-    people::Role,
-};
+use countersign_ledger::{Rail, cases::Correction, people::Role};
 use countersign_rails::payment_file;
 
-use super::{file_of, refused, release, sign, signed};
+use super::{file_of, payment_of, refused, release, sign, signed, signed_with_reason};
 use crate::support::{
     Invoice, NAME_PHONE, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, VENDORS, confirmed_on,
     honest_mail, invoice, mail,
@@ -37,7 +34,9 @@ async fn a_signed_invoice_becomes_a_file_and_a_double_click_the_same_file() {
 
     refused(release(&approver, &case, Rail::External).await, "released in run");
     refused(
-        approver.correct(&case, Correction::InvoiceNumber("INV-2".into()), "Again").await,
+        approver
+            .correct(&site.seen(&case).await, Correction::InvoiceNumber("INV-2".into()), "Again")
+            .await,
         "released",
     );
 }
@@ -47,11 +46,11 @@ async fn an_invoice_is_released_once_however_its_number_is_spelt() {
     let site = Site::start("").await;
     let approver = site.person("app", Role::Approver).await;
     let a = signed(&site, &approver, honest_mail("INV-0042")).await;
-    let b = signed(&site, &approver, honest_mail("inv/42")).await;
+    let b = signed_with_reason(&site, &approver, honest_mail("inv/42")).await;
     let (a, b) =
         tokio::join!(release(&approver, &a, Rail::Pain001), release(&approver, &b, Rail::Pain001));
     assert!(a.is_ok() != b.is_ok());
-    refused(a.and(b), "released this supplier's invoice of that number");
+    refused(a.and(b), "was paid on");
 }
 
 #[tokio::test]
@@ -62,7 +61,7 @@ async fn a_rail_that_cannot_carry_a_payment_releases_nothing() {
     let euros = signed(&site, &approver, honest_mail("INV-1")).await;
     refused(release(&approver, &euros, Rail::Nacha).await, "cannot be paid this way");
     assert!(
-        site.review(&euros).await.payment.is_none()
+        payment_of(&site, &euros).await.is_none()
             && site.logged("payment.released").await.is_empty()
     );
 
@@ -79,8 +78,9 @@ async fn whoever_changed_an_account_cannot_release_money_to_it() {
     let (admin, second) =
         (site.person("admin", Role::Administrator).await, site.person("app", Role::Approver).await);
     let case = site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await.id.clone();
-    let change = admin.call_back_case(&case, &confirmed_on(NAME_PHONE)).await.unwrap();
-    second.second_change(&change.id).await.unwrap();
+    let change =
+        admin.call_back_case(&site.seen(&case).await, &confirmed_on(NAME_PHONE)).await.unwrap();
+    second.second_change(&change.id, None).await.unwrap();
     sign(&site, &second, &case).await.unwrap();
 
     refused(release(&admin, &case, Rail::Pain001).await, "Whoever changed an account");
@@ -95,35 +95,63 @@ async fn an_account_that_was_replaced_after_the_signature_is_not_paid() {
         (site.person("rev", Role::Reviewer).await, site.person("app", Role::Approver).await);
     let case = signed(&site, &approver, honest_mail("INV-1")).await;
     let change = site.import(&VENDORS.replace(ON_FILE, NOT_ON_FILE)).await.changes.remove(0);
-    reviewer.call_back(&change.id, &confirmed_on(NAME_PHONE)).await.unwrap();
-    approver.second_change(&change.id).await.unwrap();
+    reviewer.call_back(&change.id, None, &confirmed_on(NAME_PHONE)).await.unwrap();
+    approver.second_change(&change.id, None).await.unwrap();
     refused(release(&approver, &case, Rail::Pain001).await, "not verified");
 }
 
+/// Edits that would redirect or inflate a payment, each with the words of its refusal.
+fn tamperings() -> [(String, &'static str); 3] {
+    let replace = |table, column, from, to| {
+        format!("UPDATE {table} SET {column} = REPLACE({column}, '{from}', '{to}')")
+    };
+    [
+        (replace("supplier_versions", "body", ON_FILE, NOT_ON_FILE), "installation's key"),
+        (replace("records", "body", "1250.00", "9250.00"), "installation's key"),
+        (replace("dossiers", "dossier", "1250.00", "9250.00"), "changed in the database"),
+    ]
+}
+
 #[tokio::test]
-async fn the_database_alone_cannot_redirect_or_inflate_a_payment() {
-    for (tampering, because) in [
-        (
-            format!(
-                "UPDATE supplier_versions SET body = REPLACE(body, '{ON_FILE}', '{NOT_ON_FILE}')"
-            ),
-            "installation's key",
-        ),
-        (
-            "UPDATE records SET body = REPLACE(body, '1250.00', '9250.00')".into(),
-            "installation's key",
-        ),
-        (
-            "UPDATE dossiers SET dossier = REPLACE(dossier, '1250.00', '9250.00')".into(),
-            "0 of the 1",
-        ),
-    ] {
+async fn the_database_alone_cannot_redirect_or_inflate_a_signed_payment() {
+    for (tampering, because) in tamperings() {
         let site = Site::start("").await;
         let approver = site.person("app", Role::Approver).await;
         let case = signed(&site, &approver, honest_mail("INV-1")).await;
         site.tamper(&tampering).await;
         refused(release(&approver, &case, Rail::Pain001).await, because);
+        assert!(payment_of(&site, &case).await.is_none());
     }
+}
+
+#[tokio::test]
+async fn what_was_changed_in_the_database_is_neither_shown_nor_signed() {
+    for (tampering, because) in tamperings() {
+        let site = Site::start("").await;
+        let approver = site.person("app", Role::Approver).await;
+        let case = site.investigate(honest_mail("INV-1")).await.id.clone();
+        let assent = site.assent(&case, "").await;
+        site.tamper(&tampering).await;
+
+        refused(site.app.ledger.review(&case).await, because);
+        refused(approver.sign(&case, &assent).await, because);
+        refused(release(&approver, &case, Rail::Pain001).await, because);
+        assert!(site.logged("case.signed").await.is_empty());
+        assert!(payment_of(&site, &case).await.is_none());
+    }
+}
+
+#[tokio::test]
+async fn a_line_in_the_queue_that_was_changed_before_the_signature_decides_nothing() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let case = site.investigate(honest_mail("INV-1")).await.id.clone();
+    site.tamper("UPDATE cases SET stage = 'signed', amount = '9250.00', supplier_id = 'V2'").await;
+
+    refused(release(&approver, &case, Rail::Pain001).await, "0 of the 1");
+    sign(&site, &approver, &case).await.unwrap();
+    let run = release(&approver, &case, Rail::Pain001).await.unwrap();
+    assert_eq!(only_line(&file_of(&site, &run).await), (ON_FILE.into(), "1250.00".into()));
 }
 
 #[tokio::test]
@@ -133,7 +161,7 @@ async fn nothing_is_paid_if_its_audit_entry_cannot_be_written() {
     let case = signed(&site, &approver, honest_mail("INV-1")).await;
     site.tamper("UPDATE audit_head SET seq = seq - 1").await;
     refused(release(&approver, &case, Rail::Pain001).await, "end of the audit log");
-    assert!(site.review(&case).await.payment.is_none());
+    assert!(payment_of(&site, &case).await.is_none());
 }
 
 #[tokio::test]
@@ -157,9 +185,7 @@ async fn a_restored_store_releases_nothing_until_it_is_reconciled() {
     let site = Site::start("").await;
     let approver = site.person("app", Role::Approver).await;
     let case = signed(&site, &approver, honest_mail("INV-1")).await;
-    let mut writer = site.app.store.write().await.unwrap();
-    Freeze::impose(&mut writer).await.unwrap();
-    writer.commit().await.unwrap();
+    site.operator.freeze().await.unwrap();
 
     refused(release(&approver, &case, Rail::Pain001).await, "Reconcile it");
     approver.reconcile_restore("Compared with the statement to date.").await.unwrap();

@@ -1,8 +1,9 @@
 //! PayPal and Foxit eSign, against mocks.
 
-use countersign::{
-    esign::{self, Dispatch, DispatchState},
-    payments::{self, PaymentState, Rail},
+use countersign_ledger::{
+    Rail,
+    envelopes::{Dispatch, DispatchState},
+    payments::PaymentState,
     people::Role,
 };
 use jiff::SignedDuration;
@@ -13,7 +14,7 @@ use wiremock::{
     matchers::{method, path_regex},
 };
 
-use super::{refused, release, sign, signed};
+use super::{payment_of, refused, release, sign, signed};
 use crate::support::{Invoice, Site, eventually, honest_mail, mail};
 
 const PAYOUTS: &str = "/payouts$";
@@ -83,7 +84,7 @@ async fn a_payout_goes_to_the_address_on_file_and_is_reconciled() {
     let [payout] = paypal.bodies_posted_to("/payouts").await.try_into().unwrap();
     assert_eq!(payout["items"][0]["receiver"], "pay@tern.example");
     assert_eq!(
-        site.review(&case).await.payment.unwrap().state,
+        payment_of(&site, &case).await.unwrap().state,
         PaymentState::Paid { payout_id: "B1".into() }
     );
 }
@@ -108,7 +109,7 @@ async fn a_crash_in_mid_release_is_taken_up_under_the_same_key() {
     }
     refused(release(&approver, &case, Rail::External).await, "released in run");
     site.app.store.clock().advance(SignedDuration::from_hours(1));
-    payments::settle_open(&site.app).await.unwrap();
+    site.app.ledger.settle_payouts().await.unwrap();
 
     let tries = paypal.bodies_posted_to("/payouts").await;
     assert!(
@@ -116,7 +117,7 @@ async fn a_crash_in_mid_release_is_taken_up_under_the_same_key() {
             && tries.iter().all(|it| it["sender_batch_header"] == tries[0]["sender_batch_header"])
     );
     assert_eq!(
-        site.review(&case).await.payment.unwrap().state,
+        payment_of(&site, &case).await.unwrap().state,
         PaymentState::Paid { payout_id: "B1".into() }
     );
 }
@@ -155,14 +156,17 @@ async fn an_agent_drafts_the_envelope_and_a_person_sends_it_once() {
     let (site, foxit) = site_with_foxit().await;
     foxit.answer("POST", "sendDraftFolder$", 200, folder("SHARED")).await;
     let case = site.investigate(honest_mail("INV-1")).await;
-    assert_eq!(site.app.replay(&case).await.unwrap().unwrap().esign_draft(), Some(9001));
+    assert_eq!(
+        site.app.investigator.replay(&case).await.unwrap().unwrap().esign_draft(),
+        Some(9001)
+    );
     let [draft] = foxit.bodies_posted_to("createfolder").await.try_into().unwrap();
     assert_eq!(draft["sendNow"], false);
     assert!(foxit.bodies_posted_to("sendDraftFolder").await.is_empty());
 
     let approver = site.person("app", Role::Approver).await;
-    approver.send_envelope(&case.id).await.unwrap();
-    refused(approver.send_envelope(&case.id).await, "sent already");
+    approver.send_envelope(&site.seen(&case.id).await).await.unwrap();
+    refused(approver.send_envelope(&site.seen(&case.id).await).await, "sent already");
     let [sent] = foxit.bodies_posted_to("sendDraftFolder").await.try_into().unwrap();
     assert_eq!(sent["folderId"], 9001);
     assert_eq!(envelope_of(&site, &case.id).await, DispatchState::Sent);
@@ -174,12 +178,12 @@ async fn an_envelope_is_followed_until_it_is_signed_which_releases_nothing() {
     let case = site.investigate(honest_mail("INV-1")).await.id.clone();
     let approver = site.person("app", Role::Approver).await;
     foxit.answer("POST", "sendDraftFolder$", 500, json!({})).await;
-    approver.send_envelope(&case).await.unwrap();
+    approver.send_envelope(&site.seen(&case).await).await.unwrap();
     assert_eq!(envelope_of(&site, &case).await, DispatchState::Unknown);
 
     foxit.answer("GET", "myfolder$", 200, folder("EXECUTED")).await;
     for _ in 0..2 {
-        esign::follow_envelopes(&site.app).await.unwrap();
+        site.app.ledger.follow_envelopes().await.unwrap();
     }
     assert_eq!(envelope_of(&site, &case).await, DispatchState::Signed);
     assert_eq!(site.logged("envelope.updated").await.len(), 1);
@@ -193,7 +197,7 @@ async fn an_envelope_that_was_refused_can_be_sent_again() {
     let approver = site.person("app", Role::Approver).await;
     foxit.answer("POST", "sendDraftFolder$", 200, json!({ "result": "error" })).await;
     for _ in 0..2 {
-        refused(approver.send_envelope(&case).await, "refused");
+        refused(approver.send_envelope(&site.seen(&case).await).await, "refused");
     }
     assert_eq!(envelope_of(&site, &case).await, DispatchState::Draft);
 }

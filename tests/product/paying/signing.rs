@@ -1,17 +1,22 @@
-use countersign::{
-    payments::{Correction, Decision, Rail},
+use countersign_domain::money::Currency;
+use countersign_ledger::{
+    Rail,
+    cases::{Correctable, Correction, Decision},
+    human::Release,
     people::Role,
-    policy::{self, parse_rules},
+    replay::Past,
+    suppliers::{Detail, Edit},
 };
+use countersign_policy::{EXAMPLE, parse_rules};
 
-use super::{refused, release, sign, signed};
+use super::{refused, release, sign, signed, signed_with_reason};
 use crate::support::{
     Invoice, NAME_LTD, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, honest_mail, invoice, mail,
 };
 
 async fn switch_on(site: &Site, source: &str) {
     let admin = site.person("admin", Role::Administrator).await;
-    admin.switch_on_policy(admin.draft_policy(source).await.unwrap().version).await.unwrap();
+    admin.switch_on_policy(admin.draft_policy(source).await.unwrap().version, None).await.unwrap();
 }
 
 #[tokio::test]
@@ -31,7 +36,13 @@ async fn nobody_can_sign_for_an_unverified_account() {
         site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE).account(ON_FILE))).await;
     refused(sign(&site, &admin, &case.id).await, "not verified");
     refused(
-        admin.correct(&case.id, Correction::Account(NOT_ON_FILE.parse().unwrap()), "Why not").await,
+        admin
+            .correct(
+                &site.seen(&case.id).await,
+                Correction::Account(NOT_ON_FILE.parse().unwrap()),
+                "Why not",
+            )
+            .await,
         "verified",
     );
 }
@@ -44,7 +55,11 @@ async fn a_signature_is_over_what_the_person_saw_and_a_correction_voids_it() {
     let seen = site.assent(&case, "").await;
 
     approver
-        .correct(&case, Correction::parse("amount", "12500.00").unwrap(), "Misread")
+        .correct(
+            &site.seen(&case).await,
+            Correction::parse(Correctable::Amount, "12500.00").unwrap(),
+            "Misread",
+        )
         .await
         .unwrap();
     refused(release(&approver, &case, Rail::Pain001).await, "0 of the 1 signatures");
@@ -53,7 +68,9 @@ async fn a_signature_is_over_what_the_person_saw_and_a_correction_voids_it() {
 
     sign(&site, &approver, &case).await.unwrap();
     assert_eq!(
-        release(&approver, &case, Rail::Pain001).await.unwrap().totals["EUR"].to_string(),
+        release(&approver, &case, Rail::Pain001).await.unwrap().totals
+            [&"EUR".parse::<Currency>().unwrap()]
+            .to_string(),
         "12500.00"
     );
 }
@@ -67,13 +84,13 @@ async fn a_new_policy_a_rejection_and_a_disabled_signer_each_void_a_signature() 
     );
     let case = signed(&site, &signer, honest_mail("INV-1")).await;
 
-    switch_on(&site, policy::EXAMPLE).await;
+    switch_on(&site, EXAMPLE).await;
     refused(release(&other, &case, Rail::Pain001).await, "0 of the 1");
 
     sign(&site, &signer, &case).await.unwrap();
-    other.decide_case(&case, Some(Decision::Rejected), "Not ordered").await.unwrap();
+    other.decide_case(&site.seen(&case).await, Decision::Rejected, "Not ordered").await.unwrap();
     refused(release(&other, &case, Rail::Pain001).await, "other rejected it");
-    other.decide_case(&case, None, "It was ordered").await.unwrap();
+    other.reopen_case(&site.seen(&case).await, "It was ordered").await.unwrap();
     refused(release(&other, &case, Rail::Pain001).await, "0 of the 1");
 
     sign(&site, &signer, &case).await.unwrap();
@@ -92,7 +109,11 @@ async fn a_high_case_takes_two_people_and_their_reasons() {
         .id
         .clone();
     first
-        .correct(&case, Correction::Account(ON_FILE.parse().unwrap()), "The debt is real")
+        .correct(
+            &site.seen(&case).await,
+            Correction::Account(ON_FILE.parse().unwrap()),
+            "The debt is real",
+        )
         .await
         .unwrap();
 
@@ -113,16 +134,13 @@ async fn with_several_accounts_on_file_and_none_shown_a_person_chooses() {
     let case = site.investigate(mail(NAME_SENDER, &Invoice::of(NAME_LTD))).await.id.clone();
     assert_eq!(site.review(&case).await.terms.unwrap().account.to_string(), ON_FILE);
 
-    let second = countersign::suppliers::Detail::Account(NOT_ON_FILE.parse().unwrap());
-    let change = reviewer
-        .request_change("V1", vec![countersign::suppliers::Edit::Add(second)])
-        .await
-        .unwrap();
+    let second = Detail::Account(NOT_ON_FILE.parse().unwrap());
+    let change = reviewer.request_change(&"V1".into(), vec![Edit::Add(second)]).await.unwrap();
     reviewer
-        .call_back(&change.id, &crate::support::confirmed_on(crate::support::NAME_PHONE))
+        .call_back(&change.id, None, &crate::support::confirmed_on(crate::support::NAME_PHONE))
         .await
         .unwrap();
-    approver.second_change(&change.id).await.unwrap();
+    approver.second_change(&change.id, None).await.unwrap();
     refused(sign(&site, &approver, &case).await, "Choose which");
 }
 
@@ -154,10 +172,11 @@ async fn a_batch_leaves_out_an_unknown_sender_and_signs_all_or_none() {
 #[tokio::test]
 async fn policy_names_the_approvers_for_an_amount() {
     let site = Site::start("").await;
+    let cfo = site.person("cfo", Role::Approver).await;
     switch_on(&site, "[[rule]]\nname = 'large'\nwhen = 'amount > 1000'\napprovers = ['cfo']").await;
     let case = site.investigate(honest_mail("INV-1")).await.id.clone();
     refused(sign(&site, &site.person("app", Role::Approver).await, &case).await, "other approvers");
-    sign(&site, &site.person("cfo", Role::Approver).await, &case).await.unwrap();
+    sign(&site, &cfo, &case).await.unwrap();
 }
 
 #[tokio::test]
@@ -167,11 +186,12 @@ async fn a_daily_limit_counts_what_was_released_after_the_signature() {
     let approver = site.person("app", Role::Approver).await;
     let cases = [
         signed(&site, &approver, honest_mail("INV-1")).await,
-        signed(&site, &approver, honest_mail("B-77")).await,
+        signed_with_reason(&site, &approver, honest_mail("B-77")).await,
     ];
 
-    let together = countersign::human::Release { rail: Rail::Pain001, execution_date: None };
-    refused(approver.release(&cases, &together).await, "\"daily\" holds");
+    let together = Release { rail: Rail::Pain001, execution_date: None };
+    let both = [site.seen(&cases[0]).await, site.seen(&cases[1]).await];
+    refused(approver.release(&both, &together).await, "\"daily\" holds");
     release(&approver, &cases[0], Rail::Pain001).await.unwrap();
     site.app.store.clock().advance(jiff::SignedDuration::from_hours(24));
     release(&approver, &cases[1], Rail::Pain001).await.unwrap();
@@ -183,7 +203,8 @@ async fn a_draft_is_replayed_against_past_cases_and_sees_split_invoices() {
     for (number, total) in [("A-1", "9900.00"), ("B-22", "9850.00"), ("C-333", "120.00")] {
         site.investigate(mail(NAME_SENDER, &invoice(number, ON_FILE).total(total))).await;
     }
-    let rules = parse_rules(policy::EXAMPLE).unwrap();
-    let replayed = policy::replay(&mut site.app.store.read().await.unwrap(), &rules).await.unwrap();
+    let rules = parse_rules(EXAMPLE, &Default::default()).unwrap();
+    let past = Past::read(&mut site.app.store.read().await.unwrap()).await.unwrap();
+    let replayed = past.replay(&rules);
     assert_eq!(replayed.iter().map(|it| it.ruling.signatures()).collect::<Vec<_>>(), [2, 2, 2]);
 }

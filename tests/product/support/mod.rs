@@ -3,8 +3,8 @@
 mod shell;
 mod site;
 
-use countersign::{human::CallbackReport, suppliers::CallbackOutcome};
 pub(crate) use countersign_corpus::builder::{Invoice, Mail};
+use countersign_ledger::{human::CallbackReport, suppliers::CallbackOutcome};
 
 pub(crate) use self::{
     shell::{Ran, Shell},

@@ -2,22 +2,23 @@
 
 use std::sync::Arc;
 
-use countersign::{
-    app::{App, Turn},
-    config::Config,
-    dossier::Dossier,
-    fleet::Crew,
-    human::{Assent, Human},
-    payments::Review,
-    people::{self, Credentials, Role, User},
-    store::{
-        Location, SQLITE_FILE, Store,
-        audit::{Entry, EntryFilter},
-        messages::{Arrival, Channel},
-    },
-    suppliers,
-    tokens::{ApiToken, Scope},
-    web,
+use countersign::{app, app::App, config::Config, investigator::Slot, server};
+use countersign_domain::{dossier::Dossier, id::CaseId};
+use countersign_fleet::Crew;
+use countersign_ledger::{
+    Human, Operator,
+    cases::Review,
+    human::{Assent, Credentials, Seen},
+    people::Role,
+    refusal,
+    suppliers::ImportReport,
+};
+use countersign_store::{
+    Location, SQLITE_FILE,
+    audit::{Entry, EntryFilter},
+    jobs::LEASE,
+    messages::{Arrival, Channel},
+    tokens::Scope,
 };
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tempfile::TempDir;
@@ -31,6 +32,7 @@ use super::{PASSWORD, VENDORS, configuration};
 
 pub(crate) struct Site {
     pub(crate) app: Arc<App>,
+    pub(crate) operator: Operator,
     pub(crate) url: String,
     pub(crate) location: Location,
     _serving: DropGuard,
@@ -51,33 +53,41 @@ impl Site {
         let directory = TempDir::new().unwrap();
         let location =
             Location { directory: directory.path().into(), postgres: config.database.url.clone() };
-        let store = Store::open(&location).await.unwrap();
+        let operator = app::open(&config, &location).await.unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let stop = CancellationToken::new();
         let site = Self {
-            app: App::start(config, store, crew).await.unwrap(),
+            app: App::start(config, &operator, crew).await.unwrap(),
+            operator,
             url: format!("http://{}", listener.local_addr().unwrap()),
             location,
             _serving: stop.clone().drop_guard(),
             _directory: directory,
         };
         site.import(VENDORS).await;
-        tokio::spawn(web::serve(site.app.clone(), listener, stop));
+        tokio::spawn(server::serve(site.app.clone(), listener, stop));
         site
     }
 
-    pub(crate) async fn import(&self, csv: &str) -> suppliers::ImportReport {
+    pub(crate) async fn import(&self, csv: &str) -> ImportReport {
         let export =
             countersign_erp::read_suppliers(&[csv.as_bytes()], &Default::default()).unwrap();
-        let mut writer = self.app.store.write().await.unwrap();
-        let report = suppliers::import(&mut writer, &export.records, "command-line").await.unwrap();
-        writer.commit().await.unwrap();
-        report
+        self.operator.import_suppliers(&export.records, false).await.unwrap()
+    }
+
+    /// Returns how many of the bills were new.
+    pub(crate) async fn import_history(&self, csv: &str) -> u64 {
+        let export = countersign_erp::read_history(csv.as_bytes(), &Default::default()).unwrap();
+        self.operator.import_history(&export.records, false).await.unwrap()
     }
 
     pub(crate) async fn investigate_all(&self, original: Vec<u8>) -> Vec<Dossier> {
         let arrival = Arrival::new(original, Channel::Command, self.app.store.clock().now());
-        self.app.investigate_now(arrival, "command-line", Turn::default()).await.unwrap()
+        self.app
+            .investigator
+            .investigate_now(arrival, "command-line", Slot::default())
+            .await
+            .unwrap()
     }
 
     /// For a message with one case.
@@ -87,12 +97,12 @@ impl Site {
     }
 
     pub(crate) async fn token(&self, scopes: &[Scope]) -> String {
-        ApiToken::create(&self.app.store, "test", scopes, None).await.unwrap()
+        self.operator.create_token("test", scopes, None).await.unwrap()
     }
 
     /// A new login, with [`PASSWORD`], logged in.
     pub(crate) async fn person(&self, name: &str, role: Role) -> Human {
-        User::create_from_shell(&self.app.store, name, role, PASSWORD).await.unwrap();
+        self.operator.create_user(name, role, PASSWORD).await.unwrap();
         self.log_in(name, PASSWORD, "").await.unwrap()
     }
 
@@ -101,21 +111,26 @@ impl Site {
         name: &str,
         password: &str,
         code: &str,
-    ) -> countersign::refusal::Result<Human> {
+    ) -> refusal::Result<Human> {
         let credentials =
             Credentials { name: name.into(), password: password.into(), code: code.into() };
-        Human::from_session(&self.app, &people::log_in(&self.app, &credentials).await?).await
+        let ledger = &self.app.ledger;
+        Human::from_session(ledger, &ledger.log_in(&credentials).await?).await
     }
 
-    pub(crate) async fn review(&self, case_id: &str) -> Review {
-        let mut reader = self.app.store.read().await.unwrap();
-        Review::of(&mut reader, &self.app.config, case_id).await.unwrap()
+    pub(crate) async fn review(&self, case_id: &CaseId) -> Review {
+        self.app.ledger.review(case_id).await.unwrap()
+    }
+
+    /// The case as a page would show it now.
+    pub(crate) async fn seen(&self, case_id: &CaseId) -> Seen {
+        Seen::from(&self.review(case_id).await)
     }
 
     /// A yes to the case's terms as they are now.
-    pub(crate) async fn assent(&self, case_id: &str, reason: &str) -> Assent {
+    pub(crate) async fn assent(&self, case_id: &CaseId, reason: &str) -> Assent {
         let digest = self.review(case_id).await.terms.map(|terms| terms.digest());
-        Assent { digest: digest.unwrap_or_default(), reason: reason.into() }
+        Assent { digest: digest.unwrap_or_default(), reason: reason.into(), ..Assent::default() }
     }
 
     /// The log's entries for this action, newest first.
@@ -142,7 +157,9 @@ impl Site {
         let leased = Arrival::new(*b"in another process", Channel::Command, writer.now());
         writer.accept(&leased, "command-line").await.unwrap();
         writer.commit().await.unwrap();
-        self.tamper("UPDATE jobs SET leased_until = leased_until * 2").await;
+        // Long enough for a test, and not so long that the ledger takes the job for stranded.
+        let longer = (LEASE * 8).as_millis();
+        self.tamper(&format!("UPDATE jobs SET leased_until = leased_until + {longer}")).await;
     }
 
     /// Runs SQL as someone who has the database and not the key.
