@@ -85,9 +85,13 @@ async fn a_duplicate_is_not_offered_as_a_routine_signature() {
     let first = site.investigate(honest_mail("INV-1")).await;
     let again = site.investigate(honest_mail("INV-001")).await;
     let mut ada = Visitor::person(&site, "ada", Role::Approver).await;
-    ada.get(&format!("/cases/{}", first.id)).await.says("Sign the payment").lacks("Sign only if");
+    ada.get(&format!("/cases/{}", first.id))
+        .await
+        .says("Sign the payment")
+        .lacks("name=\"answer\"");
     let page = ada.get(&format!("/cases/{}", again.id)).await;
-    page.says("Decide whether to pay").says("Sign only if").lacks("Sign the payment");
+    page.says("Decide whether to pay").lacks("Sign the payment");
+    assert!(page.between("<input name=\"answer\"", ">").contains("required"));
 
     page.says("href=\"#step\"");
     let mut rita = Visitor::person(&site, "rita", Role::Reviewer).await;
