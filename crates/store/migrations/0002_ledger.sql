@@ -43,6 +43,17 @@ CREATE INDEX allocations_in_order ON allocations (at);
 -- The column now holds `number_index`, under which every spelling of a number is found.
 UPDATE past_invoices SET number_key = REPLACE(REPLACE(number_key, '0', ''), '-', '');
 
+-- The ERP's bills once more, where no worker may write. A worker can insert any row in
+-- `past_invoices`, so whether a bill is paid is never decided from there.
+CREATE TABLE imported_bills (
+    id         TEXT PRIMARY KEY,
+    payee      TEXT NOT NULL,
+    number_key TEXT NOT NULL,
+    body       TEXT NOT NULL
+);
+INSERT INTO imported_bills SELECT id, payee, number_key, body FROM past_invoices WHERE arrival = 0;
+CREATE INDEX imported_bills_by_number ON imported_bills (payee, number_key);
+
 -- The parts of a migration that take the key. The ledger does them when it next opens the store.
 CREATE TABLE upgrades_owed (name TEXT PRIMARY KEY);
 INSERT INTO upgrades_owed SELECT 'payables' FROM audit_head;

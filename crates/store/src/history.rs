@@ -21,6 +21,7 @@ use super::{
 
 const IMPORTED: i64 = 0;
 const INSERT: &str = "INSERT INTO past_invoices";
+const KEEP_FIRST: &str = "ON CONFLICT DO NOTHING";
 
 /// How far a case may see into the history.
 #[derive(Clone, Copy, Debug)]
@@ -83,17 +84,17 @@ impl Reader {
         Ok(past)
     }
 
-    /// Every imported bill of this supplier that may have this number.
+    /// Every imported bill of this supplier that may have this number. No worker can add to these,
+    /// as one can to the history.
     pub async fn imported_bills(
         &mut self,
         supplier: &Supplier,
         number: &str,
     ) -> Result<Vec<PastInvoice>> {
         let names = [&supplier.name].into_iter().chain(&supplier.other_names);
-        let mut sql = Sql::new("SELECT body FROM past_invoices WHERE payee IN ");
+        let mut sql = Sql::new("SELECT body FROM imported_bills WHERE payee IN ");
         sql.list(names.map(|name| by_name(name)).chain([by_id(&supplier.id)]));
-        sql.push(" AND number_key = ").bind(number_column(number));
-        sql.push(" AND arrival = ").bind(IMPORTED).push(" ORDER BY id");
+        sql.push(" AND number_key = ").bind(number_column(number)).push(" ORDER BY id");
         self.fetch_past(sql).await
     }
 
@@ -137,11 +138,14 @@ impl Writer {
         let on_file = self.supplier_ids().await?;
         let mut added = 0;
         for invoices in invoices.chunks(AT_ONCE) {
-            let rows = invoices
+            let rows: Vec<_> = invoices
                 .iter()
                 .map(|invoice| paid_row(invoice, &on_file))
                 .collect::<Result<_>>()?;
-            added += sql::insert(self.connection(), INSERT, rows, "ON CONFLICT DO NOTHING").await?;
+            let bill = |[id, _, payee, number, .., body]: [Value; 7]| [id, payee, number, body];
+            let (head, bills) = ("INSERT INTO imported_bills", rows.iter().cloned().map(bill));
+            added += sql::insert(self.connection(), head, bills.collect(), KEEP_FIRST).await?;
+            sql::insert(self.connection(), INSERT, rows, KEEP_FIRST).await?;
         }
         Ok(added)
     }
@@ -153,7 +157,7 @@ impl Writer {
         let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
         let row = row(case_id.to_string(), next, payee, invoice, serde_json::to_string(invoice)?);
         // A job that is tried again keeps its first place.
-        if sql::insert(self.connection(), INSERT, vec![row], "ON CONFLICT DO NOTHING").await? == 0 {
+        if sql::insert(self.connection(), INSERT, vec![row], KEEP_FIRST).await? == 0 {
             let first = sqlx::query_scalar("SELECT arrival FROM past_invoices WHERE id = $1");
             return Ok(first.bind(case_id.as_str()).fetch_one(self.connection()).await?);
         }
@@ -161,7 +165,7 @@ impl Writer {
             [indexable(&account.key()).into(), next.into(), case_id.as_str().into()]
         });
         let head = "INSERT INTO past_accounts";
-        sql::insert(self.connection(), head, shown.collect(), "ON CONFLICT DO NOTHING").await?;
+        sql::insert(self.connection(), head, shown.collect(), KEEP_FIRST).await?;
         Ok(next)
     }
 
@@ -180,12 +184,18 @@ impl Writer {
         sql::insert(self.connection(), INSERT, vec![row], replace).await.map(drop)
     }
 
-    /// From the one counter that workers share.
+    /// From the one counter that workers share. If one has put it out of range, it goes on from
+    /// the latest arrival.
     async fn next_arrival(&mut self) -> Result<i64> {
         let query = sqlx::query_scalar(
             "INSERT INTO counters (name, value) VALUES ('arrivals', 1)
-             ON CONFLICT (name) DO UPDATE SET value = counters.value + 1 RETURNING value",
+             ON CONFLICT (name) DO UPDATE SET value = 1 + CASE
+                 WHEN counters.value BETWEEN 0 AND $1 THEN counters.value
+                 ELSE (SELECT COALESCE(MAX(arrival), 0) FROM past_invoices
+                     WHERE arrival BETWEEN 0 AND $1)
+             END RETURNING value",
         );
+        let query = query.bind(i64::MAX / 2);
         Ok(query.fetch_one(self.connection()).await?)
     }
 }
