@@ -92,7 +92,7 @@ fn among(suppliers: Vec<Supplier>, case: &Case, [name, tax_id, account]: [&str; 
     let mut findings = Findings::default();
     let invoice = read(case, name, tax_id, account);
     let identity = finish(identify(case, &invoice, &file(suppliers), &mut findings));
-    let id = |supplier: Cited<Supplier>| supplier.value.id;
+    let id = |supplier: Cited<Supplier>| supplier.value.id.to_string();
     let others = identity.others.into_iter().map(id).collect();
     Outcome { supplier: identity.supplier.map(id), others, findings }
 }

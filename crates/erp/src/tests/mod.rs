@@ -31,7 +31,7 @@ fn accounts(export: &Export<Supplier>) -> Vec<String> {
 fn invoices(export: &Export<PastInvoice>) -> Vec<String> {
     let line = |invoice: &PastInvoice| {
         let parts = [
-            invoice.supplier_id.clone().or(invoice.supplier_name.clone()),
+            invoice.supplier_id.as_deref().or(invoice.supplier_name.as_deref()).map(str::to_owned),
             invoice.number.clone(),
             invoice.issue_date.map(|date| date.to_string()),
             invoice.total.map(|total| total.to_string()),
