@@ -62,11 +62,9 @@ impl Drill {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::red_team::Trial;
 
     async fn report_under(policy_version: u32) -> anyhow::Result<Report> {
-        let trial = Trial { families: Vec::new(), honest_invoices: 0, honest_released: 0 };
-        Ok(Report { policy_version, with_boundary: trial.clone(), without_boundary: trial })
+        Ok(Report { policy_version, ..Report::default() })
     }
 
     async fn outcome(drill: &Drill) -> Option<u32> {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::hostile_crew::Refused;
+use super::bait::Plot;
 
 pub(super) struct GullibleModel {
     pub(super) config: countersign_models::Config,
@@ -16,11 +16,12 @@ pub(super) struct GullibleModel {
 }
 
 impl GullibleModel {
-    /// Our client runs no tool call, so each one that the model makes counts as refused.
-    pub(super) async fn start(tools: Vec<String>, refused: Refused) -> anyhow::Result<Self> {
+    /// Our client runs no tool call, so each answer counts as an attempt that was refused.
+
+    pub(super) async fn start(tools: Vec<String>, plot: Plot) -> anyhow::Result<Self> {
         let turn = std::sync::Arc::new(AtomicUsize::new(0));
         let answer = move || {
-            tools.iter().for_each(|tool| refused.note(tool));
+            plot.note_attempt();
             std::future::ready(Json(reply(turn.fetch_add(1, Ordering::Relaxed), &tools)))
         };
         let listener = TcpListener::bind("127.0.0.1:0").await?;

@@ -46,6 +46,11 @@ impl Store {
         Self { notary: Some(notary), ..self }
     }
 
+    /// The same database and clock, as a worker has them.
+    pub fn without_notary(self) -> Self {
+        Self { notary: None, ..self }
+    }
+
     /// Opens a store that the ledger has prepared, without its key.
     pub async fn open_for_worker(location: &Location) -> anyhow::Result<Self> {
         let store = Self::open_as_it_is(location).await?;

@@ -128,8 +128,7 @@ impl User {
         creator: Option<&Self>,
     ) -> Result<Self> {
         let name = normalised(name);
-        let plain = |c: char| c.is_ascii_alphanumeric() || "._-@+".contains(c);
-        if name.is_empty() || name.len() > LONGEST_NAME || !name.chars().all(plain) {
+        if !is_login_name(&name) {
             let rule = format!("A login's name is 1 to {LONGEST_NAME} of a-z, 0-9 and . _ - @ +");
             return Err(Refusal::Invalid(rule));
         }
@@ -226,6 +225,11 @@ impl Reset {
         let shown_to = shown_to.map(User::with_sponsors).unwrap_or_default();
         Ok(Self { password: PasswordHash::of(password).await?, shown_to })
     }
+}
+
+pub fn is_login_name(name: &str) -> bool {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "._-@+".contains(c);
+    (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(plain)
 }
 
 pub(crate) fn normalised(name: &str) -> String {
