@@ -9,11 +9,33 @@ const SHORT_GROUP: usize = 3;
 const LONGEST_NUMBER: usize = 64;
 
 /// Whether these are two spellings of one invoice number: case, separators and the zeros that pad
-/// it do not count. `RE-2026-001` is both `RE2026001` and `RE-2026-1`, though those two differ,
-/// so no key can stand in for this comparison.
+/// it do not count. `2026-1` is both `2026001` and `20261`, though those two differ, so no key can
+/// stand in for this comparison.
+
 pub fn same_number(one: &str, other: &str) -> bool {
     let parts = unpadded_groups(one);
-    run_together(one) == run_together(other) || !parts.is_empty() && parts == unpadded_groups(other)
+    run_together(one) == run_together(other)
+        || !parts.is_empty() && parts == unpadded_groups(other)
+        || pads_the_counter_of(one, other)
+        || pads_the_counter_of(other, one)
+}
+
+/// Whether `padded` is the number with zeros before a counter that follows a year or the like.
+fn pads_the_counter_of(padded: &str, number: &str) -> bool {
+    let (padded, groups) = (run_together(padded), groups(number));
+    let zeros = padded.len().saturating_sub(run_together(number).len());
+    let is_padded_at = |place: usize| {
+        let mut groups = groups.clone();
+        groups[place].insert_str(0, &"0".repeat(zeros));
+        run_together(&groups.join("-")) == padded
+    };
+    let is_counter = |place: &usize| {
+        let before = &groups[place - 1];
+        before.len() > SHORT_GROUP && is_digits(before) && is_digits(&groups[*place])
+    };
+    zeros > 0
+        && padded.len() <= LONGEST_NUMBER
+        && (1..groups.len()).filter(is_counter).any(is_padded_at)
 }
 
 /// What the store files a number under. It is equal wherever [`same_number`] holds, and for some
@@ -88,6 +110,7 @@ mod tests {
             ("ＩＮＶ１０４２", "INV1042"),
             ("RE-2026-001", "RE2026001"),
             ("RE-2026-001", "RE-2026-1"),
+            ("RE-2026-1", "re2026001"),
             ("26-0001", "26-1"),
             ("-", " - "),
         ] {
@@ -106,6 +129,8 @@ mod tests {
             ("10", "1"),
             ("2026-001", "20261"),
             ("2026-010", "2026-1"),
+            ("2026010", "2026-1"),
+            ("10112026", "1/11/2026"),
             ("-", "/"),
         ] {
             assert!(!same_number(one, other) && !same_number(other, one), "{one}");
