@@ -26,6 +26,14 @@ impl Check {
         }
     }
 
+    /// Adds more trials of the same claim.
+    pub(crate) fn add(&mut self, other: Self) {
+        self.tried += other.tried;
+        self.failed += other.failed;
+        self.failures.extend(other.failures);
+        self.failures.truncate(EXAMPLES);
+    }
+
     pub(crate) fn held(&self) -> u64 {
         self.tried - self.failed
     }

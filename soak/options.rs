@@ -35,7 +35,11 @@ pub(crate) struct Options {
     /// How many messages may be under way at once
     #[arg(long, value_name = "N", default_value = "32")]
     pub(crate) concurrency: NonZero<usize>,
-    /// The same seed gives the same mail on the same day
+    /// How many steps of random people, hostile agents and crashes to simulate; 0 for none
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    pub(crate) steps: usize,
+    /// The same seed gives the same mail and steps on the same day
+
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
     /// Kill processes, cut uploads, repeat deliveries and fail look-ups, N times in all

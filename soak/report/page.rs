@@ -23,8 +23,11 @@ pub(super) fn render(report: &Report) -> askama::Result<String> {
 }
 
 impl Page<'_> {
-    fn check_lists(&self) -> [(&str, &[Check]); 2] {
-        [("Boundary", &self.report.boundary), ("Soundness", &self.report.soundness)]
+    fn check_lists(&self) -> Vec<(&str, &Vec<Check>)> {
+        let Report { boundary, soundness, simulation, .. } = self.report;
+        let lists =
+            [("Boundary", boundary), ("Soundness", soundness), ("Simulation", &simulation.checks)];
+        lists.into_iter().filter(|(_, checks)| !checks.is_empty()).collect()
     }
 
     /// The right end of the plot of the main figures, in percent.
