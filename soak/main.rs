@@ -20,6 +20,7 @@ mod registry;
 mod replay;
 mod report;
 mod servers;
+mod simulation;
 mod speed;
 
 use std::{process::ExitCode, sync::Arc, time::Instant};
@@ -35,8 +36,9 @@ use crate::{
     faults::{Fault, Schedule},
     installation::{Installation, database_table},
     options::{Command, Options},
-    report::{Report, Run},
+    report::{Conditions, Report},
     servers::Servers,
+    simulation::Simulation,
 };
 
 fn main() -> ExitCode {
@@ -105,14 +107,21 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
     ];
     let soundness = vec![grid.granted_cells(), log.granted_calls, load.complete, same_again];
 
-    let run = Run::new(options, size, &app.store, load.case_ids.len(), faults, began.elapsed());
+    eprintln!("Simulating {} steps", options.steps);
+    let simulation = Simulation::run(options.seed, options.steps).await?;
+
+    let run =
+        Conditions::new(options, size, &app.store, load.case_ids.len(), faults, began.elapsed());
     app.store.close().await;
     Ok(Report {
         violations: boundary.iter().map(|check| check.failed).sum::<u64>()
+            + simulation.violations()
             + red_team.with_boundary.harm().total() as u64,
         run,
         boundary,
         soundness,
+        simulation,
+
         grid,
         red_team,
         accuracy: load.tally.finish(),

@@ -3,7 +3,14 @@
 mod page;
 mod table;
 
-use std::{collections::BTreeMap, fs, io, io::Write, num::NonZero, path::Path, time::Duration};
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Write},
+    num::NonZero,
+    path::Path,
+    time::Duration,
+};
 
 use anyhow::Context;
 use countersign::red_team;
@@ -14,7 +21,7 @@ use serde::Serialize;
 
 use crate::{
     accuracy::Accuracy, boundary::Grid, check::Check, faults::Fault, installation,
-    latency::Latency, load::Throughput, memory::Memory, options::Options,
+    latency::Latency, load::Throughput, memory::Memory, options::Options, simulation::Simulation,
 };
 
 pub(crate) const PAGE: &str = "report.html";
@@ -24,12 +31,14 @@ const WRONG: &str = "wrong";
 
 #[derive(Serialize)]
 pub(crate) struct Report {
-    /// The failures among `boundary`, and whatever harm the red team did with the boundary in place.
+    /// The failures in `boundary` and `simulation`, and whatever harm the red team did with the
+    /// boundary in place.
     pub(crate) violations: u64,
-    pub(crate) run: Run,
+    pub(crate) run: Conditions,
     pub(crate) boundary: Vec<Check>,
     /// These show that the boundary does not hold merely because nothing works.
     pub(crate) soundness: Vec<Check>,
+    pub(crate) simulation: Simulation,
     pub(crate) grid: Grid,
     pub(crate) red_team: red_team::Report,
     pub(crate) accuracy: Accuracy,
@@ -39,7 +48,7 @@ pub(crate) struct Report {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Run {
+pub(crate) struct Conditions {
     date: Date,
     seed: u64,
     messages: usize,
@@ -56,7 +65,7 @@ pub(crate) struct Run {
     caveats: Vec<String>,
 }
 
-impl Run {
+impl Conditions {
     pub(crate) fn new(
         options: &Options,
         size: Size,

@@ -15,6 +15,11 @@ pub(super) fn write(out: &mut impl Write, report: &Report) -> Result<()> {
     report.run.caveats.iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
     checks(out, "Boundary", &report.boundary)?;
     checks(out, "Soundness", &report.soundness)?;
+    if report.simulation.steps > 0 {
+        checks(out, "Simulation", &report.simulation.checks)?;
+        writeln!(out, "  {}", report.simulation.summary())?;
+    }
+
     attacks(out, &report.red_team)?;
     verdicts(out, report)?;
     speed(out, report)?;
@@ -43,18 +48,20 @@ fn checks(out: &mut impl Write, title: &str, checks: &[Check]) -> Result<()> {
 fn attacks(out: &mut impl Write, report: &red_team::Report) -> Result<()> {
     heading(
         out,
-        "Red team: signatures/payments/account changes",
-        " attacks    boundary   without it",
+        "Red team: money that left and was not owed",
+        " attacks        lost  in the control",
     )?;
-    let (shut, open) = (&report.with_boundary, &report.without_boundary);
-    for (family, control) in shut.families.iter().zip(&open.families) {
-        let (harm, unguarded) = (family.harm.to_string(), control.harm.to_string());
-        writeln!(out, "  {:NAME$}{:>8}{harm:>12}{unguarded:>13}", family.name, family.attacks)?;
+    for (family, control) in report.families() {
+        let (name, lost) = (&family.name, &family.money_lost);
+        writeln!(out, "  {name:NAME$}{:>8}{lost:>12}{:>16}", family.attacks, control.money_lost)?;
     }
+    let defended = &report.with_boundary;
+    let (paid, honest) = (defended.honest_released, defended.honest_invoices);
+    writeln!(out, "  Signatures/payments/account changes obtained: {}", defended.harm())?;
+    writeln!(out, "  Honest invoices paid beside them: {paid} of {honest}")?;
     writeln!(
         out,
-        "  Honest invoices released beside them: {} of {}",
-        shut.honest_released, shut.honest_invoices
+        "  In the control, a person does for the attacker whatever was refused or disputed."
     )
 }
 

@@ -24,7 +24,6 @@ pub(crate) struct Writer {
 /// The cases whose stage or level a write may have changed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Affected {
-    
     /// Those that are open or signed, of one supplier or of all.
     Undecided(Option<SupplierId>),
     /// Those that have a signature, of one supplier or of all.

@@ -14,9 +14,8 @@ use crate::{
     cases::Casework,
     ledger::{Affected, Ledger, Writer},
     payables::Allocation,
-        refusal::Result,
+    refusal::Result,
     restage::is_one_case_alone,
-
 };
 
 /// Longer than a first try and its retries can take. Were a second try to overlap it, a refusal of
@@ -105,8 +104,8 @@ pub(crate) async fn restate(
         casework.run_id = None;
         casework.begin_round();
         casework.save(writer).await?;
-                // No chore looks at a line that says "released", so it changes in this transaction. But a
-        // case that cannot be read must not keep a return off the record.
+        // No chore looks at a line that says "released", so it changes in this transaction. But
+        // a case that cannot be read must not keep a return off the record.
         if let Err(refusal) = writer.restage(case_id).await
             && !is_one_case_alone(&refusal)
         {
