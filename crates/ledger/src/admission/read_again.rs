@@ -33,7 +33,7 @@ impl Ledger {
         case: Case,
         received_at: Timestamp,
     ) -> Result<Reading> {
-        let outage = Arc::default();
+        let (outage, is_bare_file) = (Arc::default(), case.message.mails.is_empty());
         let file = SupplierFile { store: self.store().read_only(), outage: Arc::clone(&outage) };
         let reading = tokio::task::spawn_blocking(move || {
             let tokens = extractor::Tokens { find_suppliers: Token::new(file) };
@@ -69,6 +69,7 @@ impl Ledger {
             dossier_digest: dossier.digest().to_owned(),
             received_at,
             sender,
+            is_bare_file,
             bill: extracted.as_past_invoice(&dossier.id),
             to_pay: invoice.payable().map(|amount| amount.value),
             due_date: invoice.due_date.as_ref().map(|date| date.value),

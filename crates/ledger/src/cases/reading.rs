@@ -15,6 +15,9 @@ pub(crate) struct Reading {
     pub(crate) dossier_digest: String,
     pub(crate) received_at: Timestamp,
     pub(crate) sender: Option<String>,
+    /// A file with no mail around it, which takes a login or a token to hand in.
+    #[serde(default)]
+    pub(crate) is_bare_file: bool,
     pub(crate) bill: PastInvoice,
     pub(crate) to_pay: Option<Decimal>,
     pub(crate) due_date: Option<Date>,
