@@ -75,6 +75,11 @@ impl Casework {
         self.corrections.iter().any(|correction| !keeps_the_bill.contains(&correction.what.field()))
     }
 
+    /// Whether a round has begun for a decision or a returned payment, and not for a correction.
+    pub(super) fn was_reopened(&self) -> bool {
+        self.round as usize > self.corrections.len()
+    }
+
     /// Answers and signatures were given on the case as it was.
     pub(crate) fn begin_round(&mut self) {
         self.answers.clear();

@@ -15,6 +15,7 @@ pub(crate) struct Records {
     pub(super) paid_in_erp: Vec<PastInvoice>,
     /// Unpaid payables under this number that other cases state.
     pub(crate) rivals: Vec<Payable>,
+    pub(crate) is_rival_signed: bool,
     pub(super) past: Vec<PastInvoice>,
 }
 
@@ -36,6 +37,10 @@ impl Records {
                 None => {}
             }
         }
+        for rival in &records.rivals {
+            let theirs: Option<Casework> = reader.get(&rival.debt.case_id).await?;
+            records.is_rival_signed |= theirs.is_some_and(|it| it.is_being_signed());
+        }
         let imported = as_theirs(reader.imported_bills(supplier, number).await?, supplier);
         let repeated = verdict::repeats(bill, &imported).into_iter();
         records.paid_in_erp = repeated.filter(|bill| !bill.unpaid).cloned().collect();
@@ -43,8 +48,8 @@ impl Records {
     }
 }
 
-/// The later of two cases is the copy, unless a correction made the earlier one match it after it
-/// was paid.
+/// The later of two cases is the copy, unless it was paid, and the earlier one has been corrected or
+/// opened again: the later may have been paid in its place.
 async fn past(
     reader: &mut Reader,
     bill: &PastInvoice,
@@ -60,7 +65,7 @@ async fn past(
     };
     let arrival = reader.arrival_of(&casework.case_id).await?.unwrap_or(i64::MAX);
     let mut past = reader.history(&question, Horizon { arrival, paid_before: None }).await?;
-    if casework.is_restated() {
+    if casework.is_restated() || casework.was_reopened() {
         for later in reader.history(&question, Horizon::EVERYTHING).await? {
             if let Some(case_id) = later.case.as_ref().filter(|_| !past.contains(&later))
                 && let Some(Casework { run_id: Some(_), .. }) = reader.get(case_id).await?

@@ -118,6 +118,10 @@ async fn allocate(writer: &mut Writer, review: &Review, payment: &Payment) -> Re
         copy.withdraw(writer).await?;
     }
     writer.affects(Affected::Numbered(debt.supplier_id.clone(), debt.number.clone()));
+    // It may have been paid in place of a case that it resembles.
+    for other in review.assessment.holds.iter().filter_map(|hold| hold.other_case.clone()) {
+        writer.affects(Affected::Case(other));
+    }
     let payable = match Payable::stated_by(writer, &debt.case_id).await? {
         Some(stated) => Payable { debt, ..stated },
         None => Payable::of(debt, review.reading.received_at, review.reading.due_date),
