@@ -131,7 +131,7 @@ impl Reader {
     pub async fn summary(&mut self, case_id: &CaseId) -> Result<Option<Summary>> {
         let mut sql = Sql::new(SUMMARIES);
         sql.push(" AND id = ").bind(case_id.as_str());
-        sql.fetch(self.connection()).await?.pop().map(summary).transpose()
+        Ok(sql.fetch(self.connection()).await?.pop().map(summary))
     }
 
     pub async fn case_ids_of(&mut self, message_id: &MessageId) -> Result<Vec<CaseId>> {
@@ -167,16 +167,17 @@ impl Reader {
             sql.bind(after).push(")");
         }
         sql.push(" ORDER BY received_at DESC, id DESC").limit(limit);
-        sql.fetch(self.connection()).await?.into_iter().map(summary).collect()
+        Ok(sql.fetch(self.connection()).await?.into_iter().map(summary).collect())
     }
 }
 
-fn summary(row: SummaryRow) -> Result<Summary> {
-    Ok(Summary {
+/// A worker can insert any row. One that makes no sense is listed as held, and stops no list.
+fn summary(row: SummaryRow) -> Summary {
+    Summary {
         id: row.0.into(),
         received_at: from_millis(row.1),
-        level: serde_json::from_value(row.2.into())?,
-        stage: serde_json::from_value(row.3.into())?,
+        level: serde_json::from_value(row.2.into()).unwrap_or(Level::Review),
+        stage: serde_json::from_value(row.3.into()).unwrap_or(Stage::Open),
         supplier_id: row.4.map(Into::into),
         supplier_name: row.5,
         invoice_number: row.6,
@@ -184,7 +185,7 @@ fn summary(row: SummaryRow) -> Result<Summary> {
         amount: row.8.and_then(|amount| amount.parse().ok()),
         reason: row.9,
         signals: row.10.split_whitespace().map(str::to_owned).collect(),
-    })
+    }
 }
 
 impl Writer {

@@ -18,11 +18,13 @@ impl Reader {
         self.fetch_ids(sql).await
     }
 
-    /// Jobs that are leased for longer than any worker may ask, or are marked as done.
+    /// Jobs that are leased for longer than any worker may ask, are marked as done, or have a count
+    /// of attempts that the next lease could overflow.
     pub async fn stranded_jobs(&mut self) -> Result<Vec<MessageId>> {
         let mut sql = Sql::new("SELECT message_id FROM jobs WHERE leased_until NOT BETWEEN 0 AND ");
         // Room for a worker whose clock is a little ahead.
         sql.bind((self.now() + LEASE * 10).as_millisecond());
+        sql.push(" OR attempts NOT BETWEEN 0 AND ").bind(i64::from(i32::MAX));
         self.fetch_ids(sql).await
     }
 }
@@ -45,7 +47,7 @@ impl Writer {
     pub async fn queue_again(&mut self, message_id: &MessageId) -> Result<()> {
         for statement in [
             "INSERT INTO jobs SELECT id, received_at, 0, 0 FROM messages WHERE id = $1
-             ON CONFLICT (message_id) DO UPDATE SET leased_until = 0",
+             ON CONFLICT (message_id) DO UPDATE SET leased_until = 0, attempts = 0",
             "INSERT INTO unadmitted SELECT id, received_at FROM messages WHERE id = $1
              ON CONFLICT DO NOTHING",
         ] {
