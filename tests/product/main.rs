@@ -5,11 +5,13 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod api;
+mod architecture;
 mod audit;
 mod boundary;
 mod cli;
 mod console;
 mod inboxes;
+mod ledger;
 mod models;
 mod operations;
 mod outside_agents;

@@ -1,0 +1,154 @@
+//! What is paid: each debt once, in the amount that people saw, with every hold answered.
+
+mod corrections;
+mod exceptions;
+mod form;
+mod holds;
+mod lapses;
+mod payables;
+mod policy;
+mod reading;
+mod routes;
+mod stages;
+mod stale_pages;
+mod workers;
+
+use countersign_domain::id::CaseId;
+use countersign_ledger::{
+    Human, Rail,
+    cases::{Correctable, Correction, Decision},
+    human::Release,
+    payments::{Run, RunFile},
+    people::{Amendment, Role},
+    refusal::Result,
+};
+use countersign_store::tokens::Scope;
+use reqwest::Method;
+use serde_json::Value;
+
+use crate::{
+    console::Visitor,
+    support::{NAME_SENDER, ON_FILE, Site, invoice, mail},
+};
+
+const REASON: &str = "The buyer says that it is owed.";
+const HISTORY: &str = "vendor_id,supplier,invoice_number,issue_date,currency,total,status";
+
+/// A site with two approvers, of whom Ada is also its administrator.
+struct Office {
+    site: Site,
+    ada: Human,
+    ben: Human,
+}
+
+impl Office {
+    async fn open() -> Self {
+        Self::at(Site::start("").await).await
+    }
+
+    async fn at(site: Site) -> Self {
+        let ada = site.person("ada", Role::Administrator).await;
+        Self { ben: site.person("ben", Role::Approver).await, ada, site }
+    }
+
+    async fn receive(&self, original: Vec<u8>) -> CaseId {
+        self.site.investigate(original).await.id.clone()
+    }
+
+    /// From the supplier's own address, to its account on file.
+    async fn bill(&self, number: &str, total: &str) -> CaseId {
+        self.receive(mail(NAME_SENDER, &invoice(number, ON_FILE).total(total))).await
+    }
+
+    /// As [`Self::bill`], issued on this day, which also makes it another message.
+    async fn bill_of(&self, date: &str, number: &str, total: &str) -> CaseId {
+        self.receive(mail(NAME_SENDER, &invoice(number, ON_FILE).total(total).date(date))).await
+    }
+
+    async fn sign(&self, signer: &Human, case: &CaseId, reason: &str) -> Result<()> {
+        signer.sign(case, &self.site.assent(case, reason).await).await
+    }
+
+    async fn release(&self, cases: &[&CaseId]) -> Result<Run> {
+        let cases: Vec<_> = cases.iter().map(|case| (*case).into()).collect();
+        self.ada.release(&cases, &Release { rail: Rail::Pain001, execution_date: None }).await
+    }
+
+    /// Ada signs and releases it.
+    async fn pay(&self, case: &CaseId, reason: &str) -> Run {
+        self.sign(&self.ada, case, reason).await.unwrap();
+        self.release(&[case]).await.unwrap()
+    }
+
+    async fn take_back(&self, run: &Run, case: &CaseId) {
+        let request = self.ada.report_returned(&run.id, case, "Account closed").await.unwrap();
+        self.ben.second_request(&request.unwrap().id).await.unwrap();
+    }
+
+    async fn correct(&self, case: &CaseId, field: Correctable, value: &str) {
+        let correction = Correction::parse(field, value).unwrap();
+        self.ada.correct(&case.into(), correction, "As the supplier says").await.unwrap();
+    }
+
+    async fn reject(&self, case: &CaseId) {
+        self.ada.decide_case(&case.into(), Decision::Rejected, "Not ours").await.unwrap();
+    }
+
+    /// Answers the first hold that is open.
+    async fn answer(&self, person: &Human, case: &CaseId) -> Result<()> {
+        let review = self.site.review(case).await;
+        let hold = review.assessment.open_holds().next().expect("nothing is held");
+        person.answer(&(&review).into(), &hold.id, REASON).await
+    }
+
+    async fn open_holds(&self, case: &CaseId) -> Vec<String> {
+        let review = self.site.review(case).await;
+        review.assessment.open_holds().map(|hold| hold.signal.clone()).collect()
+    }
+
+    async fn disable(&self, name: &str) {
+        self.site.operator.amend_user(name, Amendment::Disable).await.unwrap();
+    }
+
+    async fn enforce(&self, source: &str) {
+        let version = self.ada.draft_policy(source).await.unwrap().version;
+        if let Some(request) = self.ada.switch_on_policy(version, None).await.unwrap() {
+            self.ben.second_request(&request.id).await.unwrap();
+        }
+    }
+
+    async fn bank_file(&self, run: &Run) -> String {
+        let mut reader = self.site.app.store.read().await.unwrap();
+        reader.get::<RunFile>(&run.id).await.unwrap().unwrap().text
+    }
+
+    /// Every sum that was ever released, oldest first.
+    async fn released(&self) -> Vec<String> {
+        let entries = self.site.logged("payment.released").await;
+        let sums = entries.iter().rev().map(|entry| {
+            let terms = &serde_json::from_str::<Value>(entry.detail.get()).unwrap()["terms"];
+            format!("{} {}", terms["currency"].as_str().unwrap(), terms["amount"].as_str().unwrap())
+        });
+        sums.collect()
+    }
+
+    /// The case's line in `GET /v1/cases`, which does not open the case.
+    async fn line(&self, case: &CaseId) -> Value {
+        let (token, mut script) =
+            (self.site.token(&[Scope::Read]).await, Visitor::stranger(&self.site));
+        let page = script.send(script.request(Method::GET, "/v1/cases").bearer_auth(token)).await;
+        assert_eq!(page.status, 200, "{}", page.text);
+        let mut lines = page.json()["items"].as_array().unwrap().clone().into_iter();
+        lines.find(|line| line["id"] == case.as_str()).unwrap_or_default()
+    }
+}
+
+fn rule(name: &str, when: &str, effect: &str) -> String {
+    format!("[[rule]]\nname = '{name}'\nwhen = '''{when}'''\n{effect}\n")
+}
+
+#[track_caller]
+fn refused<T>(result: Result<T>, because: &str) {
+    let why = result.err().expect("it was allowed").to_string();
+    assert!(why.contains(because), "{why}");
+}
