@@ -32,10 +32,10 @@ document.addEventListener("click", (event) => {
 
 // A refusal appears in the form that caused it, and what was typed stays.
 
-function showRefusal(form, why) {
+function showRefusal(form, why, field) {
   one("[role=alert]", form)?.remove();
   const alert = Object.assign(document.createElement("p"), { className: "notice high", role: "alert", textContent: why });
-  form.append(alert);
+  (field?.parentElement ?? form).append(alert);
   alert.scrollIntoView({ block: "nearest" });
 }
 
@@ -46,6 +46,8 @@ async function send(form, submitter) {
     body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
   });
   const page = await parse(response);
+  const mistaken = one("[aria-invalid]", page);
+  if (mistaken) return showRefusal(form, mistaken.nextElementSibling.textContent, form.elements[mistaken.name]);
   if (!response.ok) return showRefusal(form, (one("#refusal", page) ?? page.body).textContent);
 
   if (response.redirected && response.url !== location.href) history.pushState(null, "", response.url);

@@ -11,7 +11,7 @@ pub(super) fn heading(step: Step) -> &'static str {
         Step::ChangeRejected => "The change was turned down",
         Step::NotAnInvoice => "Nothing to pay",
         Step::ChooseAccount => "Choose the account",
-        Step::Held => "Held",
+        Step::Held => "See what holds it",
         Step::Sign => "Sign the payment",
         Step::Release => "Release the payment",
         Step::Released => "Released",

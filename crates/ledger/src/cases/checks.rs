@@ -80,12 +80,8 @@ impl Review {
 
     fn checks_with(&self, counts: fn(&Hold) -> bool) -> Vec<Check> {
         let not_invoice = "The document was not read as an invoice. If it is one, correct that.";
-        let open = |paid| {
-            self.assessment
-                .open_holds()
-                .find(|it| counts(it) && it.needs_exception() == paid)
-                .map(what_it_needs)
-        };
+        let open = || self.assessment.open_holds().filter(|hold| counts(hold));
+        let paid = || open().find(|hold| hold.needs_exception()).map(what_it_needs);
         let released =
             self.casework.run_id.as_ref().map(|run| format!("It was released in run {run}."));
         let built_in = [
@@ -97,8 +93,8 @@ impl Review {
             check("The supplier is on file and not blocked", supplier_fault(self)),
             check("The account is verified", account_fault(self)),
             check("Number, amount and currency are known", field_fault(self)),
-            check("It is not paid already", released.or_else(|| open(true))),
-            check("Every hold has its answer", open(false)),
+            check("It is not paid already", released.or_else(paid)),
+            check("Every hold has its answer", open().next().map(what_it_needs)),
         ];
         built_in.into_iter().chain(self.ruling.outcomes.iter().map(rule_check)).collect()
     }
