@@ -101,7 +101,7 @@ pub(crate) fn is_one_case_alone(refusal: &Refusal) -> bool {
 
 async fn cases_in(reader: &mut Reader, affected: Affected) -> Result<Vec<CaseId>> {
     Ok(match affected {
-        
+        Affected::Case(case_id) => vec![case_id],
         Affected::Undecided(supplier) => reader.undecided_cases(supplier.as_ref()).await?,
         Affected::Numbered(supplier, number) => reader.cases_numbered(&supplier, &number).await?,
         Affected::Signed(supplier) => {

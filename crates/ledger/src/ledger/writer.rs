@@ -5,7 +5,7 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
-use countersign_domain::id::SupplierId;
+use countersign_domain::id::{CaseId, SupplierId};
 use countersign_store::{
     Result,
     records::{Attested, IfTaken},
@@ -24,6 +24,7 @@ pub(crate) struct Writer {
 /// The cases whose stage or level a write may have changed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Affected {
+    Case(CaseId),
     /// Those that are open or signed, of one supplier or of all.
     Undecided(Option<SupplierId>),
     /// Those that have a signature, of one supplier or of all.
