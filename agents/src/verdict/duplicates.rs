@@ -66,10 +66,18 @@ pub(super) fn repeats<'a>(
     let number_recurs = recurs(same_number.iter());
     let is_repeat = move |pair: &Pair| {
         let is_next_period = number_recurs && pair.days_apart() >= Some(SHORTEST_PERIOD);
-        let is_next_year = !pair.same_total() && pair.days_apart() >= Some(NUMBERS_START_AGAIN);
+        let is_next_year = !pair.same_total()
+            && pair.days_apart() >= Some(NUMBERS_START_AGAIN)
+            && !names_its_year(pair.past);
         !is_next_period && !is_next_year
     };
     same_number.into_iter().filter(is_repeat).map(|pair| pair.past)
+}
+
+/// Such a number cannot come round again.
+fn names_its_year(bill: &PastInvoice) -> bool {
+    let year = bill.issue_date.map(|date| date.year().to_string());
+    bill.number.as_ref().zip(year).is_some_and(|(number, year)| number.contains(&year))
 }
 
 /// Whether these were issued on more than one day.

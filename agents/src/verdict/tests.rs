@@ -127,6 +127,11 @@ fn every_repeat_is_found_and_no_other_period() {
 }
 
 #[test]
+fn a_number_that_names_its_year_does_not_start_again() {
+    assert_eq!(repeats(&paid("2025-17", "500", 0), &[paid("2025-17", "320", 365)]).len(), 1);
+}
+
+#[test]
 fn a_respelled_number_is_a_possible_duplicate() {
     for (number, total, days_ago) in [
         ("INV-1042-1", "500", 30),
