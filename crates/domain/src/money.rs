@@ -98,7 +98,8 @@ fn within_bounds(amount: Decimal) -> Result<Decimal, Unpayable> {
 
 /// An amount to pay as a person types it, in any usual notation that has only one meaning.
 pub fn typed_amount(typed: &str) -> Result<Decimal, Unpayable> {
-    let typed = typed.trim();
+    // German writes a whole amount as `900,-`.
+    let typed = typed.trim().trim_end_matches(",-").trim_end_matches(".-");
     if typed.starts_with(['-', '−', '(']) || typed.ends_with('-') {
         return Err(Unpayable::NotPositive);
     }
@@ -156,6 +157,7 @@ mod tests {
             ("1.234.567", "1234567.00"),
             ("12,34,567.89", "1234567.89"),
             ("1250", "1250.00"),
+            ("900,-", "900.00"),
             ("1250.125", "1250.125"),
             ("1.2550", "1.255"),
             ("0,750", "0.75"),
