@@ -25,6 +25,30 @@ async fn a_number_corrected_to_that_of_a_paid_invoice_is_not_paid() {
 }
 
 #[tokio::test]
+async fn a_document_paid_under_a_corrected_number_is_not_paid_when_it_comes_again() {
+    let office = Office::open().await;
+    let first = office.bill("A-100", "1250.00").await;
+    office.correct(&first, Correctable::InvoiceNumber, "K-555").await;
+    office.pay(&first, "").await;
+
+    let again = invoice("A-100", ON_FILE).total("1250.00");
+    let again = office.receive(mail("billing@elsewhere.example", &again)).await;
+    assert!(office.open_holds(&again).await.contains(&"already_paid".into()));
+    refused(office.sign(&office.ada, &again, REASON).await, "was paid");
+}
+
+#[tokio::test]
+async fn a_paid_number_corrected_to_another_is_still_held() {
+    let office = Office::open().await;
+    office.pay(&office.bill("A-100", "1250.00").await, "").await;
+    let again = office.bill("A-100", "1290.00").await;
+
+    office.correct(&again, Correctable::InvoiceNumber, "Z-9").await;
+    assert_eq!(office.open_holds(&again).await, ["duplicate_invoice"]);
+    refused(office.sign(&office.ada, &again, "").await, "Give your reason");
+}
+
+#[tokio::test]
 async fn an_amount_corrected_to_that_of_a_paid_invoice_is_held_whichever_came_first() {
     for is_earlier in [false, true] {
         let office = Office::open().await;

@@ -93,7 +93,7 @@ impl Review {
             check("The supplier is on file and not blocked", supplier_fault(self)),
             check("The account is verified", account_fault(self)),
             check("Number, amount and currency are known", field_fault(self)),
-            check("It is not paid already", released.or_else(paid)),
+            check("This invoice number is not paid already", released.or_else(paid)),
             check("Every hold has its answer", open().next().map(what_it_needs)),
         ];
         built_in.into_iter().chain(self.ruling.outcomes.iter().map(rule_check)).collect()

@@ -1,10 +1,11 @@
 //! What the ledger read in the original for itself, when it admitted the case's dossier.
 
-use countersign_domain::{dossier::Dossier, id::CaseId, invoice::PastInvoice};
+use countersign_domain::{digest::sha256, dossier::Dossier, id::CaseId, invoice::PastInvoice};
 use countersign_store::{Reader, StoreError, records::Attested};
 use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::refusal::{Refusal, Result};
 
@@ -57,5 +58,11 @@ impl Attested for Reading {
 
     fn at(&self) -> Timestamp {
         self.received_at
+    }
+
+    /// The same for two copies of one document, whatever people have corrected in either.
+    fn subject(&self) -> String {
+        let PastInvoice { supplier_id, number, issue_date, .. } = &self.bill;
+        sha256(json!([supplier_id, number, issue_date, self.to_pay]).to_string())
     }
 }

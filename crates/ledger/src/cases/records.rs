@@ -2,15 +2,23 @@
 
 use countersign_agents::verdict;
 use countersign_domain::{invoice::PastInvoice, supplier::Supplier, tools::records::ReadHistory};
-use countersign_store::{Reader, Result, history::Horizon};
+use countersign_store::{
+    Reader, Result,
+    history::Horizon,
+    records::{Attested, Listing},
+};
 
-use super::Casework;
+use super::{Casework, Reading};
 use crate::payables::{Allocation, Payable};
+
+type Paid = (Payable, Allocation);
 
 #[derive(Default)]
 pub(crate) struct Records {
-    /// Our payments to this supplier under this number.
-    pub(super) paid_here: Vec<(Payable, Allocation)>,
+    /// Our payments to this supplier under this number, or of this very document.
+    pub(super) paid_here: Vec<Paid>,
+    /// The supplier or the number was corrected, and the bill is paid as it was first read.
+    pub(super) is_paid_as_read: bool,
     /// The same bill, as the ERP's history has it paid.
     pub(super) paid_in_erp: Vec<PastInvoice>,
     /// Unpaid payables under this number that other cases state.
@@ -24,10 +32,34 @@ impl Records {
         reader: &mut Reader,
         bill: &PastInvoice,
         supplier: &Supplier,
+        reading: &Reading,
         casework: &Casework,
     ) -> Result<Self> {
-        let mut records =
-            Self { past: past(reader, bill, supplier, casework).await?, ..Self::default() };
+        let mut records = Self::numbered(reader, bill, supplier, casework).await?;
+        records.past = past(reader, bill, supplier, casework).await?;
+
+        let paid_twins = paid_twins(reader, reading).await?;
+        let read = &reading.bill;
+        if (&read.supplier_id, &read.number) == (&bill.supplier_id, &bill.number) {
+            let is_known = |twin: &Paid| records.paid_here.contains(twin);
+            let more: Vec<_> = paid_twins.into_iter().filter(|twin| !is_known(twin)).collect();
+            records.paid_here.extend(more);
+        } else if let Some(id) = &read.supplier_id
+            && let Some(theirs) = reader.supplier(id).await?
+        {
+            let as_read = Self::numbered(reader, read, &theirs, casework).await?;
+            records.is_paid_as_read = as_read.is_paid() || !paid_twins.is_empty();
+        }
+        Ok(records)
+    }
+
+    async fn numbered(
+        reader: &mut Reader,
+        bill: &PastInvoice,
+        supplier: &Supplier,
+        casework: &Casework,
+    ) -> Result<Self> {
+        let mut records = Self::default();
         let Some(number) = &bill.number else { return Ok(records) };
 
         for payable in Payable::numbered(reader, &supplier.id, number).await? {
@@ -46,6 +78,26 @@ impl Records {
         records.paid_in_erp = repeated.filter(|bill| !bill.unpaid).cloned().collect();
         Ok(records)
     }
+
+    fn is_paid(&self) -> bool {
+        !self.paid_here.is_empty() || !self.paid_in_erp.is_empty()
+    }
+}
+
+/// The payments of cases whose originals read just as this one's does. They may have gone out under
+/// a corrected number or supplier.
+async fn paid_twins(reader: &mut Reader, reading: &Reading) -> Result<Vec<Paid>> {
+    let mut paid = Vec::new();
+    if reading.bill.number.is_some() {
+        for twin in reader.list::<Reading>(Listing::about(&reading.subject())).await? {
+            if twin.case_id != reading.case_id
+                && let Some(payable) = Payable::stated_by(reader, &twin.case_id).await?
+            {
+                paid.extend(payable.allocations(reader).await?.pop().map(|it| (payable, it)));
+            }
+        }
+    }
+    Ok(paid)
 }
 
 /// The later of two cases is the copy, unless it was paid, and the earlier one has been corrected or

@@ -90,7 +90,7 @@ impl Review {
             account = account_to_pay(&verified, &particulars, &dossier, &reading);
             changes = changes_for(reader, &on_file, case_id, &particulars).await?;
             if particulars.is_invoice && casework.run_id.is_none() {
-                records = Records::of(reader, &bill, &on_file, &casework).await?;
+                records = Records::of(reader, &bill, &on_file, &reading, &casework).await?;
             }
             supplier = Some(on_file);
         }
@@ -189,6 +189,12 @@ impl Review {
 
     pub(crate) fn bill(&self) -> PastInvoice {
         self.particulars.bill(&self.reading, &self.casework)
+    }
+
+    /// Those who signed in this round, and whose signature no longer counts.
+    pub fn lapsed_signers(&self) -> impl Iterator<Item = &str> {
+        let signers = self.casework.signatures.iter().map(|it| it.signer.as_str());
+        signers.filter(|signer| self.signatures.iter().all(|it| it.signer != *signer))
     }
 
     /// The name on file, or else the name on the document.

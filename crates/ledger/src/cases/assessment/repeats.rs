@@ -32,6 +32,7 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
     }
 
     let mut holds = Vec::from_iter(already_paid(grounds.records));
+    holds.extend(paid_as_read(grounds).filter(|_| holds.is_empty()));
     let today = verdict::precedents(grounds.bill, &grounds.records.past).into_iter();
     let today = today.filter(|it| it.signal.weight >= Weight::Hold).map(from_precedent);
     // The agents compared the values that they read, so their word ends with a correction.
@@ -49,6 +50,15 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
 fn from_precedent(Precedent { signal, text, past }: Precedent) -> Hold {
     let other_case = past.case.clone().filter(|_| is_duplicate(signal.name));
     Hold { other_case, ..Hold::new(signal.name, &text, Standing::NeedsReason) }
+}
+
+/// A correction must not be a quiet way round a paid number.
+fn paid_as_read(Grounds { records, reading, .. }: &Grounds) -> Option<Hold> {
+    let number = reading.bill.number.as_ref().filter(|_| records.is_paid_as_read)?;
+    let name = reading.bill.supplier_name.as_ref()?;
+    let text =
+        format!("Before it was corrected, this read as invoice {number} of {name}, which is paid.");
+    Some(Hold::new(DUPLICATE_INVOICE.name, &text, Standing::NeedsReason))
 }
 
 /// The text names every payment, so one more of them takes a new exception.
