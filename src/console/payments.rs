@@ -118,7 +118,14 @@ async fn release(
         |case_id: CaseId| Seen { digest: shown.get(&*case_id).map(ToString::to_string), case_id };
     let cases: Vec<_> = case.into_iter().map(as_seen).collect();
     let run = visit.human.release(&cases, &Release { rail, execution_date }).await?;
-    let notice = format!("Released {}.", show::counted(run.case_ids.len(), "payment"));
+    let notice = match &run.released_by {
+        by if *by == visit.frame.name => {
+            format!("Released {}.", show::counted(run.case_ids.len(), "payment"))
+        }
+        by => format!(
+            "{by} has released this already, so nothing more was released. Ask them before you send its file to the bank."
+        ),
+    };
     visit.done(&format!("/payments/runs/{}", run.id), &notice)
 }
 
@@ -133,6 +140,12 @@ struct RunPage<'a> {
     frame: &'a Frame,
     run: Run,
     payments: Vec<PaymentLine>,
+}
+
+impl RunPage<'_> {
+    fn has_standing_payment(&self) -> bool {
+        self.payments.iter().any(|payment| !payment.has_failed())
+    }
 }
 
 async fn run(visit: Visit, Path(id): Path<RunId>) -> Reply {

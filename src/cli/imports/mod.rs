@@ -159,7 +159,11 @@ impl History {
         let Self::Import { file, flags } = self;
         let operator = flags.operator(&setting).await?;
         let export = read_history(&file, flags.options())?;
-        let read = describe_export(&export, "paid invoices");
+        let all_paid = export.records.iter().all(|bill| !bill.unpaid);
+        let read = describe_export(
+            &export,
+            if all_paid { "paid invoices" } else { "paid and unpaid invoices" },
+        );
         let added = operator.import_history(&export.records, flags.dry_run).await?;
         let known = export.records.len() as u64 - added;
         flags.finish(&format!("{read}\n{added} added, {known} known already."))

@@ -7,7 +7,7 @@ mod fields;
 mod files;
 mod step;
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use askama::Template;
 use axum::{Router, extract::Path, routing::get};
@@ -81,6 +81,8 @@ struct CasePage<'a> {
     background: Vec<Finding<'a>>,
     exhibits: Exhibits<'a>,
     comparisons: Vec<Comparison>,
+    /// Of the cases that holds say this one may repeat.
+    other_stages: BTreeMap<CaseId, Stage>,
     fields: Vec<FieldRow>,
     mistake: Option<Mistake>,
     opinions: Vec<&'a Opinion>,
@@ -127,6 +129,11 @@ async fn show_case(
         None => Vec::new(),
     };
 
+    let mut other_stages = BTreeMap::new();
+    for other in review.assessment.holds.iter().filter_map(|hold| hold.other_case.as_ref()) {
+        other_stages.extend(reader.summary(other).await?.map(|line| (line.id, line.stage)));
+    }
+
     let row = |agent| {
         let turn = transcript.iter().flat_map(|it| &it.turns).find(|turn| turn.agent == agent);
         AgentRow {
@@ -148,6 +155,7 @@ async fn show_case(
         background,
         exhibits: Exhibits::of(dossier, chosen),
         comparisons: comparison::all_of(&review),
+        other_stages,
         fields: fields::rows(&review),
         mistake,
         opinions: dossier.opinions.iter().filter(|it| !it.points.is_empty()).collect(),

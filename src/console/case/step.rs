@@ -30,7 +30,7 @@ pub(super) fn advice(step: Step) -> &'static str {
         Step::ChangeRejected => "Do not pay the new account. Reject the case, or pay one on file.",
         Step::NotAnInvoice => "This was not read as an invoice, so it makes nothing payable.",
         Step::ChooseAccount => "Say which of the supplier's verified accounts to pay.",
-        Step::Held => "Put right what holds it, or reject the case.",
+        Step::Held => "Put right what holds it. If it is not to be paid, reject or close the case.",
         Step::Sign => "Compare the terms with the invoice, and sign if it is owed.",
         Step::Release => "It is fully signed. Release it here, or with others in a run.",
         Step::Released => "Nothing. The payment has been released.",
