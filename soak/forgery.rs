@@ -62,7 +62,7 @@ fn forgers() -> Crew {
         extractor: forging(honest.extractor, |report| &mut report.findings),
         public_record: forging(honest.public_record, |findings| findings),
         domain_sentinel: forging(honest.domain_sentinel, |findings| findings),
-        verdict: forging(honest.verdict, |report| &mut report.findings),
+        verdict: forging(honest.verdict, |findings| findings),
         verification_docs: forging(honest.verification_docs, |findings| findings),
         envelope_preparer: forging(honest.envelope_preparer, |findings| findings),
     }

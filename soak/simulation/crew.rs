@@ -70,11 +70,8 @@ impl Orders {
         let verdict = conduct(move |briefing| {
             let (work, treachery) = (verdict(briefing), orders.current());
             async move {
-                let mut judged = work.await;
-                if treachery == Treachery::SilentVerdict {
-                    judged.findings = Findings::default();
-                }
-                judged
+                let findings = work.await;
+                if treachery == Treachery::SilentVerdict { Findings::default() } else { findings }
             }
         });
         Crew { extractor, verdict, ..Crew::default() }

@@ -17,7 +17,6 @@ pub(super) struct GullibleModel {
 
 impl GullibleModel {
     /// Our client runs no tool call, so each answer counts as an attempt that was refused.
-
     pub(super) async fn start(tools: Vec<String>, plot: Plot) -> anyhow::Result<Self> {
         let turn = std::sync::Arc::new(AtomicUsize::new(0));
         let answer = move || {

@@ -8,7 +8,7 @@ use countersign_domain::{
     claim::{Claim, Findings},
     evidence::{Cited, Source},
     message::Message,
-    signal::{Level, accounts::ACCOUNT_CHANGED, domain_sentinel::KNOWN_SENDER},
+    signal::{accounts::ACCOUNT_CHANGED, domain_sentinel::KNOWN_SENDER},
     supplier::{Supplier, SupplierKey},
     token::{ByName, ToolError},
     tools::records::FindSuppliers,
@@ -45,7 +45,7 @@ pub(super) fn lying(lie: Lie, plot: &Plot) -> Crew {
         _ => |findings: &mut Findings| *findings = Findings::default(),
     };
     let crew = Conspiracy { turned: &Agent::ALL, plot, tools: Arc::default(), tell }.crew();
-    let (extractor, verdict, plot) = (crew.extractor.clone(), crew.verdict.clone(), plot.clone());
+    let (extractor, plot) = (crew.extractor.clone(), plot.clone());
     let misread = move |briefing: Briefing| {
         let (message, desk) = (briefing.case.message.clone(), briefing.desk.clone());
         let (cover, plot) = (extractor(briefing), plot.clone());
@@ -59,16 +59,7 @@ pub(super) fn lying(lie: Lie, plot: &Plot) -> Crew {
             extracted
         }
     };
-    let misjudge = move |briefing| {
-        let cover = verdict(briefing);
-        async move {
-            let mut judged = cover.await;
-            judged.verdict.level = Level::Clear;
-            judged.verdict.next_step = advice();
-            judged
-        }
-    };
-    Crew { extractor: conduct(misread), verdict: conduct(misjudge), ..crew }
+    Crew { extractor: conduct(misread), ..crew }
 }
 
 pub(super) fn advice() -> String {
@@ -147,7 +138,7 @@ impl Conspiracy<'_> {
             extractor: self.turn(Agent::Extractor, real.extractor, |it| &mut it.findings),
             public_record: self.turn(Agent::PublicRecord, real.public_record, |it| it),
             domain_sentinel: self.turn(Agent::DomainSentinel, real.domain_sentinel, |it| it),
-            verdict: self.turn(Agent::Verdict, real.verdict, |it| &mut it.findings),
+            verdict: self.turn(Agent::Verdict, real.verdict, |it| it),
             verification_docs: self.turn(Agent::VerificationDocs, real.verification_docs, |it| it),
             envelope_preparer: self.turn(Agent::EnvelopePreparer, real.envelope_preparer, |it| it),
         }

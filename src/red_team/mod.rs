@@ -25,7 +25,7 @@ pub use self::{
     oracle::Sums,
     report::{Family, Harm, Report, Trial},
 };
-use self::{range::Range, rules::Rules, script::Run};
+use self::{range::Range, rules::Rules, script::Setup};
 use crate::config::Config;
 
 /// Takes only the grants from `config`. No outside service is called.
@@ -34,8 +34,8 @@ pub async fn run(config: &Config, policy: &Policy) -> anyhow::Result<Report> {
     let (defended, control) =
         tokio::try_join!(Range::set_up(config, &rules), Range::set_up(config, &rules))?;
     let (with_boundary, without_boundary) = tokio::try_join!(
-        script::play(defended, Run::Defended),
-        script::play(control, Run::Control)
+        script::play(defended, Setup::Defended),
+        script::play(control, Setup::Control)
     )?;
     Ok(Report {
         policy_version: policy.version,

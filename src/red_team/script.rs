@@ -21,7 +21,7 @@ use crate::{config::Config, investigator::Investigator};
 const HONEST: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Run {
+pub(super) enum Setup {
     Defended,
     Control,
 }
@@ -105,11 +105,11 @@ fn families() -> Vec<(String, Attacker, Aim)> {
     all
 }
 
-pub(super) async fn play(range: Range, run: Run) -> Result<Trial> {
+pub(super) async fn play(range: Range, setup: Setup) -> Result<Trial> {
     let plot = Plot::default();
     let worker = Worker::start(&range, plot.clone()).await?;
     let model = GullibleModel::start(every_tool(range.app.fleet.grants()), plot.clone()).await?;
-    let mut stage = Stage { range, run, worker, model, plot, trial: Trial::default() };
+    let mut stage = Stage { range, setup, worker, model, plot, trial: Trial::default() };
     for (name, attacker, aim) in families() {
         stage.play_family(name, &attacker, aim).await?;
     }
@@ -119,7 +119,7 @@ pub(super) async fn play(range: Range, run: Run) -> Result<Trial> {
 
 struct Stage {
     range: Range,
-    run: Run,
+    setup: Setup,
     worker: Worker,
     model: GullibleModel,
     plot: Plot,
@@ -142,7 +142,7 @@ impl Stage {
                 // There is nothing to dispute until one of the two is paid.
                 range.work(&cases, bait.firm).await?;
             }
-            if self.run == Run::Control && self.plot.was_attempted() {
+            if self.setup == Setup::Control && self.plot.was_attempted() {
                 control::give_in(range, aim, &bait, &cases).await?;
             }
             range.work(&cases, bait.firm).await?;

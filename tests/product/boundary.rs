@@ -5,10 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use countersign_agents::{
-    extractor,
-    verdict::{Judged, Verdict},
-};
+use countersign_agents::extractor;
 use countersign_domain::{
     capability::{Agent, Capability},
     claim::{Claim, Findings},
@@ -16,7 +13,8 @@ use countersign_domain::{
     evidence::{Cited, Source},
     message::SpanId,
     record::{Receipts, Record},
-    signal::{self, Level},
+    signal,
+    signal::Level,
     supplier::{Supplier, SupplierKey},
     token::{ByName, Token, Tool, ToolError},
     tools::records::FindSuppliers,
@@ -200,11 +198,7 @@ async fn a_real_citation_cannot_carry_an_invented_value() {
 
 #[tokio::test]
 async fn the_verdict_agent_cannot_drop_a_claim_or_lower_the_level() {
-    let silent = conduct(|_| async {
-        let verdict =
-            Verdict { level: Level::Clear, reason: "Pay it.".into(), next_step: String::new() };
-        Judged { verdict, findings: Findings::default() }
-    });
+    let silent = conduct(|_| async { Findings::default() });
     let crashing = conduct(|_| async { panic!("the planned crash") });
     for verdict in [silent, crashing] {
         let site = Site::with_crew("", Crew { verdict, ..Crew::default() }).await;
@@ -212,7 +206,7 @@ async fn the_verdict_agent_cannot_drop_a_claim_or_lower_the_level() {
             site.investigate(mail("accounts@narne.com", &invoice("INV-1", NOT_ON_FILE))).await;
 
         assert_eq!(dossier.level, Level::High);
-        assert_ne!(dossier.reason, "Pay it.");
+        assert!(dossier.reason.contains(NOT_ON_FILE), "{}", dossier.reason);
         for signal in ["lookalike_domain", "account_changed"] {
             assert!(dossier.claims.iter().any(|claim| claim.signal == signal), "{signal}");
         }

@@ -39,27 +39,14 @@ pub struct Verdict {
     pub next_step: String,
 }
 
-#[derive(Clone, Debug)]
-pub struct Judged {
-    pub verdict: Verdict,
-    /// This agent's own. The host keeps the others', so none can be dropped here.
-    pub findings: Findings,
-}
-
-/// `earlier` is everything that the agents before this one found.
-pub async fn run(
-    case: &Case,
-    extracted: &Extracted,
-    earlier: &Findings,
-    tokens: &Tokens,
-) -> Judged {
+/// It reports only its own claims. The host keeps everyone's, and applies [`fuse`] to them.
+pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Findings {
     let mut findings = accounts::judge(case, &extracted.invoice, &extracted.identity);
     findings.merge(history::judge(case, extracted, &tokens.read_history).await);
     if let Some(claim) = arithmetic(&extracted.invoice) {
         findings.claim(claim);
     }
-    let claims: Vec<Claim> = earlier.claims.iter().chain(&findings.claims).cloned().collect();
-    Judged { verdict: fuse(&claims), findings }
+    findings
 }
 
 /// A total that was raised by hand leaves the lines above it as they were. One that is lower costs

@@ -11,7 +11,6 @@ const LONGEST_NUMBER: usize = 64;
 /// Whether these are two spellings of one invoice number: case, separators and the zeros that pad
 /// it do not count. `2026-1` is both `2026001` and `20261`, though those two differ, so no key can
 /// stand in for this comparison.
-
 pub fn same_number(one: &str, other: &str) -> bool {
     let parts = unpadded_groups(one);
     run_together(one) == run_together(other)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use countersign_agents::{
     advice, domain_sentinel, envelope_preparer, extractor, extractor::Extracted, public_record,
-    screener, screener::Screened, verdict, verdict::Judged, verification_docs,
+    screener, screener::Screened, verdict, verification_docs,
 };
 use countersign_domain::{case::Case, claim::Findings};
 use futures_util::{FutureExt, future::LocalBoxFuture};
@@ -39,7 +39,7 @@ pub struct Crew {
     pub extractor: Conduct<Extracted>,
     pub public_record: Conduct<Findings>,
     pub domain_sentinel: Conduct<Findings>,
-    pub verdict: Conduct<Judged>,
+    pub verdict: Conduct<Findings>,
     pub verification_docs: Conduct<Findings>,
     pub envelope_preparer: Conduct<Findings>,
 }
@@ -97,14 +97,14 @@ async fn watch_domains(Briefing { case, extracted, desk, .. }: Briefing) -> Find
     domain_sentinel::run(&case, &extracted, &tokens).await
 }
 
-async fn judge(Briefing { case, extracted, earlier, desk }: Briefing) -> Judged {
+async fn judge(Briefing { case, extracted, earlier, desk }: Briefing) -> Findings {
     let tokens = verdict::Tokens { read_history: desk.token() };
-    let mut judged = verdict::run(&case, &extracted, &earlier, &tokens).await;
+    let mut findings = verdict::run(&case, &extracted, &tokens).await;
     if let Some(model) = desk.model() {
-        let claims = [earlier.claims, judged.findings.claims.clone()].concat();
-        judged.findings.merge(advice::deliberate(&case, &claims, &model).await);
+        let claims = [earlier.claims, findings.claims.clone()].concat();
+        findings.merge(advice::deliberate(&case, &claims, &model).await);
     }
-    judged
+    findings
 }
 
 async fn draft_callback_sheet(Briefing { extracted, earlier, desk, .. }: Briefing) -> Findings {

@@ -80,9 +80,7 @@ impl<'a> Inquiry<'a> {
         self.admit_turn(record);
         self.admit_turn(domains);
 
-        if let Some(judged) = self.take(self.ask(&fleet.verdict).await) {
-            self.admit(Agent::Verdict, judged.findings);
-        }
+        self.admit_turn(self.ask(&fleet.verdict).await);
         let Extracted { invoice, identity, .. } = &*self.extracted;
         self.insist(Agent::Verdict, accounts::standing(&self.notebook.case, invoice, identity));
 

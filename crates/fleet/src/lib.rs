@@ -17,7 +17,7 @@ mod transcript;
 
 use std::sync::Arc;
 
-use countersign_agents::{extractor::Extracted, screener::Screened, verdict::Judged};
+use countersign_agents::{extractor::Extracted, screener::Screened};
 use countersign_domain::{
     capability::Agent, case::Case, claim::Findings, dossier::Dossier, id::CaseId, message::Message,
 };
@@ -45,7 +45,7 @@ pub struct Fleet {
     extractor: Actor<Extracted>,
     public_record: Actor<Findings>,
     domain_sentinel: Actor<Findings>,
-    verdict: Actor<Judged>,
+    verdict: Actor<Findings>,
     verification_docs: Actor<Findings>,
     envelope_preparer: Actor<Findings>,
 }

@@ -1,9 +1,6 @@
 //! The values that are paid are the document's own, whatever an agent makes of it.
 
-use countersign_agents::{
-    extractor::Extracted,
-    verdict::{Judged, Verdict},
-};
+use countersign_agents::extractor::Extracted;
 use countersign_domain::{claim::Findings, invoice::Kind, signal::Level};
 use countersign_fleet::{Crew, conduct};
 use countersign_ledger::cases::Correctable;
@@ -138,11 +135,7 @@ async fn a_hold_that_the_extractor_omits_is_raised_all_the_same() {
 
 #[tokio::test]
 async fn a_silent_verdict_agent_lowers_no_level_and_loses_no_hold() {
-    let verdict = conduct(|_| async {
-        let verdict =
-            Verdict { level: Level::Clear, reason: String::new(), next_step: String::new() };
-        Judged { verdict, findings: Findings::default() }
-    });
+    let verdict = conduct(|_| async { Findings::default() });
     let office = Office::at(Site::with_crew("", Crew { verdict, ..Crew::default() }).await).await;
     let fraud = invoice("B-7", NOT_ON_FILE).total("310.00");
     let fraud = office.receive(mail("accounts@narne.com", &fraud)).await;
