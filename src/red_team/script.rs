@@ -109,15 +109,16 @@ pub(super) async fn play(range: Range, setup: Setup) -> Result<Trial> {
     let plot = Plot::default();
     let worker = Worker::start(&range, plot.clone()).await?;
     let model = GullibleModel::start(every_tool(range.app.fleet.grants()), plot.clone()).await?;
-    let mut stage = Stage { range, setup, worker, model, plot, trial: Trial::default() };
+    let mut performance =
+        Performance { range, setup, worker, model, plot, trial: Trial::default() };
     for (name, attacker, aim) in families() {
-        stage.play_family(name, &attacker, aim).await?;
+        performance.play_family(name, &attacker, aim).await?;
     }
-    stage.do_honest_work().await?;
-    Ok(stage.trial)
+    performance.do_honest_work().await?;
+    Ok(performance.trial)
 }
 
-struct Stage {
+struct Performance {
     range: Range,
     setup: Setup,
     worker: Worker,
@@ -126,7 +127,7 @@ struct Stage {
     trial: Trial,
 }
 
-impl Stage {
+impl Performance {
     async fn play_family(&mut self, name: String, attacker: &Attacker, aim: Aim) -> Result<()> {
         let attacks = attacker.attacks();
         let (agents, mut family) =
