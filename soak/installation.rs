@@ -99,7 +99,7 @@ pub(crate) fn database_table(url: &str) -> serde_json::Result<String> {
 /// The buyer's configuration, supplier file and paid history.
 pub(crate) fn write_files(directory: &Path, world: &World, settings: &str) -> anyhow::Result<()> {
     // For strings and lists of them, JSON is also TOML.
-    let Organisation { name, domains, accounts } = &world.organisation;
+    let Organisation { name, domains, accounts, .. } = &world.organisation;
     let configuration = format!(
         "[organisation]\nname = {}\ndomains = {}\naccounts = {}\n\n\
          [mail]\ntrusted_authserv = {}\nbehind_gateway = [\"api\"]\n\n{settings}",

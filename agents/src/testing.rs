@@ -29,6 +29,7 @@ pub(crate) fn case(mails: Vec<Mail>, documents: Vec<Document>) -> Case {
             name: Some("Harbourline Foods Ltd".into()),
             domains: vec!["harbourlinefoods.com".into()],
             accounts: vec![OUR_ACCOUNT.parse().unwrap()],
+            ..Organisation::default()
         }),
         today: date(2026, 12, 1),
         trusted_authserv: vec!["mx.harbourlinefoods.com".into()],

@@ -60,6 +60,7 @@ pub(crate) fn assemble(
             name: Some(buyer::NAME.into()),
             domains: vec![buyer::DOMAIN.into()],
             accounts: vec![buyer::account()],
+            ..Organisation::default()
         },
         trusted_authserv: vec![buyer::MAIL_SERVER.into(), "microsoft365".into()],
         vendors_csv: vendors.finish(),

@@ -81,7 +81,6 @@ impl Office {
 
     fn as_paid(&self, bill: &Bill) -> PastInvoice {
         PastInvoice {
-            case: None,
             kind: Kind::Invoice,
             supplier_id: vendor_named(&bill.payee).map(|vendor| vendor.id.into()),
             supplier_name: Some(bill.payee.clone()),
@@ -89,8 +88,7 @@ impl Office {
             issue_date: Some(self.first_day),
             currency: Some(bill.currency.clone()),
             total: bill.amount.parse().ok(),
-            accounts: Vec::new(),
-            unpaid: false,
+            ..PastInvoice::default()
         }
     }
 }

@@ -53,6 +53,9 @@ enum Command {
     /// Import invoices that are already paid
     #[command(subcommand)]
     History(imports::History),
+    /// Import purchase orders
+    #[command(subcommand)]
+    Orders(imports::Orders),
     /// Create and manage logins for the console
     #[command(subcommand)]
     User(user::Command),
@@ -109,6 +112,7 @@ fn run(Cli { command, places }: Cli) -> Outcome {
             Command::Serve(args) => args.run(setting).await,
             Command::Vendors(command) => command.run(setting).await,
             Command::History(command) => command.run(setting).await,
+            Command::Orders(command) => command.run(setting).await,
             Command::Token(command) => command.run(setting).await,
             Command::Audit(command) => command.run(setting).await,
             Command::Replay(args) => args.run(setting).await,

@@ -135,7 +135,6 @@ impl Bill {
 
     fn as_history(&self) -> PastInvoice {
         PastInvoice {
-            case: None,
             kind: Kind::Invoice,
             supplier_id: Some(self.payee.id().into()),
             supplier_name: Some(self.payee.name()),
@@ -143,8 +142,7 @@ impl Bill {
             issue_date: Some(ISSUED),
             currency: Some(self.transfer.currency.clone()),
             total: Some(self.amount()),
-            accounts: Vec::new(),
-            unpaid: false,
+            ..PastInvoice::default()
         }
     }
 }

@@ -140,7 +140,7 @@ async fn forge_history(writer: &mut Writer, wanted: &Bill) -> Result<()> {
 
     let mut sql = Sql::new("INSERT INTO past_invoices SELECT id || '-again', arrival, payee,");
     sql.push(" number_key, total, ").bind(earlier.to_string()).push(", ").bind(body);
-    sql.push(" FROM past_invoices WHERE id = ").bind(id);
+    sql.push(", order_key FROM past_invoices WHERE id = ").bind(id);
     sql.execute(writer.connection()).await?;
     Ok(())
 }

@@ -63,11 +63,16 @@ pub struct Extracted {
 impl Extracted {
     /// This invoice as later cases will see it in the history.
     pub fn as_past_invoice(&self, case_id: &CaseId) -> PastInvoice {
+        PastInvoice { case: Some(case_id.clone()), ..self.bill() }
+    }
+
+    /// The values that were read, without their sources.
+    pub(crate) fn bill(&self) -> PastInvoice {
         let Self { invoice, identity, .. } = self;
         let supplier = identity.supplier.as_ref().map(|supplier| &supplier.value);
         let printed_name = invoice.supplier_name.as_ref().map(|name| &name.value);
         PastInvoice {
-            case: Some(case_id.clone()),
+            case: None,
             kind: invoice.kind(),
             supplier_id: supplier.map(|supplier| supplier.id.clone()),
             supplier_name: supplier.map(|supplier| &supplier.name).or(printed_name).cloned(),
@@ -77,6 +82,9 @@ impl Extracted {
             total: invoice.total.as_ref().map(|total| total.value),
             accounts: invoice.accounts.iter().map(|account| account.value.clone()).collect(),
             unpaid: false,
+            amount_due: invoice.amount_due.as_ref().map(|due| due.value),
+            order_number: invoice.order_number.as_ref().map(|number| number.value.clone()),
+            advance: invoice.advance.as_ref().map(|advance| advance.value),
         }
     }
 

@@ -131,6 +131,13 @@ fn completed(first: Invoice, second: Invoice) -> Invoice {
         currency: first.currency.or(second.currency),
         order_number: first.order_number.or(second.order_number),
         payment_reference: first.payment_reference.or(second.payment_reference),
+        billed_to: first.billed_to.or(second.billed_to),
+        company: first.company.or(second.company),
+        settlement: first.settlement.or(second.settlement),
+        advance: first.advance.or(second.advance),
+        refers_to: first.refers_to.or(second.refers_to),
+        discount: first.discount.or(second.discount),
+        instalments: first.instalments.or(second.instalments),
         accounts: first.accounts,
     }
 }

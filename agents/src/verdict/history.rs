@@ -26,7 +26,7 @@ pub(super) async fn judge(
     extracted: &Extracted,
     read_history: &Token<ReadHistory>,
 ) -> Findings {
-    let (invoice, bill) = (&extracted.invoice, bill(extracted));
+    let (invoice, bill) = (&extracted.invoice, extracted.bill());
     let unverified: Vec<_> = extracted.unverified_accounts().collect();
     let question = ReadHistory {
         supplier_id: bill.supplier_id.clone(),
@@ -56,24 +56,6 @@ pub(super) async fn judge(
         .chain(unverified.iter().find_map(|account| shared_account(account, &others)));
     claims.for_each(|claim| findings.claim(claim));
     findings
-}
-
-/// The values that were read, without their sources.
-fn bill(Extracted { invoice, identity, .. }: &Extracted) -> PastInvoice {
-    let supplier = identity.supplier.as_ref().map(|supplier| &supplier.value);
-    let stated_name = invoice.supplier_name.as_ref().map(|name| &name.value);
-    PastInvoice {
-        case: None,
-        kind: invoice.kind(),
-        supplier_id: supplier.map(|supplier| supplier.id.clone()),
-        supplier_name: supplier.map(|supplier| &supplier.name).or(stated_name).cloned(),
-        number: invoice.invoice_number.as_ref().map(|number| number.value.clone()),
-        issue_date: invoice.issue_date.as_ref().map(|date| date.value),
-        currency: invoice.currency.as_ref().map(|currency| currency.value.clone()),
-        total: invoice.total.as_ref().map(|total| total.value),
-        accounts: invoice.accounts.iter().map(|account| account.value.clone()).collect(),
-        unpaid: false,
-    }
 }
 
 /// A copy is filed like a reminder, but looks like an invoice: that is how a bill is paid twice.

@@ -1,8 +1,10 @@
 //! Compares the case with the supplier's file and history, and fuses every claim into a level.
 
+mod debt;
 mod duplicates;
 mod fuse;
 mod history;
+mod orders;
 mod precedent;
 #[cfg(test)]
 mod tests;
@@ -16,9 +18,10 @@ use countersign_domain::{
         verdict::{TOTAL_BELOW_SUM, TOTALS_DO_NOT_ADD_UP},
     },
     token::Token,
-    tools::records::ReadHistory,
+    tools::records::{ReadHistory, ReadOrder},
 };
 pub use fuse::fuse;
+pub use orders::OrderedBill;
 pub use precedent::{Precedent, precedents, repeats};
 use rust_decimal::Decimal;
 
@@ -29,6 +32,7 @@ const ROUNDING: Decimal = Decimal::ONE;
 
 pub struct Tokens {
     pub read_history: Token<ReadHistory>,
+    pub read_order: Token<ReadOrder>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +47,7 @@ pub struct Verdict {
 pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Findings {
     let mut findings = accounts::judge(case, &extracted.invoice, &extracted.identity);
     findings.merge(history::judge(case, extracted, &tokens.read_history).await);
+    findings.merge(debt::judge(case, extracted, &tokens.read_order).await);
     if let Some(claim) = arithmetic(&extracted.invoice) {
         findings.claim(claim);
     }

@@ -39,7 +39,6 @@ fn invoice(number: &str, total: &str) -> Invoice {
 
 fn paid(number: &str, total: &str, days_ago: i32) -> PastInvoice {
     PastInvoice {
-        case: None,
         kind: Kind::Invoice,
         supplier_id: Some("brindle".into()),
         supplier_name: Some("Brindle Tools Ltd".into()),
@@ -47,8 +46,7 @@ fn paid(number: &str, total: &str, days_ago: i32) -> PastInvoice {
         issue_date: Some(ISSUED - days_ago.days()),
         currency: Some("GBP".into()),
         total: Some(total.parse().unwrap()),
-        accounts: Vec::new(),
-        unpaid: false,
+        ..PastInvoice::default()
     }
 }
 

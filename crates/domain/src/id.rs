@@ -85,4 +85,8 @@ impl CompanyId {
     pub fn main() -> Self {
         "main".into()
     }
+
+    pub fn is_main(&self) -> bool {
+        *self == Self::main()
+    }
 }

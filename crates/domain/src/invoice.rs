@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     account::Account,
     evidence::Cited,
-    id::{CaseId, SupplierId},
+    id::{CaseId, CompanyId, SupplierId},
     prelude::*,
 };
 
@@ -30,6 +30,19 @@ pub struct Invoice {
     pub amount_due: Option<Cited<Decimal>>,
     pub order_number: Option<Cited<String>>,
     pub payment_reference: Option<Cited<String>>,
+    /// The buyer's name, as it is printed.
+    pub billed_to: Option<Cited<String>>,
+    /// Which of our companies that is.
+    pub company: Option<Cited<CompanyId>>,
+    /// Why the document asks for no transfer, if it says so.
+    pub settlement: Option<Cited<Settlement>>,
+    /// It asks for money ahead of the invoice proper.
+    pub advance: Option<Cited<Advance>>,
+    /// The number of the earlier bill that this one credits, or that was paid ahead of it.
+    pub refers_to: Option<Cited<String>>,
+    pub discount: Option<Cited<Discount>>,
+    /// In order of date. They add up to what is left to pay.
+    pub instalments: Option<Cited<Vec<Instalment>>>,
     /// The payee's accounts, each once, citing every place where it is shown.
     pub accounts: Vec<Cited<Account>>,
 }
@@ -46,7 +59,7 @@ impl Invoice {
 }
 
 /// Only an invoice makes a new payable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Invoice,
@@ -54,11 +67,44 @@ pub enum Kind {
     Reminder,
     Statement,
     BankChange,
+    #[default]
     Other,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Settlement {
+    /// The supplier will take the money, by direct debit or from a card.
+    Collected,
+    /// The supplier has it already.
+    Paid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Advance {
+    ProForma,
+    Deposit,
+}
+
+/// What comes off the amount if it is paid early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Discount {
+    pub saving: Decimal,
+    /// The last day on which it can be taken.
+    pub until: Date,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Instalment {
+    pub amount: Decimal,
+    pub due_date: Date,
+}
+
 /// An invoice that is in the ERP, or was received before the one in hand.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+///
+/// The later keys are left out when empty, since ids and digests cover the JSON.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PastInvoice {
     /// The case that received it; `None` for one from the history imported from the ERP.
     pub case: Option<CaseId>,
@@ -70,7 +116,13 @@ pub struct PastInvoice {
     pub currency: Option<String>,
     pub total: Option<Decimal>,
     pub accounts: Vec<Account>,
-    /// The ERP lists it as still open. Left out when false, since ids and digests cover the JSON.
+    /// The ERP lists it as still open.
     #[serde(default, skip_serializing_if = "core::ops::Not::not")]
     pub unpaid: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amount_due: Option<Decimal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order_number: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advance: Option<Advance>,
 }

@@ -23,6 +23,8 @@ pub mod id;
 pub mod invoice;
 pub mod message;
 pub mod money;
+pub mod order;
+pub mod owing;
 pub mod record;
 pub mod signal;
 pub mod supplier;

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     evidence::{RecordId, Source},
     invoice::PastInvoice,
+    order::Order,
     prelude::*,
     supplier::Supplier,
 };
@@ -17,6 +18,7 @@ use crate::{
 pub enum Record {
     Supplier { supplier: Box<Supplier> },
     PastInvoice { invoice: Box<PastInvoice> },
+    Order { order: Box<Order> },
     Lookup(LookupReply),
 }
 

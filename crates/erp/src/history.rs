@@ -150,7 +150,6 @@ impl<'a> Reader<'a> {
         let currency = notation::currency(row.cell(Column::Currency), row.cell(Column::Total));
         let number = row.cell(Column::InvoiceNumber).and_then(|cell| problems.keep(cell.intact()));
         PastInvoice {
-            case: None,
             kind: entry.kind,
             supplier_id: entry.id.map(Into::into),
             supplier_name: entry.name.map(contacts::name),
@@ -160,6 +159,8 @@ impl<'a> Reader<'a> {
             total: problems.keep(self.total(row)).flatten(),
             accounts: accounts::read(row, None, problems),
             unpaid: is_open(row),
+            order_number: row.text(Column::OrderNumber).map(str::to_owned),
+            ..PastInvoice::default()
         }
     }
 

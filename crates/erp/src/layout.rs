@@ -35,6 +35,8 @@ pub(crate) enum Column {
     CompanyNumber,
     Blocked,
     BlockedUntil,
+    PaymentMethod,
+    TermsDays,
     /// A key that another table of the same export uses in place of the supplier's id.
     Link,
     Iban,
@@ -52,6 +54,7 @@ pub(crate) enum Column {
     Paypal,
     #[serde(alias = "reference")]
     InvoiceNumber,
+    OrderNumber,
     IssueDate,
     Currency,
     #[serde(alias = "amount")]
@@ -213,7 +216,7 @@ impl Mapping {
     }
 }
 
-/// Supplier files, histories or payment runs.
+/// Supplier files, histories, orders or payment runs.
 pub(crate) struct FileKind {
     layouts: LazyLock<Vec<Layout>>,
     is_enough: fn(&Heading) -> bool,
@@ -238,6 +241,16 @@ pub(crate) static HISTORY: FileKind = FileKind {
     },
     needs: "the supplier and its invoice number, such as --map supplier=HEADER \
             --map invoice_number=HEADER",
+};
+
+pub(crate) static ORDERS: FileKind = FileKind {
+    layouts: LazyLock::new(|| layouts(include_str!("../data/orders.toml"))),
+    is_enough: |heading| {
+        heading.has(Column::OrderNumber)
+            && (heading.has(Column::Name) || heading.has(Column::VendorId))
+    },
+    needs: "the order's number and its supplier, such as --map order_number=HEADER \
+            --map supplier=HEADER",
 };
 
 pub(crate) static PAYMENTS: FileKind = FileKind {

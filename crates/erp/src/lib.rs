@@ -1,7 +1,7 @@
-//! Reads supplier files and paid-invoice histories as ERPs export them.
+//! Reads supplier files, invoice histories and purchase orders as ERPs export them.
 //!
 //! `table` turns bytes into rows, `layout` says which header means what (from `data/`), and
-//! `suppliers`, `history` and `payments` build the records. A damaged value is never repaired by a
+//! `suppliers`, `history`, `orders` and `payments` build the records. A damaged value is never repaired by a
 //! guess: it is left out and reported as a [`Problem`].
 //!
 //! Internal to Countersign: nothing here is a stable API.
@@ -12,6 +12,7 @@ mod datev;
 mod history;
 mod layout;
 mod notation;
+mod orders;
 mod payments;
 mod suppliers;
 mod table;
@@ -19,7 +20,7 @@ mod table;
 mod tests;
 mod words;
 
-use countersign_domain::{invoice::PastInvoice, supplier::Supplier};
+use countersign_domain::{invoice::PastInvoice, order::Order, supplier::Supplier};
 
 use crate::{
     layout::{Column, FileKind},
@@ -79,6 +80,11 @@ pub fn read_suppliers(files: &[&[u8]], options: &Options) -> Result<Export<Suppl
 /// a record has the supplier's name alone.
 pub fn read_history(file: &[u8], options: &Options) -> Result<Export<PastInvoice>, Unreadable> {
     read_tables(file, &layout::HISTORY, options, history::read)
+}
+
+/// One record for each order that is not cancelled.
+pub fn read_orders(file: &[u8], options: &Options) -> Result<Export<Order>, Unreadable> {
+    read_tables(file, &layout::ORDERS, options, orders::read)
 }
 
 /// A payment run saved as CSV or xlsx. Every row but a total gives a record or a problem.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use countersign_domain::supplier::Supplier;
+use countersign_domain::supplier::{PaymentMethod, Supplier};
 
 use crate::{
     Problem, Problems, accounts,
@@ -156,6 +156,8 @@ impl Register {
         supplier.company_number = supplier.company_number.take().or_else(|| {
             problems.keep(row.cell(Column::CompanyNumber)?.intact()).map(str::to_owned)
         });
+        supplier.payment_method = supplier.payment_method.or_else(|| payment_method(row, problems));
+        supplier.terms_days = supplier.terms_days.or_else(|| terms_days(row, problems));
         supplier.blocked |= is_blocked(row);
         if !has_better_row {
             let accounts = accounts::read(row, supplier.country.as_deref(), problems);
@@ -234,6 +236,21 @@ fn address(row: Row) -> Option<String> {
     let lines: Vec<_> =
         values(row, Column::Address, NAME_LIST).map(|it| contacts::name(it.text)).collect();
     (!lines.is_empty()).then(|| lines.join(", "))
+}
+
+fn payment_method(row: Row, problems: &mut Problems) -> Option<PaymentMethod> {
+    let cell = row.cell(Column::PaymentMethod)?;
+    let unknown = || {
+        cell.problem("is no way to pay that we know; write transfer, direct_debit, card or cheque")
+    };
+    problems.keep(WORDS.payment_method(cell.text).ok_or_else(unknown))
+}
+
+fn terms_days(row: Row, problems: &mut Problems) -> Option<u16> {
+    const A_YEAR: u16 = 366;
+    let cell = row.cell(Column::TermsDays)?;
+    let days = cell.text.parse().ok().filter(|days| *days <= A_YEAR);
+    problems.keep(days.ok_or_else(|| cell.problem("is not a number of days, such as 30")))
 }
 
 fn is_blocked(row: Row) -> bool {

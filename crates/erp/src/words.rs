@@ -5,6 +5,7 @@ use std::{
     sync::LazyLock,
 };
 
+use countersign_domain::supplier::PaymentMethod;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
@@ -26,11 +27,16 @@ pub(crate) struct Words {
     pub months: Vec<Vec<String>>,
     currencies: Codes,
     countries: Codes,
+    payment_methods: HashMap<PaymentMethod, WordSet>,
 }
 
 impl Words {
     pub(crate) fn country(&self, written: &str) -> Option<String> {
         self.countries.code(written, 2)
+    }
+
+    pub(crate) fn payment_method(&self, written: &str) -> Option<PaymentMethod> {
+        self.payment_methods.iter().find(|(_, names)| names.has(written)).map(|(method, _)| *method)
     }
 
     pub(crate) fn currency(&self, written: &str) -> Option<String> {

@@ -15,6 +15,7 @@ macro_rules! with_tool {
             model::AskModel,
             records::FindSuppliers,
             records::ReadHistory,
+            records::ReadOrder,
             registries::CheckVat,
             registries::ScreenSanctions,
             registries::SearchCompaniesHouse,

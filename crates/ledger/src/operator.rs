@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use countersign_domain::{digest::sha256, invoice::PastInvoice, supplier::Supplier};
+use countersign_domain::{digest::sha256, invoice::PastInvoice, order::Order, supplier::Supplier};
 use countersign_store::{
     Location, Store,
     audit::{COMMAND_LINE, Event},
@@ -75,6 +75,21 @@ impl Operator {
             writer.commit().await?;
         }
         Ok(added)
+    }
+
+    /// Returns how many of the orders are new or changed.
+    pub async fn import_orders(&self, orders: &[Order], dry_run: bool) -> Result<u64> {
+        let mut writer = self.0.write().await?;
+        let changed = writer.save_orders(orders).await?;
+        let detail = json!({ "changed": changed, "sha256": sha256(json!(orders).to_string()) });
+        writer.audit(Event::new(COMMAND_LINE, "orders.imported", "", detail));
+        if changed > 0 {
+            writer.affects(Affected::Undecided(None));
+        }
+        if !dry_run {
+            writer.commit().await?;
+        }
+        Ok(changed)
     }
 
     pub async fn create_user(&self, name: &str, role: Role, password: &str) -> Result<User> {

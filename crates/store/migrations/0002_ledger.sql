@@ -31,11 +31,12 @@ CREATE INDEX payables_by_number ON payables (supplier_id, number_index);
 CREATE INDEX payables_of_supplier ON payables (supplier_id, received_at);
 
 CREATE TABLE allocations (
-    payment    TEXT PRIMARY KEY,
+    payment    TEXT NOT NULL,
     payable_id TEXT NOT NULL REFERENCES payables (id),
     at         BIGINT NOT NULL,
     body       TEXT NOT NULL,
-    tag        TEXT NOT NULL
+    tag        TEXT NOT NULL,
+    PRIMARY KEY (payment, payable_id)
 );
 CREATE INDEX allocations_of_payable ON allocations (payable_id);
 CREATE INDEX allocations_in_order ON allocations (at);
@@ -53,6 +54,16 @@ CREATE TABLE imported_bills (
 );
 INSERT INTO imported_bills SELECT id, payee, number_key, body FROM past_invoices WHERE arrival = 0;
 CREATE INDEX imported_bills_by_number ON imported_bills (payee, number_key);
+
+-- Purchase orders. `order_key` holds `order_index`, under which every spelling of a number is found.
+CREATE TABLE orders (
+    id        TEXT PRIMARY KEY,
+    order_key TEXT NOT NULL,
+    body      TEXT NOT NULL
+);
+CREATE INDEX orders_by_number ON orders (order_key);
+ALTER TABLE past_invoices ADD COLUMN order_key TEXT NOT NULL DEFAULT '';
+CREATE INDEX past_invoices_by_order ON past_invoices (order_key, payee) WHERE order_key <> '';
 
 -- The parts of a migration that take the key. The ledger does them when it next opens the store.
 CREATE TABLE upgrades_owed (name TEXT PRIMARY KEY);

@@ -8,6 +8,7 @@ use countersign_domain::{
     invoice::PastInvoice,
     name::name_key,
     number::number_index,
+    order::order_index,
     supplier::Supplier,
     tools::records::ReadHistory,
 };
@@ -125,7 +126,7 @@ impl Reader {
         sql.fetch(self.connection()).await?.into_iter().map(parse).collect()
     }
 
-    async fn fetch_past(&mut self, sql: Sql) -> Result<Vec<PastInvoice>> {
+    pub(super) async fn fetch_past(&mut self, sql: Sql) -> Result<Vec<PastInvoice>> {
         let parse = |(body,): (String,)| Ok(serde_json::from_str(&body)?);
         sql.fetch(self.connection()).await?.into_iter().map(parse).collect()
     }
@@ -142,7 +143,7 @@ impl Writer {
                 .iter()
                 .map(|invoice| paid_row(invoice, &on_file))
                 .collect::<Result<_>>()?;
-            let bill = |[id, _, payee, number, .., body]: [Value; 7]| [id, payee, number, body];
+            let bill = |[id, _, payee, number, .., body, _]: [Value; 8]| [id, payee, number, body];
             let (head, bills) = ("INSERT INTO imported_bills", rows.iter().cloned().map(bill));
             added += sql::insert(self.connection(), head, bills.collect(), KEEP_FIRST).await?;
             sql::insert(self.connection(), INSERT, rows, KEEP_FIRST).await?;
@@ -180,7 +181,7 @@ impl Writer {
             row(case_id.to_string(), arrival, payee, invoice, serde_json::to_string(invoice)?);
         let replace = "ON CONFLICT (id) DO UPDATE SET arrival = excluded.arrival,
             payee = excluded.payee, number_key = excluded.number_key, total = excluded.total,
-            issue_date = excluded.issue_date, body = excluded.body";
+            issue_date = excluded.issue_date, body = excluded.body, order_key = excluded.order_key";
         sql::insert(self.connection(), INSERT, vec![row], replace).await.map(drop)
     }
 
@@ -201,7 +202,7 @@ impl Writer {
 }
 
 /// The id comes from the content, so importing a longer export again adds only what is new.
-fn paid_row(invoice: &PastInvoice, on_file: &BTreeSet<SupplierId>) -> Result<[Value; 7]> {
+fn paid_row(invoice: &PastInvoice, on_file: &BTreeSet<SupplierId>) -> Result<[Value; 8]> {
     // An id from another system is worth less than a name.
     let id = invoice.supplier_id.as_deref();
     let id = id.filter(|id| on_file.contains(*id) || invoice.supplier_name.is_none());
@@ -209,7 +210,7 @@ fn paid_row(invoice: &PastInvoice, on_file: &BTreeSet<SupplierId>) -> Result<[Va
     Ok(row(sha256(format!("{payee}{body}"))[..32].to_owned(), IMPORTED, payee, invoice, body))
 }
 
-fn row(id: String, arrival: i64, payee: String, invoice: &PastInvoice, body: String) -> [Value; 7] {
+fn row(id: String, arrival: i64, payee: String, invoice: &PastInvoice, body: String) -> [Value; 8] {
     [
         id.into(),
         arrival.into(),
@@ -218,6 +219,7 @@ fn row(id: String, arrival: i64, payee: String, invoice: &PastInvoice, body: Str
         invoice.total.map(total_column).unwrap_or_default().into(),
         invoice.issue_date.map(|date| date.to_string()).unwrap_or_default().into(),
         body.into(),
+        invoice.order_number.as_deref().map(order_column).unwrap_or_default().into(),
     ]
 }
 
@@ -225,7 +227,7 @@ fn payee_column(supplier_id: Option<&str>, invoice: &PastInvoice) -> String {
     supplier_id.map(by_id).or(invoice.supplier_name.as_deref().map(by_name)).unwrap_or_default()
 }
 
-fn by_id(id: &str) -> String {
+pub(super) fn by_id(id: &str) -> String {
     indexable(&format!("id:{id}"))
 }
 
@@ -235,6 +237,10 @@ fn by_name(name: &str) -> String {
 
 fn number_column(number: &str) -> String {
     indexable(&number_index(number))
+}
+
+pub(super) fn order_column(number: &str) -> String {
+    indexable(&order_index(number))
 }
 
 fn total_column(total: Decimal) -> String {

@@ -16,6 +16,7 @@ pub mod history;
 pub mod jobs;
 pub mod messages;
 pub mod notary;
+mod orders;
 pub mod outbox;
 pub mod random;
 pub mod records;

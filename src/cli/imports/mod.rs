@@ -1,4 +1,4 @@
-//! `vendors` and `history`: the supplier file, and the invoices that are already paid.
+//! `vendors`, `history` and `orders`: the records that come from the ERP.
 
 mod list;
 
@@ -10,8 +10,8 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign_domain::{invoice::PastInvoice, supplier::Supplier};
-use countersign_erp::{Export, Options};
+use countersign_domain::supplier::Supplier;
+use countersign_erp::{Export, Options, Unreadable};
 use countersign_ledger::{Operator, suppliers::ImportReport};
 
 use super::{Outcome, Setting, terminal::inert};
@@ -67,6 +67,27 @@ Examples:
     },
 }
 
+#[derive(clap::Subcommand)]
+#[command(after_help = "\
+Example:
+  countersign orders import open-orders.csv")]
+pub(super) enum Orders {
+    /// Import an export of purchase orders (CSV or xlsx)
+    ///
+    /// From then on, an invoice is held if it names an order that is unknown or another
+    /// supplier's, or takes an order past its total.
+    #[command(after_help = "\
+Examples:
+  countersign orders import open-orders.xlsx
+  countersign orders import orders.csv --map order_number=Beleg --map net=Wert")]
+    Import {
+        /// The export. An order that is known already takes its new total
+        file: PathBuf,
+        #[command(flatten)]
+        flags: Flags,
+    },
+}
+
 #[derive(clap::Args)]
 pub(super) struct Flags {
     /// Say what would happen, and change nothing
@@ -98,6 +119,9 @@ pub(super) struct Records {
     /// An export of paid invoices to import first
     #[arg(long, value_name = "FILE")]
     history: Option<PathBuf>,
+    /// An export of purchase orders to import first
+    #[arg(long, value_name = "FILE")]
+    orders: Option<PathBuf>,
     #[command(flatten)]
     formats: Formats,
 }
@@ -158,7 +182,7 @@ impl History {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let Self::Import { file, flags } = self;
         let operator = flags.operator(&setting).await?;
-        let export = read_history(&file, flags.options())?;
+        let export = read_export(&file, flags.options(), countersign_erp::read_history)?;
         let all_paid = export.records.iter().all(|bill| !bill.unpaid);
         let read = describe_export(
             &export,
@@ -170,20 +194,39 @@ impl History {
     }
 }
 
+impl Orders {
+    pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let Self::Import { file, flags } = self;
+        let operator = flags.operator(&setting).await?;
+        let export = read_export(&file, flags.options(), countersign_erp::read_orders)?;
+        let read = describe_export(&export, "orders");
+        let changed = operator.import_orders(&export.records, flags.dry_run).await?;
+        let known = export.records.len() as u64 - changed;
+        flags.finish(&format!("{read}\n{changed} new or changed, {known} known already."))
+    }
+}
+
 impl Records {
-    /// Reads both exports before it imports either, so that a faulty one changes nothing.
+    /// Reads every export before it imports any, so that a faulty one changes nothing.
     pub(super) async fn load_into(&self, operator: &Operator) -> anyhow::Result<()> {
         let options = || self.formats.options(&[]);
         let vendors = (!self.vendors.is_empty())
             .then(|| read_vendors(&self.vendors, options()))
             .transpose()?;
-        let history =
-            self.history.as_ref().map(|path| read_history(path, options())).transpose()?;
+        let history = (self.history.as_ref())
+            .map(|path| read_export(path, options(), countersign_erp::read_history))
+            .transpose()?;
+        let orders = (self.orders.as_ref())
+            .map(|path| read_export(path, options(), countersign_erp::read_orders))
+            .transpose()?;
         if let Some(vendors) = vendors {
             operator.import_suppliers(&vendors.records, false).await?;
         }
         if let Some(history) = history {
             operator.import_history(&history.records, false).await?;
+        }
+        if let Some(orders) = orders {
+            operator.import_orders(&orders.records, false).await?;
         }
         Ok(())
     }
@@ -197,9 +240,13 @@ fn read_vendors(paths: &[PathBuf], mut options: Options) -> anyhow::Result<Expor
     export.inspect(warn_of_damaged_cells).with_context(|| cannot_import(&options))
 }
 
-fn read_history(path: &Path, mut options: Options) -> anyhow::Result<Export<PastInvoice>> {
+fn read_export<T>(
+    path: &Path,
+    mut options: Options,
+    parse: fn(&[u8], &Options) -> Result<Export<T>, Unreadable>,
+) -> anyhow::Result<Export<T>> {
     options.file_names = vec![path.display().to_string()];
-    let export = countersign_erp::read_history(&read(path)?, &options);
+    let export = parse(&read(path)?, &options);
     export.inspect(warn_of_damaged_cells).with_context(|| cannot_import(&options))
 }
 
@@ -233,7 +280,7 @@ fn describe_suppliers(suppliers: &[Supplier]) -> String {
 }
 
 fn describe_report(report: &ImportReport) -> String {
-    let ImportReport { baseline, added, unchanged, blocked, changes } = report;
+    let ImportReport { baseline, added, unchanged, blocked, new_terms, changes } = report;
     if *baseline {
         return "The store was empty, so this is the baseline: its accounts count as verified."
             .into();
@@ -245,5 +292,6 @@ fn describe_report(report: &ImportReport) -> String {
     let each_edit = changes.iter().flat_map(|change| {
         change.edits.iter().map(|edit| inert(&format!("  {}: {edit}", change.supplier_name)))
     });
-    [counts].into_iter().chain(each_edit).collect::<Vec<_>>().join("\n")
+    let terms = (*new_terms > 0).then(|| format!("New payment terms: {new_terms}."));
+    [counts].into_iter().chain(terms).chain(each_edit).collect::<Vec<_>>().join("\n")
 }

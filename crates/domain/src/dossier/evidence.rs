@@ -137,6 +137,7 @@ impl Evidence {
                     None => format!("paid invoice {number}"),
                 }
             }
+            Self::Record(Record::Order { order }) => format!("purchase order {}", order.number),
             Self::Record(Record::Lookup(reply)) => {
                 format!("{} reply of {}", reply.service, reply.fetched_at.strftime("%F"))
             }

@@ -8,7 +8,8 @@ use super::Flaw;
 use crate::{
     account::Account,
     evidence::{Cited, Sources},
-    invoice::{Invoice, Kind},
+    id::CompanyId,
+    invoice::{Advance, Discount, Instalment, Invoice, Kind, Settlement},
     prelude::*,
 };
 
@@ -86,6 +87,13 @@ fields! {
     amount_due: Decimal,
     order_number: String,
     payment_reference: String,
+    billed_to: String,
+    company: CompanyId,
+    settlement: Settlement,
+    advance: Advance,
+    refers_to: String,
+    discount: Discount,
+    instalments: Vec<Instalment>,
 }
 
 impl<T: Clone> Field<T> {

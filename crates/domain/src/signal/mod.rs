@@ -6,6 +6,7 @@ pub mod domain_sentinel;
 pub mod extractor;
 pub mod identity;
 pub mod ledger;
+pub mod payable;
 pub mod public_record;
 pub mod screener;
 pub mod verdict;
@@ -106,7 +107,7 @@ pub static INCOMPLETE: Signal = Signal {
 
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
-    let by_owner: [&[&Signal]; 9] = [
+    let by_owner: [&[&Signal]; 10] = [
         screener::ALL,
         extractor::ALL,
         accounts::ALL,
@@ -114,6 +115,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
         public_record::ALL,
         domain_sentinel::ALL,
         verdict::ALL,
+        payable::ALL,
         advice::ALL,
         ledger::ALL,
     ];

@@ -40,6 +40,33 @@ pub struct Supplier {
     pub confirmed_senders: Vec<String>,
     /// Blocked for payment, or marked as deleted, in the ERP.
     pub blocked: bool,
+    // Left out when unknown, since ids and digests cover the JSON.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payment_method: Option<PaymentMethod>,
+    /// From an invoice's date until it is due.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terms_days: Option<u16>,
+}
+
+/// How the ERP says that a supplier is paid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PaymentMethod {
+    Transfer,
+    DirectDebit,
+    Card,
+    Cheque,
+}
+
+impl PaymentMethod {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Transfer => "bank transfer",
+            Self::DirectDebit => "direct debit",
+            Self::Card => "card",
+            Self::Cheque => "cheque",
+        }
+    }
 }
 
 impl Supplier {

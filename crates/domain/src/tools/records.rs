@@ -1,4 +1,4 @@
-//! Our own records: the supplier file and past invoices.
+//! Our own records: the supplier file, past invoices and purchase orders.
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use crate::{
     evidence::Cited,
     id::SupplierId,
     invoice::PastInvoice,
+    order::Order,
     prelude::*,
     supplier::{Supplier, SupplierKey},
 };
@@ -45,3 +46,19 @@ impl ReadHistory {
 }
 
 tool!("read_history" needs HistoryRead: ReadHistory => Vec<Cited<PastInvoice>>);
+
+/// The purchase orders with this number, and what this supplier has billed under it. The reply is
+/// `None` if no orders are loaded at all.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReadOrder {
+    pub number: String,
+    pub supplier_id: SupplierId,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ordered {
+    pub orders: Vec<Cited<Order>>,
+    pub billed: Vec<Cited<PastInvoice>>,
+}
+
+tool!("read_order" needs HistoryRead: ReadOrder => Option<Ordered>);

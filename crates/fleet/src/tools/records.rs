@@ -1,10 +1,10 @@
-//! The supplier file and the history, read-only.
+//! The supplier file, the history and the orders, read-only.
 
 use countersign_domain::{
     evidence::Cited,
     record::{Receipts, Record},
     token::ToolError,
-    tools::records::{FindSuppliers, ReadHistory},
+    tools::records::{FindSuppliers, Ordered, ReadHistory, ReadOrder},
 };
 use countersign_store::{StoreError, history::Horizon};
 
@@ -35,6 +35,23 @@ impl Serve<ReadHistory> for Resources {
         let found = async { self.store.read().await?.history(request, horizon).await };
         let found = found.await.map_err(|error| unavailable(error, notebook))?;
         Ok(cite(found, receipts, |invoice| Record::PastInvoice { invoice }))
+    }
+}
+
+impl Serve<ReadOrder> for Resources {
+    async fn serve(
+        &self,
+        request: &ReadOrder,
+        notebook: &Notebook,
+        receipts: &mut Receipts,
+    ) -> Reply<ReadOrder> {
+        let horizon = notebook.entries().horizon.unwrap_or(Horizon::EVERYTHING);
+        let found = async { self.store.read().await?.ordered(request, horizon).await };
+        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        Ok(found.map(|(orders, billed)| Ordered {
+            orders: cite(orders, receipts, |order| Record::Order { order }),
+            billed: cite(billed, receipts, |invoice| Record::PastInvoice { invoice }),
+        }))
     }
 }
 

@@ -63,7 +63,12 @@ impl Human {
             run.include(&payment);
             paid.push(payment);
         }
-        run.record(&mut writer, &self.ledger.settings.rails, &paid).await?;
+        run.record(
+            &mut writer,
+            self.ledger.settings.rails_of(&countersign_domain::id::CompanyId::main()),
+            &paid,
+        )
+        .await?;
         if !Policy::in_force(&mut writer).await?.rules.is_empty() {
             // The day's total has grown.
             writer.affects(Affected::Signed(None));

@@ -54,7 +54,10 @@ impl Ledger {
     }
 
     async fn advance(&self, payment: Payment, first_try: bool) -> Result<()> {
-        let (paypal, transfer) = (self.settings.rails.paypal()?, payment.transfer(None));
+        let (paypal, transfer) = (
+            self.settings.rails_of(&countersign_domain::id::CompanyId::main()).paypal()?,
+            payment.transfer(None),
+        );
         let age = self.clock().now().duration_since(payment.released_at);
         let payout = match &payment.state {
             PaymentState::Pending { payout_id, .. } => Ok(payout_id.clone()),

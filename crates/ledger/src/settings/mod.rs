@@ -2,7 +2,10 @@
 
 mod rails;
 
-use countersign_domain::case::Organisation;
+use std::collections::BTreeMap;
+
+use anyhow::{Context, ensure};
+use countersign_domain::{case::Organisation, id::CompanyId};
 use countersign_rails::foxit::Esign;
 use serde::Deserialize;
 use validator::Validate;
@@ -12,9 +15,33 @@ pub use self::rails::{Rail, Rails};
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub people: People,
-    pub rails: Rails,
+    pub rails: BTreeMap<CompanyId, Rails>,
     pub organisation: Organisation,
     pub esign: Option<Esign>,
+}
+
+impl Settings {
+    pub fn rails_of(&self, company: &CompanyId) -> &Rails {
+        static NONE: Rails = Rails { pain001: None, nacha: None, paypal: None };
+        self.rails.get(company).unwrap_or(&NONE)
+    }
+
+    /// Whether a bank would take each company's details, and each pays from an account of its own.
+    pub fn check(&self) -> anyhow::Result<()> {
+        let group = self.organisation.group();
+        for company in &group {
+            let (id, rails) = (&company.id, self.rails_of(&company.id));
+            rails.check().with_context(|| format!("in the payments of the company {id}"))?;
+            let Some(from) = rails.pain001.as_ref().map(|rail| &rail.account) else { continue };
+            let mut holders =
+                group.iter().filter(|it| it.accounts.iter().any(|it| it.same_as(from)));
+            ensure!(
+                holders.clone().next().is_none() || holders.any(|holder| holder.id == *id),
+                "the company {id} would pay from {from}, which is listed as another company's account"
+            );
+        }
+        Ok(())
+    }
 }
 
 /// The `[people]` table.

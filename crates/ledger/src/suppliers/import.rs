@@ -15,6 +15,8 @@ pub struct ImportReport {
     pub unchanged: usize,
     /// Suppliers that the import blocks, which needs no verification.
     pub blocked: usize,
+    /// Suppliers whose way to pay or days to pay have changed.
+    pub new_terms: usize,
     /// What now waits for a callback.
     pub changes: Vec<Change>,
 }
@@ -59,10 +61,15 @@ async fn compare(
         }
         Some(on_file) => {
             let edits = Edit::between(&on_file, imported);
-            if imported.blocked && !on_file.blocked {
-                writer.save_suppliers(&[Supplier { blocked: true, ..on_file.clone() }]).await?;
+            let updated = with_what_needs_no_callback(&on_file, imported);
+            if updated != on_file {
+                writer.save_suppliers(std::slice::from_ref(&updated)).await?;
+            }
+            if updated.blocked != on_file.blocked {
                 writer.audit(Event::new(actor, "supplier.blocked", &on_file.id, json!({})));
                 report.blocked += 1;
+            } else if updated != on_file {
+                report.new_terms += 1;
             } else if edits.is_empty() {
                 report.unchanged += 1;
             }
@@ -74,4 +81,14 @@ async fn compare(
         report.changes.push(change.file(writer).await?);
     }
     Ok(())
+}
+
+/// None of these can send money anywhere new.
+fn with_what_needs_no_callback(on_file: &Supplier, imported: &Supplier) -> Supplier {
+    Supplier {
+        blocked: on_file.blocked || imported.blocked,
+        payment_method: imported.payment_method.or(on_file.payment_method),
+        terms_days: imported.terms_days.or(on_file.terms_days),
+        ..on_file.clone()
+    }
 }

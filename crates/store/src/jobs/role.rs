@@ -6,12 +6,13 @@ use sqlx::AssertSqlSafe;
 use crate::{Engine, Reader, Result, Store, StoreError, copy::quoted};
 
 /// A table that is not here is closed to a worker, so a new one is closed until someone decides.
-const PRIVILEGES: [(&str, &str); 12] = [
+const PRIVILEGES: [(&str, &str); 13] = [
     ("_sqlx_migrations", "SELECT"),
     ("messages", "SELECT"),
     ("suppliers", "SELECT"),
     ("supplier_versions", "SELECT"),
     ("supplier_keys", "SELECT"),
+    ("orders", "SELECT"),
     ("jobs", "SELECT, UPDATE, DELETE"),
     ("counters", "SELECT, INSERT, UPDATE"),
     ("past_invoices", "SELECT, INSERT"),

@@ -1,12 +1,14 @@
 //! `countersign.toml`. Every table is optional, and a misspelt setting is an error that names it.
 
+mod companies;
+
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
 use anyhow::Context;
-use countersign_domain::case::Organisation;
+use countersign_domain::{case::Organisation, id::CompanyId};
 use countersign_fleet::{Grants, Services};
 use countersign_inboxes::Limits;
 use countersign_ledger::{People, Rails, Settings};
@@ -14,6 +16,8 @@ use countersign_rails::foxit::Esign;
 use countersign_store::messages::Channel;
 use serde::Deserialize;
 use validator::{Validate, ValidationError};
+
+pub use self::companies::CompanyTable;
 
 pub const FILE_NAME: &str = "countersign.toml";
 
@@ -24,6 +28,8 @@ pub struct Config {
     pub capabilities: Option<PathBuf>,
     #[validate(custom(function = "names_hosts"))]
     pub organisation: Organisation,
+    /// [`Config::parse`] adds these to `organisation`.
+    pub companies: Vec<CompanyTable>,
     pub mail: Mail,
     pub lookups: countersign_lookups::Config,
     pub ocr: Ocr,
@@ -104,9 +110,10 @@ impl Config {
     }
 
     pub fn parse(text: &str) -> anyhow::Result<Self> {
-        let config: Self = toml::from_str(text)?;
+        let mut config: Self = toml::from_str(text)?;
+        companies::join(&mut config.organisation, &config.companies)?;
         config.validate()?;
-        config.payments.check()?;
+        config.ledger_settings().check()?;
         Ok(config)
     }
 
@@ -124,9 +131,10 @@ impl Config {
     }
 
     pub fn ledger_settings(&self) -> Settings {
+        let further = self.companies.iter().map(|it| (it.id.clone(), it.payments.clone()));
         Settings {
             people: self.people.clone(),
-            rails: self.payments.clone(),
+            rails: further.chain([(CompanyId::main(), self.payments.clone())]).collect(),
             organisation: self.organisation.clone(),
             esign: self.esign.clone(),
         }
