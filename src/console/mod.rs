@@ -23,6 +23,7 @@ mod proposals;
 mod queue;
 mod red_team;
 mod reply;
+mod run;
 mod show;
 mod suppliers;
 mod uploads;
@@ -78,6 +79,7 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         proposals::routes(),
         queue::routes(),
         red_team::routes(),
+        run::routes(),
         suppliers::routes(),
     ];
     pages

@@ -5,16 +5,14 @@ use std::collections::BTreeMap;
 use askama::Template;
 use axum::{
     Router,
-    extract::Path,
     routing::{get, post},
 };
-use countersign_domain::id::{CaseId, RunId};
+use countersign_domain::id::CaseId;
 use countersign_ledger::{
     Rail,
     cases::Review,
     human::{Release, Seen},
-    payments::{Freeze, PaymentLine, Run, RunFile},
-    refusal::Refusal,
+    payments::{Freeze, Run},
 };
 use countersign_store::{
     cases::{CaseFilter, Stage, Summary},
@@ -26,7 +24,7 @@ use serde::Deserialize;
 use super::{
     Routes,
     forms::{Asked, Posted, Reason, cut_to_page},
-    reply::{Reply, download},
+    reply::Reply,
     show,
     show::Shown,
     visit::{Frame, Visit},
@@ -39,9 +37,6 @@ pub(super) fn routes() -> Routes {
     Router::new()
         .route("/payments", get(page).post(release))
         .route("/payments/reconcile", post(reconcile))
-        .route("/payments/runs/{id}", get(run))
-        .route("/payments/runs/{id}/returned", post(returned))
-        .route("/payments/runs/{id}/file", get(file))
 }
 
 #[derive(Deserialize)]
@@ -132,42 +127,4 @@ async fn release(
 async fn reconcile(Posted(visit, Reason { reason }): Posted<Reason>) -> Reply {
     visit.human.reconcile_restore(&reason).await?;
     visit.done("/payments", "The store is reconciled, and payments can be released again.")
-}
-
-#[derive(Template)]
-#[template(path = "run.html")]
-struct RunPage<'a> {
-    frame: &'a Frame,
-    run: Run,
-    payments: Vec<PaymentLine>,
-}
-
-impl RunPage<'_> {
-    fn has_standing_payment(&self) -> bool {
-        self.payments.iter().any(|payment| !payment.has_failed())
-    }
-}
-
-async fn run(visit: Visit, Path(id): Path<RunId>) -> Reply {
-    let mut reader = visit.read().await?;
-    let run = Run::numbered(&mut reader, &id).await?;
-    let payments = run.payments(&mut reader).await?;
-    visit.show(&RunPage { frame: &visit.frame, run, payments })
-}
-
-#[derive(Deserialize)]
-struct Returned {
-    case: CaseId,
-    reason: String,
-}
-
-async fn returned(Path(id): Path<RunId>, Posted(visit, form): Posted<Returned>) -> Reply {
-    let request = visit.human.report_returned(&id, &form.case, &form.reason).await?;
-    let outcome = super::people::outcome(request.as_ref(), "The case is open again.");
-    visit.done(&format!("/payments/runs/{id}"), outcome)
-}
-
-async fn file(visit: Visit, Path(id): Path<RunId>) -> Reply {
-    let file: RunFile = visit.read().await?.get(&id).await?.ok_or(Refusal::NotFound("file"))?;
-    Ok(download(&file.name, file.text))
 }
