@@ -114,6 +114,7 @@ fn report(call: &Call) -> CallbackReport {
         answered_by: "Their credit controller".into(),
         outcome: if call.confirmed { CallbackOutcome::Confirmed } else { CallbackOutcome::Denied },
         accounts: Vec::new(),
+        holder: String::new(),
         note: String::new(),
     }
 }

@@ -69,7 +69,7 @@ impl Office {
                 Some(Act::SecondReturn { request, of })
             }
             Motion::SwitchOnPolicy { .. } => Some(Act::SecondPolicy { request }),
-            Motion::AmendLogin { .. } => None,
+            Motion::AmendLogin { .. } | Motion::RefuseRun { .. } => None,
         };
         Ok(requests.into_iter().filter_map(second).collect())
     }

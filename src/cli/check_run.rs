@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use console::style;
-use countersign_ledger::check_run::{Candidate, CheckedLine, Report};
+use countersign_ledger::check_run::{Candidate, CheckedLine, Question, Report};
 
 use super::{
     Outcome, Setting,
@@ -12,24 +12,28 @@ use super::{
     terminal::{inert, json_line},
 };
 
-/// Compare each line of a pain.001, NACHA or CSV payment file with verified accounts and signed invoices
+/// Compare each line of a pain.001, NACHA, Bacs or CSV payment file with verified accounts and what is owed
 ///
-/// Exits 0 only if every line passes. Changes nothing.
+/// Exits 0 only if every line passes. Changes nothing but the audit log.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   countersign check-run payments.xml --sender controller
-  countersign check-run payments.csv --map iban=Konto --map amount=Summe")]
+  countersign check-run payments.csv --map iban=Konto --map amount=Summe
+  countersign check-run bacs.csv --map sort_code=1 --map account_number=2 --map payee=3 --map amount=4")]
 pub(super) struct Args {
     /// The file that is about to go to the bank
     file: PathBuf,
     /// Who will send it to the bank. Nobody may pay an account that they changed
     #[arg(long, value_name = "LOGIN")]
     sender: Option<String>,
+    /// Ask only whether each account is verified for its payee
+    #[arg(long)]
+    accounts_only: bool,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
-    /// Which header of a table holds one of our columns
+    /// Which header of a table holds one of our columns. In a table with no headers, its number
     #[arg(long, value_name = "COLUMN=HEADER", value_parser = mapping)]
     map: Vec<(String, String)>,
     #[command(flatten)]
@@ -40,8 +44,10 @@ impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let file = read_within(&self.file, &setting.config.limits)?;
         let operator = setting.existing_operator().await?;
-        let candidate = Candidate::read(&file, &self.formats.options(&self.map))?;
-        let report = operator.ledger().check_run(candidate, self.sender.as_deref()).await?;
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let candidate = Candidate::read(&name, &file, &self.formats.options(&self.map))?;
+        let question = Question { sender: self.sender, accounts_only: self.accounts_only };
+        let report = operator.check_run(candidate, &question).await?;
         if self.json {
             json_line(&report)?
         } else {
@@ -55,15 +61,15 @@ fn print(report: &Report) {
     for line in &report.lines {
         let mark = if line.passed { style("PASS").green() } else { style("FAIL").red() };
         println!("{mark} {}", inert(&describe(line)));
-        if !line.passed {
-            println!("     {}", inert(&line.detail));
-        }
+        println!("     {}", inert(&line.detail));
     }
     for problem in &report.problems {
         println!("{} {}", style("FAIL").red(), inert(problem));
     }
     let passed = report.lines.iter().filter(|line| line.passed).count();
-    println!("{passed} of {} lines passed ({}).", report.lines.len(), report.format);
+    let scope = if report.accounts_only { ", accounts only" } else { "" };
+    let (lines, format, file) = (report.lines.len(), report.format, inert(&report.file));
+    println!("{passed} of {lines} lines passed ({format}{scope}) in {file}.");
 }
 
 fn describe(line: &CheckedLine) -> String {

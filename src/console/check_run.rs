@@ -1,16 +1,16 @@
 //! Checking a payment file that was made elsewhere.
 
 use askama::Template;
-use axum::{Router, routing::get};
+use axum::{Router, http::StatusCode, response::IntoResponse, routing::get};
 use countersign_ledger::{
-    check_run::{Candidate, Report},
+    check_run::{Candidate, Question, Report},
     refusal::Refusal,
 };
 
 use super::{
     Routes,
     import::Tables,
-    reply::Reply,
+    reply::{Problem, Reply},
     show,
     show::Shown,
     uploads::{Part, Uploaded},
@@ -38,23 +38,42 @@ pub(super) fn routes() -> Routes {
 struct CheckRunPage<'a> {
     frame: &'a Frame,
     tables: Tables,
-    /// The login of whoever will send the file to the bank.
-    sender: Option<String>,
+    question: Question,
     report: Option<Report>,
+    /// Why the file could not be checked.
+    refusal: Option<String>,
 }
 
 async fn form(visit: Visit) -> Reply {
-    let (tables, sender) = (Tables::default(), Some(visit.frame.name.clone()));
-    visit.show(&CheckRunPage { frame: &visit.frame, tables, sender, report: None })
+    let question = Question { sender: Some(visit.frame.name.clone()), accounts_only: false };
+    let (frame, tables) = (&visit.frame, Tables::default());
+    visit.show(&CheckRunPage { frame, tables, question, report: None, refusal: None })
 }
 
 async fn check(Uploaded(visit, parts): Uploaded) -> Reply {
-    let sender = parts.iter().find(|part| part.name == "sender").map(Part::text);
-    let reading = Tables::of(&parts).read_aside(|files, options| match files {
-        [file] => Candidate::read(file, options),
-        _ => Err(Refusal::Invalid("Choose one payment file that is not empty.".into())),
+    let part = |name| parts.iter().find(|part| part.name == name);
+    let sender = part("sender").map(Part::text);
+    let question = Question { sender, accounts_only: part("accounts_only").is_some() };
+    let name = part("file").map(|file| file.file_name().to_owned()).unwrap_or_default();
+    let tables = Tables::of(&parts);
+    let reading = tokio::task::spawn_blocking(move || {
+        let candidate = match &tables.files[..] {
+            [file] => Candidate::read(&name, file, &tables.options),
+            _ => Err(Refusal::Invalid("Choose one payment file that is not empty.".into())),
+        };
+        (tables, candidate)
     });
-    let (tables, candidate) = reading.await?;
-    let report = visit.ledger().check_run(candidate?, sender.as_deref()).await?;
-    visit.show(&CheckRunPage { frame: &visit.frame, tables, sender, report: Some(report) })
+    let (tables, candidate) = reading.await.map_err(Problem::internal)?;
+
+    let page = CheckRunPage { frame: &visit.frame, tables, question, report: None, refusal: None };
+    match candidate {
+        Ok(candidate) => {
+            let report = Some(visit.human.check_run(candidate, &page.question).await?);
+            visit.show(&CheckRunPage { report, ..page })
+        }
+        Err(why) => {
+            let page = visit.show(&CheckRunPage { refusal: Some(why.to_string()), ..page })?;
+            Ok((StatusCode::BAD_REQUEST, page).into_response())
+        }
+    }
 }

@@ -5,6 +5,7 @@ mod account;
 mod api;
 mod assets;
 mod audit;
+mod bank_replies;
 mod batch;
 mod case;
 mod changes;
@@ -65,6 +66,7 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         account::routes(),
         assets::routes(),
         audit::routes(),
+        bank_replies::routes(),
         batch::routes(),
         case::routes(),
         changes::routes(),

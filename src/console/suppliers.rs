@@ -5,7 +5,7 @@ use axum::{Router, extract::Path, routing::get};
 use countersign_domain::{id::SupplierId, supplier::Supplier};
 use countersign_ledger::{
     refusal::{Refusal, stated},
-    suppliers::{Change, ChangeState, Detail, Edit, NumberSource},
+    suppliers::{AccountNotice, Change, ChangeState, Detail, Edit, NumberSource},
 };
 use countersign_store::{
     cases::{CaseFilter, Summary},
@@ -58,6 +58,7 @@ struct SupplierPage<'a> {
     frame: &'a Frame,
     supplier: &'a Supplier,
     versions: &'a [Supplier],
+    notices: Vec<AccountNotice>,
     changes: Vec<Change>,
     cases: Vec<Summary>,
 }
@@ -66,10 +67,15 @@ async fn supplier(visit: Visit, Path(id): Path<SupplierId>) -> Reply {
     let mut reader = visit.read().await?;
     let versions = reader.supplier_versions(&id).await?;
     let filter = CaseFilter { supplier_id: Some(id.clone()), ..CaseFilter::default() };
+    let mut notices = Vec::new();
+    for account in versions.last().into_iter().flat_map(|supplier| &supplier.accounts) {
+        notices.extend(AccountNotice::current(&mut reader, account).await?);
+    }
     visit.show(&SupplierPage {
         frame: &visit.frame,
         supplier: versions.last().ok_or(Refusal::NotFound("supplier"))?,
         versions: &versions,
+        notices,
         changes: reader.list(Listing::about(&id)).await?,
         cases: reader.cases(&filter, LATEST_CASES).await?,
     })
@@ -107,6 +113,13 @@ impl Wanted {
                 .map(Detail::Domain)
                 .map_err(|_| not_a("a domain like example.com")),
             "phone" => Ok(Detail::Phone(value)),
+            "holder" => value
+                .split_once('=')
+                .and_then(|(account, name)| {
+                    Some((account.parse().ok()?, stated(name, "a name").ok()?))
+                })
+                .map(|(account, name)| Detail::Holder { account, name })
+                .ok_or_else(|| not_a("an account, an equals sign and its holder’s name")),
             "name" => Ok(Detail::Name(value)),
             "address" => Ok(Detail::Address(value)),
             _ => Err(not_a("a detail that can be changed here")),

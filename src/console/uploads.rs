@@ -19,15 +19,22 @@ use super::{
 };
 use crate::console::Console;
 
+const LONGEST_NAME: usize = 200;
+
 pub(super) struct Uploaded(pub(super) Visit, pub(super) Vec<Part>);
 
 pub(super) struct Part {
     pub(super) name: String,
     pub(super) bytes: Vec<u8>,
+    file_name: Option<String>,
     room: Room,
 }
 
 impl Part {
+    pub(super) fn file_name(&self) -> &str {
+        self.file_name.as_deref().unwrap_or("The file")
+    }
+
     pub(super) fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes).trim().to_owned()
     }
@@ -86,7 +93,8 @@ impl Form<'_> {
             return Ok(None);
         };
         let name = field.name().unwrap_or_default().to_owned();
-        let mut part = Part { name, bytes: Vec::new(), room: Room::default() };
+        let file_name = field.file_name().map(|name| format!("{name:.LONGEST_NAME$}"));
+        let mut part = Part { name, file_name, bytes: Vec::new(), room: Room::default() };
         while let Some(chunk) = field.chunk().await.map_err(unreadable)? {
             dock.widen(&mut part.room, chunk.len())?;
             part.bytes.extend_from_slice(&chunk);

@@ -154,6 +154,7 @@ pub(super) fn call(number: &str, outcome: CallbackOutcome) -> CallbackReport {
         answered_by: "Someone in accounts".into(),
         outcome,
         accounts: Vec::new(),
+        holder: String::new(),
         note: String::new(),
     }
 }

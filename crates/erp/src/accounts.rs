@@ -46,6 +46,16 @@ pub(crate) fn read(row: Row, country: Option<&str>, problems: &mut Problems) -> 
     accounts
 }
 
+/// The accounts that have a holder's name beside them. [`read`] reports what is wrong with them.
+pub(crate) fn holders(row: Row, country: Option<&str>) -> Vec<(Account, String)> {
+    let held = row.cells(Column::Holder).flat_map(|cell| {
+        let accounts =
+            Block { row, number: cell.block, country }.accounts(&mut Problems::default());
+        accounts.into_iter().map(move |account| (account, contacts::name(cell.text)))
+    });
+    held.collect()
+}
+
 /// The cells that describe one account. Most rows have one such block.
 struct Block<'a> {
     row: Row<'a>,

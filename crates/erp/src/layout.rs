@@ -24,6 +24,9 @@ pub(crate) enum Column {
     NameContinued,
     FirstName,
     TradingName,
+    /// The name on the row's account.
+    #[serde(alias = "account_holder")]
+    Holder,
     Website,
     Email,
     Phone,
@@ -208,6 +211,11 @@ impl Mapping {
         pairs.iter().map(entry).collect::<Result<_, _>>().map(Self)
     }
 
+    /// Whether it gives each column's number, for a file that has no headers.
+    pub(crate) fn is_by_number(&self) -> bool {
+        !self.0.is_empty() && self.0.iter().all(|(_, header)| header.parse::<u8>().is_ok())
+    }
+
     fn places(&self, headers: &Headers) -> Vec<Place> {
         let places = self.0.iter().flat_map(|&(column, ref header)| {
             headers.indices(header).iter().map(move |&index| Place { column, block: 0, index })
@@ -256,7 +264,8 @@ pub(crate) static ORDERS: FileKind = FileKind {
 pub(crate) static PAYMENTS: FileKind = FileKind {
     layouts: LazyLock::new(|| layouts(include_str!("../data/payments.toml"))),
     is_enough: |heading| heading.has(Column::Total) && heading.has_accounts(),
-    needs: "the amount and the account, such as --map amount=HEADER --map iban=HEADER",
+    needs: "the amount and the account, such as --map amount=HEADER --map iban=HEADER. If the file \
+            has no headers, give each column's number, such as --map amount=4",
 };
 
 fn layouts(data: &str) -> Vec<Layout> {

@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use countersign_domain::supplier::{PaymentMethod, Supplier};
+use countersign_domain::{
+    name::{is_near, name_key},
+    supplier::{PaymentMethod, Supplier},
+};
 
 use crate::{
     Problem, Problems, accounts,
@@ -164,6 +167,10 @@ impl Register {
             supplier
                 .accounts
                 .extend(accounts.into_iter().filter(|it| is_new(Column::Iban, &it.key())));
+            let own = name_key(&supplier.name);
+            let held = accounts::holders(row, supplier.country.as_deref()).into_iter();
+            let by_others = held.filter(|(_, holder)| !is_near(&name_key(holder), &own));
+            supplier.holders.extend(by_others.map(|(account, holder)| (account.key(), holder)));
         }
     }
 }
@@ -187,7 +194,10 @@ fn other_names(row: Row) -> Vec<String> {
     // A second name field holds the rest of a long name, or else a department.
     let whole = name(row).zip(row.text(Column::NameContinued));
     let whole = whole.map(|(name, rest)| contacts::name(&format!("{name} {rest}")));
-    let trading = values(row, Column::TradingName, NAME_LIST).map(|cell| contacts::name(cell.text));
+    let trading = [Column::TradingName, Column::Holder]
+        .into_iter()
+        .flat_map(|it| values(row, it, NAME_LIST))
+        .map(|cell| contacts::name(cell.text));
     whole.into_iter().chain(trading).collect()
 }
 

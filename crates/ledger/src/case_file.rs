@@ -1,6 +1,8 @@
 //! The auditor's download: all that is on record about one case, in one signed file that can be
 //! checked offline with the public key.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use countersign_domain::{digest::sha256, dossier::Dossier, id::CaseId};
@@ -43,7 +45,11 @@ pub struct CaseFile {
     pub casework: Casework,
     /// With their callbacks and second approvals.
     pub changes: Vec<Change>,
+    /// The one that stands.
     payment: Option<Payment>,
+    /// Those that failed or came back, oldest first.
+    #[serde(default)]
+    returned_payments: Vec<Payment>,
     pub audit: Vec<Entry>,
     /// The message as it arrived, in base 64.
     original: String,
@@ -57,11 +63,18 @@ impl Ledger {
         let Review { dossier, casework, changes, .. } = review;
         let arrival =
             reader.arrival(&dossier.message_id).await?.ok_or(Refusal::NotFound("message"))?;
-        let of_run: Vec<Payment> = match &casework.run_id {
-            Some(run_id) => reader.list(Listing::about(run_id)).await?,
-            None => Vec::new(),
-        };
-        let payment = of_run.into_iter().find(|payment| payment.terms.case_id == *case_id);
+        // The log has an entry for each run that paid the case.
+        let runs = audit.iter().filter(|entry| entry.action == "run.recorded");
+        let runs: BTreeSet<_> =
+            runs.map(|entry| &*entry.subject).chain(casework.run_id.as_deref()).collect();
+        let mut payments: Vec<Payment> = Vec::new();
+        for run_id in runs {
+            payments.extend(reader.list(Listing::about(run_id)).await?);
+        }
+        payments.sort_by_key(|payment| payment.released_at);
+        payments.retain(|payment| payment.terms.case_id == *case_id);
+        let (returned_payments, mut standing): (Vec<_>, Vec<_>) =
+            payments.into_iter().partition(Payment::has_failed);
 
         let keys = &self.keys;
         let sign = || {
@@ -71,7 +84,8 @@ impl Ledger {
                 dossier: RawValue::from_string(dossier.json().to_owned())?,
                 casework,
                 changes,
-                payment,
+                payment: standing.pop(),
+                returned_payments,
                 audit,
                 original: BASE64_STANDARD.encode(&arrival.original),
             })?;

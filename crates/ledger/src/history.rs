@@ -94,6 +94,10 @@ fn sentence(entry: &Entry, detail: &Value) -> Option<String> {
         },
         "payment.released" => format!("{who} released {} in run {}.", sum(), said("/run")),
         "payment.return_reported" => format!("{who} reported that the payment was returned."),
+        "payment.return_declined" => format!("{who} turned down the report of a return."),
+        "payment.booked" => {
+            format!("{who} uploaded {}, in which the bank has booked it.", said("/file"))
+        }
         "payment.updated" => match said("/state").as_str() {
             "failed" if entry.actor.starts_with("user:") => format!(
                 "{who} confirmed that the payment was returned, which opened the case again."

@@ -8,6 +8,7 @@
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
+pub mod bank_replies;
 pub mod case_file;
 pub mod cases;
 pub mod check_run;
@@ -23,6 +24,7 @@ pub mod proposals;
 pub mod refusal;
 pub mod replay;
 pub mod requests;
+pub mod returns;
 pub mod suppliers;
 
 mod admission;

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use countersign_domain::id::{CaseId, RunId};
-use countersign_store::{Reader, records::Attested};
+use countersign_store::{Reader, audit::Event, random, records::Attested};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{
-    cases::Casework,
     ledger::{Affected, Writer},
+    payments::Outgoing,
     people::{Amendment, User},
     policy::Policy,
     refusal::Result,
@@ -41,6 +42,44 @@ pub enum Motion {
         run_id: RunId,
         why: String,
     },
+    /// The bank paid nothing of this run.
+    RefuseRun {
+        run_id: RunId,
+        why: String,
+    },
+}
+
+impl Motion {
+    /// The run and the bank's reason, if it reports that payments did not arrive.
+    pub fn as_return(&self) -> Option<(&RunId, &str)> {
+        match self {
+            Self::ReturnPayment { run_id, why, .. } | Self::RefuseRun { run_id, why } => {
+                Some((run_id, why))
+            }
+            Self::AmendLogin { .. } | Self::SwitchOnPolicy { .. } => None,
+        }
+    }
+
+    /// Whether it would open this transfer's cases again.
+    pub fn returns(&self, transfer: &Outgoing) -> bool {
+        let is_meant = match self {
+            Self::ReturnPayment { case_id, .. } => {
+                transfer.payments.iter().any(|it| it.terms.case_id == *case_id)
+            }
+            _ => true,
+        };
+        is_meant
+            && !transfer.has_failed()
+            && self.as_return().is_some_and(|(run_id, _)| *run_id == transfer.run_id)
+    }
+
+    /// All that it [`Self::returns`].
+    pub(crate) async fn transfers(&self, reader: &mut Reader) -> Result<Vec<Outgoing>> {
+        let Some((run_id, _)) = self.as_return() else { return Ok(Vec::new()) };
+        let mut transfers = Outgoing::of_run(reader, run_id).await?;
+        transfers.retain(|transfer| self.returns(transfer));
+        Ok(transfers)
+    }
 }
 
 impl Attested for Request {
@@ -69,12 +108,29 @@ impl fmt::Display for Motion {
                     "Reopen case {case_id}, since its payment in run {run_id} came back: {why}"
                 )
             }
+            Self::RefuseRun { run_id, why } => {
+                write!(
+                    f,
+                    "Reopen every case of run {run_id}, since the bank paid none of it: {why}"
+                )
+            }
             Self::SwitchOnPolicy { version } => write!(f, "Switch on policy version {version}"),
         }
     }
 }
 
 impl Request {
+    pub(crate) fn new(motion: Motion, by: &User, at: Timestamp) -> Self {
+        Self { id: random::hex::<8>(), motion, by: by.name.clone(), at }
+    }
+
+    /// Its entry in the log.
+    pub(crate) fn made(&self, by: &User, single_approver: bool) -> Event {
+        let detail =
+            json!({ "motion": self.motion.to_string(), "single_approver": single_approver });
+        Event::new(by.actor(), "request.made", &self.id, detail)
+    }
+
     /// Why it can no longer be seconded, if the facts that it was made on have changed.
     pub async fn lapse(&self, reader: &mut Reader) -> Result<Option<String>> {
         // A reset that a thief asked for must not outlive the login that they stole.
@@ -92,10 +148,18 @@ impl Request {
                 (switched_on_at >= Some(self.at))
                     .then(|| format!("Policy version {version} has been switched on since."))
             }
-            Motion::ReturnPayment { case_id, run_id, .. } => {
-                let casework: Option<Casework> = reader.get(case_id).await?;
-                let stands = casework.is_some_and(|it| it.run_id.as_ref() == Some(run_id));
-                (!stands).then(|| "That payment is on record as returned already.".into())
+            Motion::ReturnPayment { .. } | Motion::RefuseRun { .. } => {
+                let transfers = self.motion.transfers(reader).await?;
+                for transfer in &transfers {
+                    if transfer.was_booked_since(reader, self.at).await? {
+                        return Ok(Some(
+                            "A statement has shown the payment as booked since.".into(),
+                        ));
+                    }
+                }
+                transfers
+                    .is_empty()
+                    .then(|| "That payment is on record as returned already.".into())
             }
         })
     }

@@ -7,7 +7,8 @@
 //! |---|---|
 //! | Ask whether a rail can carry a [`Transfer`], and why not | `carries` on [`Pain001`], [`Nacha`] or [`paypal::PayPal`] |
 //! | Write a [`Batch`] for the bank; the same batch gives the same bytes | [`Pain001::write`], [`Nacha::write`] |
-//! | Read the payments in anyone's pain.001, NACHA, CSV or xlsx file | [`payment_file::read`] |
+//! | Read the payments in anyone's pain.001, NACHA, Bacs, CSV or xlsx file | [`payment_file::read`] |
+//! | Read a bank's statement, status report or returns | [`bank_reply::read`] |
 //! | Pay a PayPal address once, and learn whether the money arrived | [`paypal::PayPal`] |
 //! | Make a draft envelope, with no means to send it | [`foxit::Drafter`] |
 //! | Send a draft, and learn whether it was signed | [`foxit::Sender`] |
@@ -19,6 +20,8 @@
 //! Internal to Countersign: nothing here is a stable API.
 
 mod address;
+pub mod bank_reply;
+mod fixed_width;
 pub mod foxit;
 mod nacha;
 mod pain001;
@@ -30,9 +33,15 @@ mod service;
 mod testing;
 mod text;
 mod transfer;
+mod xml;
 
 pub use address::Address;
 pub use nacha::Nacha;
 pub use pain001::{Pain001, Version};
 pub use service::{Failure, Service};
 pub use transfer::{Batch, Refusal, Transfer};
+
+/// Why a file cannot be read at all.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unreadable(String);

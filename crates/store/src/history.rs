@@ -99,6 +99,22 @@ impl Reader {
         self.fetch_past(sql).await
     }
 
+    /// Every bill of this supplier: those imported, and then those received. A worker can write the
+    /// latter, so they only say which cases to look at.
+    pub async fn all_bills(&mut self, supplier: &Supplier) -> Result<Vec<PastInvoice>> {
+        let names = [&supplier.name].into_iter().chain(&supplier.other_names);
+        let payees: Vec<_> = names.map(|name| by_name(name)).chain([by_id(&supplier.id)]).collect();
+        let mut sql = Sql::new("SELECT body FROM imported_bills WHERE payee IN ");
+        sql.list(payees.clone()).push(" ORDER BY id");
+        let mut bills = self.fetch_past(sql).await?;
+
+        let mut sql = Sql::new("SELECT body FROM past_invoices WHERE payee IN ");
+        sql.list(payees).push(" AND arrival > ").bind(IMPORTED).push(" ORDER BY arrival");
+        let received = self.fetch_past(sql).await?.into_iter().filter(|bill| bill.case.is_some());
+        bills.extend(received.map(|bill| PastInvoice { unpaid: false, ..bill }));
+        Ok(bills)
+    }
+
     /// This supplier's cases that may have this number.
     pub async fn cases_numbered(
         &mut self,

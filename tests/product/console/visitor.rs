@@ -117,8 +117,9 @@ impl Visitor {
         const BOUNDARY: &str = "a-boundary-that-no-file-holds";
         let mut body = Vec::new();
         for (name, bytes) in [("csrf", self.csrf.as_bytes())].iter().chain(parts) {
-            let head =
-                format!("--{BOUNDARY}\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
+            let head = format!(
+                "--{BOUNDARY}\r\nContent-Disposition: form-data; name=\"{name}\"; filename=\"upload.dat\"\r\n\r\n"
+            );
             body.extend([head.as_bytes(), *bytes, "\r\n".as_bytes()].concat());
         }
         body.extend(format!("--{BOUNDARY}--\r\n").bytes());

@@ -21,8 +21,8 @@ async fn except_and_sign(office: &Office, case: &CaseId) {
 }
 
 async fn passes(office: &Office, file: &str) -> Vec<bool> {
-    let candidate = Candidate::read(file.as_bytes(), &Default::default()).unwrap();
-    let report = office.site.app.ledger.check_run(candidate, None).await.unwrap();
+    let candidate = Candidate::read("run.csv", file.as_bytes(), &Default::default()).unwrap();
+    let report = office.site.operator.check_run(candidate, &Default::default()).await.unwrap();
     report.lines.iter().map(|line| line.passed).collect()
 }
 

@@ -1,21 +1,30 @@
-use countersign_ledger::{Rail, check_run::Candidate, people::Role};
+use countersign_ledger::{
+    Rail,
+    check_run::{Candidate, Question, Report},
+    people::Role,
+};
 
 use super::{file_of, release, sign, signed, signed_with_reason};
 use crate::support::{
     NAME_PHONE, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, confirmed_on, honest_mail, invoice, mail,
 };
 
-async fn passes(site: &Site, file: &str) -> Vec<bool> {
+pub(super) async fn report(site: &Site, file: &str, question: &Question) -> Report {
+    let candidate = Candidate::read("run.csv", file.as_bytes(), &Default::default()).unwrap();
+    site.operator.check_run(candidate, question).await.unwrap()
+}
+
+pub(super) async fn passes(site: &Site, file: &str) -> Vec<bool> {
     passes_from(site, file, None).await
 }
 
 async fn passes_from(site: &Site, file: &str, sender: Option<&str>) -> Vec<bool> {
-    let candidate = Candidate::read(file.as_bytes(), &Default::default()).unwrap();
-    let report = site.app.ledger.check_run(candidate, sender).await.unwrap();
+    let question = Question { sender: sender.map(Into::into), accounts_only: false };
+    let report = report(site, file, &question).await;
     report.lines.iter().map(|line| line.passed).collect()
 }
 
-fn table(lines: &[(&str, &str, &str)]) -> String {
+pub(super) fn table(lines: &[(&str, &str, &str)]) -> String {
     let rows = lines
         .iter()
         .map(|(iban, amount, reference)| format!("Name Tools,{iban},{amount},EUR,{reference}\n"));

@@ -1,8 +1,15 @@
 //! Signing and releasing.
 
+mod bank_files;
+mod bank_replies;
 mod case_files;
 mod check_run;
+mod check_run_files;
+mod check_run_matching;
+mod held_accounts;
+mod holders;
 mod release;
+mod returns;
 mod services;
 mod signing;
 

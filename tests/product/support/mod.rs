@@ -60,6 +60,7 @@ pub(crate) fn confirmed_on(number: &str) -> CallbackReport {
         answered_by: "Their credit controller".into(),
         outcome: CallbackOutcome::Confirmed,
         accounts: Vec::new(),
+        holder: String::new(),
         note: String::new(),
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{Signal, Weight};
 
-pub static ALL: &[&Signal] = &[&ALREADY_PAID, &DOSSIER_DISPUTED];
+pub static ALL: &[&Signal] =
+    &[&ALREADY_PAID, &DOSSIER_DISPUTED, &PAYEE_NAME_DIFFERS, &ACCOUNT_UNUSABLE];
 
 pub static ALREADY_PAID: Signal = Signal {
     name: "already_paid",
@@ -16,4 +17,18 @@ pub static DOSSIER_DISPUTED: Signal = Signal {
     weight: Weight::Hold,
     meaning: "A second reading of the original does not give what the agents reported.",
     next_step: "Read the original yourself, and tell your administrator.",
+};
+
+pub static PAYEE_NAME_DIFFERS: Signal = Signal {
+    name: "payee_name_differs",
+    weight: Weight::Hold,
+    meaning: "In Verification of Payee, the account's bank did not confirm the name that we pay it under.",
+    next_step: "Call the supplier on the number on file. An approver can then lift the hold under Bank replies.",
+};
+
+pub static ACCOUNT_UNUSABLE: Signal = Signal {
+    name: "account_unusable",
+    weight: Weight::Hold,
+    meaning: "A payment to this account failed because it is closed, blocked or unknown to its bank.",
+    next_step: "Call the supplier on the number on file. Choose another verified account, or have an approver lift the hold under Bank replies.",
 };

@@ -3,6 +3,8 @@
 mod contacts;
 mod key;
 
+use alloc::collections::BTreeMap;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +38,9 @@ pub struct Supplier {
     pub emails: Vec<String>,
     pub phones: Vec<String>,
     pub accounts: Vec<Account>,
+    /// By [`Account::key`], for an account that is in another's name, such as a factor's.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub holders: BTreeMap<String, String>,
     /// Addresses that a reviewer has vouched for, as long as they pay a verified account.
     pub confirmed_senders: Vec<String>,
     /// Blocked for payment, or marked as deleted, in the ERP.
@@ -70,6 +75,11 @@ impl PaymentMethod {
 }
 
 impl Supplier {
+    /// The name under which a bank is to pay this account.
+    pub fn payee_of(&self, account: &Account) -> &str {
+        self.holders.get(&account.key()).unwrap_or(&self.name)
+    }
+
     pub fn holds(&self, account: &Account) -> bool {
         self.accounts.iter().any(|verified| verified.same_as(account))
     }

@@ -33,6 +33,13 @@ struct Line {
 }
 
 impl Line {
+    /// Headers for lines that have none: 1, 2, 3 and so on.
+    fn numbering(lines: &[Self]) -> Self {
+        let width = lines.first().map_or(0, |first| first.cells.len().min(MAX_COLUMNS));
+        let cells = (1..=width).map(|number| number.to_string()).collect();
+        Self { number: 0, cells, numeric: Vec::new() }
+    }
+
     fn texts(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(unwrap_cell)
     }
@@ -102,7 +109,10 @@ impl Table {
         let several = sheets.len() > 1;
         let refusal = no_headers(sheets.first().map_or(&[], |(_, lines)| lines), kind);
         let mut tables = Vec::new();
-        for (name, lines) in sheets {
+        for (name, mut lines) in sheets {
+            if mapping.is_by_number() {
+                lines.insert(0, Line::numbering(&lines));
+            }
             let sheet = several.then(|| format!("sheet {}", quoted(&name)));
             let origin: Vec<_> = origin.into_iter().chain(sheet.as_deref()).collect();
             let origin = (!origin.is_empty()).then(|| origin.join(", "));

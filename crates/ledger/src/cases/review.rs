@@ -26,7 +26,7 @@ use crate::{
     people::User,
     policy::Policy,
     refusal::Result,
-    suppliers::{Change, ChangeState, VerifiedAccount},
+    suppliers::{AccountNotice, Change, ChangeState, VerifiedAccount},
 };
 
 pub struct Review {
@@ -83,7 +83,8 @@ impl Review {
         let particulars = Particulars::of(&reading, &dossier, &casework);
         let bill = particulars.bill(&reading, &casework);
 
-        let (mut supplier, mut account, mut changes, mut records) = Default::default();
+        let (mut supplier, mut changes, mut records) = Default::default();
+        let mut account = None;
         if let Some(id) = &particulars.supplier_id
             && let Some((on_file, verified)) = VerifiedAccount::all_of(reader, id).await?
         {
@@ -94,6 +95,10 @@ impl Review {
             }
             supplier = Some(on_file);
         }
+        let bank_notices = match account.as_ref().map(VerifiedAccount::account) {
+            Some(account) => AccountNotice::holding(reader, account).await?,
+            None => Vec::new(),
+        };
         let assessment = assess(&Grounds {
             dossier: &dossier,
             reading: &reading,
@@ -103,6 +108,7 @@ impl Review {
             supplier: supplier.as_ref(),
             has_account: account.is_some() || casework.run_id.is_some(),
             is_called_back: changes.iter().any(|it: &Change| it.state == ChangeState::Applied),
+            bank_notices: &bank_notices,
             records: &records,
             answers: &standing_answers(reader, &casework).await?,
         });
@@ -164,7 +170,7 @@ impl Review {
             case_id,
             dossier_digest: self.dossier.digest().to_owned(),
             supplier_id,
-            payee: self.supplier.as_ref()?.name.clone(),
+            payee: self.supplier.as_ref()?.payee_of(self.account.as_ref()?.account()).to_owned(),
             account: self.account.as_ref()?.account().clone(),
             money,
             invoice_number: number,

@@ -1,216 +1,277 @@
-//! Holds each line of a file to what a release would check, given the lines before it.
+//! Judges one line at a time: whose account it pays, and for which bills.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use countersign_domain::{
     account::Account,
-    id::{CaseId, RunId, SupplierId},
-    money::Currency,
+    id::{CaseId, SupplierId},
     number::same_number,
-    supplier::{Supplier, SupplierKey},
+    supplier::Supplier,
 };
 use countersign_rails::payment_file::Line;
 use countersign_store::Reader;
 use rust_decimal::Decimal;
 
-use super::book::{Book, Owed};
+use super::{
+    book::{Bill, Book, Ground},
+    controls::{Controls, company_with},
+    naming::Naming,
+    payee::{Payee, is_named},
+    sums,
+};
 use crate::{
-    cases::Review,
     ledger::Ledger,
-    payables::Payable,
-    people::User,
-    policy::Policy,
+    payments::{Outgoing, Progress},
     refusal::{Refusal, Result, require},
-    suppliers,
+    suppliers::{AccountNotice, holders_of},
 };
 
-/// A shorter word is more often a count than an invoice's number.
-const SHORTEST_NUMBER: usize = 3;
-
-pub(super) struct Checker<'a> {
-    reader: &'a mut Reader,
-    ledger: &'a Ledger,
-    policy: Policy,
-    /// The run whose file this is, byte for byte.
-    own_run: Option<RunId>,
-    sender: Option<User>,
-    /// By supplier. What a line pays is marked, since a second line for it is a double payment.
-    books: BTreeMap<SupplierId, Book>,
-    /// What the lines so far come to in each currency, which counts towards a daily limit.
-    totals: BTreeMap<Currency, Decimal>,
+/// How much is asked of a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    Account,
+    /// A line is left undecided if its reference does not account for its amount.
+    NamedBills,
+    AnyBills,
 }
 
-impl<'a> Checker<'a> {
-    pub(super) async fn new(
-        reader: &'a mut Reader,
-        ledger: &'a Ledger,
-        own_run: Option<RunId>,
-        sender: Option<User>,
-    ) -> Result<Self> {
-        let policy = Policy::in_force(reader).await?;
-        let (books, totals) = Default::default();
-        Ok(Self { reader, ledger, policy, own_run, sender, books, totals })
-    }
+/// Why a line may be paid.
+#[derive(Default)]
+pub(super) struct Pass {
+    pub(super) detail: String,
+    pub(super) bills: Vec<String>,
+    pub(super) cases: Vec<CaseId>,
+}
 
-    /// A [`Refusal::Conflict`] says why the line must not be paid.
-    pub(super) async fn cases_paid_by(&mut self, line: &Line) -> Result<Vec<CaseId>> {
-        let paid = self.invoices_paid_by(line).await?;
-        let mut totals = self.totals.clone();
-        for owed in &paid {
-            let earlier = totals.entry(owed.terms.money.currency.clone()).or_default();
-            // A run of our own met both when it was released.
-            if self.own_run.is_none() {
-                self.require_policy_met(owed, *earlier).await?;
-                self.require_second_person(owed).await?;
-            }
-            *earlier = earlier.saturating_add(owed.terms.money.amount);
-        }
-        self.totals = totals;
-        for Owed { terms, .. } in &paid {
-            let book = self.books.entry(terms.supplier_id.clone()).or_default();
-            book.mark_paid(&terms.invoice_number);
-        }
-        Ok(paid.into_iter().map(|owed| owed.terms.case_id).collect())
+impl Pass {
+    fn because(detail: String) -> Self {
+        Self { detail, ..Self::default() }
     }
+}
 
-    async fn invoices_paid_by(&mut self, line: &Line) -> Result<Vec<Owed>> {
+/// A [`Refusal::Conflict`] from any method says why the line must not be paid.
+pub(super) struct Checker<'a> {
+    pub(super) reader: &'a mut Reader,
+    pub(super) ledger: &'a Ledger,
+    pub(super) controls: Controls<'a>,
+    /// What a line pays is marked in these, since a second line for it is a double payment.
+    pub(super) books: BTreeMap<SupplierId, Book>,
+}
+
+impl Checker<'_> {
+    pub(super) async fn judge(&mut self, line: &Line, depth: Depth) -> Result<Option<Pass>> {
         let (Some(account), Some(amount)) = (&line.account, line.amount) else {
             return Err(Refusal::Conflict("Its account or amount cannot be read.".into()));
         };
-        let holders = self.open_books_of(account).await?;
-        let Some(Supplier { name, .. }) = holders.first() else {
-            return Err(Refusal::Conflict("The account is not verified for any supplier.".into()));
-        };
-        let mentioned = numbers_in(line);
-        // A line that names a paid invoice must not pass as another of its amount, as with rent.
-        for holder in &holders {
-            for word in &mentioned {
-                if let Some(number) = self.paid_under(&holder.id, word).await? {
-                    let why =
-                        format!("Invoice {number} is released already, or is in an earlier line.");
-                    return Err(Refusal::Conflict(why));
-                }
-            }
+        require(amount >= Decimal::ZERO, "It is a debit, not a payment.")?;
+        let holders = self.holders_in_good_standing(account).await?;
+        let payee = Payee::of(self.reader, line.payee.as_deref(), account, &holders).await?;
+        if holders.is_empty() {
+            return self.to_ourselves(line, account, &payee).map(Some);
         }
 
-        let books: Vec<_> =
-            holders.iter().filter_map(|holder| self.books.get(&holder.id)).collect();
-        let fits = |Owed { terms, .. }: &&Owed| {
-            terms.account.same_as(account)
-                && line.currency.as_ref().is_none_or(|currency| *currency == *terms.money.currency)
+        let whose = format!("The account is verified for {}", names(&holders));
+        let (suppliers, is_stranger) = match payee {
+            Payee::Among(fitting) => (fitting, false),
+            Payee::Stranger => (holders, true),
+            Payee::Another(name) => {
+                return Err(Refusal::Conflict(format!("{whose}, not for {name}.")));
+            }
         };
-        let owed: Vec<_> = books.iter().flat_map(|book| book.owed()).filter(fits).collect();
-        let paid = choose(&owed, &mentioned, amount);
+        let whose = format!("The account is verified for {}", names(&suppliers));
+        // A prenote has no amount, and only tries the account.
+        let is_account_enough = depth == Depth::Account || amount.is_zero();
+        if is_account_enough && !is_stranger {
+            return Ok(Some(Pass::because(format!("{whose}."))));
+        }
+        let naming = self.naming(line, &suppliers).await?;
+        // An ERP may know the supplier's factor by name where we do not.
         require(
-            !paid.is_empty(),
-            format!("The account is {name}'s, but no invoice of that amount is signed and unpaid."),
+            !is_stranger || !naming.known.is_empty(),
+            format!("{whose}, and not for this payee."),
         )?;
-        Ok(paid)
+        let mut pass = if is_account_enough {
+            Pass::because(format!("{whose}."))
+        } else {
+            let Some(bills) = self.bills_paid(line, amount, &suppliers, &naming, depth).await?
+            else {
+                return Ok(None);
+            };
+            self.controls.admit(self.reader, line, account, &bills).await?;
+            self.mark_paid(line, &bills, &naming)
+        };
+        if is_stranger {
+            pass.detail += &format!(" The payee’s name is not on file for {}.", names(&suppliers));
+        }
+        Ok(Some(pass))
     }
 
-    /// The paid invoice that a line names by this number, unless the supplier reused the number for
-    /// one that is owed.
-    async fn paid_under(
-        &mut self,
-        supplier_id: &SupplierId,
-        number: &str,
-    ) -> Result<Option<String>> {
-        let Some(book) = self.books.get(supplier_id) else { return Ok(None) };
-        if book.owed().any(|owed| same_number(&owed.terms.invoice_number, number)) {
-            return Ok(None);
-        }
-        for payable in Payable::numbered(self.reader, supplier_id, number).await? {
-            if payable.open(self.reader).await?.is_zero() {
-                return Ok(Some(payable.debt.number));
-            }
-        }
-        Ok(book.in_an_earlier_line(number).cloned())
+    /// For a line of our own file, which met every control when it was released.
+    pub(super) async fn judge_own(&mut self, transfer: &Outgoing) -> Result<Pass> {
+        let holders = self.holders_in_good_standing(&transfer.account).await?;
+        require(!holders.is_empty(), "The account is no longer verified for any supplier.")?;
+        let why = "It was refused or returned, so its invoice is to be paid in another run.";
+        require(!transfer.has_failed(), why)?;
+        let progress = transfer.progress(self.reader).await?;
+        require(
+            !matches!(progress, Some(Progress::Booked { .. })),
+            "The bank has paid it already.",
+        )?;
+        let terms = transfer.payments.iter().map(|payment| payment.terms.clone());
+        let (bills, cases): (Vec<_>, _) = terms.map(|it| (it.invoice_number, it.case_id)).unzip();
+        let detail =
+            format!("It pays {}, as released in run {}.", bills.join(", "), transfer.run_id);
+        Ok(Pass { detail, bills, cases })
     }
 
-    /// Returns the suppliers for whom this account is verified.
-    async fn open_books_of(&mut self, account: &Account) -> Result<Vec<Supplier>> {
-        let wanted = Supplier { accounts: vec![account.clone()], ..Supplier::default() };
-        let mut holders = self.reader.suppliers_under(&SupplierKey::all_of(&wanted)).await?;
-        holders.retain(|supplier| supplier.holds(account));
-        for Supplier { id, .. } in &holders {
-            if !self.books.contains_key(id) {
-                let book = Book::of(self.reader, self.ledger, id, self.own_run.as_ref()).await?;
-                self.books.insert(id.clone(), book);
-            }
+    async fn holders_in_good_standing(&mut self, account: &Account) -> Result<Vec<Supplier>> {
+        if let Some(notice) = AccountNotice::holding(self.reader, account).await?.pop() {
+            let advice = "An approver must answer that under Bank replies first.";
+            return Err(Refusal::Conflict(format!("{} {advice}", notice.text)));
         }
+        let holders = holders_of(self.reader, account).await?.into_iter();
+        let (blocked, holders): (Vec<_>, Vec<_>) = holders.partition(|holder| holder.blocked);
+        let why = format!("{} is blocked for payment.", names(&blocked));
+        require(blocked.is_empty() || !holders.is_empty(), why)?;
         Ok(holders)
     }
 
-    /// A rule on the day's total may apply now, though it did not when the invoice was signed.
-    async fn require_policy_met(&mut self, owed: &Owed, earlier_lines: Decimal) -> Result<()> {
-        if self.policy.rules.is_empty() {
-            return Ok(());
-        }
-        let review = Review::of(self.reader, self.ledger, &owed.terms.case_id).await?;
-        let mut facts = review.facts(self.reader, &owed.terms).await?;
-        facts.day_total = facts.day_total.saturating_add(earlier_lines);
-        let ruling = self.policy.compiled(self.ledger).rule_on(&facts);
-        let admitted = owed.signers.iter().filter(|signer| ruling.admits(signer)).count();
-        require(
-            !ruling.holds() && admitted >= ruling.signatures(),
-            "With the lines before it, it is past a limit of the policy.",
-        )
+    /// For an account that is no supplier's.
+    fn to_ourselves(&self, line: &Line, account: &Account, payee: &Payee) -> Result<Pass> {
+        let group = self.ledger.settings.organisation.group();
+        let written = line.payee.as_deref().unwrap_or_default();
+        let company = company_with(&group, account).filter(|company| {
+            !matches!(payee, Payee::Another(_))
+                || company.names.iter().any(|it| is_named(written, it))
+        });
+        let unverified =
+            || Refusal::Conflict("The account is not verified for any supplier.".into());
+        let company = company.ok_or_else(unverified)?;
+        Ok(Pass::because(format!("It is a transfer to our own account, of {}.", company.name())))
     }
 
-    /// Sending the file is the release, so whoever changed the account cannot be the sender. If
-    /// the sender is not known, someone else must at least have signed.
-    async fn require_second_person(&mut self, Owed { terms, signers, .. }: &Owed) -> Result<()> {
-        if self.ledger.settings.people.single_approver {
-            return Ok(());
+    async fn naming(&mut self, line: &Line, suppliers: &[Supplier]) -> Result<Naming> {
+        for supplier in suppliers {
+            if !self.books.contains_key(&supplier.id) {
+                let book = Book::of(self.reader, self.ledger, supplier).await?;
+                self.books.insert(supplier.id.clone(), book);
+            }
         }
-        let changers =
-            suppliers::who_added(self.reader, &terms.supplier_id, &terms.account).await?;
-        if let Some(sender) = &self.sender {
-            let why = "Whoever changed an account cannot send money to it. Someone else must send this file.";
-            return require(sender.is_independent_of_all(&changers), why);
-        }
-        let signers: Vec<_> = signers.iter().map(String::as_str).collect();
-        let signers = User::all_named(self.reader, &signers).await?;
-        require(
-            signers.iter().any(|signer| signer.is_independent_of_all(&changers)),
-            "Only whoever changed this account has signed. Name someone else as the file's sender.",
-        )
+        let numbers: Vec<_> = suppliers.iter().map(|it| &self.books[&it.id].numbers).collect();
+        let read = |text: &Option<String>| text.as_ref().map(|text| Naming::of(text, &numbers));
+        // The payer's own id counts only where the reference names nothing.
+        Ok(match (read(&line.reference), read(&line.end_to_end_id)) {
+            (Some(told), Some(own)) if told == Naming::default() => Naming { unknown: None, ..own },
+            (told, own) => told.or(own).unwrap_or_default(),
+        })
     }
-}
 
-/// The words of a line that could be an invoice's number.
-fn numbers_in(line: &Line) -> BTreeSet<String> {
-    let remittance = [&line.reference, &line.end_to_end_id].into_iter().flatten();
-    let words = remittance.flat_map(|text| {
-        let words = text.split([' ', ',', ';', '*']).filter(|word| word.len() >= SHORTEST_NUMBER);
-        words.chain([text.as_str()])
-    });
-    words.map(str::to_owned).collect()
-}
+    async fn bills_paid(
+        &mut self,
+        line: &Line,
+        amount: Decimal,
+        suppliers: &[Supplier],
+        naming: &Naming,
+        depth: Depth,
+    ) -> Result<Option<Vec<Bill>>> {
+        let books: Vec<_> = suppliers.iter().map(|it| &self.books[&it.id]).collect();
+        let bills = books.iter().flat_map(|book| &book.bills);
+        let mut open: Vec<_> = bills.filter(|bill| bill.paid_by.is_none()).cloned().collect();
+        // Where a supplier has used a number twice, the amount says which is meant.
+        open.sort_by_key(|bill| bill.amount != amount);
 
-/// The invoices that the line names if they add up to it, or else one of the same amount.
-fn choose(owed: &[&Owed], mentioned: &BTreeSet<String>, amount: Decimal) -> Vec<Owed> {
-    let named = || {
-        owed.iter()
-            .copied()
-            .filter(|it| mentioned.iter().any(|word| same_number(word, &it.terms.invoice_number)))
-    };
-    // Two copies of an invoice may both be signed, and it is still owed once.
-    let mut distinct: Vec<&Owed> = Vec::new();
-    for it in named() {
-        let is_copy = |other: &&Owed| {
-            other.terms.supplier_id == it.terms.supplier_id
-                && same_number(&other.terms.invoice_number, &it.terms.invoice_number)
+        let (mut named, mut barred) = (Vec::new(), Vec::new());
+        for number in &naming.known {
+            match open.iter().position(|bill| same_number(&bill.number, number)) {
+                Some(at) => named.push(open.remove(at)),
+                None => barred.push(number),
+            }
+        }
+        let is_in_currency = |bill: &Bill| {
+            bill.currency.as_ref().zip(line.currency.as_ref()).is_none_or(|(its, paid)| its == paid)
         };
-        if !distinct.iter().any(is_copy) {
-            distinct.push(it);
+        let adds_up = sums::total(&named) == amount
+            && sums::share_a_currency(&named)
+            && named.iter().all(is_in_currency);
+        // A later number may be an order's, or that of the invoice which this one replaces.
+        if adds_up && barred.first().copied() != naming.known.first() {
+            return Ok(Some(named));
         }
+        if let Some(number) = barred.first() {
+            let mut why = None;
+            for book in &books {
+                why = why.or(book.why_not(self.reader, self.ledger, number).await?);
+            }
+            let unsigned = || format!("Invoice {number} is not approved for payment.");
+            return Err(Refusal::Conflict(why.unwrap_or_else(unsigned)));
+        }
+        if let Some(number) = &naming.unknown {
+            let whose = names(suppliers);
+            return Err(Refusal::Conflict(format!("We have no invoice {number} of {whose}.")));
+        }
+        if depth == Depth::NamedBills {
+            return Ok(None);
+        }
+
+        if named.is_empty()
+            && let Some(number) = books.iter().find_map(|book| book.unapproved_of(amount))
+        {
+            return Err(Refusal::Conflict(format!(
+                "It names no invoice, and has the amount of {number}, which is not approved for payment. Put the invoice’s number in its reference."
+            )));
+        }
+        open.retain(is_in_currency);
+        let found =
+            sums::completed(&named, &open, amount).filter(|it| it.iter().all(is_in_currency));
+        found.map(Some).ok_or_else(|| Refusal::Conflict(shortfall(&named, suppliers)))
     }
-    if distinct.iter().fold(Decimal::ZERO, |sum, it| sum.saturating_add(it.terms.money.amount))
-        == amount
-    {
-        return distinct.into_iter().cloned().collect();
+
+    fn mark_paid(&mut self, line: &Line, bills: &[Bill], naming: &Naming) -> Pass {
+        let mut pass = Pass::default();
+        for bill in bills {
+            if let Some(book) = self.books.get_mut(&bill.supplier_id) {
+                book.bills[bill.place].paid_by = Some(line.position.to_string());
+            }
+            pass.bills.push(bill.number.clone());
+            pass.cases.extend(match &bill.ground {
+                Ground::Signed(signed) => Some(signed.terms.case_id.clone()),
+                Ground::Credit { case_id, .. } => case_id.clone(),
+                Ground::UnpaidInErp => None,
+            });
+        }
+        let described = bills.iter().map(|Bill { number, ground, .. }| match ground {
+            Ground::Signed(_) => format!("{number} (signed)"),
+            Ground::UnpaidInErp => {
+                format!("{number} (not signed here, and unpaid in the ERP’s history)")
+            }
+            Ground::Credit { .. } => format!("less credit note {number}"),
+        });
+        pass.detail = format!("It pays {}.", described.collect::<Vec<_>>().join(", "));
+        if bills.iter().any(|bill| !naming.known.iter().any(|it| same_number(it, &bill.number))) {
+            pass.detail +=
+                " Its reference does not say so, but that is what is open for this amount.";
+        }
+        pass
     }
-    let mut candidates = named().chain(owed.iter().copied());
-    candidates.find(|it| it.terms.money.amount == amount).into_iter().cloned().collect()
+}
+
+fn shortfall(named: &[Bill], suppliers: &[Supplier]) -> String {
+    let with_amount = |bill: &Bill| {
+        let currency = bill.currency.as_ref().map(|code| format!("{code} ")).unwrap_or_default();
+        format!("{} is for {currency}{}", bill.number, bill.amount)
+    };
+    match named {
+        [] => format!(
+            "It names no invoice, and nothing that is owed to {} comes to its amount.",
+            names(suppliers)
+        ),
+        _ => format!(
+            "Its amount is not what is owed: {}.",
+            named.iter().map(with_amount).collect::<Vec<_>>().join(", ")
+        ),
+    }
+}
+
+fn names(suppliers: &[Supplier]) -> String {
+    suppliers.iter().map(|supplier| supplier.name.as_str()).collect::<Vec<_>>().join(" and ")
 }

@@ -1,19 +1,15 @@
-//! Logins, policy and returned payments. Whatever would widen what someone can do waits for a
-//! second person.
+//! Logins and policy. Whatever would widen what someone can do waits for a second person.
 
-use countersign_domain::id::{CaseId, RunId};
-use countersign_store::{random, records::Listing};
 use serde_json::json;
 
 use super::Human;
 use crate::{
     ledger::Writer,
-    payments,
-    payments::{Payment, PaymentState},
     people::{Amendment, PasswordHash, Reset, Role, User, generate_password},
     policy::Policy,
-    refusal::{Refusal, Result, stated},
+    refusal::{Refusal, Result},
     requests::{Motion, Request, amend_login},
+    returns,
 };
 
 /// Each of these returns the request if it has to wait, and `None` if it took effect.
@@ -69,41 +65,6 @@ impl Human {
         self.put_forward(writer, Motion::SwitchOnPolicy { version }, loosens).await
     }
 
-    /// It lets an invoice be paid again, so it takes a second person.
-    pub async fn report_returned(
-        &self,
-        run_id: &RunId,
-        case_id: &CaseId,
-        why: &str,
-    ) -> Result<Option<Request>> {
-        let mut writer = self.begin_on([case_id], Role::Approver).await?;
-        self.standing_payment(&mut writer, case_id, run_id).await?;
-        let why = stated(why, "what the bank said")?;
-        let is_of_it = |it: &Request| matches!(&it.motion, Motion::ReturnPayment { case_id: case, run_id: run, .. } if case == case_id && run == run_id);
-        for asked in writer.list::<Request>(Listing::default()).await?.into_iter().filter(is_of_it)
-        {
-            if asked.lapse(&mut writer).await?.is_none() {
-                return Ok(Some(asked));
-            }
-        }
-        let detail = json!({ "run": run_id, "reason": why });
-        writer.audit(self.event("payment.return_reported", case_id, detail));
-        let motion =
-            Motion::ReturnPayment { case_id: case_id.clone(), run_id: run_id.clone(), why };
-        self.put_forward(writer, motion, true).await
-    }
-
-    async fn standing_payment(
-        &self,
-        writer: &mut Writer,
-        case_id: &CaseId,
-        run_id: &RunId,
-    ) -> Result<Payment> {
-        let of_run: Vec<Payment> = writer.list(Listing::about(run_id)).await?;
-        let stands = |payment: &Payment| payment.terms.case_id == *case_id && !payment.has_failed();
-        of_run.into_iter().find(stands).ok_or(Refusal::NotFound("payment"))
-    }
-
     async fn ask_to_amend(&self, name: &str, amendment: Amendment) -> Result<Option<Request>> {
         let mut writer = self.begin(Role::Administrator).await?;
         let user = User::named(&mut writer, name).await?;
@@ -115,18 +76,16 @@ impl Human {
         self.put_forward(writer, Motion::AmendLogin { name: user.name, amendment }, widens).await
     }
 
-    async fn put_forward(
+    pub(super) async fn put_forward(
         &self,
         mut writer: Writer,
         motion: Motion,
         needs_second: bool,
     ) -> Result<Option<Request>> {
         let waits = needs_second && !self.ledger.settings.people.single_approver;
-        let id = random::hex::<8>();
-        let request = Request { id, motion, by: self.user.name.clone(), at: writer.now() };
+        let request = Request::new(motion, &self.user, writer.now());
         if needs_second {
-            let detail = json!({ "motion": request.motion.to_string(), "single_approver": !waits });
-            writer.audit(self.event("request.made", &request.id, detail));
+            writer.audit(request.made(&self.user, !waits));
         }
         if waits {
             writer.put(&request).await?;
@@ -144,9 +103,8 @@ impl Human {
                 let user = User::named(writer, &name).await?;
                 amend_login(writer, user, amendment, &actor).await
             }
-            Motion::ReturnPayment { case_id, run_id, why } => {
-                let payment = self.standing_payment(writer, &case_id, &run_id).await?;
-                payments::restate(writer, payment, PaymentState::Failed { why }, &actor).await
+            Motion::ReturnPayment { .. } | Motion::RefuseRun { .. } => {
+                returns::confirm(writer, &motion, &actor).await
             }
             Motion::SwitchOnPolicy { version } => {
                 Policy::numbered(writer, version).await?.switch_on(writer, &actor).await
@@ -183,7 +141,15 @@ impl Human {
 
     pub async fn decline_request(&self, id: &str) -> Result<()> {
         let mut writer = self.begin(Role::Approver).await?;
-        self.decide(&mut writer, id, "request.declined").await?;
+        let request = self.decide(&mut writer, id, "request.declined").await?;
+        let transfers = request.motion.transfers(&mut writer).await?;
+        returns::log(
+            &mut writer,
+            &transfers,
+            &self.user.actor(),
+            "payment.return_declined",
+            &json!({}),
+        );
         writer.commit().await
     }
 

@@ -31,6 +31,9 @@ pub struct CallbackReport {
     #[serde(default)]
     #[schema(value_type = Vec<String>)]
     pub accounts: Vec<Account>,
+    /// The name on the new account, if it is not the supplier's own, as with a factor.
+    #[serde(default)]
+    pub holder: String,
     #[serde(default)]
     pub note: String,
 }
@@ -85,6 +88,7 @@ impl Human {
         match report.outcome {
             CallbackOutcome::Confirmed => {
                 keep_those_read_out(&mut change, &report.accounts)?;
+                add_holder(&mut change, &stated_if_any(&report.holder, "the holder's name")?);
                 add_independent_number(&mut change, &callback);
                 change.state = ChangeState::AwaitingApproval;
             }
@@ -131,6 +135,18 @@ impl Human {
         };
         let why = "The supplier denied this account.";
         self.stop_changes(writer, &denied.supplier_id, wants_it_too, why).await
+    }
+}
+
+/// The second person approves the name with the account.
+fn add_holder(change: &mut Change, name: &str) {
+    let holder = |account: &Account| {
+        Edit::Add(Detail::Holder { account: account.clone(), name: name.to_owned() })
+    };
+    if !name.is_empty() {
+        let holders: Vec<_> = change.new_accounts().map(holder).collect();
+        change.edits.retain(|edit| !matches!(edit, Edit::Add(Detail::Holder { .. })));
+        change.edits.extend(holders);
     }
 }
 

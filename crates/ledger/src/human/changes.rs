@@ -64,6 +64,9 @@ impl Human {
             if let Edit::Add(Detail::Phone(number)) = edit {
                 require_phone(number)?;
             }
+            if let Edit::Add(Detail::Holder { account, .. }) = edit {
+                require(changed.holds(account), "That account is not on this supplier’s file.")?;
+            }
         }
         let change = Change::request(&supplier, edits, &self.user.actor(), writer.now());
         let change = change.file(&mut writer).await?;

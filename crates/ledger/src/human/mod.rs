@@ -4,6 +4,7 @@
 mod account;
 mod administer;
 mod answer;
+mod bank;
 mod callback;
 mod casework;
 mod changes;

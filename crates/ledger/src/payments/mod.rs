@@ -3,6 +3,7 @@
 
 mod approval;
 mod freeze;
+mod outgoing;
 mod payment;
 mod run;
 mod settle;
@@ -10,6 +11,7 @@ mod settle;
 pub(crate) use self::{approval::Approval, payment::Payment, settle::restate};
 pub use self::{
     freeze::Freeze,
+    outgoing::{Outgoing, Progress},
     payment::{PaymentLine, PaymentState},
     run::{Run, RunFile},
 };

@@ -109,6 +109,8 @@ impl Payment {
 
     pub(super) fn transfer(&self, supplier: Option<&Supplier>) -> Transfer {
         let terms = self.terms.clone();
+        // A factor is not at the supplier's address.
+        let supplier = supplier.filter(|supplier| supplier.name == terms.payee);
         Transfer {
             end_to_end_id: self.end_to_end_id.clone(),
             payee: terms.payee,

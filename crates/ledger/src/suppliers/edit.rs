@@ -27,6 +27,11 @@ pub enum Detail {
     Country(String),
     TaxId(String),
     CompanyNumber(String),
+    /// In whose name an account is held, if not in the supplier's.
+    Holder {
+        account: Account,
+        name: String,
+    },
 }
 
 impl Detail {
@@ -34,8 +39,13 @@ impl Detail {
         let each = |values: &[String], detail: fn(String) -> Self| {
             values.iter().cloned().map(detail).collect()
         };
-        let lists: [Vec<Self>; 10] = [
+        let holder = |account: &Account| {
+            let name = supplier.holders.get(&account.key())?.clone();
+            Some(Self::Holder { account: account.clone(), name })
+        };
+        let lists: [Vec<Self>; 11] = [
             supplier.accounts.iter().cloned().map(Self::Account).collect(),
+            supplier.accounts.iter().filter_map(holder).collect(),
             each(&supplier.phones, Self::Phone),
             each(&supplier.emails, Self::Email),
             each(&supplier.domains, Self::Domain),
@@ -66,12 +76,14 @@ impl Detail {
             Self::Country(_) => "country",
             Self::TaxId(_) => "tax id",
             Self::CompanyNumber(_) => "company number",
+            Self::Holder { .. } => "account holder",
         }
     }
 
     pub fn value(&self) -> String {
         match self {
             Self::Account(account) => account.to_string(),
+            Self::Holder { account, name } => format!("{name}, for {account}"),
             Self::Phone(text)
             | Self::Email(text)
             | Self::Domain(text)
@@ -89,6 +101,9 @@ impl Detail {
         let digits = |phone: &str| phone.chars().filter(char::is_ascii_digit).collect::<String>();
         match (self, other) {
             (Self::Account(a), Self::Account(b)) => a.same_as(b),
+            (Self::Holder { account: a, name }, Self::Holder { account: b, name: other }) => {
+                a.same_as(b) && name == other
+            }
             (Self::Phone(a), Self::Phone(b)) => digits(a) == digits(b),
             _ => self == other,
         }
@@ -137,6 +152,9 @@ impl Edit {
             Self::Add(Detail::Country(country)) => supplier.country = Some(country),
             Self::Add(Detail::TaxId(tax_id)) => supplier.tax_ids.push(tax_id),
             Self::Add(Detail::CompanyNumber(number)) => supplier.company_number = Some(number),
+            Self::Add(Detail::Holder { account, name }) => {
+                supplier.holders.insert(account.key(), name);
+            }
             Self::Remove(gone) => {
                 supplier.accounts.retain(|it| !gone.same_as(&Detail::Account(it.clone())));
                 supplier.phones.retain(|it| !gone.same_as(&Detail::Phone(it.clone())));

@@ -6,6 +6,7 @@ mod edit;
 mod file;
 mod import;
 mod lapse;
+mod notice;
 mod verified;
 
 pub(crate) use self::{
@@ -15,5 +16,6 @@ pub use self::{
     change::{Callback, CallbackOutcome, Change, ChangeState, NumberSource, Seconding},
     edit::{Detail, Edit},
     import::ImportReport,
-    verified::VerifiedAccount,
+    notice::{AccountNotice, NoticeAnswer, NoticeKind},
+    verified::{VerifiedAccount, holders_of},
 };

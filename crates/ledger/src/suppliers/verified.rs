@@ -1,6 +1,10 @@
 //! The only kind of account that money can be sent to.
 
-use countersign_domain::{account::Account, id::SupplierId, supplier::Supplier};
+use countersign_domain::{
+    account::Account,
+    id::SupplierId,
+    supplier::{Supplier, SupplierKey},
+};
 use countersign_store::{Reader, Result, records::Listing};
 
 use super::{Change, ChangeState};
@@ -25,6 +29,13 @@ impl VerifiedAccount {
     pub fn account(&self) -> &Account {
         &self.0
     }
+}
+
+/// The suppliers for whom this account is verified. A factor's may be several suppliers'.
+pub async fn holders_of(reader: &mut Reader, account: &Account) -> Result<Vec<Supplier>> {
+    let mut holders = reader.suppliers_under(&[SupplierKey::account(account)]).await?;
+    holders.retain(|supplier| supplier.holds(account));
+    Ok(holders)
 }
 
 /// Whoever asked for a verified account, or confirmed it by telephone. Nobody, for the baseline's.

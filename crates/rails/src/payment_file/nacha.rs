@@ -1,35 +1,37 @@
 //! Reads a NACHA file's entries, and adds up its control records again.
 
-use std::{mem, ops::RangeInclusive};
+use std::mem;
 
 use countersign_domain::account::{Account, Scheme};
-use rust_decimal::Decimal;
 
-use super::{Line, PaymentFile, Position};
-use crate::nacha::{HASH_MODULUS, RECORD_LENGTH};
+use super::{Debit, Line, PaymentFile, Position};
+use crate::{
+    fixed_width::{Field, Record, hundredths, records},
+    nacha::{HASH_MODULUS, RECORD_LENGTH},
+};
 
-/// Positions in a record, counted from 1 as in the format's own tables.
-type Field = RangeInclusive<usize>;
-
-const TYPE: Field = 1..=1;
+pub(crate) const TYPE: Field = 1..=1;
 const RECORD_SIZE: Field = 35..=37;
 const ENTRY_CLASS: Field = 51..=53;
+const SENDERS_BANK: Field = 80..=87;
 /// The second digit of the transaction code: up to 4 a credit, and from 5 a debit.
-const DIRECTION: Field = 3..=3;
+pub(crate) const DIRECTION: Field = 3..=3;
 const BANK_ID: Field = 4..=11;
 const ROUTING_NUMBER: Field = 4..=12;
-const ACCOUNT_NUMBER: Field = 13..=29;
-const CENTS: Field = 30..=39;
-const ID: Field = 40..=54;
-const PAYEE: Field = 55..=76;
+pub(crate) const ACCOUNT_NUMBER: Field = 13..=29;
+pub(crate) const CENTS: Field = 30..=39;
+pub(crate) const ID: Field = 40..=54;
+pub(crate) const PAYEE: Field = 55..=76;
 const CTX_PAYEE: Field = 59..=74;
+/// These classes have the name first and the id second.
+const NAME_FIRST: [&str; 2] = ["CIE", "MTE"];
 const PAYMENT_INFORMATION: Field = 4..=83;
 const BATCH_COUNT: Field = 2..=7;
 /// The count, the hash, the debits and the credits.
 const BATCH_TOTALS: [Field; 4] = [5..=10, 11..=20, 21..=32, 33..=44];
 const FILE_TOTALS: [Field; 4] = [14..=21, 22..=31, 32..=43, 44..=55];
 
-pub(super) fn is_one(text: &str) -> bool {
+pub(crate) fn is_one(text: &str) -> bool {
     let header = Record(text.trim_start().chars().take(RECORD_LENGTH).collect());
     header.number(TYPE) == Some(1) && header.text(RECORD_SIZE) == "094"
 }
@@ -37,7 +39,7 @@ pub(super) fn is_one(text: &str) -> bool {
 pub(super) fn read(text: &str) -> PaymentFile {
     let mut reader = Reader::default();
     let mut file = PaymentFile::new("NACHA");
-    for (number, record) in (1..).zip(records(text)) {
+    for (number, record) in (1..).zip(records(text, RECORD_LENGTH)) {
         reader.take(&record, Position::Record(number), &mut file);
     }
     if !reader.closed || reader.batch.count > 0 {
@@ -47,38 +49,6 @@ pub(super) fn read(text: &str) -> PaymentFile {
         );
     }
     file
-}
-
-/// Some banks want no line ends at all, and editors trim the spaces at the end of a line.
-fn records(text: &str) -> Vec<Record> {
-    let lines = text.trim_end_matches('\u{1a}').split(['\r', '\n']).map(str::trim_end);
-    let records = lines.filter(|line| !line.is_empty()).flat_map(|line| {
-        let characters: Vec<_> = line.chars().collect();
-        characters.chunks(RECORD_LENGTH).map(|chunk| Record(chunk.to_vec())).collect::<Vec<_>>()
-    });
-    records.collect()
-}
-
-struct Record(Vec<char>);
-
-impl Record {
-    fn raw(&self, field: Field) -> String {
-        self.0.iter().take(*field.end()).skip(field.start() - 1).collect()
-    }
-
-    fn text(&self, field: Field) -> String {
-        self.raw(field).trim().to_owned()
-    }
-
-    fn filled(&self, field: Field) -> Option<String> {
-        Some(self.text(field)).filter(|text| !text.is_empty())
-    }
-
-    fn number(&self, field: Field) -> Option<u64> {
-        let digits = self.raw(field.clone());
-        let whole = digits.len() == field.count() && digits.bytes().all(|it| it.is_ascii_digit());
-        digits.parse().ok().filter(|_| whole)
-    }
 }
 
 #[derive(Default)]
@@ -101,8 +71,8 @@ impl Totals {
         let [count, hash, debits, credits] = fields.map(|field| control.number(field));
         file.compare(at, "the number of entries and addenda", count, self.count);
         file.compare(at, "the hash of the routing numbers", hash, self.hash);
-        file.compare(at, "the total of debits", debits.map(dollars), dollars(self.debits));
-        file.compare(at, "the total of credits", credits.map(dollars), dollars(self.credits));
+        file.compare(at, "the total of debits", debits.map(hundredths), hundredths(self.debits));
+        file.compare(at, "the total of credits", credits.map(hundredths), hundredths(self.credits));
     }
 }
 
@@ -110,6 +80,7 @@ impl Totals {
 struct Reader {
     /// That of the open batch, such as `CCD`.
     class: String,
+    senders_bank: Option<u64>,
     batch: Totals,
     whole: Totals,
     batches: u64,
@@ -122,7 +93,10 @@ impl Reader {
     fn take(&mut self, record: &Record, at: Position, file: &mut PaymentFile) {
         match record.number(TYPE) {
             Some(1) => self.closed = false,
-            Some(5) => self.class = record.text(ENTRY_CLASS),
+            Some(5) => {
+                self.class = record.text(ENTRY_CLASS);
+                self.senders_bank = record.number(SENDERS_BANK);
+            }
             Some(6) => self.entry(record, at, file),
             Some(7) => self.addenda(record, file),
             Some(8) => {
@@ -156,17 +130,28 @@ impl Reader {
         });
         self.after_credit = !is_debit;
         if is_debit {
-            return file
-                .report(position, format!("is a debit of {} USD, not a payment", dollars(debits)));
+            return file.offsets.push(Debit {
+                position,
+                account: self.account(record).ok(),
+                amount: hundredths(debits),
+                currency: "USD",
+                is_at_senders_bank: record
+                    .number(BANK_ID)
+                    .is_some_and(|it| Some(it) == self.senders_bank),
+            });
         }
+        let (payee, id) = match self.class.as_str() {
+            "CTX" => (CTX_PAYEE, ID),
+            class if NAME_FIRST.contains(&class) => (ID, PAYEE),
+            _ => (PAYEE, ID),
+        };
         let line = Line {
-            position,
-            payee: record.filled(if self.class == "CTX" { CTX_PAYEE } else { PAYEE }),
+            payee: record.filled(payee),
             account: file.keep(position, self.account(record)),
-            amount: cents.map(dollars),
+            amount: cents.map(hundredths),
             currency: Some("USD".into()),
-            reference: None,
-            end_to_end_id: record.filled(ID),
+            end_to_end_id: record.filled(id),
+            ..Line::at(position)
         };
         file.lines.push(line);
     }
@@ -195,8 +180,4 @@ fn segment_value(segment: &str) -> Option<&str> {
     let is_reference = segment.starts_with("RMR*") || segment.starts_with("REF*");
     let value = if is_reference { segment.split('*').nth(2)? } else { segment };
     Some(value.trim()).filter(|value| !value.is_empty())
-}
-
-fn dollars(cents: u64) -> Decimal {
-    Decimal::from_i128_with_scale(cents.into(), 2)
 }

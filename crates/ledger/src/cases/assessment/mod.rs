@@ -1,6 +1,7 @@
 //! One pure function from a case and today's records to its holds. It runs for the page, after
 //! every change to the facts, and inside the release.
 
+mod bank;
 mod claims;
 mod disputes;
 mod repeats;
@@ -16,6 +17,7 @@ use countersign_domain::{
 use serde_json::json;
 
 use super::{Answer, Casework, Entered, Hold, Particulars, Reading, Standing, records::Records};
+use crate::suppliers::AccountNotice;
 
 /// All that the holds depend on.
 pub(super) struct Grounds<'a> {
@@ -29,6 +31,8 @@ pub(super) struct Grounds<'a> {
     pub(super) has_account: bool,
     /// Whether a change that this case asked for has been verified and is in effect.
     pub(super) is_called_back: bool,
+    /// Those that hold the account to pay.
+    pub(super) bank_notices: &'a [AccountNotice],
     pub(super) records: &'a Records,
     /// Those by people whose word still stands.
     pub(super) answers: &'a [Entered<Answer>],
@@ -74,7 +78,13 @@ fn is_one_of(name: &str, signals: &[&Signal]) -> bool {
 pub(super) fn assess(grounds: &Grounds) -> Assessment {
     let Grounds { dossier, reading, .. } = grounds;
     let mut holds: Vec<Hold> = Vec::new();
-    for hold in [repeats::holds(grounds), disputes::holds(grounds), claims::holds(grounds)].concat()
+    for hold in [
+        repeats::holds(grounds),
+        disputes::holds(grounds),
+        claims::holds(grounds),
+        bank::holds(grounds),
+    ]
+    .concat()
     {
         if holds.iter().all(|known| known.id != hold.id) {
             holds.push(answered(hold, grounds.answers));
