@@ -20,7 +20,7 @@ use super::{
 Examples:
   countersign check-run payments.xml --sender controller
   countersign check-run payments.csv --map iban=Konto --map amount=Summe
-  countersign check-run bacs.csv --map sort_code=1 --map account_number=2 --map payee=3 --map amount=4")]
+  countersign check-run no-headers.csv --map iban=1 --map amount=2")]
 pub(super) struct Args {
     /// The file that is about to go to the bank
     file: PathBuf,
@@ -66,7 +66,7 @@ fn print(report: &Report) {
     for problem in &report.problems {
         println!("{} {}", style("FAIL").red(), inert(problem));
     }
-    let passed = report.lines.iter().filter(|line| line.passed).count();
+    let passed = report.passes().count();
     let scope = if report.accounts_only { ", accounts only" } else { "" };
     let (lines, format, file) = (report.lines.len(), report.format, inert(&report.file));
     println!("{passed} of {lines} lines passed ({format}{scope}) in {file}.");

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::{Router, http::StatusCode, response::IntoResponse, routing::get};
+use countersign_erp::MAP_ADVICE;
 use countersign_ledger::{
     check_run::{Candidate, Question, Report},
     refusal::Refusal,
@@ -42,6 +43,21 @@ struct CheckRunPage<'a> {
     report: Option<Report>,
     /// Why the file could not be checked.
     refusal: Option<String>,
+}
+
+impl CheckRunPage<'_> {
+    fn lacks_columns(&self) -> bool {
+        self.refusal.as_ref().is_some_and(|why| why.contains(MAP_ADVICE))
+    }
+
+    /// With the form's own fields in place of the command line's flags.
+    fn refusal(&self) -> Option<String> {
+        let why = self.refusal.as_ref()?;
+        Some(match why.split_once(MAP_ADVICE) {
+            Some((fault, _)) => format!("{fault}Name its columns below, and choose it again."),
+            None => why.replace("--map: ", ""),
+        })
+    }
 }
 
 async fn form(visit: Visit) -> Reply {

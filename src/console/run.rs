@@ -75,7 +75,11 @@ impl Row {
     }
 
     fn detail(&self) -> Option<String> {
-        (self.payment.state != PaymentState::HandedOver).then(|| self.payment.state.shown())
+        match &self.payment.state {
+            PaymentState::HandedOver => None,
+            PaymentState::Failed { why } => Some(why.clone()),
+            payout => Some(payout.shown()),
+        }
     }
 
     fn can_be_reported(&self) -> bool {

@@ -28,6 +28,9 @@ use crate::{
 };
 pub use crate::{payments::PaymentRow, table::decode};
 
+/// Begins the part of a message that is about `--map`, which a web page replaces with its own.
+pub const MAP_ADVICE: &str = "Name the column with";
+
 /// What the user can say about a file that we cannot tell from it.
 #[derive(Clone, Debug, Default)]
 pub struct Options {

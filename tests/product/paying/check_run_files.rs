@@ -112,6 +112,7 @@ async fn a_report_names_its_file_and_is_logged_and_a_damaged_file_leaves_none_be
     let [entry] = site.logged("run.checked").await.try_into().unwrap();
     assert!(entry.actor == "user:vic" && entry.detail.get().contains("upload.dat"));
 
+    vic.upload("/check-run", &form[..1]).await.says("Name its columns below").lacks("--map");
     let page = vic.upload("/check-run", &[("file", b"<Document>")]).await;
     assert_eq!(page.says("upload.dat cannot be read").lacks("Every line passes").status, 400);
 }

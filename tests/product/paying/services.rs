@@ -15,6 +15,7 @@ use wiremock::{
 };
 
 use super::{payment_of, refused, release, sign, signed};
+use crate::console::Visitor;
 use crate::support::{Invoice, Site, eventually, honest_mail, mail};
 
 const PAYOUTS: &str = "/payouts$";
@@ -87,6 +88,17 @@ async fn a_payout_goes_to_the_address_on_file_and_is_reconciled() {
         payment_of(&site, &case).await.unwrap().state,
         PaymentState::Paid { payout_id: "B1".into() }
     );
+}
+
+#[tokio::test]
+async fn a_payout_that_fails_is_not_shown_as_released() {
+    let paypal = Service::start().await;
+    paypal.pays_with_status("FAILED").await;
+    let site = Site::start(&paypal.table("payments.paypal")).await;
+    let case = signed(&site, &site.person("app", Role::Approver).await, terns_invoice()).await;
+    let mut ada = Visitor::person(&site, "ada", Role::Approver).await;
+    let page = ada.act("/payments", &[("case", &case), ("rail", "paypal")]).await;
+    page.says("Not paid").says("notice high").lacks("notice clear");
 }
 
 #[tokio::test]

@@ -10,7 +10,7 @@ pub use self::delimited::decode;
 pub(crate) use self::row::{Cell, Row};
 
 use crate::{
-    Options, Problem, Problems, Unreadable,
+    MAP_ADVICE, Options, Problem, Problems, Unreadable,
     layout::{FileKind, Heading, Mapping, Trap},
     words::fold,
 };
@@ -192,7 +192,7 @@ fn no_headers(lines: &[Line], kind: &FileKind) -> Unreadable {
     };
     let cells: Vec<_> = widest.texts().take(HEADER_SEARCH_ROWS).map(quoted).collect();
     Unreadable(format!(
-        "no row has headers that we know (row {} has {}). Name the column with {}. Our columns are {}",
+        "no row has headers that we know (row {} has {}). {MAP_ADVICE} {}. Our columns are {}",
         widest.number,
         cells.join(", "),
         kind.needs,

@@ -30,7 +30,10 @@ impl Intake<'_> {
                     Some(account) => self.hold_if_unusable(account, reason, occasion).await?,
                     None => "",
                 };
-                let advice = "If it is one, report it on its run’s page.";
+                let advice = match reason.cause() {
+                    Cause::Duplicate => "The first copy may have been paid, so ask the bank.",
+                    _ => "If it is one, report it on its run’s page.",
+                };
                 let text = format!(
                     "The bank refused or returned {what}: {reason}. {NOT_OURS} {advice}{held}"
                 );

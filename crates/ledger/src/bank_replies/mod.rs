@@ -8,7 +8,7 @@ mod transfers;
 use countersign_domain::{account::Account, digest::sha256, id::RunId};
 use countersign_rails::{
     bank_reply,
-    bank_reply::{Item, News, Reference, Reply},
+    bank_reply::{Item, News, Reference, Reply, Scope},
 };
 use countersign_store::{audit::Event, records::Attested};
 use jiff::Timestamp;
@@ -139,7 +139,11 @@ pub(crate) async fn take(writer: &mut Writer, upload: Upload, by: &User) -> Resu
                 }
                 _ => intake.of_another(about, news).await?,
             };
-            remarks.push(Remark::as_given(about, finding));
+            // A report on the ERP's file says the same of each payment, its block and the whole.
+            let is_echo = matches!(about.scope, Scope::Rest { .. }) && finding.0 == Urgency::Aside;
+            if !is_echo || remarks.is_empty() {
+                remarks.push(Remark::as_given(about, finding));
+            }
         }
     }
     intake.ask_to_reopen().await?;

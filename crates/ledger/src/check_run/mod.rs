@@ -77,6 +77,10 @@ impl Report {
         self.problems.is_empty() && !self.lines.is_empty() && self.failures().next().is_none()
     }
 
+    pub fn passes(&self) -> impl Iterator<Item = &CheckedLine> {
+        self.lines.iter().filter(|line| line.passed)
+    }
+
     pub fn failures(&self) -> impl Iterator<Item = &CheckedLine> {
         self.lines.iter().filter(|line| !line.passed)
     }
