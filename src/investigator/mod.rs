@@ -10,7 +10,7 @@ use countersign_agents::extractor;
 use countersign_domain::{
     case::{Case, Organisation},
     dossier::Dossier,
-    message::{DocumentId, Message},
+    message::Message,
 };
 use countersign_fleet::{Crew, Fleet, Inquiry};
 use countersign_inboxes::Accept;
@@ -137,19 +137,13 @@ impl Investigator {
     }
 }
 
-/// A case for each invoice. If the sorting fails or would lose a document, they all share one.
+/// A case for each invoice. If the sorting fails, they all share one.
 async fn into_cases(message: Message) -> Vec<Arc<Message>> {
     let message = Arc::new(message);
-    if message.documents.len() < 2 {
-        return vec![message];
-    }
     let whole = message.clone();
-    let sorted = tokio::task::spawn_blocking(move || extractor::sort_into_cases(&whole)).await;
-    let has = |cases: &[Vec<DocumentId>], id| cases.iter().any(|case| case.contains(id));
-    match sorted {
-        Ok(cases) if message.documents.iter().all(|document| has(&cases, &document.id)) => {
-            cases.iter().map(|documents| Arc::new(message.only(documents))).collect()
-        }
-        _ => vec![message],
-    }
+    let sorted = tokio::task::spawn_blocking(move || {
+        let cases = extractor::sort_into_cases(&whole);
+        cases.iter().map(|portions| Arc::new(whole.only(portions))).collect()
+    });
+    sorted.await.unwrap_or_else(|_| vec![message])
 }

@@ -10,6 +10,7 @@ mod audit;
 mod boundary;
 mod cli;
 mod console;
+mod formats;
 mod inboxes;
 mod ledger;
 mod models;

@@ -2,7 +2,7 @@
 
 use countersign_domain::{account::Account, message::Channel};
 
-use super::find::{as_digit, domestic_part};
+use super::find::{as_digit, domestic_parts};
 use crate::{prelude::*, text::folded};
 
 /// Characters that OCR takes for one another.
@@ -42,8 +42,7 @@ pub fn is_written_in(account: &Account, text: &str) -> bool {
     let shape = |text: &str| folded(text).chars().map(as_digit).collect::<String>();
     let written = shape(text);
     let parts: &[&str] = match account {
-        // A Polish account is written without its country, and some without check digits too.
-        Account::Iban(iban) => &[iban.strip_prefix("PL").or(domestic_part(iban)).unwrap_or(iban)],
+        Account::Iban(iban) => &domestic_parts(iban).unwrap_or_else(|| vec![iban]),
         Account::Numbered { bank, number, .. } => &[bank, number],
         Account::PayPal(address) => &[address],
     };

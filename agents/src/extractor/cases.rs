@@ -1,34 +1,42 @@
 //! Sorts the documents of one message into cases.
 
+use alloc::borrow::Cow;
+
 use countersign_domain::{
-    message::{DocumentId, Message},
+    message::{Document, Format, Message, Portion},
     number::same_number,
 };
 use rust_decimal::Decimal;
 
-use super::reading::Reading;
+use super::{bundle, einvoice, reading::Reading};
 use crate::prelude::*;
 
+/// A file with more is held whole.
+const MOST_PIECES: usize = 200;
+
 /// Sorts a message's documents into cases, one for each invoice. There is always at least one,
-/// and every document is in one: terms, logos and letters go with the first invoice.
-pub fn sort_into_cases(message: &Message) -> Vec<Vec<DocumentId>> {
-    if message.documents.len() < 2 {
-        return vec![message.documents.iter().map(|document| document.id).collect()];
+/// and every page is in one: a delivery note or terms go with the invoice before them in their
+/// file, and any other letter or logo with the first invoice.
+pub fn sort_into_cases(message: &Message) -> Vec<Vec<Portion>> {
+    let pieces: Vec<_> = message.documents.iter().flat_map(pieces).collect();
+    if pieces.len() < 2 {
+        return vec![pieces.iter().map(|piece| piece.portion()).collect()];
     }
-    let mut cases: Vec<(Bill, Vec<DocumentId>)> = Vec::new();
-    let mut riders = Vec::new();
-    for document in &message.documents {
-        let Some(bill) = Bill::of(&Reading::of(document, None)) else {
-            riders.push(document.id);
-            continue;
-        };
-        match cases.iter_mut().find(|(known, _)| known.is_same(&bill)) {
-            Some((_, documents)) => documents.push(document.id),
-            None => cases.push((bill, vec![document.id])),
+    let mut cases: Vec<(Bill, Vec<Portion>)> = Vec::new();
+    let (mut riders, mut latest) = (Vec::new(), None);
+    for piece in &pieces {
+        if let Some(bill) = Bill::of(&Reading::of(piece, None)) {
+            let known = cases.iter().position(|(known, _)| known.is_same(&bill));
+            latest = Some((piece.id, known.unwrap_or(cases.len())));
+            cases.extend(known.is_none().then_some((bill, Vec::new())));
+        }
+        match latest {
+            Some((file, case)) if file == piece.id => cases[case].1.push(piece.portion()),
+            _ => riders.push(piece.portion()),
         }
     }
     pair_xml_with_pages(&mut cases);
-    let mut cases: Vec<_> = cases.into_iter().map(|(_, documents)| documents).collect();
+    let mut cases: Vec<_> = cases.into_iter().map(|(_, portions)| portions).collect();
     match cases.first_mut() {
         Some(first) => first.append(&mut riders),
         None => cases.push(riders),
@@ -36,13 +44,21 @@ pub fn sort_into_cases(message: &Message) -> Vec<Vec<DocumentId>> {
     cases
 }
 
+fn pieces(file: &Document) -> Vec<Cow<'_, Document>> {
+    match einvoice::split(file, MOST_PIECES).or_else(|| bundle::split(file, MOST_PIECES)) {
+        Some(pieces) => pieces.into_iter().map(Cow::Owned).collect(),
+        None => vec![Cow::Borrowed(file)],
+    }
+}
+
 /// An XML file and a page with one total, each left by itself, are one invoice under two numbers.
 /// Apart, neither would be compared with the other and both could be paid.
-fn pair_xml_with_pages(cases: &mut Vec<(Bill, Vec<DocumentId>)>) {
+fn pair_xml_with_pages(cases: &mut Vec<(Bill, Vec<Portion>)>) {
     let mut at = 0;
     while let Some((bill, documents)) = cases.get(at) {
-        let is_its_page = |(page, documents): &(Bill, Vec<DocumentId>)| {
-            documents.len() == 1 && !page.is_xml && page.total.is_some() && page.total == bill.total
+        let is_its_page = |(page, documents): &(Bill, Vec<Portion>)| {
+            let is_alone = documents.iter().all(|it| it.document() == documents[0].document());
+            is_alone && !page.is_xml && page.total.is_some() && page.total == bill.total
         };
         let is_alone = documents.len() == 1 && bill.is_bare_xml;
         match cases.iter().position(is_its_page).filter(|_| is_alone) {
@@ -67,7 +83,10 @@ struct Bill {
 impl Bill {
     fn of(reading: &Reading) -> Option<Self> {
         let invoice = reading.invoice();
-        reading.is_bill().then(|| Self {
+        // A timesheet or a list of items has a total too.
+        let is_data = matches!(reading.document.format, Format::Text | Format::Office)
+            && !reading.page.shown.is_titled;
+        (reading.is_bill() && !is_data).then(|| Self {
             number: invoice.invoice_number.as_ref().map(|number| number.value.clone()),
             total: invoice.total.as_ref().map(|total| total.value.abs()),
             is_xml: reading.xml.is_some(),

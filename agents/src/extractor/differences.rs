@@ -254,7 +254,7 @@ impl<'a> Comparison<'a> {
 
 /// Whether the lines hold all of a code, however it is spaced, padded or wrapped. `BT-77` does not
 /// hold `BT-7`.
-fn has_code<'a>(lines: impl IntoIterator<Item = &'a str>, code: &str) -> bool {
+pub(super) fn has_code<'a>(lines: impl IntoIterator<Item = &'a str>, code: &str) -> bool {
     let (written, wanted): (Vec<_>, _) =
         (lines.into_iter().flat_map(groups).collect(), groups(code));
     let spelled = wanted.concat();

@@ -64,6 +64,7 @@ pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Ve
     let may_bundle =
         |it: &&Reading| it.document.format != Format::Xml && it.invoice().kind() != Kind::Reminder;
     claims.extend(readings.iter().filter(may_bundle).filter_map(|it| bundle::claim(it.document)));
+    claims.extend(message.documents.iter().filter_map(einvoice::several));
     let mut readings = readings.into_iter();
     let invoice = match readings.next() {
         Some(Reading { xml: Some(xml), page, printed, .. }) => {

@@ -47,7 +47,9 @@ fn could_be_one(code: Snippet) -> bool {
 fn without_caption(code: Snippet<'_>) -> Snippet<'_> {
     let is_caption = |at: usize| {
         code.phrase.term_at(at).is_some_and(|term| {
-            term.labels.meets(OWN) && term.key.len() > 2 && term.tokens.start >= code.start
+            // A Norwegian id ends in `MVA`.
+            let is_of_id = term.key.len() <= 2 || term.key == "mva";
+            term.labels.meets(OWN) && !is_of_id && term.tokens.start >= code.start
         })
     };
     let is_padding = |at: &usize| is_caption(*at) || code.phrase.tokens[*at].is_sign();

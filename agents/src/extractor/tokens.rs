@@ -107,6 +107,7 @@ fn fold_into(c: char, key: &mut String) {
         _ if c.is_ascii() => {}
         '°' | 'ø' | 'Ø' => key.push('o'),
         'ł' | 'Ł' => key.push('l'),
+        'ı' => key.push('i'),
         'ß' => key.push_str("ss"),
         '™' => {}
         _ => decompose_compatible(c, |part| {

@@ -16,6 +16,8 @@ const MIN_LEGIBLE_CHARACTERS: usize = 12;
 const MAX_LOGO_SIDE: f32 = 400.0;
 /// The roots of XMP, which describes a PDF and asks for nothing.
 const METADATA_ROOTS: [&str; 2] = ["xmpmeta", "RDF"];
+/// Those of the files that travel with a FatturaPA or an ISDOC invoice, and only name it.
+const COMPANION_ROOTS: [&str; 3] = ["FileMetadati", "MetadatiInvioFile", "manifest"];
 
 pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
     message.documents.iter().flat_map(move |document| {
@@ -28,7 +30,7 @@ pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
             let text = format!("We could not read {part}: {}.", gap.why.trim_end_matches('.'));
             claims.push(Claim::new(&UNREADABLE, text, source.clone()));
         }
-        if has_unknown_xml(document) {
+        if has_unknown_xml(document, message.documents.len() > 1) {
             let text = format!(
                 "The XML in {name} is not an invoice in a format that we read, so its amount and \
                  account were not checked."
@@ -48,10 +50,11 @@ pub(super) fn claims(message: &Message) -> impl Iterator<Item = Claim> {
 }
 
 /// Beside an embedded invoice that we read, further XML is a supplement such as freight data.
-fn has_unknown_xml(document: &Document) -> bool {
+fn has_unknown_xml(document: &Document, is_accompanied: bool) -> bool {
     let is_metadata = |path: &str| {
         let root = path.split('/').nth(1).unwrap_or_default();
-        document.format == Format::Pdf && METADATA_ROOTS.contains(&root)
+        (document.format == Format::Pdf && METADATA_ROOTS.contains(&root))
+            || (is_accompanied && COMPANION_ROOTS.contains(&root))
     };
     let is_content = |span: &Span| matches!(&span.place, Place::Xml { path } if !is_metadata(path));
     // National formats borrow UBL's names, so a number alone does not show that we understood one.
@@ -61,7 +64,9 @@ fn has_unknown_xml(document: &Document) -> bool {
 
 fn is_legible(document: &Document) -> bool {
     let characters = seen(document).into_iter().flat_map(|span| span.text.chars());
-    document.spans.iter().any(|span| matches!(span.channel, Channel::Xml | Channel::Qr))
+    // Only a page or a picture can show what we failed to make out.
+    matches!(document.format, Format::Text | Format::Office)
+        || document.spans.iter().any(|span| matches!(span.channel, Channel::Xml | Channel::Qr))
         || characters.filter(|c| c.is_alphanumeric()).nth(MIN_LEGIBLE_CHARACTERS - 1).is_some()
 }
 

@@ -200,7 +200,7 @@ impl<'a> Inquiry<'a> {
             organisation: (*case.organisation).clone(),
             today: case.today,
             trusted_authserv: case.trusted_authserv.clone(),
-            documents: case.message.documents.iter().map(|document| document.id).collect(),
+            documents: case.message.documents.iter().map(|document| document.portion()).collect(),
             calls: std::mem::take(&mut entries.calls),
             records: entries.records.values().cloned().collect(),
             turns: self.turns,

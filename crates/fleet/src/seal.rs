@@ -206,6 +206,7 @@ fn describe(document: &Document) -> DocumentInfo {
         name: document.name.clone(),
         format: document.format,
         sha256: document.sha256.clone(),
+        part: document.part.clone(),
         pages: document.pages.clone(),
     }
 }

@@ -3,7 +3,7 @@
 use countersign_domain::{
     capability::Agent,
     case::Organisation,
-    message::DocumentId,
+    message::Portion,
     record::Record,
     token::{Request, ToolError},
 };
@@ -16,7 +16,7 @@ pub struct Transcript {
     pub(super) organisation: Organisation,
     pub(super) today: Date,
     pub(super) trusted_authserv: Vec<String>,
-    pub(super) documents: Vec<DocumentId>,
+    pub(super) documents: Vec<Portion>,
     pub(super) calls: Vec<Call>,
     /// All that those calls collected, cited or not.
     pub(super) records: Vec<Record>,

@@ -2,14 +2,17 @@
 
 use std::io::Cursor;
 
-use countersign_domain::message::{Channel, Document, Format, Gap};
+use countersign_domain::message::{Channel, Concealment, Document, Format, Gap};
 use image::{DynamicImage, ImageFormat, imageops::FilterType};
 
 use crate::{
-    RenderError, guarded,
+    RenderError, armour,
+    budget::Budget,
+    guarded,
     kind::Kind,
     limits,
     mail::{self, Body},
+    office,
     pdf::Pdf,
     picture::{self, Ocr, Scan, file::PictureFile, grey},
     text,
@@ -26,13 +29,20 @@ const SHOWN_SIDE: u32 = 2_000;
 const TALLEST_LETTER: f64 = 40.0;
 const BANNER_PIXELS: usize = 1_000_000;
 
-/// `None` for a logo, an icon or an empty note that came with a mail.
-pub(crate) fn read(file: &File, ocr: &Ocr) -> Option<Document> {
+/// `None` for a logo, an icon or an empty note that came with a mail, or for a mere wrapping.
+/// `enclosures` takes the files in it that are documents of their own.
+pub(crate) fn read(
+    file: &File,
+    ocr: &Ocr,
+    budget: &mut Budget,
+    enclosures: &mut Vec<Vec<u8>>,
+) -> Option<Document> {
     let format = match file.kind {
         Kind::Pdf => Format::Pdf,
         Kind::Picture => Format::Image,
         Kind::Xml => Format::Xml,
-        Kind::Text | Kind::Html => Format::Text,
+        Kind::Text | Kind::Html | Kind::Card => Format::Text,
+        Kind::Office(_) => Format::Office,
         _ => Format::Unknown,
     };
     let mut document = Document {
@@ -41,32 +51,48 @@ pub(crate) fn read(file: &File, ocr: &Ocr) -> Option<Document> {
         sha256: file.sha256.clone(),
         ..Document::default()
     };
-    let mut outcome = guarded(|| read_into(&mut document, file, ocr));
+    let mut outcome = guarded(|| read_into(&mut document, file, ocr, budget, enclosures));
     if outcome.is_ok() && document.spans.is_empty() && document.gaps.is_empty() {
-        if !file.is_bare && matches!(format, Format::Image | Format::Text) {
+        let is_wrapping = format == Format::Text && !enclosures.is_empty();
+        if is_wrapping || !file.is_bare() && matches!(format, Format::Image | Format::Text) {
             return None;
         }
         outcome = Err("no text could be read in it".into());
     }
-    document.gaps.extend(outcome.err().map(|why| Gap { page: None, why }));
+    let faults = [outcome, budget.spend(&mut document.spans)].into_iter().filter_map(Result::err);
+    document.gaps.extend(faults.map(|why| Gap { page: None, why }));
     document.spans.sort_by_key(|span| span.channel);
     Some(document)
 }
 
-fn read_into(document: &mut Document, file: &File, ocr: &Ocr) -> Result<(), String> {
+fn read_into(
+    document: &mut Document,
+    file: &File,
+    ocr: &Ocr,
+    budget: &Budget,
+    enclosures: &mut Vec<Vec<u8>>,
+) -> Result<(), String> {
     match &file.kind {
         Kind::Pdf => {
             let pdf = Pdf::open(file.bytes.clone())?;
             pdf.read(ocr, document)?;
-            read_embedded(pdf.embedded_files(), ocr, document)
+            read_embedded(pdf.embedded_files(), ocr, document, enclosures)
         }
         Kind::Xml => {
             let xml = xml::read(&file.bytes)?;
             document.spans = xml.spans;
-            read_embedded(xml.attachments.into_iter(), ocr, document)
+            read_embedded(xml.attachments.into_iter(), ocr, document, enclosures)
         }
         Kind::Picture => read_pictures(&file.bytes, ocr, document),
-        Kind::Text | Kind::Html => read_text(file, document),
+        Kind::Text | Kind::Html | Kind::Card => read_text(file, document, budget, enclosures),
+        Kind::Office(package) => {
+            let body = office::read(package)?;
+            document.spans = mail::body_spans(body.lines, Channel::Page);
+            for span in &mut document.spans {
+                span.hidden = span.hidden.and(Some(Concealment::Formatting));
+            }
+            body.fault.map_or(Ok(()), Err)
+        }
         Kind::Unread(why) => Err(why.clone()),
         _ => Err(Kind::UNKNOWN.into()),
     }
@@ -78,17 +104,26 @@ fn read_embedded(
     files: impl Iterator<Item = Vec<u8>>,
     ocr: &Ocr,
     document: &mut Document,
+    enclosures: &mut Vec<Vec<u8>>,
 ) -> Result<(), String> {
     let within = |why| format!("a file is embedded in it, and {why}");
-    for bytes in files.take(limits::ATTACHMENTS) {
+    for (count, bytes) in files.enumerate() {
+        if count.max(enclosures.len()) >= limits::ATTACHMENTS {
+            return Err(format!("it is past the limit of {} files", limits::ATTACHMENTS));
+        }
         match Kind::of(&bytes) {
+            _ if bytes.is_empty() => {}
             Kind::Pdf => {
-                Pdf::open(bytes).and_then(|pdf| pdf.read(ocr, document)).map_err(within)?
+                let pdf = Pdf::open(bytes).map_err(within)?;
+                pdf.read(ocr, document).map_err(within)?;
+                enclosures.extend(pdf.embedded_files().take(limits::ATTACHMENTS));
             }
-            Kind::Xml if document.format == Format::Pdf && xml::is_invoice(&bytes) => {
-                document.spans.extend(xml::read(&bytes).map_err(within)?.spans);
+            Kind::Xml if document.format == Format::Pdf => {
+                let xml = xml::read(&bytes).map_err(within)?;
+                document.spans.extend(xml.spans);
+                enclosures.extend(xml.attachments);
             }
-            _ => {}
+            _ => enclosures.push(bytes),
         }
     }
     Ok(())
@@ -111,19 +146,31 @@ fn scan(image: image::GrayImage) -> Scan {
     Scan::new(image, tallest)
 }
 
-fn read_text(file: &File, document: &mut Document) -> Result<(), String> {
+fn read_text(
+    file: &File,
+    document: &mut Document,
+    budget: &Budget,
+    enclosures: &mut Vec<Vec<u8>>,
+) -> Result<(), String> {
     let source = text::decode(&file.bytes, None);
-    let body =
-        if file.kind == Kind::Html { Body::of_html(&source) } else { Body::of_text(&source) };
+    budget.check(&source)?;
+    let body = match file.kind {
+        Kind::Html => Body::of_html(&source),
+        Kind::Card => Body::of_text(&armour::unfold_card(&source)),
+        _ => Body::of_text(&source),
+    };
+    enclosures.extend(body.files);
     document.spans = mail::body_spans(body.lines, Channel::Page);
     let name = file.name.as_deref().unwrap_or_default().to_ascii_lowercase();
     if let Some(why) = body.fault {
         Err(why)
-    } else if body.has_script || !body.pictures.is_empty() {
+    } else if body.has_script {
         Err("it is a web page that shows more than its text".into())
+    } else if document.spans.is_empty() && !enclosures.is_empty() {
+        Ok(())
     } else if name.ends_with(".pdf") {
         Err("it is named as a PDF, and is not one".into())
-    } else if file.is_bare && file.kind == Kind::Text {
+    } else if file.is_bare() && file.kind != Kind::Html {
         Err("it is not a mail, a PDF, a picture or an electronic invoice".into())
     } else {
         Ok(())

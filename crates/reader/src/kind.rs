@@ -1,6 +1,6 @@
 //! What a file is, by its content. Its name and its declared type are the sender's to choose.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use image::ImageFormat;
 use memchr::memmem;
@@ -39,15 +39,10 @@ const HTML_TAGS: [&str; 12] = [
     "<script",
     "<br",
 ];
-/// Calendar entries, contact cards, PGP signatures and keys, and the litter of macOS.
-const IGNORED: [&[u8]; 6] = [
-    b"BEGIN:VCALENDAR",
-    b"BEGIN:VCARD",
-    b"-----BEGIN PGP SIGNATURE",
-    b"-----BEGIN PGP PUBLIC KEY",
-    b"\0\x05\x16\x07",
-    b"\0\0\0\x01Bud1",
-];
+const CARDS: [&[u8]; 2] = [b"BEGIN:VCALENDAR", b"BEGIN:VCARD"];
+const PGP: [&[u8]; 2] = [b"-----BEGIN PGP SIGNATURE", b"-----BEGIN PGP PUBLIC KEY"];
+/// What macOS leaves in an archive.
+const LITTER: [&[u8]; 2] = [b"\0\x05\x16\x07", b"\0\0\0\x01Bud1"];
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +52,10 @@ pub(crate) enum Kind {
     Xml,
     Html,
     Text,
+    /// A calendar entry or a contact card.
+    Card,
+    /// Known only once its archive is open. With its XML members, by path.
+    Office(BTreeMap<String, String>),
     Mail,
     /// A compound file, which may be an Outlook message.
     Compound,
@@ -72,7 +71,8 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub(crate) const UNKNOWN: &str = "it is not a kind of file that can be read";
-    pub(crate) const OFFICE: &str = "it is an Office file, which cannot be read (ask for a PDF)";
+    pub(crate) const OFFICE: &str =
+        "it is an Office file of a kind that cannot be read (ask for a PDF)";
     pub(crate) const ENCRYPTED: &str = "it is encrypted";
 
     pub(crate) fn of(bytes: &[u8]) -> Self {
@@ -95,7 +95,10 @@ impl Kind {
             _ if memmem::find(&bytes[..bytes.len().min(PDF_HEADER_WITHIN)], b"%PDF-").is_some() => {
                 Self::Pdf
             }
-            _ if IGNORED.iter().any(|mark| start.starts_with(mark)) => Self::Ignored,
+            _ if CARDS.iter().any(|mark| start.starts_with(mark)) => Self::Card,
+            _ if LITTER.iter().any(|mark| start.starts_with(mark)) || is_pgp(start) => {
+                Self::Ignored
+            }
             _ if start.starts_with(b"{\\rtf") => unread(Self::OFFICE),
             _ => Self::of_text(&xml::decode(&bytes[..bytes.len().min(HEAD)]).to_ascii_lowercase()),
         }
@@ -135,6 +138,17 @@ pub(crate) fn with_line_feeds(mail: &[u8]) -> Cow<'_, [u8]> {
         return mail.into();
     }
     mail.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
+}
+
+/// A signature or a key, with no words after it.
+fn is_pgp(bytes: &[u8]) -> bool {
+    let is_armour = |line: &[u8]| {
+        !line.trim_ascii().contains(&b' ')
+            || ["-----", "Version:", "Comment:"].iter().any(|it| line.starts_with(it.as_bytes()))
+    };
+    PGP.iter().any(|mark| bytes.starts_with(mark))
+        && bytes.trim_ascii_end().ends_with(b"-----")
+        && bytes.split(|&byte| byte == b'\n').all(is_armour)
 }
 
 fn is_picture(bytes: &[u8]) -> bool {

@@ -1,12 +1,15 @@
-//! From bytes to a [`Message`]: mail, PDFs, images, XML and archives.
+//! From bytes to a [`Message`]: mail, PDFs, images, XML, Office files and archives.
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
+mod armour;
+mod budget;
 mod canvas;
 mod document;
 mod kind;
 pub mod limits;
 mod mail;
+mod office;
 mod pdf;
 mod picture;
 pub mod sandbox;
@@ -24,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::mail::messages_of_mbox;
 use crate::{
+    budget::Budget,
     picture::Ocr,
     unpack::{File, Unpacked},
 };
@@ -42,8 +46,19 @@ pub fn read(original: &[u8], options: &Options) -> Message {
 }
 
 fn read_with(original: &[u8], ocr: &Ocr) -> Message {
-    let Unpacked { mut mails, files, .. } = Unpacked::of(original);
-    let mut documents: Vec<_> = files.iter().filter_map(|file| document::read(file, ocr)).collect();
+    let (mut unpacked, mut budget) = (Unpacked::of(original), Budget::new());
+    let (mut mails, mut documents) = (Vec::new(), Vec::new());
+    loop {
+        for mut mail in std::mem::take(&mut unpacked.mails) {
+            let overrun = budget.spend(&mut mail.spans).err();
+            overrun.into_iter().for_each(|why| unpacked.add_unread_body(why));
+            mails.push(mail);
+        }
+        let Some(file) = unpacked.next_file() else { break };
+        let mut enclosures = Vec::new();
+        documents.extend(document::read(&file, ocr, &mut budget, &mut enclosures));
+        unpacked.add_enclosures(&file, enclosures);
+    }
     if mails.is_empty() && documents.is_empty() {
         return unread(original, "it holds nothing that could be read".into());
     }
@@ -91,5 +106,14 @@ pub fn attachment(original: &[u8], sha256: &str) -> Option<Vec<u8>> {
 }
 
 fn find(original: &[u8], sha256: &str) -> Option<File> {
-    Unpacked::of(original).files.into_iter().find(|file| file.sha256 == sha256)
+    let mut unpacked = Unpacked::of(original);
+    while let Some(file) = unpacked.take(sha256).or_else(|| unpacked.next_file()) {
+        if file.sha256 == sha256 {
+            return Some(file);
+        }
+        let mut enclosures = Vec::new();
+        document::read(&file, &Ocr::new(false, || ()), &mut Budget::new(), &mut enclosures);
+        unpacked.add_enclosures(&file, enclosures);
+    }
+    None
 }

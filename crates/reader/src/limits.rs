@@ -14,6 +14,11 @@ pub const UNPACKED_BYTES: u64 = 256 << 20;
 pub const MARKS_ON_A_PAGE: usize = 500_000;
 /// Lines of one body or text file, and nodes of one XML file.
 pub const LINES: usize = 1_000_000;
+/// Words of one message, where each line or value counts as one more. The rules keep several
+/// copies of each word, so this bounds the memory of the process that runs them.
+pub const WORDS: usize = 1_000_000;
+/// Bytes of one text file or spreadsheet's cells.
+pub const TEXT_BYTES: usize = 16 << 20;
 /// Elements inside one another, in XML or HTML.
 pub const MARKUP_DEPTH: usize = 256;
 /// Saved revisions of one PDF.
@@ -29,6 +34,10 @@ pub const MEMORY_BYTES: u64 = 2 << 30;
 
 pub(crate) fn check_pages(pages: usize) -> Result<(), String> {
     if pages > PAGES { Err(format!("it is past the limit of {PAGES} pages")) } else { Ok(()) }
+}
+
+pub(crate) fn too_much_text() -> String {
+    format!("the message is past the limit of {WORDS} words")
 }
 
 pub(crate) fn too_deep() -> String {

@@ -9,13 +9,16 @@ use roxmltree::{Node, ParsingOptions};
 
 use crate::{limits, text};
 
-/// Elements that hold a file in base64: UBL's, CII's and FatturaPA's.
-const ATTACHMENTS: [&str; 3] =
-    ["EmbeddedDocumentBinaryObject", "AttachmentBinaryObject", "Attachment"];
-/// One of these is in the root element, or its namespace, of every electronic invoice.
-const INVOICE_MARKS: [&str; 5] = ["Invoice", "CreditNote", "CrossIndustry", "Fattura", "Faktura"];
-/// The root element starts within this many bytes, after any licence in a comment.
-const PROLOGUE: usize = 32 << 10;
+/// Elements that hold a file in base64: UBL's, CII's, FatturaPA's, Facturae's and Finvoice's.
+const ATTACHMENTS: [&str; 5] = [
+    "EmbeddedDocumentBinaryObject",
+    "AttachmentBinaryObject",
+    "Attachment",
+    "AttachmentData",
+    "AttachmentContent",
+];
+/// ebInterface says this with an empty element, which is given its name as its value.
+const FLAGS: [&str; 1] = ["DirectDebit"];
 /// How comments, character data and instructions begin and end.
 const NOT_ELEMENTS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
 /// Every value repeats its path, so a long one would multiply the size of the file.
@@ -27,33 +30,56 @@ pub(crate) struct Xml {
     pub attachments: Vec<Vec<u8>>,
 }
 
-pub(crate) fn is_invoice(bytes: &[u8]) -> bool {
-    let start = decode(&bytes[..bytes.len().min(PROLOGUE)]);
-    start.trim_start().starts_with('<') && INVOICE_MARKS.iter().any(|mark| start.contains(mark))
+pub(crate) fn read(bytes: &[u8]) -> Result<Xml, String> {
+    let (source, mut xml) = (decode(bytes), Xml::default());
+    match parse(&source) {
+        Ok(tree) => xml.flatten_children(tree.root(), "")?,
+        Err(why) => {
+            let enveloped = enveloped(trimmed(&source));
+            let tree = parse(&enveloped).ok();
+            let all = tree.as_ref().map(|tree| tree.root_element());
+            xml.flatten_children(
+                all.filter(|all| text_in(*all).trim().is_empty()).ok_or(why)?,
+                "",
+            )?;
+        }
+    }
+    Ok(xml)
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Xml, String> {
-    let source = decode(bytes);
-    let source = source
-        .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{FEFF}' | '\u{1A}'));
+pub(crate) fn parse(source: &str) -> Result<roxmltree::Document<'_>, String> {
+    let source = trimmed(source);
     if is_too_deep(source) {
         return Err(format!("its XML is nested past the limit of {} levels", limits::MARKUP_DEPTH));
     }
     let options = ParsingOptions { nodes_limit: limits::LINES as u32, ..ParsingOptions::default() };
-    let tree =
-        roxmltree::Document::parse_with_options(source, options).map_err(|error| match error {
-            roxmltree::Error::NodesLimitReached => {
-                format!("its XML is past the limit of {} nodes", limits::LINES)
-            }
-            roxmltree::Error::DtdDetected => {
-                "its XML declares a DTD, which no electronic invoice does".into()
-            }
-            other => format!("its XML is damaged at line {}", other.pos().row),
-        })?;
-    let mut xml = Xml::default();
-    let root = tree.root_element();
-    xml.flatten(root, &format!("/{}", root.tag_name().name()))?;
-    Ok(xml)
+    roxmltree::Document::parse_with_options(source, options).map_err(|error| match error {
+        roxmltree::Error::NodesLimitReached => {
+            format!("its XML is past the limit of {} nodes", limits::LINES)
+        }
+        roxmltree::Error::DtdDetected => {
+            "its XML has a DTD of its own, which no electronic invoice does".into()
+        }
+        other => format!("its XML is damaged at line {}", other.pos().row),
+    })
+}
+
+fn trimmed(source: &str) -> &str {
+    source.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{FEFF}' | '\u{1A}'))
+}
+
+/// Finvoice may name a DTD, and may follow a SOAP frame or another invoice in the same file. Under
+/// one root, with their declarations as instructions that nobody follows, they are sound XML.
+fn enveloped(source: &str) -> String {
+    let mut stretches = source.split("<!DOCTYPE");
+    let mut whole = format!("<all>{}", stretches.next().unwrap_or_default());
+    for stretch in stretches {
+        match stretch.split_once('>').filter(|(declaration, _)| !declaration.contains('[')) {
+            Some((declaration, rest)) => whole.extend(["<?DOCTYPE", declaration, "?>", rest]),
+            None => whole.extend(["<!DOCTYPE", stretch]),
+        }
+    }
+    whole.replace("<?xml ", "<?declaration ") + "</all>"
 }
 
 /// The text of an XML file, in the encoding that it declares.
@@ -101,6 +127,11 @@ fn closes_itself(tag: &str) -> bool {
     end.is_some_and(|end| tag[..end].ends_with('/'))
 }
 
+/// A comment may split a value, and no other program would stop reading at it.
+fn text_in(element: Node) -> String {
+    element.children().filter(Node::is_text).filter_map(|node| node.text()).collect()
+}
+
 impl Xml {
     fn flatten(&mut self, element: Node, path: &str) -> Result<(), String> {
         if path.len() > LONGEST_PATH {
@@ -108,18 +139,22 @@ impl Xml {
                 "a path in its XML is past the limit of {LONGEST_PATH} characters"
             ));
         }
-        // A comment may split a value, and no other program would stop reading at it.
-        let value: String =
-            element.children().filter(Node::is_text).filter_map(|node| node.text()).collect();
-        let is_attachment =
-            ATTACHMENTS.contains(&element.tag_name().name()) && !value.trim().is_empty();
+        let (name, value) = (element.tag_name().name(), text_in(element));
+        let is_attachment = ATTACHMENTS.contains(&name) && !value.trim().is_empty();
         match is_attachment.then(|| base64_decode(value.as_bytes())).flatten() {
             Some(file) => self.attachments.push(file),
+            None if FLAGS.contains(&name) && value.trim().is_empty() => {
+                self.push(name, path.into())
+            }
             None => self.push(&value, path.into()),
         }
         for attribute in element.attributes() {
             self.push(attribute.value(), format!("{path}/@{}", attribute.name()));
         }
+        self.flatten_children(element, path)
+    }
+
+    fn flatten_children(&mut self, element: Node, path: &str) -> Result<(), String> {
         let mut namesakes = HashMap::new();
         for child in element.children().filter(Node::is_element) {
             let name = child.tag_name().name();

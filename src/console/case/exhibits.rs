@@ -110,6 +110,9 @@ impl<'a> Exhibits<'a> {
         let pages = dossier.documents.iter().flat_map(|document| {
             (1..).zip(&document.pages).map(move |(number, size)| (document, number, *size))
         });
+        let pages = pages.filter(|(document, number, _)| {
+            document.part.as_ref().is_none_or(|part| part.has_page(*number))
+        });
         let picture = |(document, number, size)| Picture::of(dossier, document, number, size);
         let pictures: Vec<_> = pages.map(picture).collect();
         let quoted = dossier.evidence.iter().filter(|(_, it)| it.quote().is_some());

@@ -62,17 +62,15 @@ struct Passage<'a> {
 async fn text(visit: Visit, Path(id): Path<CaseId>) -> Reply {
     let (dossier, arrival) = load(&visit, &id).await?;
     let message = visit.console.parser.read(&arrival.original).await;
-    let passages = passages(&message, &dossier);
+    let message = message.only(&dossier.portions());
+    let passages = passages(&message);
     visit.show(&TextPage { frame: &visit.frame, case_id: &dossier.id, passages })
 }
 
-fn passages<'a>(message: &'a Message, dossier: &Dossier) -> Vec<Passage<'a>> {
+fn passages(message: &Message) -> Vec<Passage<'_>> {
     let titles = ["The mail"].into_iter().chain(std::iter::repeat("A mail that it forwards"));
     let mails = titles.zip(&message.mails).map(|(title, mail)| (title, &mail.spans));
-    let documents = message
-        .documents
-        .iter()
-        .filter(|document| dossier.documents.iter().any(|ours| ours.index == document.id.0));
+    let documents = message.documents.iter();
     let documents = documents.map(|it| (it.name.as_deref().unwrap_or("The document"), &it.spans));
     let passages = mails.chain(documents).map(|(title, spans)| Passage {
         title,

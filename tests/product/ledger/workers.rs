@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use super::{Office, REASON, refused};
 use crate::{
     console::Visitor,
+    formats::files::{invoice_page, mail_with, pdf},
     support::{
         Mail, NAME_PHONE, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, eventually, honest_mail,
         invoice, mail,
@@ -92,6 +93,18 @@ async fn an_honest_workers_dossier_is_clear_and_is_paid() {
     assert_eq!(office.line(&case).await["level"], "clear");
     office.pay(&case, "").await;
     assert_eq!(office.released().await, ["EUR 1250.00"]);
+}
+
+#[tokio::test]
+async fn a_worker_that_cuts_a_file_in_another_place_or_drops_pages_is_caught() {
+    let pages = [invoice_page("NT-7001", 500, ON_FILE), invoice_page("NT-7002", 750, ON_FILE)];
+    let original = mail_with("Attached.", &[&pdf(&[&pages[0], &pages[1]], &[])]);
+    for last_page in [1, 2] {
+        let office = Office::open().await;
+        let cut = |it: &mut Value| it["documents"][0]["part"]["pages"]["end"] = json!(last_page);
+        let case = office.worker_files(original.clone(), cut).await;
+        assert_eq!(office.line(&case).await["level"], "review");
+    }
 }
 
 #[tokio::test]

@@ -1,42 +1,103 @@
 //! Domestic numbers that are an IBAN without its first four characters, and prove themselves by
-//! check digits of their own: the French RIB, the Spanish CCC and the Belgian account number.
+//! check digits of their own, such as the French RIB and the Spanish CCC.
 
 use countersign_domain::account::Account;
 
-use super::{Search, iban::HEAD};
-use crate::prelude::*;
+use super::{
+    Caption, Search,
+    check_digits::{
+        is_belgian, is_blank, is_ccc, is_czech, is_hungarian, is_luhn, is_nib, is_norwegian, is_rib,
+    },
+    iban::HEAD,
+};
+use crate::{
+    prelude::*,
+    text::{digits, leading_to},
+};
 
 /// How many words of caption may stand between two fields, as in "00001 N° de compte 1234…".
 const CAPTION_WORDS: usize = 3;
-const MODULUS: u64 = 97;
 
 struct Notation {
     country: &'static str,
     /// The lengths of the groups in which it is printed.
     fields: &'static [usize],
     checks_out: fn(&str) -> bool,
-    /// Short enough to be a telephone number, so it counts only with a dash between its fields.
-    is_dashed: bool,
+    /// What else it takes, where a telephone's or an invoice's number could pass.
+    needs: Needs,
 }
 
-static NOTATIONS: [Notation; 3] = [
-    Notation { country: "FR", fields: &[5, 5, 11, 2], checks_out: is_rib, is_dashed: false },
-    Notation { country: "ES", fields: &[4, 4, 2, 10], checks_out: is_ccc, is_dashed: false },
-    Notation { country: "BE", fields: &[3, 7, 2], checks_out: is_belgian, is_dashed: true },
+#[derive(PartialEq)]
+enum Needs {
+    Nothing,
+    Dashes,
+    Caption,
+}
+
+static NOTATIONS: [Notation; 7] = [
+    Notation { country: "FR", fields: &[5, 5, 11, 2], checks_out: is_rib, needs: Needs::Nothing },
+    Notation { country: "ES", fields: &[4, 4, 2, 10], checks_out: is_ccc, needs: Needs::Nothing },
+    Notation { country: "BE", fields: &[3, 7, 2], checks_out: is_belgian, needs: Needs::Dashes },
+    Notation { country: "PT", fields: &[4, 4, 11, 2], checks_out: is_nib, needs: Needs::Nothing },
+    Notation { country: "HU", fields: &[8, 8, 8], checks_out: is_hungarian, needs: Needs::Dashes },
+    Notation { country: "HU", fields: &[8, 8], checks_out: is_hungarian, needs: Needs::Dashes },
+    Notation { country: "NO", fields: &[4, 2, 5], checks_out: is_norwegian, needs: Needs::Caption },
 ];
 
-/// The part of an IBAN that its country's people write alone, if it is one that we read so.
-pub(in crate::accounts) fn domestic_part(iban: &str) -> Option<&str> {
-    let (country, number) = (iban.get(..2)?, iban.get(HEAD..)?);
-    let is_read = NOTATIONS.iter().any(|notation| notation.country == country);
-    (is_read && Account::from_domestic(country, number) == Account::Iban(iban.to_owned()))
-        .then_some(number)
+/// The countries whose people leave out zeros, and the lengths of the fields that have them.
+const PADDED: [(&str, &[usize]); 5] =
+    [("AT", &[5, 11]), ("CZ", &[4, 6, 10]), ("DK", &[4, 10]), ("FI", &[6, 1, 7]), ("HU", &[16, 8])];
+
+/// What its country's people write of an IBAN, if it is one that we read so.
+pub(in crate::accounts) fn domestic_parts(iban: &str) -> Option<Vec<&str>> {
+    let (country, mut number) = (iban.get(..2)?, iban.get(HEAD..)?);
+    if country == "PL" {
+        return Some(vec![&iban[2..]]);
+    }
+    if Account::from_domestic(country, number) != Account::Iban(iban.to_owned()) {
+        return None;
+    }
+    let Some((_, fields)) = PADDED.iter().find(|(padded, _)| *padded == country) else {
+        return NOTATIONS.iter().any(|notation| notation.country == country).then(|| vec![number]);
+    };
+    let fields = fields.iter().map(|length| {
+        let field;
+        (field, number) = number.split_at_checked(*length)?;
+        Some(field.trim_start_matches('0'))
+    });
+    fields.collect::<Option<_>>().filter(|_| number.is_empty())
+}
+
+/// The IBAN of a number that is known to be an account in this country.
+pub(super) fn in_country(country: &str, bank: &str, written: &str) -> Option<Account> {
+    let (bank, number) = (digits(bank), digits(written));
+    let (head, tail) = written.split_once('-').unwrap_or(("", written));
+    let (head, tail) = (digits(head), digits(tail));
+    let domestic = match (country, bank.len(), number.len()) {
+        _ if written.contains(char::is_alphabetic) || is_blank(&number) => return None,
+        ("PL", _, 26) => return Account::iban(&format!("PL{number}")),
+        ("ES", _, 20) if is_ccc(&number) => number,
+        ("DK", 4, ..=10) => format!("{bank}{number:0>10}"),
+        ("AT", 5, ..=11) => format!("{bank}{number:0>11}"),
+        ("CZ", 4, _) if head.len() <= 6 && tail.len() <= 10 => {
+            format!("{bank}{head:0>6}{tail:0>10}")
+        }
+        // Two groups of Finnish banks put the zeros one place further on.
+        ("FI", _, 8..=14) => {
+            let (front, back) = number.split_at(if number.starts_with(['4', '5']) { 7 } else { 6 });
+            Some(format!("{front}{back:0>rest$}", rest = 14 - front.len()))
+                .filter(|it| is_luhn(it))?
+        }
+        _ => return None,
+    };
+    Some(Account::from_domestic(country, &domestic))
 }
 
 impl Search<'_, '_> {
     pub(super) fn domestic_numbers(&mut self) {
         for start in (0..self.passage.len()).filter(|&at| self.passage.is_number(at)) {
             let found = NOTATIONS.iter().find_map(|notation| self.domestic(notation, start));
+            let found = found.or_else(|| self.czech(start)).or_else(|| self.danish(start));
             if let Some((account, words)) = found {
                 self.sight(account, words);
             }
@@ -46,9 +107,12 @@ impl Search<'_, '_> {
     fn domestic(&self, notation: &Notation, start: usize) -> Option<(Account, Vec<usize>)> {
         let words = self.in_fields(notation, start).or_else(|| self.regrouped(notation, start))?;
         let number = self.passage.joined(words.iter().copied());
-        if !(notation.checks_out)(&number) {
+        if !(notation.checks_out)(&number)
+            || notation.needs == Needs::Caption && !self.is_captioned(start)
+        {
             return None;
         }
+        let number = if notation.country == "HU" { format!("{number:0<24}") } else { number };
         // Monaco has RIBs too, so an IBAN beside the number says best what its country is.
         let beside = self.latest_accounts().find(|account| {
             matches!(account, Account::Iban(iban) if iban[HEAD..].eq_ignore_ascii_case(&number))
@@ -57,12 +121,44 @@ impl Search<'_, '_> {
         Some((beside.cloned().unwrap_or_else(derived), words))
     }
 
+    /// `19-2000145399/0800`: a prefix if there is one, the number and the bank.
+    fn czech(&self, start: usize) -> Option<(Account, Vec<usize>)> {
+        let passage = self.passage;
+        let last = start + usize::from(passage.after(start) == "-" && passage.is_number(start + 1));
+        let (number, bank) = (start..=last, passage.word(last + 1));
+        let is_sound = |at| self.is_free(at) && is_czech(passage.word(at));
+        let fits = passage.after(last).trim() == "/"
+            && passage.is_number(last + 1)
+            && number.clone().all(is_sound)
+            && self.is_captioned(start);
+        let account = fits.then(|| in_country("CZ", bank, &passage.quote(number)))??;
+        // Slovaks write theirs alike.
+        let is_it =
+            |known: &&Account| known.to_string().get(HEAD..) == account.to_string().get(HEAD..);
+        let beside = self.latest_accounts().find(is_it);
+        Some((beside.cloned().unwrap_or(account), (start..=last + 1).collect()))
+    }
+
+    /// `Reg. nr. 0040 Konto 440116243`. It has no check digits, so it takes both captions.
+    fn danish(&self, start: usize) -> Option<(Account, Vec<usize>)> {
+        if self.passage.word(start).len() != 4
+            || !self.terms.has(&[Caption::DanishBank], leading_to(start, CAPTION_WORDS + 1))
+        {
+            return None;
+        }
+        let at = (start + 1..=start + 1 + CAPTION_WORDS).find(|&at| self.passage.has_digit(at))?;
+        let number = self.account_number(at).filter(|_| self.is_captioned(at))?;
+        let written = self.passage.joined(number.clone());
+        let account = in_country("DK", self.passage.word(start), &written)?;
+        Some((account, [start].into_iter().chain(number).collect()))
+    }
+
     /// A word for each field, with or without captions between them.
     fn in_fields(&self, notation: &Notation, start: usize) -> Option<Vec<usize>> {
         let passage = self.passage;
         let next_figure = |&at: &usize| {
             let next = (at + 1..=at + 1 + CAPTION_WORDS).find(|&at| passage.has_digit(at))?;
-            (!notation.is_dashed || passage.after(at) == "-").then_some(next)
+            (notation.needs != Needs::Dashes || passage.after(at) == "-").then_some(next)
         };
         let figures = core::iter::successors(Some(start), next_figure).zip(notation.fields);
         let fitting = figures
@@ -73,48 +169,10 @@ impl Search<'_, '_> {
 
     /// Grouped in any other way, or not at all, it needs a caption.
     fn regrouped(&self, notation: &Notation, start: usize) -> Option<Vec<usize>> {
-        if notation.is_dashed || !self.is_captioned(start) {
+        if notation.needs != Needs::Nothing || !self.is_captioned(start) {
             return None;
         }
         let groups = self.digit_groups(start);
         (self.length(&groups) == notation.fields.iter().sum::<usize>()).then(|| groups.collect())
     }
-}
-
-/// With each letter as a digit, the whole is a multiple of 97.
-fn is_rib(number: &str) -> bool {
-    const LETTERS: &[u8; 26] = b"12345678912345678923456789";
-    let value = |byte: u8| match byte {
-        b'0'..=b'9' => Some(byte - b'0'),
-        b'a'..=b'z' => Some(LETTERS[usize::from(byte - b'a')] - b'0'),
-        _ => None,
-    };
-    let rest = |rest: u64, byte| Some((rest * 10 + u64::from(value(byte)?)) % MODULUS);
-    !is_blank(number) && number.bytes().try_fold(0, rest) == Some(0)
-}
-
-/// The first check digit covers the bank and the branch, and the second the account.
-fn is_ccc(number: &str) -> bool {
-    const WEIGHTS: [u32; 10] = [1, 2, 4, 8, 5, 10, 9, 7, 3, 6];
-    let check = |digits: &[u32]| {
-        let weighted = digits.iter().rev().zip(WEIGHTS.iter().rev());
-        match weighted.map(|(digit, weight)| digit * weight).sum::<u32>() % 11 {
-            rest @ (0 | 1) => rest,
-            rest => 11 - rest,
-        }
-    };
-    let digits: Vec<u32> = number.chars().filter_map(|c| c.to_digit(10)).collect();
-    digits.len() == 20
-        && !is_blank(number)
-        && digits[8..10] == [check(&digits[..8]), check(&digits[10..])]
-}
-
-/// The last two digits are what is left of the rest, with 97 for nothing.
-fn is_belgian(number: &str) -> bool {
-    number.parse::<u64>().is_ok_and(|all| (all / 100 + MODULUS - 1) % MODULUS + 1 == all % 100)
-}
-
-/// A form's row of zeros passes any sum.
-fn is_blank(number: &str) -> bool {
-    number.bytes().all(|byte| byte == b'0')
 }

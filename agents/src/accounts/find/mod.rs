@@ -1,5 +1,6 @@
 //! Finds payment details, wherever in a message they are.
 
+mod check_digits;
 mod debit;
 mod domestic;
 mod fragments;
@@ -20,7 +21,7 @@ use countersign_domain::{
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-pub(super) use self::{domestic::domestic_part, iban::as_digit};
+pub(super) use self::{domestic::domestic_parts, iban::as_digit};
 use crate::{
     prelude::*,
     text::{Lexicon, Passage, Term, Terms, digits},
@@ -43,6 +44,7 @@ enum Caption {
     Ifsc,
     Blz,
     Swift,
+    DanishBank,
     Number,
     BankNumber,
     Paypal,
@@ -106,18 +108,23 @@ impl<'a> Details<'a> {
     {
         let mut details = Self::default();
         for passage in passages {
-            let terms = CAPTIONS.find(passage);
-            details.asks_for_transfer |= terms.has(&[Caption::Transfer], 0..passage.len());
-            let mut search =
-                Search { passage, terms: &terms, taken: BTreeSet::new(), details: &mut details };
-            search.xml_accounts();
-            search.ibans();
-            search.domestic_numbers();
-            search.numbered_accounts();
-            search.paypal_addresses();
-            search.fragments();
+            match passage.channel {
+                Channel::Xml => details.search_xml(passage),
+                _ => details.search(passage),
+            }
         }
         details
+    }
+
+    fn search(&mut self, passage: &Passage<'a>) {
+        let terms = CAPTIONS.find(passage);
+        self.asks_for_transfer |= terms.has(&[Caption::Transfer], 0..passage.len());
+        let mut search = Search { passage, terms: &terms, taken: BTreeSet::new(), details: self };
+        search.ibans();
+        search.domestic_numbers();
+        search.numbered_accounts();
+        search.paypal_addresses();
+        search.fragments();
     }
 }
 

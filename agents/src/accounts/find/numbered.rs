@@ -62,8 +62,9 @@ impl Search<'_, '_> {
             match self.code_for(&number, &bics) {
                 Some(bic) if !self.repeats_an_account(&number) => self.sight_pair(bic, &number),
                 _ => {
-                    let is_at_a_bank = self.is_at_a_bank(&number);
-                    self.fragment(number).is_payees &= is_at_a_bank;
+                    let is_specimen = !in_ibans.is_empty() && self.is_specimen(&number);
+                    let is_payees = self.is_at_a_bank(&number) && !is_specimen;
+                    self.fragment(number).is_payees &= is_payees;
                 }
             }
         }
@@ -239,6 +240,12 @@ impl Search<'_, '_> {
     fn repeats_an_account(&self, number: &Range<usize>) -> bool {
         let digits = self.passage.joined(number.clone());
         self.latest_accounts().any(|account| account.contains_number(&digits))
+    }
+
+    /// `1234567` or `0000000`, as a template leaves it.
+    fn is_specimen(&self, number: &Range<usize>) -> bool {
+        let digits = self.passage.joined(number.clone());
+        "01234567890".contains(&digits) || digits.as_bytes().windows(2).all(|it| it[0] == it[1])
     }
 
     /// With no bank in sight, "Account no." is the customer's number.

@@ -1,118 +1,113 @@
-//! The accounts that UBL, CII and ZUGFeRD 1 keep in elements of their own.
+//! The accounts of an electronic invoice: in the elements that its format has for them, or in free
+//! text. Its other values are searched each by itself, since two neighbours have nothing in common.
 
-use alloc::collections::BTreeMap;
-use core::ops::Range;
+use alloc::collections::BTreeSet;
 
 use countersign_domain::{
     account::{Account, Scheme},
-    message::{Channel, Place},
+    message::{Channel, Span, SpanId},
 };
 
-use super::Search;
-use crate::prelude::*;
+use super::{Details, Excerpt, Fragment, Sighting, domestic};
+use crate::{
+    prelude::*,
+    text::{Passage, digits, folded},
+    xml_formats::{Element, Values},
+};
 
-/// The values under one payment means.
-#[derive(Default)]
-struct Means {
-    ibans: Vec<Range<usize>>,
-    numbers: Vec<Range<usize>>,
-    banks: Vec<Range<usize>>,
-}
+/// A value with fewer holds no account by itself.
+const FEWEST_DIGITS: usize = 8;
 
-enum Field {
-    Iban,
-    Number,
-    Bank,
-    Debtor,
-}
-
-/// What a path holds, and the path of the payment means that it belongs to.
-fn field_at(path: &str) -> Option<(&str, Field)> {
-    let leaf = path.rsplit('/').next()?.split('[').next()?;
-    if path.contains("/PayerFinancialAccount") || path.contains("/PayerPartyDebtorFinancialAccount")
-    {
-        return matches!(leaf, "ID" | "IBANID" | "ProprietaryID").then_some((path, Field::Debtor));
+impl<'a> Details<'a> {
+    pub(super) fn search_xml(&mut self, passage: &Passage<'a>) {
+        let starts = (0..passage.len()).filter(|&at| passage.line(at).start == at);
+        let spans: Vec<&Span> = starts.map(|at| passage.span(at)).collect();
+        let formats: Vec<_> = Values::of(&spans).collect();
+        if formats.is_empty() {
+            return self.search(passage);
+        }
+        let mut placed = BTreeSet::<SpanId>::new();
+        for values in &formats {
+            let table = &values.format.accounts;
+            let own = values.all(&table.payee).chain(values.all(&table.others));
+            placed.extend(own.map(|element| element.span.id));
+            values.all(&table.payee).for_each(|account| self.read_payee(account, values));
+        }
+        let rest = spans.into_iter().filter(|span| !placed.contains(&span.id));
+        let (prose, codes): (Vec<_>, Vec<_>) = rest.partition(|span| is_prose(&span.text));
+        self.search(&Passage::new(prose));
+        for code in codes.into_iter().filter(|code| could_hold_one(&code.text)) {
+            self.search(&Passage::new(vec![code]));
+        }
     }
-    let (means, rest) =
-        path.split_once("/Payee").or_else(|| path.split_once("/FinancingFinancial"))?;
-    let field = match leaf {
-        "BICID" | "GermanBankleitzahlID" => Field::Bank,
-        "ID" if rest.contains("FinancialInstitution") && !rest.contains("Address") => Field::Bank,
-        "IBANID" => Field::Iban,
-        "ID" | "ProprietaryID" if rest.split('/').next()?.contains("Account") => Field::Number,
-        _ => return None,
-    };
-    Some((means, field))
-}
 
-impl Search<'_, '_> {
-    pub(super) fn xml_accounts(&mut self) {
-        let passage = self.passage;
-        if passage.channel != Channel::Xml {
+    fn read_payee(&mut self, element: &Element<'a>, values: &Values<'a>) {
+        let table = &values.format.accounts;
+        let whole = |it: &Element<'a>| -> Excerpt<'a> { (it.span, 0..it.span.text.len()) };
+        let mut excerpts = vec![whole(element)];
+        let account = if let Some(iban) = iban_in(element) {
+            Some(iban)
+        } else if values.beside(element, &table.payee).any(|it| iban_in(it).is_some())
+            && !element.text().contains(char::is_alphabetic)
+        {
+            // It is that IBAN again, in its domestic form.
             return;
+        } else {
+            let (country, number) = (table.country.as_deref().unwrap_or_default(), element.text());
+            domestic::in_country(country, "", number).or_else(|| {
+                values.beside(element, &table.bank_code).find_map(|bank| {
+                    let account = domestic::in_country(country, bank.text(), number)
+                        .or_else(|| numbered(bank.text(), number, values))?;
+                    excerpts.insert(0, whole(bank));
+                    Some(account)
+                })
+            })
+        };
+        let (digits, hidden) = (digits(element.text()), element.span.hidden);
+        match account {
+            Some(account) => self.sightings.push(Sighting {
+                account,
+                channel: Channel::Xml,
+                hidden,
+                excerpts,
+                is_debited: false,
+            }),
+            None if digits.is_empty() => self.search(&Passage::new(vec![element.span])),
+            None => self.fragments.push(Fragment { digits, is_payees: true, excerpts }),
         }
-        let mut all_means = BTreeMap::<&str, Means>::new();
-        for start in (0..passage.len()).filter(|&at| passage.line(at).start == at) {
-            let Place::Xml { path } = &passage.span(start).place else { continue };
-            let Some((means, field)) = field_at(path) else { continue };
-            let (means, words) = (all_means.entry(means).or_default(), passage.line(start));
-            match field {
-                Field::Iban => means.ibans.push(words),
-                Field::Number => means.numbers.push(words),
-                Field::Bank => means.banks.push(words),
-                Field::Debtor => self.taken.extend(words),
-            }
-        }
-        let is_australian = (0..passage.len()).any(|at| passage.span(at).text == "AUD");
-        all_means.into_values().for_each(|means| self.read_means(means, is_australian));
     }
+}
 
-    fn read_means(&mut self, means: Means, is_australian: bool) {
-        // ZUGFeRD 1 repeats an IBAN in its domestic form.
-        let is_repeated = !means.ibans.is_empty();
-        for words in means.ibans.into_iter().chain(means.numbers) {
-            let written = self.passage.joined(words.clone());
-            if let Some(iban) = Account::iban(written.trim_start_matches("iban")) {
-                self.sight(iban, words.collect());
-            } else if is_repeated && self.passage.is_number(words.start) {
-                self.taken.extend(words);
-            } else if let Some((account, bank)) =
-                self.at_one_of(&means.banks, &written, is_australian)
-            {
-                self.sight(account, bank.chain(words).collect());
-            } else if words.clone().any(|at| self.passage.has_digit(at)) {
-                self.fragment(words);
-            }
-        }
-    }
-
-    fn at_one_of(
-        &self,
-        banks: &[Range<usize>],
-        number: &str,
-        is_australian: bool,
-    ) -> Option<(Account, Range<usize>)> {
-        let is_number = number.contains(|c: char| c.is_ascii_digit());
-        banks.iter().take(2).filter(|_| is_number).find_map(|words| {
-            let bank = self.passage.joined(words.clone());
-            let account = Account::numbered(
-                scheme_of(&bank, is_australian || self.passage.word(words.start).len() == 3),
-                &bank,
-                number,
-            )?;
-            Some((account, words.clone()))
-        })
-    }
+fn iban_in(element: &Element) -> Option<Account> {
+    Account::iban(folded(element.text()).trim_start_matches("iban"))
 }
 
 /// The XML does not name the scheme, so the code's form has to.
-fn scheme_of(bank: &str, is_australian: bool) -> Scheme {
-    match bank.len() {
-        6 if is_australian => Scheme::Bsb,
+fn numbered(bank: &str, number: &str, values: &Values) -> Option<Account> {
+    let is_australian = || {
+        bank.find(['-', ' ']) == Some(3)
+            || values.text(&values.format.fields.currency).is_some_and(|it| it.value == "AUD")
+    };
+    let (code, number) = (folded(bank), folded(number));
+    let scheme = match code.len() {
+        6 if is_australian() => Scheme::Bsb,
         6 => Scheme::SortCode,
-        8 if bank.starts_with(|c: char| c.is_ascii_digit()) => Scheme::Blz,
+        8 if code.starts_with(|c: char| c.is_ascii_digit()) => Scheme::Blz,
         9 => Scheme::Aba,
-        11 if bank.get(4..5) == Some("0") => Scheme::Ifsc,
+        11 if code.get(4..5) == Some("0") => Scheme::Ifsc,
         _ => Scheme::Swift,
-    }
+    };
+    Account::numbered(scheme, &code, &number).filter(|_| !digits(&number).is_empty())
+}
+
+/// Several words, one of which is not a figure or a code.
+fn is_prose(text: &str) -> bool {
+    let is_word = |word: &str| {
+        word.contains(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit())
+    };
+    text.contains(char::is_whitespace) && text.split_whitespace().any(is_word)
+}
+
+fn could_hold_one(code: &str) -> bool {
+    code.chars().filter(|c| c.is_numeric()).count() >= FEWEST_DIGITS || code.contains('/')
 }

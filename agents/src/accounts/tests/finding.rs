@@ -8,9 +8,10 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{OLD, OTHER, on, with, xml};
 use crate::{
-    accounts::{is_written_in, mask, of_payee},
+    accounts::{find::Details, is_written_in, mask, of_payee},
     prelude::*,
     testing::{OUR_ACCOUNT, case, mail, page, quote},
+    text::passages,
 };
 
 const UK: &str = "uk:200000:55779911";
@@ -219,13 +220,39 @@ fn payment_codes_are_read_whatever_their_line_ends() {
 }
 
 #[test]
+fn more_domestic_numbers_become_their_ibans() {
+    assert_reads(&[
+        ("NIB 0002 0123 1234 5678 9015 4", &["PT50000201231234567890154"]),
+        ("Bankszámlaszám: 11773016-11111018", &["HU42117730161111101800000000"]),
+        ("Kontonr. 8601.11.17947", &["NO9386011117947"]),
+        ("Číslo účtu: 19-2000145399/0800", &["CZ6508000000192000145399"]),
+        ("Reg. nr. 0040 Konto 440116243", &["DK5000400440116243"]),
+        ("Fakturanr. 8601.11.17947, ordre 2000145399/2026", &[]),
+    ]);
+}
+
+#[test]
+fn a_templates_sample_number_beside_an_iban_is_no_destination() {
+    let is_destination = |text: &str| {
+        let case = case(Vec::new(), vec![page(text)]);
+        Details::of(&passages(&case.message)).fragments.iter().any(|it| it.is_payees)
+    };
+    assert!(is_destination("Bank account 1234567"));
+    assert!(is_destination(&format!("IBAN {OLD}\nBank account 7302914")));
+    assert!(!is_destination(&format!("IBAN {OLD}\nBank account 1234567")));
+}
+
+#[test]
 fn xml_gives_every_payee_and_never_the_debtor() {
     let cii = xml(&[
-        ("/C/Means/PayerPartyDebtorFinancialAccount/IBANID", "GB29NWBK60161331926819"),
-        ("/C/Means/Information", "Debited from your account"),
-        ("/C/Means/PayeePartyCreditorFinancialAccount/IBANID", OLD),
-        ("/C/Means/PayeePartyCreditorFinancialAccount/ProprietaryID", "202051"),
-        ("/C/Means[2]/PayeePartyCreditorFinancialAccount/IBANID", OTHER),
+        (
+            "/CrossIndustryInvoice/Means/PayerPartyDebtorFinancialAccount/IBANID",
+            "GB29NWBK60161331926819",
+        ),
+        ("/CrossIndustryInvoice/Means/Information", "Debited from your account"),
+        ("/CrossIndustryInvoice/Means/PayeePartyCreditorFinancialAccount/IBANID", OLD),
+        ("/CrossIndustryInvoice/Means/PayeePartyCreditorFinancialAccount/ProprietaryID", "202051"),
+        ("/CrossIndustryInvoice/Means[2]/PayeePartyCreditorFinancialAccount/IBANID", OTHER),
     ]);
     assert_eq!(found(vec![], vec![cii]), [OLD, OTHER]);
     let ubl = xml(&[

@@ -1,8 +1,12 @@
 //! Files of several pages, which may or may not be several invoices.
 
-use countersign_domain::{message::Place, signal::extractor::SEVERAL_INVOICES};
+use countersign_domain::{
+    message::{Part, Place, Portion},
+    signal::extractor::SEVERAL_INVOICES,
+};
 
 use super::*;
+use crate::extractor::sort_into_cases;
 
 const FIRST: &str = "\
 Brindle Tools Ltd          INVOICE
@@ -11,7 +15,7 @@ Brindle Tools Ltd          INVOICE
 Chisels    £120.00
 Total      £120.00";
 
-fn claim_on(pages: &[&str]) -> Option<String> {
+fn file_of(pages: &[&str]) -> Case {
     let mut file = Document { pages: Vec::new(), ..page("") };
     for (text, number) in pages.iter().zip(1..) {
         let Document { pages, mut spans, .. } = page(text);
@@ -22,12 +26,74 @@ fn claim_on(pages: &[&str]) -> Option<String> {
         file.pages.extend(pages);
         file.spans.extend(spans);
     }
-    let claims = extract(&case(Vec::new(), vec![file])).findings.claims;
+    case(Vec::new(), vec![file])
+}
+
+/// The pages of each case, or `whole`.
+fn cases_in(pages: &[&str]) -> String {
+    let pages_of = |portion: &Portion| match portion {
+        Portion::Part(_, Part::Pages(pages)) => format!("{}-{}", pages.start(), pages.end()),
+        _ => "whole".to_owned(),
+    };
+    let case = |portions: &Vec<_>| portions.iter().map(pages_of).collect::<Vec<_>>().join(" ");
+    sort_into_cases(&file_of(pages).message).iter().map(case).collect::<Vec<_>>().join(" | ")
+}
+
+/// The claim on a file that is read whole.
+fn claim_on(pages: &[&str]) -> Option<String> {
+    let claims = extract(&file_of(pages)).findings.claims;
     claims.iter().find(|it| it.signal() == &SEVERAL_INVOICES).map(|it| it.text().to_owned())
 }
 
+fn invoice(number: &str, net: u32) -> String {
+    let sums = format!("Subtotal  £{net}.00\nVAT  £{}.00\nTotal  £{}.00", net / 5, net / 5 * 6);
+    FIRST.replace("BT-1042", number).replace("Chisels    £120.00\nTotal      £120.00", &sums)
+}
+
 #[test]
-fn pages_with_different_invoice_numbers_are_held() {
+fn a_file_is_cut_into_its_documents_and_every_page_is_in_a_case() {
+    let (one, two) = (&*invoice("BT-1042", 100), &*invoice("BT-1043", 250));
+    let (note, letter) = ("DELIVERY NOTE\nChisels  4", "Dear Jo,\nHere is the week's post.");
+    let opening = FIRST.replace("Total      £120.00", "");
+    let credit = "Brindle Tools Ltd\nCredit note CN-7\nFor invoice BT-1042\nTotal  £20.00";
+    for (pages, cases) in [
+        (&[one, two][..], "1-1 | 2-2"),
+        (&[one, note, "", two, "Thank you"], "1-1 2-3 | 4-5"),
+        (&[letter, one, two], "1-2 | 3-3"),
+        (&[note, one], "2-2 1-1"),
+        (&[&opening, "Files  £10.00\nTotal  £130.00", two], "1-2 | 3-3"),
+        (&[one, one, two, one], "1-2 4-4 | 3-3"),
+        (&[one, credit], "1-1 | 2-2"),
+        (&[one, "Files  £10.00"], "whole"),
+    ] {
+        assert_eq!(cases_in(pages), cases, "{pages:?}");
+    }
+}
+
+#[test]
+fn a_file_that_could_be_paid_wrongly_in_pieces_stays_whole_and_is_held() {
+    let (one, two) = (&*invoice("BT-1042", 100), &*invoice("BT-1043", 250));
+    let no_total = FIRST.replace("1042", "1044").replace("£120.00", "");
+    let unnumbered = invoice("", 400).replace("Invoice number:", "");
+    let receipt = invoice("K-9", 50).replace("Brindle Tools Ltd", "Kestrel Taxis Ltd");
+    for pages in [
+        &[one, &no_total][..],
+        &[one, two, &unnumbered],
+        &[one, two, &invoice("BT-1042", 700)],
+        &[&invoice("BT-1050", 350), one, two],
+        &[&format!("{two}\nLess the deposit on BT-1042"), one],
+        &[one, &format!("{receipt}\nBill to:\nBrindle Tools Ltd")],
+    ] {
+        assert_eq!(
+            (cases_in(pages).as_str(), claim_on(pages).is_some()),
+            ("whole", true),
+            "{pages:?}"
+        );
+    }
+}
+
+#[test]
+fn pages_with_different_invoice_numbers_are_held_if_they_are_read_together() {
     let second = FIRST.replace("1042", "1043");
     assert_eq!(
         claim_on(&[FIRST, "Terms and conditions", &second]).unwrap(),

@@ -124,7 +124,7 @@ fn a_payment_code_supplies_what_the_page_lacks() {
 fn each_invoice_is_a_case_and_the_rest_ride_along() {
     let sorted = |documents| -> Vec<Vec<u32>> {
         let cases = sort_into_cases(&case(Vec::new(), documents).message);
-        cases.iter().map(|ids| ids.iter().map(|id| id.0).collect()).collect()
+        cases.iter().map(|ids| ids.iter().map(|it| it.document().0).collect()).collect()
     };
     let (second, altered) = (INVOICE.replace("1042", "1043"), INVOICE.replace("120", "920"));
     assert_eq!(sorted(Vec::new()), [[0; 0]]);

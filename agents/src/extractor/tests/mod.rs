@@ -2,8 +2,10 @@
 
 mod bundles;
 mod differences;
+mod languages;
 mod layouts;
 mod messages;
+mod national;
 mod notation;
 mod read_back;
 mod rivals;

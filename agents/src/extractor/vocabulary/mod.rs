@@ -13,13 +13,22 @@ use super::tokens::{Token, fold};
 use crate::prelude::*;
 
 const ENGLISH: &str = include_str!("en.toml");
-const OTHER_LANGUAGES: [&str; 6] = [
+const OTHER_LANGUAGES: [&str; 15] = [
+    include_str!("cs.toml"),
+    include_str!("da.toml"),
     include_str!("de.toml"),
     include_str!("es.toml"),
+    include_str!("fi.toml"),
     include_str!("fr.toml"),
+    include_str!("hu.toml"),
     include_str!("it.toml"),
     include_str!("nl.toml"),
+    include_str!("no.toml"),
     include_str!("pl.toml"),
+    include_str!("pt.toml"),
+    include_str!("ro.toml"),
+    include_str!("sv.toml"),
+    include_str!("tr.toml"),
 ];
 
 /// What a term tells us. The names are the keys of each language's `[terms]`.

@@ -20,7 +20,7 @@ use crate::{
     digest::sha256,
     id::{CaseId, MessageId, SupplierId},
     invoice::Kind,
-    message::{Format, PageSize},
+    message::{DocumentId, Format, PageSize, Part, Portion},
     prelude::*,
     record::Record,
     signal::{Level, Weight},
@@ -115,6 +115,10 @@ pub struct DocumentInfo {
     pub name: Option<String>,
     pub format: Format,
     pub sha256: String,
+    /// Which part of the file the case is about, unless it is the whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<Part>,
+    /// Those of the whole file.
     pub pages: Vec<PageSize>,
 }
 
@@ -191,6 +195,12 @@ impl Serialize for Dossier {
 impl Contents {
     pub fn kind(&self) -> Kind {
         self.fields.kind.as_ref().map_or(Kind::Other, |kind| kind.value)
+    }
+
+    /// What of its message the case is about.
+    pub fn portions(&self) -> Vec<Portion> {
+        let portion = |it: &DocumentInfo| Portion::new(DocumentId(it.index), it.part.clone());
+        self.documents.iter().map(portion).collect()
     }
 
     /// The name on file, or else the name on the document.

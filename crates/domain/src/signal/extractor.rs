@@ -68,7 +68,7 @@ pub static AMOUNT_DUE_UNEXPLAINED: Signal = Signal {
 pub static SEVERAL_INVOICES: Signal = Signal {
     name: "several_invoices",
     weight: Weight::Hold,
-    meaning: "One file holds several invoices, so the number that was read may not belong with the amount.",
+    meaning: "One file holds several invoices that we could not safely take apart, so the number that was read may not belong with the amount.",
     next_step: "Split the file and send in each invoice by itself, or ask the supplier to. Then close this case.",
 };
 

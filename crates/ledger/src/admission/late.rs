@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
+use countersign_agents::extractor;
 use countersign_domain::{
     case::Case,
     dossier::Dossier,
     id::{CaseId, MessageId},
-    message::{Document, DocumentId, Message},
+    message::{Message, Portion},
     signal::ledger::DOSSIER_DISPUTED,
 };
 use countersign_store::{
@@ -34,11 +35,33 @@ const MESSAGES_AT_ONCE: i64 = 25;
 #[derive(Default)]
 struct Filed {
     waiting: Vec<Dossier>,
-    /// The documents that some case is about.
-    covered: Vec<DocumentId>,
+    /// What some case is about.
+    covered: Vec<Portion>,
     /// Cases that no investigation can have filed.
     unfit: Vec<CaseId>,
     cases: usize,
+}
+
+/// A message, and the portions into which the ledger itself cuts it.
+struct Sorted {
+    message: Arc<Message>,
+    portions: Vec<Portion>,
+}
+
+impl Sorted {
+    async fn of(message: Message) -> Self {
+        let message = Arc::new(message);
+        let whole = message.clone();
+        let cases = tokio::task::spawn_blocking(move || extractor::sort_into_cases(&whole)).await;
+        let uncut = |_| message.documents.iter().map(|it| it.portion()).collect();
+        Self { portions: cases.map_or_else(uncut, |cases| cases.concat()), message }
+    }
+
+    /// A file that a worker cut in another place is read whole, or the worker could pair one
+    /// invoice's number with another's total.
+    fn vetted(&self, portion: Portion) -> Portion {
+        if self.portions.contains(&portion) { portion } else { Portion::Whole(portion.document()) }
+    }
 }
 
 impl Ledger {
@@ -95,8 +118,9 @@ impl Ledger {
         let mut readings = Vec::new();
         if !filed.waiting.is_empty() {
             let message = self.originals.read(&arrival.original).await;
+            let sorted = Sorted::of(message).await;
             for dossier in &filed.waiting {
-                readings.push(self.read_part(dossier, &message, &filed.covered, &arrival).await?);
+                readings.push(self.read_part(dossier, &sorted, &filed.covered, &arrival).await?);
             }
         }
 
@@ -120,13 +144,15 @@ impl Ledger {
     async fn read_part(
         &self,
         dossier: &Dossier,
-        message: &Message,
-        covered: &[DocumentId],
+        sorted: &Sorted,
+        covered: &[Portion],
         arrival: &Arrival,
     ) -> Result<Reading> {
-        let left_out: Vec<_> =
-            message.documents.iter().filter(|it| !covered.contains(&it.id)).collect();
-        let part: Vec<_> = documents_of(dossier).chain(left_out.iter().map(|it| it.id)).collect();
+        let Sorted { message, portions } = sorted;
+        let is_left_out = |portion: &&Portion| !covered.iter().any(|it| it.covers(portion));
+        let left_out: Vec<_> = portions.iter().filter(is_left_out).collect();
+        let mut part: Vec<_> = dossier.portions().into_iter().map(|it| sorted.vetted(it)).collect();
+        part.extend(left_out.iter().copied().cloned());
         let case = Case {
             message: Arc::new(message.only(&part)),
             organisation: Arc::new(self.settings.organisation.clone()),
@@ -134,8 +160,9 @@ impl Ledger {
             trusted_authserv: Vec::new(),
         };
         let mut reading = self.read_again(dossier, case, arrival.received_at).await?;
-        reading.raised.extend(left_out.into_iter().map(|Document { name, .. }| {
-            let name = name.as_ref().map_or("a document".into(), |name| format!("“{name}”"));
+        reading.raised.extend(left_out.into_iter().map(|portion| {
+            let name = message.document(portion.document()).and_then(|it| it.name.as_ref());
+            let name = name.map_or("a document".into(), |name| format!("“{name}”"));
             let text = format!("The message has {name}, which the agents left out.");
             Raised { signal: DOSSIER_DISPUTED.name.into(), text }
         }));
@@ -154,7 +181,7 @@ impl Filed {
             };
             let is_numbered = message_id.cases().take(filed.cases).any(|id| id == case_id);
             let dossier = dossier.filter(|it| is_numbered && it.message_id == *message_id);
-            filed.covered.extend(dossier.iter().flat_map(documents_of));
+            filed.covered.extend(dossier.iter().flat_map(|dossier| dossier.portions()));
             if reader.get::<Reading>(&case_id).await.is_ok_and(|it| it.is_some()) {
                 continue;
             }
@@ -170,10 +197,6 @@ impl Filed {
         }
         Ok(filed)
     }
-}
-
-fn documents_of(dossier: &Dossier) -> impl Iterator<Item = DocumentId> {
-    dossier.documents.iter().map(|document| DocumentId(document.index))
 }
 
 /// The digest that a process with the key logged for this case, if one did.

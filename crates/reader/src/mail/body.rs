@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use countersign_domain::message::{Channel, Concealment, Place, Span};
 
-use crate::{limits, text};
+use crate::{armour, limits, text};
 
 const LINK_STARTS: [&str; 3] = ["https://", "http://", "www."];
 
 #[derive(Default)]
 pub(crate) struct Body {
     pub lines: Vec<Line>,
-    /// Pictures written into the HTML itself.
-    pub pictures: Vec<Vec<u8>>,
+    /// Pictures and other files that are written into the text itself.
+    pub files: Vec<Vec<u8>>,
     pub has_script: bool,
     /// Why some of it was not read.
     pub fault: Option<String>,
@@ -36,8 +36,9 @@ pub(crate) struct Link {
 
 impl Body {
     pub(crate) fn of_text(text: &str) -> Self {
-        let mut body = Self::default();
-        for line in text.lines().flat_map(|line| line.split('\r')) {
+        let (lines, files) = armour::lift(text);
+        let mut body = Self { files, ..Self::default() };
+        for line in lines {
             let rest = line.trim_start_matches(['>', ' ']);
             let depth = line[..line.len() - rest.len()].matches('>').count();
             body.push(Line { text: rest.trim().into(), depth, ..Line::default() });
@@ -45,11 +46,16 @@ impl Body {
         body
     }
 
-    pub(super) fn push(&mut self, mut line: Line) {
+    pub(crate) fn push(&mut self, mut line: Line) {
         if self.lines.len() >= limits::LINES {
             self.fault
                 .get_or_insert_with(|| format!("it is past the limit of {} lines", limits::LINES));
             return;
+        }
+        if armour::begins_a_file(&line.text) {
+            self.fault.get_or_insert_with(|| {
+                "a file is encoded in its text in a way that cannot be read".into()
+            });
         }
         let labels: HashSet<_> = line.links.iter().filter_map(|link| link.label.clone()).collect();
         let written = written_links(&line.text).into_iter().filter(|url| !labels.contains(url));
@@ -59,7 +65,7 @@ impl Body {
 
     pub(super) fn append(&mut self, other: Self) {
         self.lines.extend(other.lines);
-        self.pictures.extend(other.pictures);
+        self.files.extend(other.files);
         self.fault = self.fault.take().or(other.fault);
     }
 }

@@ -43,6 +43,10 @@ impl Letter {
             let body = if is_shown { &mut letter.shown } else { &mut letter.alternative };
             match &part.body {
                 PartType::Multipart(_) => {}
+                _ if !has_known_encoding(part) => {
+                    let name = part.attachment_name().map(text::legible);
+                    letter.parts.push(Part::unread(name, "it is encoded in an unusual way"));
+                }
                 PartType::Html(html) if is_body => {
                     body.append(Body::of_html(&decoded(part, html, raw)))
                 }
@@ -57,6 +61,14 @@ impl Letter {
         }
         Ok(letter)
     }
+}
+
+/// The parser passes any other on as it is. What is uuencoded is then found in the text.
+fn has_known_encoding(part: &MessagePart) -> bool {
+    let encoding = part.content_transfer_encoding().unwrap_or("7bit").to_ascii_lowercase();
+    ["bit", "binary", "base64", "quoted-printable", "uue", "utf-8", "plain"]
+        .iter()
+        .any(|known| encoding.contains(known))
 }
 
 /// The parser takes text with no declared character set for UTF-8.
@@ -74,7 +86,8 @@ fn attachment(part: &MessagePart, raw: &[u8]) -> Option<Part> {
     };
     let is_decoration = part.content_id().is_some()
         && is_named(&DECORATIONS)
-        && !part.content_disposition().is_some_and(|how| how.is_attachment());
+        && !part.content_disposition().is_some_and(|how| how.is_attachment())
+        && memmem::find(part.contents(), b"<text").is_none();
     if is_decoration || part.is_content_type("application", "pgp-encrypted") && part.len() < 32 {
         return None;
     }

@@ -1,7 +1,6 @@
 //! Mail, whether it comes as MIME, as an Outlook file or as winmail.dat.
 
 mod body;
-mod css;
 mod head;
 mod html;
 mod mapi;
@@ -15,7 +14,7 @@ mod wording;
 
 use countersign_domain::message::{Carriage, Channel, Mail};
 
-pub(crate) use self::body::{Body, spans as body_spans};
+pub(crate) use self::body::{Body, Line, Link, spans as body_spans};
 use self::head::Head;
 pub use self::mbox::messages_of_mbox;
 use crate::{kind::Kind, limits, signed};
@@ -41,6 +40,10 @@ impl Part {
     pub(crate) fn unread(name: Option<String>, why: impl Into<String>) -> Self {
         Self::Unread { name, why: why.into() }
     }
+
+    pub(crate) fn unread_body(why: String) -> Self {
+        Self::unread(Some("the mail's body".into()), why)
+    }
 }
 
 impl Letter {
@@ -48,13 +51,9 @@ impl Letter {
     pub(crate) fn read(mut self, carriage: Carriage) -> (Vec<Mail>, Vec<Part>) {
         self.unwrap_parts();
         let Self { head, shown, alternative, mut parts } = self;
-        parts.extend(shown.pictures.into_iter().map(|bytes| Part::File { name: None, bytes }));
-        parts.extend(
-            shown
-                .fault
-                .or(alternative.fault)
-                .map(|why| Part::unread(Some("the mail's body".into()), why)),
-        );
+        let files = shown.files.into_iter().chain(alternative.files);
+        parts.extend(files.map(|bytes| Part::File { name: None, bytes }));
+        parts.extend(shown.fault.or(alternative.fault).map(Part::unread_body));
 
         let mut others = thread::split(head.clone(), alternative.lines).into_iter();
         let mut sections = thread::split(head, shown.lines);
@@ -107,6 +106,8 @@ impl Letter {
     fn absorb(&mut self, inner: Self) {
         if !inner.shown.lines.is_empty() {
             self.alternative.append(std::mem::replace(&mut self.shown, inner.shown));
+        } else {
+            self.alternative.append(inner.shown);
         }
         self.alternative.append(inner.alternative);
         self.parts.extend(inner.parts);

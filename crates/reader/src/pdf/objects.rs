@@ -46,7 +46,8 @@ pub(super) fn embedded_files(pdf: &Pdf) -> impl Iterator<Item = Vec<u8>> {
     let mut seen = HashSet::new();
     streams
         .filter(move |stream| seen.insert(stream.obj_id()))
-        .filter_map(|stream| Some(stream.decoded().ok()?.into_owned()))
+        // What cannot be decoded goes on as it is, and is reported as a file of no known kind.
+        .map(|stream| stream.decoded().unwrap_or_else(|_| stream.raw_data()).into_owned())
 }
 
 /// A text string, which is UTF-16 or UTF-8 with a byte order mark, or else close to Latin-1.

@@ -73,6 +73,8 @@ fn html_becomes_lines_with_table_rows_whole() {
 fn hidden_html_is_kept_apart() {
     let styles = [
         "DISPLAY : none !important",
+        r"d\69splay:/* ; */n\6f ne",
+        r#"content:";display:block;";display:none;content:";display:block""#,
         "visibility:hidden",
         "opacity:0",
         "font-size:1px",
@@ -86,6 +88,8 @@ fn hidden_html_is_kept_apart() {
     let others = [
         "<div hidden><p>secret</p></div>",
         "<!-- secret -->",
+        "<p><b hidden></p><p>secret</b></p>",
+        "<style>a[title='}']{color:red} hr + p{display:none}</style><hr><p>secret",
         "<!--[if mso]><xml><o:Dpi>96</o:Dpi></xml><p>secret</p><![endif]-->",
         "<font color=ffffff>secret</font>",
         "<table bgcolor=black><tr><td>secret</table>",
@@ -113,11 +117,18 @@ fn ordinary_html_hides_nothing() {
         "<div style='background:url(a.png);color:#fff'>Hello</div>",
         "<div style='font-size:0'><span style='font:400 14px/1 Arial'>Hello</span></div>",
         "<style>@media (max-width:600px){.a{display:none} .b{display:none}} .c{display:none}</style><p class=b>Hello",
+        "<table style='display:none'>Hello</table>",
+        "<html><head><title/></head><xml>Hello</xml>",
         "<style>p{display:none}</style><p style='display:block'>Hello",
     ] {
         let message = html(markup);
         assert_eq!((shown(&message), hidden(&message)), (vec!["Hello"], vec![]), "{markup}");
     }
+}
+
+#[test]
+fn html_that_is_nested_without_end_is_a_gap() {
+    assert_gap(&html(&"<div>".repeat(100_000)), "256 levels");
 }
 
 #[test]

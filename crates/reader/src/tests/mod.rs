@@ -4,6 +4,7 @@ pub(crate) mod build;
 mod concealment;
 mod fuzz;
 mod mail;
+mod office;
 mod pdf;
 mod pictures;
 mod wrappings;

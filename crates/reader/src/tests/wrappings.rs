@@ -1,5 +1,6 @@
 //! XML, archives, Outlook's formats, signatures, and files that cannot be read.
 
+use base64::Engine;
 use countersign_domain::message::{Carriage, Format};
 
 use super::{build::*, *};
@@ -53,7 +54,9 @@ fn what_cannot_be_read_is_one_document_with_its_cause() {
         ("<a>".repeat(100_000).into(), "256 levels"),
         ("<a b='/>'>".repeat(100_000).into(), "256 levels"),
         ("<a><!--</a>-->".repeat(100_000).into(), "256 levels"),
-        (zip(&[("[Content_Types].xml", b"<a/>")]), "Office"),
+        (zip(&[("Index/Document.iwa", b"?")]), "Office"),
+        (zip(&[("content.xml", b"\x9C encrypted")]), "damaged"),
+        (mail("7", &part("text/plain", "> begin 644 7.pdf")).into(), "encoded in its text"),
         (compound(&[("WordDocument", vec![1])]), "Office"),
         (zip(&[]), "nothing that could be read"),
         (b"\0\0\0\x18ftypheic".to_vec(), "HEIC"),
@@ -110,6 +113,37 @@ fn each_limit_is_named() {
     let directory = memchr::memmem::find(&bomb, b"PK\x01\x02").unwrap();
     bomb[directory + 24..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     assert_gap(&read(bomb), "256 MB");
+}
+
+#[test]
+fn a_file_past_the_limit_on_words_leaves_room_for_the_next() {
+    let rows = |figure: &str| format!("{figure},").repeat(limits::WORDS / 2 + 1);
+    let archive =
+        zip(&[("a", rows("1").as_bytes()), ("b", rows("2").as_bytes()), ("c", UBL.as_bytes())]);
+    let message = read(archive);
+    assert_gap(&message, "1000000 words");
+    assert_eq!(message.documents.iter().map(|it| it.spans.len()).collect::<Vec<_>>(), [1, 0, 1]);
+}
+
+#[test]
+fn finvoice_may_follow_a_soap_frame_and_name_a_dtd() {
+    let file = "<Envelope><To>1</To></Envelope>\n<?xml version='1.0'?>\n\
+        <!DOCTYPE Finvoice SYSTEM 'Finvoice.dtd'><Finvoice><Number>7</Number></Finvoice>";
+    let paths = ["/Envelope/To", "/Finvoice/Number"].map(|path| Place::Xml { path: path.into() });
+    assert_eq!(read(file).spans().map(|span| span.place.clone()).collect::<Vec<_>>(), paths);
+    assert_gap(&read("<a>1</a> and words outside it"), "damaged");
+}
+
+#[test]
+fn a_token_in_a_body_stays_text_and_a_file_in_it_can_be_shown() {
+    let token = "Zk9xT3vQ1mBc7HdLw2RyUe5NaJs8GpXi4KoVb6Mt0Yq1";
+    assert_eq!(shown(&read(mail("7", &part("text/plain", token)))), [token]);
+
+    let pdf = Pdf::new(&text(50, 700, OLD)).bytes();
+    let original = mail_with("note.txt", base64::prelude::BASE64_STANDARD.encode(pdf));
+    let message = read(&original);
+    assert_eq!(shown(&message), ["Attached.", OLD]);
+    assert!(crate::render(original.as_bytes(), &message.documents[0].sha256, 1).is_ok());
 }
 
 #[test]

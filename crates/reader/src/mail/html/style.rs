@@ -3,8 +3,12 @@
 use std::cell::Cell;
 
 use color::Srgb;
-use html5ever::tokenizer::Tag;
 use simplecss::{AttributeOperator, PseudoClass, Selector};
+
+use super::{
+    css::{self, Declaration, Rule},
+    tree::{Node, Tree},
+};
 
 /// Red, green, blue and opacity, from 0 to 1.
 type Colour = [f32; 4];
@@ -49,68 +53,20 @@ pub(super) struct Style {
     background: Option<Colour>,
 }
 
-pub(super) struct Element<'a> {
-    pub tag: &'a Tag,
-    pub style: Style,
-}
-
 /// Rules from the weakest to the strongest.
 pub(super) struct StyleSheet<'a> {
-    rules: Vec<(Selector<'a>, &'a str)>,
+    rules: Vec<(Selector<'a>, &'a [Declaration])>,
     effort: Cell<usize>,
 }
 
-pub(super) fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<&'a str> {
-    tag.attrs
-        .iter()
-        .find(|attribute| &*attribute.name.local == name)
-        .map(|attribute| &*attribute.value)
-}
-
-pub(super) fn without_comments(css: &str) -> String {
-    let mut stretches = css.split("/*");
-    let first = stretches.next();
-    let kept: String = first
-        .into_iter()
-        .chain(stretches.filter_map(|stretch| Some(stretch.split_once("*/")?.1)))
-        .collect();
-    kept.replace("<!--", "").replace("-->", "")
-}
-
 impl<'a> StyleSheet<'a> {
-    pub(super) fn parse(css: &'a str) -> Self {
+    pub(super) fn new(parsed: &'a [Rule]) -> Self {
+        let matters = |it: &Declaration| PROPERTIES.iter().any(|name| it.name.contains(name));
         let mut rules = Vec::new();
-        // For each at-rule that is open, whether it applies on a desktop screen.
-        let mut conditions = vec![true];
-        for block in css.split_inclusive('}') {
-            let mut parts = block.trim_end_matches('}').split('{');
-            let declarations = parts.next_back().unwrap_or_default();
-            let Some(selectors) = parts.next_back().and_then(|prelude| prelude.rsplit(';').next())
-            else {
-                conditions.truncate((conditions.len() - 1).max(1));
-                continue;
-            };
-            for condition in parts {
-                let is_for_others =
-                    ["max-", "print", "dark"].iter().any(|word| condition.contains(word));
-                conditions.push(
-                    conditions.last() == Some(&true)
-                        && condition.contains("@media")
-                        && !is_for_others,
-                );
-            }
-            let lower = declarations.to_ascii_lowercase();
-            if conditions.last() == Some(&true)
-                && PROPERTIES.iter().any(|property| lower.contains(property))
-            {
-                let selectors = selectors
-                    .split(',')
-                    .map(str::trim)
-                    .filter(|selector| selector.len() <= LONGEST_SELECTOR);
-                rules.extend(
-                    selectors.filter_map(Selector::parse).map(|selector| (selector, declarations)),
-                );
-            }
+        for rule in parsed.iter().filter(|rule| rule.declarations.iter().any(matters)) {
+            let selectors = rule.selectors.iter().filter(|it| it.len() <= LONGEST_SELECTOR);
+            let selectors = selectors.filter_map(|selector| Selector::parse(selector));
+            rules.extend(selectors.map(|selector| (selector, &rule.declarations[..])));
         }
         rules.sort_by_key(|(selector, _)| selector.specificity());
         Self { rules, effort: Cell::new(0) }
@@ -125,51 +81,43 @@ impl<'a> StyleSheet<'a> {
         !self.is_exhausted()
     }
 
-    /// The style of a tag that opens within these elements.
-    pub(super) fn style(&self, tag: &Tag, ancestors: &[Element]) -> Style {
-        let node = Node { tag, ancestors, sheet: self };
+    pub(super) fn style(&self, tree: &Tree, node: &Node, inherited: Style) -> Style {
+        let element = Element { tree, node, sheet: self };
         let rules = self.rules.iter().take_while(|_| self.spend(1));
-        let matching =
-            rules.filter(|(selector, block)| selector.matches(&node) && self.spend(block.len()));
-        let inline = attribute(tag, "style").map(without_comments);
-        let blocks = matching.map(|(_, block)| *block).chain(inline.as_deref());
-        let mut declarations = presentation(tag);
-        declarations.extend(blocks.flat_map(|block| block.split(';')).filter_map(|declaration| {
-            let (name, value) = declaration.split_once(':')?;
-            Some((name.trim().to_ascii_lowercase(), value.trim().to_ascii_lowercase()))
-        }));
-        declarations.sort_by_key(|(_, value)| value.contains('!'));
-        ancestors
-            .last()
-            .map_or(Style::PAGE, |parent| parent.style)
-            .with(&Declarations(declarations))
+        let matching = rules.filter(|(it, block)| it.matches(&element) && self.spend(block.len()));
+        let implied = presentation(node);
+        let inline = node.attribute("style").map(css::declarations).unwrap_or_default();
+        let from_rules = matching.flat_map(|(_, block)| *block);
+        let mut declarations: Vec<_> = implied.iter().chain(from_rules).chain(&inline).collect();
+        declarations.sort_by_key(|declaration| declaration.is_important);
+        inherited.with(&Declarations(declarations))
     }
 }
 
-/// The styles that a tag has by its name and its older attributes.
-fn presentation(tag: &Tag) -> Vec<(String, String)> {
+/// The styles that an element has by its name and its older attributes.
+fn presentation(node: &Node) -> Vec<Declaration> {
     let is_unshown =
-        attribute(tag, "hidden").is_some() || matches!(&*tag.name, "template" | "title");
+        node.attribute("hidden").is_some() || matches!(node.name(), "template" | "title");
     let declarations = [
         ("display", is_unshown.then_some("none")),
-        ("color", (&*tag.name == "a" && attribute(tag, "href").is_some()).then_some("blue")),
-        ("color", attribute(tag, "color").or(attribute(tag, "text"))),
-        ("background", attribute(tag, "bgcolor")),
-        ("background", attribute(tag, "background").map(|_| "url()")),
+        ("color", (node.name() == "a" && node.attribute("href").is_some()).then_some("blue")),
+        ("color", node.attribute("color").or(node.attribute("text"))),
+        ("background", node.attribute("bgcolor")),
+        ("background", node.attribute("background").map(|_| "url()")),
     ];
-    declarations
-        .into_iter()
-        .filter_map(|(name, value)| Some((name.into(), value?.to_ascii_lowercase())))
-        .collect()
+    let declare = |(name, value): (&str, Option<&str>)| {
+        let value = value?.trim().to_ascii_lowercase();
+        Some(Declaration { name: name.into(), value, is_important: false })
+    };
+    declarations.into_iter().filter_map(declare).collect()
 }
 
-/// Names and values, of which the last for a name wins.
-struct Declarations(Vec<(String, String)>);
+/// The last for a name wins.
+struct Declarations<'a>(Vec<&'a Declaration>);
 
-impl Declarations {
+impl Declarations<'_> {
     fn get(&self, names: &[&str]) -> Option<&str> {
-        let (_, value) = self.0.iter().rfind(|(name, _)| names.contains(&name.as_str()))?;
-        value.split('!').next().map(str::trim)
+        Some(&self.0.iter().rfind(|it| names.contains(&it.name.as_str()))?.value)
     }
 
     fn remove_the_element(&self, em: f32) -> bool {
@@ -195,7 +143,7 @@ impl Declarations {
 }
 
 impl Style {
-    const PAGE: Self = Self {
+    pub(super) const PAGE: Self = Self {
         removed: false,
         invisible: false,
         opacity: 1.0,
@@ -271,32 +219,40 @@ fn colour(value: &str) -> Option<Colour> {
 }
 
 /// An element as selectors see it.
-struct Node<'a> {
-    tag: &'a Tag,
-    ancestors: &'a [Element<'a>],
+#[derive(Clone, Copy)]
+struct Element<'a> {
+    tree: &'a Tree,
+    node: &'a Node,
     sheet: &'a StyleSheet<'a>,
 }
 
-impl simplecss::Element for Node<'_> {
+impl Element<'_> {
+    fn at(&self, id: Option<usize>) -> Option<Self> {
+        let node = &self.tree.nodes[id.filter(|_| self.sheet.spend(1))?];
+        Some(Self { node, ..*self })
+    }
+}
+
+impl simplecss::Element for Element<'_> {
     fn parent_element(&self) -> Option<Self> {
-        let (parent, ancestors) = self.ancestors.split_last().filter(|_| self.sheet.spend(1))?;
-        Some(Self { tag: parent.tag, ancestors, sheet: self.sheet })
+        self.at(self.node.parent)
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
-        None
+        self.at(self.node.previous)
     }
 
     fn has_local_name(&self, name: &str) -> bool {
-        name.eq_ignore_ascii_case(&self.tag.name)
+        name.eq_ignore_ascii_case(self.node.name())
     }
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        attribute(self.tag, name)
-            .is_some_and(|value| self.sheet.spend(value.len() / 16) && operator.matches(value))
+        let value = self.node.attribute(name);
+        value.is_some_and(|value| self.sheet.spend(value.len() / 16) && operator.matches(value))
     }
 
     fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
         matches!(class, PseudoClass::Link)
+            || matches!(class, PseudoClass::FirstChild) && self.node.previous.is_none()
     }
 }

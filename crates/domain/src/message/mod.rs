@@ -2,10 +2,13 @@
 //!
 //! Every span says where it is, by which channel it reaches us, and whether a person would see it.
 
+mod portion;
+
 use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::portion::{Part, Portion};
 use crate::prelude::*;
 
 /// One arrival: a mail with all that it wraps, or a bare file.
@@ -30,12 +33,6 @@ impl Message {
         Self { mails, documents }
     }
 
-    /// The part that belongs to one case: all of the mail, and these documents.
-    pub fn only(&self, documents: &[DocumentId]) -> Self {
-        let kept = self.documents.iter().filter(|document| documents.contains(&document.id));
-        Self { mails: self.mails.clone(), documents: kept.cloned().collect() }
-    }
-
     pub fn spans(&self) -> impl Iterator<Item = &Span> {
         let in_mails = self.mails.iter().flat_map(|mail| &mail.spans);
         in_mails.chain(self.documents.iter().flat_map(|document| &document.spans))
@@ -58,7 +55,7 @@ impl Message {
 }
 
 fn find(spans: &[Span], id: SpanId) -> Option<&Span> {
-    spans.get(id.0.checked_sub(spans.first()?.id.0)? as usize)
+    spans.get(spans.binary_search_by_key(&id, |span| span.id).ok()?)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -118,6 +115,9 @@ pub struct Document {
     pub format: Format,
     /// Of the document's bytes, in hex: the reader finds it again by this, to show a page.
     pub sha256: String,
+    /// Which part of the file this is, unless it is the whole.
+    pub part: Option<Part>,
+    /// Those of the whole file.
     pub pages: Vec<PageSize>,
     /// By channel, then in reading order. A PDF's embedded XML and QR codes are here too.
     pub spans: Vec<Span>,
@@ -133,6 +133,8 @@ pub enum Format {
     Xml,
     /// Plain text or HTML, whose lines are placed as a mail body's are.
     Text,
+    /// A Word, Excel or OpenDocument file, whose lines are placed likewise.
+    Office,
     #[default]
     Unknown,
 }
@@ -291,6 +293,8 @@ pub enum Concealment {
     Markup,
     /// Written in Unicode tag characters; the span holds the decoded text.
     TagCharacters,
+    /// In an Office file: hidden, deleted or white, on a hidden sheet, or in a comment.
+    Formatting,
 }
 
 impl Concealment {
@@ -306,6 +310,7 @@ impl Concealment {
             Self::LayerOff => "on a layer that is switched off",
             Self::Markup => "hidden by the mail's HTML",
             Self::TagCharacters => "written in invisible Unicode characters",
+            Self::Formatting => "in a hidden part of the document, or in a comment",
         }
     }
 }
