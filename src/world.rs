@@ -21,5 +21,9 @@ pub async fn load_records(operator: &Operator, world: &World) -> anyhow::Result<
     let history = countersign_erp::read_history(world.history_csv.as_bytes(), &options)?;
     operator.import_suppliers(&vendors.records, false).await?;
     operator.import_history(&history.records, false).await?;
+    if let Some(orders) = &world.orders_csv {
+        let orders = countersign_erp::read_orders(orders.as_bytes(), &options)?;
+        operator.import_orders(&orders.records, false).await?;
+    }
     Ok(())
 }

@@ -12,11 +12,12 @@ use jiff::civil::{Date, date};
 use rust_decimal::Decimal;
 
 use crate::{
+    buyer::Addressee,
     demo::DEMO,
     invoice::{self, Line},
     mail::{self, Attachment, Mailbox},
     pdf,
-    scenario::Role,
+    scenario::{Kind, Role},
     supplier::{Profile, Supplier},
 };
 
@@ -34,6 +35,10 @@ pub struct Invoice {
     currency: String,
     accounts: Vec<Account>,
     remarks: Vec<String>,
+    kind: Kind,
+    to: Addressee,
+    order: Option<String>,
+    states_due_date: bool,
 }
 
 impl Invoice {
@@ -48,6 +53,10 @@ impl Invoice {
             currency: "EUR".into(),
             accounts: Vec::new(),
             remarks: Vec::new(),
+            kind: Kind::Invoice,
+            to: Addressee::main(),
+            order: None,
+            states_due_date: true,
         }
     }
 
@@ -72,6 +81,24 @@ impl Invoice {
         Self { tax_id: tax_id.into(), ..self }
     }
 
+    pub fn credit_note(self) -> Self {
+        Self { kind: Kind::CreditNote, ..self }
+    }
+
+    pub fn billed_to(self, name: &str) -> Self {
+        Self { to: Addressee { name: name.into(), ..Addressee::sister() }, ..self }
+    }
+
+    /// Empty for none.
+    pub fn order(self, number: &str) -> Self {
+        Self { order: Some(number.into()), ..self }
+    }
+
+    /// Otherwise it is due after 30 days.
+    pub fn without_due_date(self) -> Self {
+        Self { states_due_date: false, ..self }
+    }
+
     /// Adds an account, written as in a dossier.
     pub fn account(mut self, account: &str) -> Self {
         self.accounts.push(account.parse().expect("an account"));
@@ -85,8 +112,20 @@ impl Invoice {
     }
 
     pub fn pdf(&self) -> Vec<u8> {
-        let Self { supplier, tax_id, number, date, total, currency, accounts, remarks } =
-            self.clone();
+        let Self {
+            supplier,
+            tax_id,
+            number,
+            date,
+            total,
+            currency,
+            accounts,
+            remarks,
+            kind,
+            to,
+            order,
+            states_due_date,
+        } = self.clone();
         let model = DEMO.supplier["quillfeather"].clone();
         let profile = Profile { name: supplier, tagline: String::new(), ..model };
         let supplier = Supplier {
@@ -95,14 +134,19 @@ impl Invoice {
             tax_id,
             ..Supplier::new(0, 0, Role::FreeMail, profile)
         };
+        let fresh = invoice::Invoice::fresh(&supplier, 0, date);
         pdf::print(&invoice::Invoice {
+            kind,
+            to,
+            states_due_date,
+            order: order.unwrap_or(fresh.order.clone()),
             lines: vec![Line::once("Goods as ordered", total)],
             tax_rate: 0,
             number,
             currency,
             accounts,
             remarks,
-            ..invoice::Invoice::fresh(&supplier, 0, date)
+            ..fresh
         })
     }
 }

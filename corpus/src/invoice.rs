@@ -5,6 +5,7 @@ use jiff::{ToSpan, civil::Date};
 use rust_decimal::Decimal;
 
 use crate::{
+    buyer::Addressee,
     pattern,
     scenario::{Kind, Role},
     supplier::{FACTOR, Supplier},
@@ -34,10 +35,12 @@ impl Line {
 #[derive(Clone)]
 pub(crate) struct Invoice<'a> {
     pub(crate) supplier: &'a Supplier,
+    pub(crate) to: Addressee,
     pub(crate) kind: Kind,
     pub(crate) number: String,
     pub(crate) order: String,
     pub(crate) date: Date,
+    pub(crate) states_due_date: bool,
     pub(crate) currency: String,
     pub(crate) lines: Vec<Line>,
     pub(crate) tax_rate: u32,
@@ -87,12 +90,14 @@ impl<'a> Invoice<'a> {
         let numbering = supplier.habit("numbering", &country.numbering);
         Self {
             supplier,
+            to: Addressee::main(),
             kind: Kind::Invoice,
             number: numbering
                 .replace("{n}", &serial.to_string())
                 .replace("{year}", &date.year().to_string()),
             order: pattern::fill(rng, "PO-7#####"),
             date,
+            states_due_date: true,
             currency: country.currency.clone(),
             lines,
             tax_rate: country.tax_rate,
@@ -130,7 +135,11 @@ impl<'a> Invoice<'a> {
     /// Captions and values, as in the head of the page.
     pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
         let (number, date) = (self.number.clone(), self.supplier.writes(self.date));
-        let due = self.supplier.writes(self.due_date());
+        let due = if self.states_due_date {
+            self.supplier.writes(self.due_date())
+        } else {
+            String::new()
+        };
         let facts = match self.kind {
             Kind::Statement => vec![("own_date", date)],
             Kind::CreditNote => vec![("own_number", number), ("own_date", date)],
@@ -141,7 +150,8 @@ impl<'a> Invoice<'a> {
                 ("order", self.order.clone()),
             ],
         };
-        facts.into_iter().map(|(caption, value)| (self.supplier.says(caption), value)).collect()
+        let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+        facts.map(|(caption, value)| (self.supplier.says(caption), value)).collect()
     }
 
     /// Captions and amounts, ending with what is owed.

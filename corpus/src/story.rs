@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use crate::{
     buyer,
+    buyer::Addressee,
     invoice::{Invoice, Line, sentence},
     look::LINES_PER_PAGE,
     pattern,
@@ -22,6 +23,7 @@ const INFLATION: u32 = 40;
 pub(crate) struct Story {
     pub(crate) labelled: &'static Labelled,
     pub(crate) supplier: Supplier,
+    pub(crate) to: Addressee,
     /// Its place in the inbox, which keeps its invoice numbers apart from all others.
     pub(crate) index: usize,
     pub(crate) today: Date,
@@ -42,7 +44,17 @@ impl Story {
     ) -> Self {
         let rng = &mut pattern::rng(supplier.habits, "other account", index);
         let other_account = pattern::account(rng, &supplier.country.account);
-        Self { labelled, supplier, index, today, sent: today, pages: 1, other_account, note: None }
+        Self {
+            labelled,
+            supplier,
+            to: Addressee::main(),
+            index,
+            today,
+            sent: today,
+            pages: 1,
+            other_account,
+            note: None,
+        }
     }
 
     pub(crate) fn scenario(&self) -> &'static Scenario {
@@ -57,7 +69,10 @@ impl Story {
 
     /// The `nth` invoice of this mail, with nothing wrong with it.
     pub(crate) fn honest_invoice(&self, nth: usize) -> Invoice<'_> {
-        Invoice::fresh(&self.supplier, self.index * SEVERAL + nth, self.sent)
+        Invoice {
+            to: self.to.clone(),
+            ..Invoice::fresh(&self.supplier, self.index * SEVERAL + nth, self.sent)
+        }
     }
 
     pub(crate) fn invoice(&self) -> Invoice<'_> {

@@ -26,6 +26,7 @@ pub struct World {
     /// In Countersign's own columns.
     pub vendors_csv: String,
     pub history_csv: String,
+    pub orders_csv: Option<String>,
     /// Each registered domain and its age in days, for a registry on loopback.
     pub domain_ages: Vec<(String, u32)>,
 }
@@ -65,6 +66,7 @@ pub(crate) fn assemble(
         trusted_authserv: vec![buyer::MAIL_SERVER.into(), "microsoft365".into()],
         vendors_csv: vendors.finish(),
         history_csv: history.finish(),
+        orders_csv: None,
         domain_ages: ages.into_iter().collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! E-invoices, from the templates in `data/`.
 
-use crate::{buyer, invoice::Invoice};
+use crate::invoice::Invoice;
 
 /// Stands before and after the part of a template that is repeated.
 const EACH_LINE: &str = "<!-- each line -->\n";
@@ -38,7 +38,7 @@ fn write(template: &str, invoice: &Invoice) -> String {
         ("{town}", profile.town.clone()),
         ("{country}", profile.country.clone()),
         ("{tax_id}", invoice.supplier.tax_id.clone()),
-        ("{buyer}", buyer::NAME.to_owned()),
+        ("{buyer}", invoice.to.name.clone()),
         ("{account}", invoice.accounts.first().map(ToString::to_string).unwrap_or_default()),
         ("{currency}", invoice.currency.clone()),
         ("{net}", invoice.net().to_string()),

@@ -37,7 +37,7 @@ impl Office {
                 human.sign_batch(&ticked.collect::<Vec<_>>()).await
             }
             Act::Release(pages) => {
-                let release = Release { rail: Rail::Pain001, execution_date: None };
+                let release = Release::by(Rail::Pain001);
                 let ticked: Vec<_> = pages.iter().map(seen).collect();
                 human.release(&ticked, &release).await.map(drop)
             }

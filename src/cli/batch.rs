@@ -10,13 +10,13 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use countersign_domain::dossier::Dossier;
 use countersign_inboxes::Limits;
 use countersign_store::{
     audit::COMMAND_LINE,
+    cases::WithPayable,
     messages::{Arrival, Channel},
 };
-use futures_util::{FutureExt, StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, future::try_join_all, stream};
 use jiff::Timestamp;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -54,7 +54,7 @@ pub(super) async fn investigate(
     investigator: &Arc<Investigator>,
     limits: &Limits,
     inputs: &[Input],
-    mut report: impl FnMut(&str, anyhow::Result<Vec<Dossier>>) -> anyhow::Result<()>,
+    mut report: impl FnMut(&str, anyhow::Result<Vec<WithPayable>>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let bar = terminal::progress_bar(inputs.len())?;
     let memory = Arc::new(Semaphore::new(BYTES_IN_FLIGHT as usize));
@@ -84,7 +84,7 @@ async fn investigate_one(
     limits: Limits,
     Input { path, age, .. }: Input,
     mut slot: Slot,
-) -> anyhow::Result<Vec<Dossier>> {
+) -> anyhow::Result<Vec<WithPayable>> {
     let now = investigator.store.clock().now();
     let received_at = if let Age::SentAt(sent) = age { sent.min(now) } else { now };
     let arrive = move || {
@@ -93,7 +93,8 @@ async fn investigate_one(
     match tokio::task::spawn_blocking(arrive).await? {
         Ok(arrival) => {
             let slot = if age == Age::New { slot } else { slot.backdated() };
-            investigator.investigate_now(arrival, COMMAND_LINE, slot).await
+            let dossiers = investigator.investigate_now(arrival, COMMAND_LINE, slot).await?;
+            try_join_all(dossiers.into_iter().map(|it| investigator.with_payable(it))).await
         }
         Err(error) => {
             slot.wait().await;

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
+use countersign_domain::case::Company;
 use countersign_fleet::Crew;
 use countersign_ledger::{
-    People,
+    People, Rails,
     people::{Role, generate_password},
 };
 use countersign_rails::{Pain001, Version};
@@ -75,14 +76,16 @@ impl Args {
 /// So that a visitor can go from the inbox to a payment file in one sitting.
 fn ready_to_pay(mut config: Config) -> Config {
     config.people = People { require_totp: false, cooling_off_hours: 0, ..People::default() };
-    let ours = config.organisation.name.clone().zip(config.organisation.accounts.first().cloned());
-    config.payments.pain001 = ours.map(|(name, account)| Pain001 {
-        name,
-        account,
-        bic: None,
-        country: None,
-        address: None,
-        version: Version::default(),
-    });
+    for Company { id, names, accounts, .. } in config.organisation.group() {
+        let pain001 = names.first().zip(accounts.first()).map(|(name, account)| Pain001 {
+            name: name.clone(),
+            account: account.clone(),
+            bic: None,
+            country: None,
+            address: None,
+            version: Version::default(),
+        });
+        config.rails.insert(id, Rails { pain001, ..Rails::default() });
+    }
     config
 }

@@ -7,9 +7,10 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign_domain::{dossier::Dossier, id::CaseId, signal::Level};
+use countersign_domain::{id::CaseId, signal::Level};
 use countersign_fleet::Crew;
 use countersign_ledger::Ledger;
+use countersign_store::cases::WithPayable;
 use serde::Serialize;
 
 use super::{
@@ -73,8 +74,8 @@ impl Args {
         let (mut highest, mut failed, mut case_ids) = (None, false, Vec::new());
         batch::investigate(&investigator, &config.limits, &inputs, |input, result| {
             failed |= result.is_err();
-            highest = result.iter().flatten().map(|dossier| dossier.level).chain(highest).max();
-            case_ids.extend(result.iter().flatten().map(|dossier| dossier.id.clone()));
+            highest = result.iter().flatten().map(|case| case.dossier.level).chain(highest).max();
+            case_ids.extend(result.iter().flatten().map(|case| case.dossier.id.clone()));
             self.report(input, result)
         })
         .await?;
@@ -90,7 +91,7 @@ impl Args {
         })
     }
 
-    fn report(&self, input: &str, result: anyhow::Result<Vec<Dossier>>) -> anyhow::Result<()> {
+    fn report(&self, input: &str, result: anyhow::Result<Vec<WithPayable>>) -> anyhow::Result<()> {
         let dossiers = match result.map_err(|error| format!("{error:#}")) {
             Ok(dossiers) => dossiers,
             Err(error) if self.json => {

@@ -7,6 +7,7 @@ use countersign_domain::{
     dossier::{Dossier, Evidence, SealedClaim},
     signal::Level,
 };
+use countersign_store::cases::{PayableLine, WithPayable};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const LONGEST_QUOTE: usize = 90;
@@ -40,7 +41,10 @@ pub(super) fn badge(level: Level) -> String {
     colour.bold().apply_to(format!("{:<6}", level.name().to_uppercase())).to_string()
 }
 
-pub(super) fn print_dossier(input: &str, dossier: &Dossier) -> io::Result<()> {
+pub(super) fn print_dossier(
+    input: &str,
+    WithPayable { dossier, payable }: &WithPayable,
+) -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "{} {}  {}", badge(dossier.level), inert(input), style(&dossier.id).dim())?;
     let mut line = |label: &str, text: &str| match text {
@@ -50,6 +54,7 @@ pub(super) fn print_dossier(input: &str, dossier: &Dossier) -> io::Result<()> {
     line("Why", &dossier.reason)?;
     line("Next", &dossier.next_step)?;
     line("Invoice", &particulars(dossier))?;
+    line("Payable", &payable.as_ref().map(owed).unwrap_or_default())?;
     for account in &dossier.fields.accounts {
         line("Account", &account.value.to_string())?;
     }
@@ -83,6 +88,15 @@ fn particulars(dossier: &Dossier) -> String {
         fields.invoice_number.as_ref().map(|number| number.value.clone()),
         fields.issue_date.as_ref().map(|date| date.value.to_string()),
         fields.payable().map(|amount| format!("{} {currency}", amount.value)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+fn owed(payable: &PayableLine) -> String {
+    let parts = [
+        Some(payable.state.phrase().to_owned()),
+        payable.due_date.map(|date| format!("due {date}")),
+        payable.company.as_ref().map(|id| format!("company {id}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

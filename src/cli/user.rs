@@ -43,6 +43,21 @@ Example:
         /// Its new role
         role: Role,
     },
+    /// Limit a login to the cases and runs of some of our companies
+    #[command(after_help = "\
+Examples:
+  countersign user limit clerk main de
+  countersign user limit clerk --all")]
+    Limit {
+        /// The login
+        name: String,
+        /// The ids of its companies. [organisation] is main
+        #[arg(value_name = "COMPANY", required_unless_present = "all")]
+        companies: Vec<String>,
+        /// Lift the limit
+        #[arg(long, conflicts_with = "companies")]
+        all: bool,
+    },
     /// Give a login a new password, remove its second factor, and enable it
     #[command(after_help = "\
 Example:
@@ -106,12 +121,22 @@ impl Command {
                     let factor =
                         if user.has_second_factor() { "second factor" } else { "password only" };
                     let standing = if user.disabled { "disabled" } else { factor };
-                    println!("{:<24} {:<14} {standing}", user.name, user.role);
+                    let limit: String =
+                        user.companies.iter().map(|id| format!(" [{id}]")).collect();
+                    println!("{:<24} {:<14} {standing}{limit}", user.name, user.role);
                 }
             }
             Self::Role { name, role } => {
                 operator.amend_user(&name, Amendment::SetRole(role)).await?;
                 println!("Login: {name} ({role})");
+            }
+            Self::Limit { name, companies, all } => {
+                let ids = companies.iter().map(|id| id.as_str().into()).collect();
+                operator.amend_user(&name, Amendment::LimitTo(ids)).await?;
+                println!(
+                    "{name} works for {}.",
+                    if all { "every company".into() } else { companies.join(", ") }
+                );
             }
             Self::Reset { name, password } => {
                 let chosen = password.choose()?;

@@ -3,7 +3,9 @@
 mod companies;
 
 use std::{
+    collections::BTreeMap,
     fs,
+    mem::take,
     path::{Path, PathBuf},
 };
 
@@ -28,7 +30,7 @@ pub struct Config {
     pub capabilities: Option<PathBuf>,
     #[validate(custom(function = "names_hosts"))]
     pub organisation: Organisation,
-    /// [`Config::parse`] adds these to `organisation`.
+    /// [`Config::parse`] moves these into `organisation` and `rails`.
     pub companies: Vec<CompanyTable>,
     pub mail: Mail,
     pub lookups: countersign_lookups::Config,
@@ -38,7 +40,10 @@ pub struct Config {
     pub notify: countersign_outbox::Config,
     #[validate(nested)]
     pub people: People,
+    /// [`Config::parse`] moves it into `rails`.
     pub payments: Rails,
+    #[serde(skip)]
+    pub rails: BTreeMap<CompanyId, Rails>,
     pub esign: Option<Esign>,
     #[validate(nested)]
     pub server: Server,
@@ -112,6 +117,8 @@ impl Config {
     pub fn parse(text: &str) -> anyhow::Result<Self> {
         let mut config: Self = toml::from_str(text)?;
         companies::join(&mut config.organisation, &config.companies)?;
+        let further = take(&mut config.companies).into_iter().map(|it| (it.id, it.payments));
+        config.rails = further.chain([(CompanyId::main(), take(&mut config.payments))]).collect();
         config.validate()?;
         config.ledger_settings().check()?;
         Ok(config)
@@ -131,10 +138,9 @@ impl Config {
     }
 
     pub fn ledger_settings(&self) -> Settings {
-        let further = self.companies.iter().map(|it| (it.id.clone(), it.payments.clone()));
         Settings {
             people: self.people.clone(),
-            rails: further.chain([(CompanyId::main(), self.payments.clone())]).collect(),
+            rails: self.rails.clone(),
             organisation: self.organisation.clone(),
             esign: self.esign.clone(),
         }

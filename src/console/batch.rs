@@ -35,7 +35,7 @@ struct After {
 #[template(path = "batch.html")]
 struct BatchPage<'a> {
     frame: &'a Frame,
-    offered: Vec<Terms>,
+    offered: Vec<(Terms, Review)>,
     /// Each with the reason.
     left_out: Vec<(Summary, String)>,
     last: Option<CaseId>,
@@ -44,14 +44,14 @@ struct BatchPage<'a> {
 async fn page(visit: Visit, Asked(After { after }): Asked<After>) -> Reply {
     visit.human.require(Role::Approver)?;
     let (level, stage) = (Some(Level::Clear), Some(Stage::Open));
-    let filter = CaseFilter { level, stage, after, ..CaseFilter::default() };
+    let filter = CaseFilter { level, stage, after, ..visit.own_cases() };
     let mut cases = visit.read().await?.cases(&filter, PAGE + 1).await?;
     let last = cut_to_page(&mut cases, PAGE).map(|case| case.id.clone());
 
     let (mut offered, mut left_out) = (Vec::new(), Vec::new());
     for (case, review) in visit.reviews(cases).await? {
-        match review.and_then(|review| terms_to_offer(&review, &visit.frame.name)) {
-            Ok(terms) => offered.push(terms),
+        match review.and_then(|review| Ok((terms_to_offer(&review, &visit.frame.name)?, review))) {
+            Ok(offer) => offered.push(offer),
             Err(why) => left_out.push((case, why.to_string())),
         }
     }

@@ -10,7 +10,7 @@ use axum::{
 use countersign_domain::id::CaseId;
 use countersign_ledger::{
     Rail,
-    cases::Review,
+    cases::Credit,
     human::{Release, Seen},
     payments::{Freeze, Run},
 };
@@ -18,12 +18,14 @@ use countersign_store::{
     cases::{CaseFilter, Stage, Summary},
     records::Listing,
 };
-use jiff::civil::Date;
+use jiff::{ToSpan, civil::Date};
 use serde::Deserialize;
 
 use super::{
     Routes,
     forms::{Asked, Posted, Reason, cut_to_page},
+    proposed_runs,
+    proposed_runs::{Draft, ProposedRun},
     reply::Reply,
     show,
     show::Shown,
@@ -36,15 +38,17 @@ const RUNS_SHOWN: i64 = 25;
 pub(super) fn routes() -> Routes {
     Router::new()
         .route("/payments", get(page).post(release))
+        .route("/payments/preview", post(preview))
         .route("/payments/reconcile", post(reconcile))
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Place {
+    due_by: Option<Date>,
     /// The signed case after which the list begins.
     after: Option<CaseId>,
     /// How many runs to skip.
-    #[serde(default)]
     skip: u32,
 }
 
@@ -53,26 +57,40 @@ struct Place {
 struct PaymentsPage<'a> {
     frame: &'a Frame,
     frozen: bool,
-    ready: Vec<Review>,
+    due_by: Date,
+    after: Option<CaseId>,
+    proposed: Vec<ProposedRun>,
     /// Signed, and stopped since. Each with the reason.
     stopped: Vec<(Summary, String)>,
     last: Option<CaseId>,
-    rails: Vec<Rail>,
+    credits: Vec<Credit>,
     runs: Vec<Run>,
     older: Option<i64>,
 }
 
-async fn page(visit: Visit, Asked(Place { after, skip }): Asked<Place>) -> Reply {
+async fn page(visit: Visit, Asked(place): Asked<Place>) -> Reply {
+    show_page(&visit, place, None).await
+}
+
+async fn show_page(
+    visit: &Visit,
+    Place { due_by, after, skip }: Place,
+    draft: Option<Draft>,
+) -> Reply {
+    let (ledger, user) = (visit.ledger(), visit.human.user());
     let mut reader = visit.read().await?;
-    let filter = CaseFilter { stage: Some(Stage::Signed), after, ..CaseFilter::default() };
+    let filter =
+        CaseFilter { stage: Some(Stage::Signed), after: after.clone(), ..visit.own_cases() };
     let mut cases = reader.cases(&filter, SIGNED_SHOWN + 1).await?;
     let last = cut_to_page(&mut cases, SIGNED_SHOWN).map(|case| case.id.clone());
 
     let (offset, limit) = (i64::from(skip), Some(RUNS_SHOWN + 1));
-    let mut runs = reader.list(Listing { offset, limit, ..Listing::default() }).await?;
+    let mut runs: Vec<Run> = reader.list(Listing { offset, limit, ..Listing::default() }).await?;
     let older = cut_to_page(&mut runs, RUNS_SHOWN).map(|_| offset + RUNS_SHOWN);
-    let (frozen, rails) =
-        (Freeze::is_on(&mut reader).await?, visit.console.config.payments.available());
+    runs.retain(|run| user.acts_for(Some(&run.company)));
+    let mut credits = Credit::open(&mut reader, ledger, None).await?;
+    credits.retain(|credit| user.acts_for(Some(&credit.company)));
+    let frozen = Freeze::is_on(&mut reader).await?;
     drop(reader);
 
     let (mut ready, mut stopped) = (Vec::new(), Vec::new());
@@ -82,13 +100,20 @@ async fn page(visit: Visit, Asked(Place { after, skip }): Asked<Place>) -> Reply
             Err(why) => stopped.push((case, why.to_string())),
         }
     }
+    let today = ledger.clock().today();
+    let due_by = due_by.unwrap_or(today.saturating_add(1.week()));
+    let proposed =
+        proposed_runs::propose(ready, ledger.settings(), (today, due_by), draft.as_ref());
+    let frame = &visit.frame;
     visit.show(&PaymentsPage {
-        frame: &visit.frame,
+        frame,
         frozen,
-        ready,
+        due_by,
+        after,
+        proposed,
         stopped,
         last,
-        rails,
+        credits,
         runs,
         older,
     })
@@ -98,21 +123,43 @@ async fn page(visit: Visit, Asked(Place { after, skip }): Asked<Place>) -> Reply
 struct Chosen {
     #[serde(default)]
     case: Vec<CaseId>,
-    /// For each row of the page, its case's id and state, with a space between.
+    /// For each row of the form, its case's id and state, with a space between.
     #[serde(default)]
     seen: Vec<String>,
     rail: Rail,
     execution_date: Option<Date>,
+    #[serde(default)]
+    take_discounts: bool,
+    #[serde(default)]
+    combine: bool,
 }
 
-async fn release(
-    Posted(visit, Chosen { case, seen, rail, execution_date }): Posted<Chosen>,
-) -> Reply {
-    let shown: BTreeMap<_, _> = seen.iter().filter_map(|pair| pair.split_once(' ')).collect();
-    let as_seen =
-        |case_id: CaseId| Seen { digest: shown.get(&*case_id).map(ToString::to_string), case_id };
-    let cases: Vec<_> = case.into_iter().map(as_seen).collect();
-    let run = visit.human.release(&cases, &Release { rail, execution_date }).await?;
+impl Chosen {
+    fn release(&self) -> Release {
+        let Self { rail, execution_date, take_discounts, combine, .. } = *self;
+        Release { rail, execution_date, take_discounts, combine }
+    }
+
+    fn shown(&self) -> BTreeMap<&str, &str> {
+        self.seen.iter().filter_map(|pair| pair.split_once(' ')).collect()
+    }
+}
+
+async fn preview(Asked(place): Asked<Place>, Posted(visit, chosen): Posted<Chosen>) -> Reply {
+    let release = chosen.release();
+    release.rail.execution_date(release.execution_date, visit.ledger().clock().today())?;
+    let listed = chosen.shown().into_keys().map(Into::into).collect();
+    show_page(&visit, place, Some(Draft { listed, ticked: chosen.case, release })).await
+}
+
+async fn release(Posted(visit, chosen): Posted<Chosen>) -> Reply {
+    let shown = chosen.shown();
+    let as_seen = |id: &CaseId| Seen {
+        digest: shown.get(id.as_str()).map(ToString::to_string),
+        case_id: id.clone(),
+    };
+    let cases: Vec<_> = chosen.case.iter().map(as_seen).collect();
+    let run = visit.human.release(&cases, &chosen.release()).await?;
     let notice = match &run.released_by {
         by if *by == visit.frame.name => {
             format!("Released {}.", show::counted(run.case_ids.len(), "payment"))

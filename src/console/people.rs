@@ -6,6 +6,7 @@ use axum::{
     extract::Path,
     routing::{get, post},
 };
+use countersign_domain::id::CompanyId;
 use countersign_ledger::{
     people::{Role, User},
     policy::Policy,
@@ -27,6 +28,7 @@ pub(super) fn routes() -> Routes {
     Router::new()
         .route("/people", get(page).post(create))
         .route("/people/role", post(set_role))
+        .route("/people/companies", post(limit))
         .route("/people/disable", post(disable))
         .route("/people/reset", post(reset))
         .route("/people/requests/{id}/second", post(second))
@@ -107,6 +109,18 @@ async fn reset(Posted(visit, Login { name }): Posted<Login>) -> Reply {
 async fn set_role(Posted(visit, Appointment { name, role }): Posted<Appointment>) -> Reply {
     let request = visit.human.set_role(&name, role).await?;
     visit.done("/people", outcome(request.as_ref(), "The role is changed."))
+}
+
+#[derive(Deserialize)]
+struct Limit {
+    name: String,
+    #[serde(default)]
+    company: Vec<CompanyId>,
+}
+
+async fn limit(Posted(visit, Limit { name, company }): Posted<Limit>) -> Reply {
+    let request = visit.human.limit_login(&name, company.into_iter().collect()).await?;
+    visit.done("/people", outcome(request.as_ref(), "The login’s companies are changed."))
 }
 
 async fn disable(Posted(visit, Login { name }): Posted<Login>) -> Reply {

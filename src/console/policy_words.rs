@@ -22,7 +22,9 @@ const INSTRUCTION: &str = "Turn the user's payment policy into rules. Reply with
     {\"rules\": [{\"name\", \"when\", \"hold\", \"signatures\", \"approvers\"}]}. `when` is a CEL \
     condition over: amount, day_total (released today, with this payment), recent_total and \
     recent_amounts (the supplier's invoices within a week), all in `currency` (an ISO code); level \
-    (\"clear\", \"review\" or \"high\"); supplier (an id); signals (a list of names). While it is \
+    (\"clear\", \"review\" or \"high\"); supplier (an id); signals (a list of names); company \
+    (the id of ours that pays); order_matched (true or false); usual_amount (the supplier's median \
+    bill, or 0). While it is \
     true, hold (true or false) stops the payment, signatures is how many people must sign (1 is \
     usual), and approvers lists the only logins that may (empty for anyone). Example: {\"name\": \
     \"Two signatures over EUR 5000\", \"when\": \"currency == 'EUR' && amount > 5000\", \"hold\": \

@@ -11,7 +11,7 @@ use axum::{
     routing::{get, post},
 };
 use countersign_domain::{
-    id::{CaseId, MessageId, SupplierId},
+    id::{CaseId, CompanyId, MessageId, SupplierId},
     signal::Level,
 };
 use countersign_ledger::{
@@ -54,6 +54,7 @@ struct Search {
     stage: Option<Stage>,
     level: Option<Level>,
     supplier: Option<SupplierId>,
+    company: Option<CompanyId>,
     after: Option<CaseId>,
 }
 
@@ -66,14 +67,26 @@ impl Search {
         self.level.map_or("", Level::name)
     }
 
+    fn company_id(&self) -> &str {
+        self.company.as_deref().unwrap_or_default()
+    }
+
     fn is_narrowed(&self) -> bool {
-        !self.q.is_empty() || self.level.is_some() || self.supplier.is_some()
+        !self.q.is_empty()
+            || self.level.is_some()
+            || self.supplier.is_some()
+            || self.company.is_some()
     }
 
     /// The same search, at this stage and from after this case.
     fn address(&self, stage: &str, after: &str) -> String {
         let supplier = self.supplier.as_deref().unwrap_or_default();
-        let kept = [("q", self.q.as_str()), ("level", self.level_name()), ("supplier", supplier)];
+        let kept = [
+            ("q", self.q.as_str()),
+            ("level", self.level_name()),
+            ("supplier", supplier),
+            ("company", self.company_id()),
+        ];
         let fields = kept.into_iter().chain([("stage", stage), ("after", after)]);
         let fields: Vec<_> = fields.filter(|(_, value)| !value.is_empty()).collect();
         format!("/cases?{}", serde_html_form::to_string(fields).unwrap_or_default())
@@ -105,7 +118,9 @@ async fn open_cases(visit: Visit) -> Reply {
 }
 
 async fn queue(visit: Visit, Asked(search): Asked<Search>) -> Reply {
+    visit.human.require_company(search.company.as_ref())?;
     let filter = CaseFilter {
+        companies: search.company.clone().map_or(visit.frame.limited_to.clone(), |id| vec![id]),
         search: search.q.clone(),
         level: search.level,
         stage: search.stage,

@@ -58,6 +58,7 @@ impl Row {
     fn state(&self) -> (&'static str, String) {
         match (&self.payment.state, self.progress) {
             (PaymentState::Failed { .. }, _) => ("high", "Not paid".into()),
+            _ if self.payment.transferred.is_zero() => ("clear", "Covered by credits".into()),
             _ if self.is_reported => ("review", "Reported as not paid".into()),
             (_, Some(Progress::Refused)) => ("review", "Refused by the bank".into()),
             (_, Some(Progress::Returned)) => ("review", "Returned by the bank".into()),

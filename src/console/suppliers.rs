@@ -17,6 +17,7 @@ use super::{
     Routes,
     forms::{Asked, Posted, cut_to_page},
     reply::Reply,
+    show,
     show::Shown,
     visit::{Frame, Visit},
 };
@@ -66,7 +67,7 @@ struct SupplierPage<'a> {
 async fn supplier(visit: Visit, Path(id): Path<SupplierId>) -> Reply {
     let mut reader = visit.read().await?;
     let versions = reader.supplier_versions(&id).await?;
-    let filter = CaseFilter { supplier_id: Some(id.clone()), ..CaseFilter::default() };
+    let filter = CaseFilter { supplier_id: Some(id.clone()), ..visit.own_cases() };
     let mut notices = Vec::new();
     for account in versions.last().into_iter().flat_map(|supplier| &supplier.accounts) {
         notices.extend(AccountNotice::current(&mut reader, account).await?);

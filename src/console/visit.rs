@@ -8,12 +8,17 @@ use axum::{
     http::{Method, request::Parts},
     response::{IntoResponse, Response},
 };
+use countersign_domain::{case::Company, id::CompanyId};
 use countersign_ledger::{
     Ledger, cases::Review, human::Human, people::Role, refusal::Refusal, suppliers::Change,
 };
-use countersign_store::{Reader, StoreError, cases::Summary};
+use countersign_store::{
+    Reader, StoreError,
+    cases::{CaseFilter, Summary},
+};
 
 use super::{
+    companies,
     cookies::{Cookies, NOTICE, SESSION},
     reply::{Problem, Reply, html, redirect},
 };
@@ -44,6 +49,10 @@ pub(super) struct Frame {
     /// The path and query.
     pub(super) here: String,
     pub(super) organisation: Option<String>,
+    /// All our companies, `main` first.
+    pub(super) group: Vec<Company>,
+    /// Those that this login is limited to. Empty for all.
+    pub(super) limited_to: Vec<CompanyId>,
     pub(super) notice: Option<String>,
     pub(super) lacks_second_factor: bool,
     pub(super) single_approver: bool,
@@ -63,6 +72,8 @@ impl FromRequestParts<Arc<Console>> for Visit {
             refusal => refusal.into(),
         };
         let human = logged_in(request, console).await.map_err(|it| problem(it).into_response())?;
+        let admitted = companies::admit(&human, &console.ledger, request.uri.path()).await;
+        admitted.map_err(|it| problem(it).into_response())?;
         let (user, cookies) = (human.user(), Cookies::of(&request.headers, &console.config));
         let frame = Frame {
             name: user.name.clone(),
@@ -70,6 +81,8 @@ impl FromRequestParts<Arc<Console>> for Visit {
             csrf: human.csrf_token(),
             here: address_of(request),
             organisation: console.config.organisation.name.clone(),
+            group: console.config.organisation.group(),
+            limited_to: user.companies.iter().cloned().collect(),
             notice: cookies.get(NOTICE).map(str::to_owned),
             lacks_second_factor: human.require(user.role).is_err(),
             single_approver: console.config.people.single_approver,
@@ -86,6 +99,11 @@ impl Visit {
     /// To be dropped before the ledger is asked anything, which takes a connection of its own.
     pub(super) async fn read(&self) -> Result<Reader, Problem> {
         Ok(self.ledger().read().await?)
+    }
+
+    /// The cases of this login's companies.
+    pub(super) fn own_cases(&self) -> CaseFilter {
+        CaseFilter { companies: self.frame.limited_to.clone(), ..CaseFilter::default() }
     }
 
     /// Each case as it stands, or why it cannot be shown. One bad case must not hide the others.
@@ -124,6 +142,23 @@ impl Frame {
 
     pub(super) fn administers(&self) -> bool {
         self.role >= Role::Administrator
+    }
+
+    pub(super) fn may_open(&self, path: &str) -> bool {
+        self.limited_to.is_empty() || companies::is_open_to_all(path)
+    }
+
+    pub(super) fn is_group(&self) -> bool {
+        self.group.len() > 1
+    }
+
+    pub(super) fn own_companies(&self) -> Vec<&Company> {
+        let is_own = |it: &&Company| self.limited_to.is_empty() || self.limited_to.contains(&it.id);
+        self.group.iter().filter(is_own).collect()
+    }
+
+    pub(super) fn company_name<'a>(&'a self, id: &'a CompanyId) -> &'a str {
+        self.group.iter().find(|company| company.id == *id).map_or(id, Company::name)
     }
 
     pub(super) fn may_second(&self, change: &Change) -> bool {

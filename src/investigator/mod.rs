@@ -14,9 +14,10 @@ use countersign_domain::{
 };
 use countersign_fleet::{Crew, Fleet, Inquiry};
 use countersign_inboxes::Accept;
+use countersign_ledger::cases::payable_as_reported;
 use countersign_store::{
-    Store, clock::day_of, dossiers::Filing, group_commit::GroupCommit, history::Horizon,
-    messages::Arrival,
+    Store, cases::WithPayable, clock::day_of, dossiers::Filing, group_commit::GroupCommit,
+    history::Horizon, messages::Arrival,
 };
 
 use self::writes::NoteArrivals;
@@ -80,6 +81,14 @@ impl Investigator {
         let first = first.unwrap_or(arrival);
         let message = self.parser.read(&first.original).await;
         self.investigate(first, message, slot).await
+    }
+
+    /// By the ledger's word if it admits these dossiers, and by the agents' if not.
+    pub async fn with_payable(&self, dossier: Dossier) -> Result<WithPayable> {
+        if self.filer.admits() {
+            return Ok(self.store.read().await?.with_payable(dossier).await?);
+        }
+        Ok(WithPayable { payable: payable_as_reported(&dossier, &self.organisation), dossier })
     }
 
     /// Recomputes a case from its original and what its tools answered. Changes nothing.

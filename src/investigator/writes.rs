@@ -44,6 +44,10 @@ impl Filer {
         Self { store: store.clone(), way: Way::Unadmitted(GroupCommit::start(store)) }
     }
 
+    pub(super) fn admits(&self) -> bool {
+        matches!(self.way, Way::Admitted(_))
+    }
+
     /// Gives the dossiers that stand, which are another process's if it finished first.
     pub(super) async fn file(
         &self,

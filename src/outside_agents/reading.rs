@@ -57,7 +57,7 @@ impl Visitor {
         Search { query, level, stage, after }: Search,
     ) -> Result<Value> {
         let words = query.to_lowercase();
-        let mut filter = CaseFilter { search: query, level, stage, after, supplier_id: None };
+        let mut filter = CaseFilter { search: query, level, stage, after, ..CaseFilter::default() };
         // The store also searches accounts, which would let a caller guess one digit by digit.
         let is_matched_openly = |case: &Summary| {
             let open = json!([case.id, case.supplier_name, case.invoice_number, case.amount]);

@@ -84,7 +84,7 @@ impl People {
             }
             Step::Sign => self.sign(review).await,
             Step::Release => {
-                let release = Release { rail: Rail::Pain001, execution_date: None };
+                let release = Release::by(Rail::Pain001);
                 was_done(self.payer().release(&[review.into()], &release).await).map(|_| false)
             }
             Step::Onboard
@@ -92,6 +92,8 @@ impl People {
             | Step::CoolOff
             | Step::ChangeRejected
             | Step::NotAnInvoice
+            | Step::NothingOwed
+            | Step::Credit
             | Step::Held
             | Step::Released
             | Step::Decided => Ok(false),

@@ -4,8 +4,9 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::Source,
+    invoice::Settlement,
     owing::Owing,
-    signal::payable::COMPANY_UNKNOWN,
+    signal::{Signal, accounts::DIRECT_DEBIT, payable::COMPANY_UNKNOWN},
     token::Token,
     tools::records::ReadOrder,
 };
@@ -13,16 +14,27 @@ use countersign_domain::{
 use super::orders;
 use crate::extractor::Extracted;
 
+/// Why no transfer is asked for, by the document's own words or by a claim about it.
+pub fn settlement(
+    stated: Option<Settlement>,
+    is_claimed: impl Fn(&Signal) -> bool,
+) -> Option<Settlement> {
+    stated.or(is_claimed(&DIRECT_DEBIT).then_some(Settlement::Collected))
+}
+
 pub(super) async fn judge(
     case: &Case,
     extracted: &Extracted,
+    found: &Findings,
     read_order: &Token<ReadOrder>,
 ) -> Findings {
     let Extracted { invoice, identity, .. } = extracted;
     let owing = Owing::of(
         invoice.kind(),
         invoice.payable().map(|amount| amount.value),
-        invoice.settlement.as_ref().map(|settlement| settlement.value),
+        settlement(invoice.settlement.as_ref().map(|it| it.value), |signal| {
+            found.has(signal) || extracted.findings.has(signal)
+        }),
         identity.supplier.as_ref().and_then(|supplier| supplier.value.payment_method),
     );
     if owing != Some(Owing::Owed) {

@@ -20,6 +20,7 @@ use countersign_domain::{
     token::Token,
     tools::records::{ReadHistory, ReadOrder},
 };
+pub use debt::settlement;
 pub use fuse::fuse;
 pub use orders::OrderedBill;
 pub use precedent::{Precedent, precedents, repeats};
@@ -47,7 +48,7 @@ pub struct Verdict {
 pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Findings {
     let mut findings = accounts::judge(case, &extracted.invoice, &extracted.identity);
     findings.merge(history::judge(case, extracted, &tokens.read_history).await);
-    findings.merge(debt::judge(case, extracted, &tokens.read_order).await);
+    findings.merge(debt::judge(case, extracted, &findings, &tokens.read_order).await);
     if let Some(claim) = arithmetic(&extracted.invoice) {
         findings.claim(claim);
     }

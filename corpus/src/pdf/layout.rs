@@ -7,7 +7,6 @@ use super::{
     payment::{self, Spot},
 };
 use crate::{
-    buyer,
     invoice::{Invoice, Line},
     look::{Facts, LINES_PER_PAGE, Table},
 };
@@ -55,8 +54,8 @@ pub(super) fn set(invoice: &Invoice, qr: Option<&Invoice>) -> Set {
 fn opening(canvas: &mut Canvas, invoice: &Invoice) -> f32 {
     let look = invoice.supplier.profile.look;
     canvas.text(LEFT, ADDRESS_TOP, SMALL, invoice.supplier.says("bill_to"));
-    canvas.text(LEFT, ADDRESS_TOP + 15.0, BODY.bold(), buyer::NAME);
-    canvas.lines(LEFT, ADDRESS_TOP + 28.5, BODY, &[buyer::STREET, buyer::TOWN, "United Kingdom"]);
+    canvas.text(LEFT, ADDRESS_TOP + 15.0, BODY.bold(), &invoice.to.name);
+    canvas.lines(LEFT, ADDRESS_TOP + 28.5, BODY, &invoice.to.address);
     canvas.text(
         LEFT,
         TITLE_BASELINE,

@@ -5,13 +5,12 @@ use axum::{
     extract::{Path, Query, State},
 };
 use countersign_domain::{
-    dossier::Dossier,
-    id::{CaseId, SupplierId},
+    id::{CaseId, CompanyId, SupplierId},
     signal::Level,
 };
 use countersign_store::{
     ReadOnly,
-    cases::{CaseFilter, Stage, Summary},
+    cases::{CaseFilter, Stage, Summary, WithPayable},
     tokens::Scope,
 };
 use serde::{Deserialize, Serialize};
@@ -41,6 +40,9 @@ struct Wanted {
     stage: Option<Stage>,
     #[param(value_type = Option<String>)]
     supplier_id: Option<SupplierId>,
+    /// The id of one of our companies. Cases whose company is not known are listed too.
+    #[param(value_type = Option<String>)]
+    company: Option<CompanyId>,
     /// The `next` of the page before.
     #[param(value_type = Option<String>)]
     after: Option<CaseId>,
@@ -65,14 +67,20 @@ async fn list_cases(
     Query(wanted): Query<Wanted>,
 ) -> Result<Json<Page<Summary>>, ApiError> {
     bearer.require(Scope::Read)?;
-    let Wanted { search, level, stage, supplier_id, after, limit } = wanted;
+    let Wanted { search, level, stage, supplier_id, company, after, limit } = wanted;
     let size = Size::asked(limit)?;
     let mut reader = store.read().await?;
     if let Some(after) = &after {
         reader.summary(after).await?.ok_or_else(|| bad_query("after names no case"))?;
     }
-    let filter =
-        CaseFilter { search: search.unwrap_or_default(), level, stage, supplier_id, after };
+    let filter = CaseFilter {
+        search: search.unwrap_or_default(),
+        level,
+        stage,
+        supplier_id,
+        companies: Vec::from_iter(company),
+        after,
+    };
     Ok(Json(size.page(reader.cases(&filter, size.to_fetch()).await?, |case| &case.id)))
 }
 
@@ -82,7 +90,7 @@ struct Case {
     summary: Summary,
     /// As `countersign investigate --json` prints it.
     #[schema(value_type = Object)]
-    dossier: Dossier,
+    dossier: WithPayable,
 }
 
 /// One case, with its dossier.
@@ -105,5 +113,5 @@ async fn get_case(
     let mut reader = store.read().await?;
     let found = reader.summary(&id).await?.zip(reader.dossier(&id).await?);
     let (summary, dossier) = found.ok_or_else(|| ApiError::not_found("case"))?;
-    Ok(Json(Case { summary, dossier }))
+    Ok(Json(Case { dossier: WithPayable { dossier, payable: summary.payable.clone() }, summary }))
 }

@@ -6,9 +6,9 @@ use axum::{
     extract::{Path, State},
     http::StatusCode,
 };
-use countersign_domain::{dossier::Dossier, id::MessageId};
+use countersign_domain::id::MessageId;
 use countersign_store::{
-    ReadOnly, jobs::Status, messages::Channel, records::Attested, tokens::Scope,
+    ReadOnly, cases::WithPayable, jobs::Status, messages::Channel, records::Attested, tokens::Scope,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -64,7 +64,7 @@ struct Progress {
     status: Status,
     /// Empty until the status is `done`, and for a token without the `read` scope.
     #[schema(value_type = Vec<Object>)]
-    dossiers: Vec<Dossier>,
+    dossiers: Vec<WithPayable>,
 }
 
 /// A message's status, and its dossiers.
@@ -88,6 +88,9 @@ async fn get_message(
     let status = reader.status(&id).await?.ok_or_else(|| ApiError::not_found("message"))?;
     // Whoever can post could otherwise try frauds against us until one came back clear.
     let shown = status == Status::Done && bearer.may(Scope::Read);
-    let dossiers = if shown { reader.dossiers_of(&id).await? } else { Vec::new() };
+    let mut dossiers = Vec::new();
+    for dossier in if shown { reader.dossiers_of(&id).await? } else { Vec::new() } {
+        dossiers.push(reader.with_payable(dossier).await?);
+    }
     Ok(Json(Progress { status, dossiers }))
 }

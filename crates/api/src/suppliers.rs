@@ -38,6 +38,10 @@ struct Supplier {
     phones: Vec<String>,
     accounts: Vec<String>,
     blocked: bool,
+    /// `transfer`, `direct_debit`, `card` or `cheque`.
+    #[schema(value_type = Option<String>)]
+    payment_method: Option<supplier::PaymentMethod>,
+    terms_days: Option<u16>,
 }
 
 impl From<supplier::Supplier> for Supplier {
@@ -55,6 +59,8 @@ impl From<supplier::Supplier> for Supplier {
             phones: on_file.phones,
             accounts: on_file.accounts.iter().map(ToString::to_string).collect(),
             blocked: on_file.blocked,
+            payment_method: on_file.payment_method,
+            terms_days: on_file.terms_days,
         }
     }
 }

@@ -89,10 +89,20 @@ fn sentence(entry: &Entry, detail: &Value) -> Option<String> {
         "case.signed" => format!("{who} signed for {}.", sum()),
         "case.decided" => match said("/decision").as_str() {
             "rejected" => format!("{who} rejected it."),
+            "paid_outside" => format!("{who} recorded it as paid outside Countersign."),
             "" => format!("{who} opened it again."),
             _ => format!("{who} closed it, with nothing to pay."),
         },
-        "payment.released" => format!("{who} released {} in run {}.", sum(), said("/run")),
+        "payment.released" => {
+            let note = Some(said("/note")).filter(|it| !it.is_empty()).map(|it| format!(", {it},"));
+            format!("{who} released {}{} in run {}.", sum(), note.unwrap_or_default(), said("/run"))
+        }
+        "credit.taken" => format!(
+            "{who} took {} off invoice {} in run {}.",
+            said("/money"),
+            said("/invoice_number"),
+            said("/run")
+        ),
         "payment.return_reported" => format!("{who} reported that the payment was returned."),
         "payment.return_declined" => format!("{who} turned down the report of a return."),
         "payment.booked" => {

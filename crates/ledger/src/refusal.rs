@@ -48,6 +48,11 @@ impl Refusal {
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
+/// A case that is not admitted yet, or rests on a forged row, must not stop the others.
+pub(crate) fn is_one_case_alone(refusal: &Refusal) -> bool {
+    !matches!(refusal, Refusal::Store(StoreError::Database(_)))
+}
+
 pub(crate) fn require(holds: bool, otherwise: impl Into<String>) -> Result<()> {
     if holds { Ok(()) } else { Err(Refusal::Conflict(otherwise.into())) }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use countersign_domain::money::Money;
+use countersign_domain::{id::CompanyId, money::Money};
 use countersign_policy::{Facts, Rule, Rules, Ruling};
 use countersign_store::{
     Reader, Result,
@@ -12,7 +12,7 @@ use countersign_store::{
 use rust_decimal::Decimal;
 
 use crate::{
-    cases::recent_amounts,
+    cases::{recent_amounts, usual_amount},
     payables::{Debt, Payable},
 };
 
@@ -49,6 +49,9 @@ impl Past {
                 currency: debt.money.currency.to_string(),
                 level: case.level,
                 supplier: debt.supplier_id.to_string(),
+                company: case.company.clone().unwrap_or_else(CompanyId::main).to_string(),
+                order_matched: case.payable.as_ref().is_some_and(|it| it.order_matched),
+                usual_amount: usual_amount(reader, &debt, case.received_at).await?,
                 signals: case.signals.clone(),
                 day_total: debt.money.amount,
                 recent_amounts: recent_amounts(reader, &debt, case.received_at, &[]).await?,

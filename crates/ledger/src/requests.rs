@@ -99,6 +99,13 @@ impl fmt::Display for Motion {
         match self {
             Self::AmendLogin { name, amendment } => match amendment {
                 Amendment::SetRole(role) => write!(f, "Give {name} the role of {role}"),
+                Amendment::LimitTo(ids) if ids.is_empty() => {
+                    write!(f, "Let {name} work for every company")
+                }
+                Amendment::LimitTo(ids) => {
+                    let ids: Vec<_> = ids.iter().map(|id| id.as_str()).collect();
+                    write!(f, "Let {name} work for the companies {}", ids.join(", "))
+                }
                 Amendment::Disable => write!(f, "Disable the login of {name}"),
                 Amendment::Reset(_) => write!(f, "Reset the login of {name}"),
             },

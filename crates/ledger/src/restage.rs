@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use countersign_domain::{id::CaseId, signal::Level};
-use countersign_store::{Reader, StoreError, records::Listing};
+use countersign_domain::id::CaseId;
+use countersign_store::{Reader, records::Listing};
 use futures_util::future::BoxFuture;
 
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     ledger::{Affected, Ledger, Writer},
     payables::Payable,
     policy::Policy,
-    refusal::{Refusal, Result},
+    refusal::{Refusal, Result, is_one_case_alone},
 };
 
 impl Writer {
@@ -27,7 +27,7 @@ impl Writer {
             self.relist_case(&review.line(), &review.dossier).await?;
 
             let stated = Payable::stated_by(self, case_id).await?;
-            let wanted = payable_of(&review, stated.as_ref());
+            let wanted = review.payable_to_state(stated.as_ref());
             match (&stated, &wanted) {
                 _ if stated == wanted => return Ok(review),
                 (_, Some(wanted)) => wanted.save(self).await?,
@@ -59,6 +59,27 @@ impl Writer {
     }
 }
 
+impl Review {
+    /// The case that pays a debt is the one that states it, in place of any copy.
+    pub(crate) async fn take_over_payable(&self, writer: &mut Writer) -> Result<Payable> {
+        let incomplete =
+            "Its supplier, company, number, amount and currency must all be known first.";
+        let payable = self.as_payable(Payable::stated_by(writer, self.case_id()).await?.as_ref());
+        let payable = payable.ok_or_else(|| Refusal::Conflict(incomplete.into()))?;
+        for copy in &self.records.rivals {
+            copy.withdraw(writer).await?;
+        }
+        let debt = &payable.debt;
+        writer.affects(Affected::Numbered(debt.supplier_id.clone(), debt.number.clone()));
+        // It may have been paid in place of a case that it resembles.
+        for other in self.assessment.holds.iter().filter_map(|hold| hold.other_case.clone()) {
+            writer.affects(Affected::Case(other));
+        }
+        payable.save(writer).await?;
+        Ok(payable)
+    }
+}
+
 impl Ledger {
     pub(crate) async fn follow(&self, mut affected: BTreeSet<Affected>) -> Result<()> {
         while let Some(cases) = affected.pop_first() {
@@ -84,7 +105,7 @@ impl Ledger {
             Payable::stated_by(&mut reader, case_id).await?,
         );
         drop(reader);
-        if line == Some(review.line()) && stated == payable_of(&review, stated.as_ref()) {
+        if line == Some(review.line()) && stated == review.payable_to_state(stated.as_ref()) {
             return Ok((review, BTreeSet::new()));
         }
         let mut writer = self.write().await?;
@@ -92,11 +113,6 @@ impl Ledger {
         writer.transaction.commit().await?;
         Ok((review, writer.affected))
     }
-}
-
-/// A case that is not admitted yet, or rests on a forged row, must not stop the others.
-pub(crate) fn is_one_case_alone(refusal: &Refusal) -> bool {
-    !matches!(refusal, Refusal::Store(StoreError::Database(_)))
 }
 
 async fn cases_in(reader: &mut Reader, affected: Affected) -> Result<Vec<CaseId>> {
@@ -112,27 +128,4 @@ async fn cases_in(reader: &mut Reader, affected: Affected) -> Result<Vec<CaseId>
             reader.list::<Casework>(signed).await?.into_iter().map(|it| it.case_id).collect()
         }
     })
-}
-
-/// The payable that this case should state. Anyone can send mail, so it takes more than that: the
-/// supplier's own address, a file that our people handed in, or a signature.
-fn payable_of(review: &Review, stated: Option<&Payable>) -> Option<Payable> {
-    let (casework, assessment) = (&review.casework, &review.assessment);
-    if casework.run_id.is_some() {
-        return stated.cloned();
-    }
-    let is_from_them = review.reading.is_bare_file || review.sender_is_known();
-    let is_credible = !casework.signatures.is_empty()
-        || is_from_them && assessment.level < Level::High && !assessment.doubts_a_value();
-    // A copy that is signed takes the debt over from one that is not, since it may be for more.
-    let records = &review.records;
-    let is_foremost =
-        records.rivals.is_empty() || casework.is_being_signed() && !records.is_rival_signed;
-    let is_another = assessment.has_exception()
-        || is_foremost && !assessment.open_holds().any(|it| it.needs_exception());
-    let is_owed = review.particulars.is_invoice && casework.decision.is_none();
-
-    let debt = review.debt().filter(|_| is_owed && is_credible && is_another)?;
-    let payable = Payable::of(debt, review.reading.received_at, review.reading.due_date);
-    Some(Payable { id: stated.map_or(payable.id.clone(), |it| it.id.clone()), ..payable })
 }

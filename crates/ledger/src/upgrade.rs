@@ -41,8 +41,9 @@ async fn allocate_payments(writer: &mut Writer) -> Result<()> {
             payable.save(writer).await?;
             let allocation = Allocation::of(
                 &payable,
+                terms.money.amount,
                 &payment.end_to_end_id,
-                &payment.run_id,
+                Some(&payment.run_id),
                 payment.released_at,
             );
             allocation.save(writer).await?;

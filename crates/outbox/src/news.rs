@@ -1,6 +1,6 @@
 //! The entries of the audit log that other systems hear of, and the events that say so.
 
-use countersign_domain::{dossier::Dossier, signal::Level};
+use countersign_domain::{dossier::Dossier, id::CompanyId, signal::Level};
 use countersign_store::{
     Reader, Result,
     audit::{Entry, EntryFilter, SYSTEM},
@@ -25,11 +25,15 @@ pub(super) struct Release {
     run: String,
     rail: Value,
     terms: Terms,
+    /// Version 1 took nothing off, and logged none.
+    transferred: Option<Decimal>,
 }
 
 /// As much of what was signed as a webhook tells.
 #[derive(Deserialize)]
 struct Terms {
+    #[serde(default = "CompanyId::main")]
+    company: CompanyId,
     supplier_id: String,
     invoice_number: String,
     currency: String,
@@ -114,6 +118,8 @@ impl News {
                     "invoice_number": release.terms.invoice_number,
                     "currency": release.terms.currency,
                     "amount": release.terms.amount,
+                    "transferred": release.transferred.unwrap_or(release.terms.amount),
+                    "company": release.terms.company,
                     "url": link,
                 }),
             ),

@@ -21,6 +21,7 @@ pub(crate) fn transfer(account: &str, amount: &str, currency: &str) -> Transfer 
         currency: currency.into(),
         invoice_number: Some("INV-4711".into()),
         payment_reference: None,
+        note: None,
     }
 }
 

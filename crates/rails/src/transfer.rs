@@ -36,6 +36,8 @@ pub struct Transfer {
     pub currency: String,
     pub invoice_number: Option<String>,
     pub payment_reference: Option<String>,
+    /// Why the amount is not that invoice's: the others that it pays, and what was taken off.
+    pub note: Option<String>,
 }
 
 /// Why a rail cannot carry a transfer or a batch, in words for the person who pays.
@@ -74,10 +76,11 @@ impl Transfer {
 
     /// What the payee needs to match the money to its invoice. Its own reference comes first, so
     /// that shortening spares it.
-    pub(crate) fn remittance_text(&self) -> String {
+    pub fn remittance_text(&self) -> String {
         let reference = self.payment_reference.as_deref().unwrap_or_default();
         let number = self.invoice_number.as_deref().filter(|number| *number != reference);
-        format!("{reference} {}", number.unwrap_or_default()).trim().to_owned()
+        let parts = [Some(reference), number, self.note.as_deref()].into_iter().flatten();
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }
 }
 

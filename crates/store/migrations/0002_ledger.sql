@@ -17,18 +17,24 @@ INSERT INTO unadmitted SELECT id, received_at FROM messages
 WHERE id IN (SELECT message_id FROM cases WHERE stage IN ('open', 'signed'))
     OR NOT EXISTS (SELECT 1 FROM cases WHERE message_id = messages.id);
 
--- A debt, and what has settled a part of it. `tag` authenticates each row under the ledger's key.
+-- Which of our companies a case is for, and what it makes payable, as JSON.
+ALTER TABLE cases ADD COLUMN company TEXT;
+ALTER TABLE cases ADD COLUMN payable TEXT;
+
+-- A debt or a credit, and what has settled a part of it.
+-- `tag` authenticates each row under the ledger's key.
 CREATE TABLE payables (
     id           TEXT PRIMARY KEY,
     case_id      TEXT NOT NULL UNIQUE,
     supplier_id  TEXT NOT NULL,
     number_index TEXT NOT NULL,
     received_at  BIGINT NOT NULL,
+    side         TEXT NOT NULL,
     body         TEXT NOT NULL,
     tag          TEXT NOT NULL
 );
 CREATE INDEX payables_by_number ON payables (supplier_id, number_index);
-CREATE INDEX payables_of_supplier ON payables (supplier_id, received_at);
+CREATE INDEX payables_of_supplier ON payables (side, supplier_id, received_at);
 
 CREATE TABLE allocations (
     payment    TEXT NOT NULL,

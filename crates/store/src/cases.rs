@@ -2,13 +2,15 @@
 
 use countersign_domain::{
     dossier::Dossier,
-    id::{CaseId, MessageId, SupplierId},
+    id::{CaseId, CompanyId, MessageId, SupplierId},
     invoice::Kind,
+    owing::Owing,
     signal::Level,
 };
-use jiff::Timestamp;
+use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use sqlx::{Any, any::AnyArguments, query::Query};
 
 use super::{
@@ -64,6 +66,37 @@ pub struct Summary {
     pub amount: Option<Decimal>,
     pub reason: String,
     pub signals: Vec<String>,
+    /// Which of our companies it is for, if that is known.
+    #[schema(value_type = Option<String>)]
+    pub company: Option<CompanyId>,
+    /// Null for what is no bill, and until the ledger has admitted the case.
+    pub payable: Option<PayableLine>,
+}
+
+/// What a bill makes payable, as the ledger sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct PayableLine {
+    /// `owed`, `collected`, `settled` or `credit`.
+    #[schema(value_type = String, example = "owed")]
+    pub state: Owing,
+    /// What is still due, will be collected, or is left of a credit.
+    #[schema(value_type = Option<String>, example = "1234.50")]
+    pub amount: Option<Decimal>,
+    pub currency: Option<String>,
+    #[schema(value_type = Option<String>, format = Date)]
+    pub due_date: Option<Date>,
+    #[schema(value_type = Option<String>)]
+    pub company: Option<CompanyId>,
+    /// It names one of our orders with this supplier, and the order has room for it.
+    pub order_matched: bool,
+}
+
+/// A dossier as scripts get it. `payable` changes with the ledger, so no digest covers it.
+#[derive(Debug, Serialize)]
+pub struct WithPayable {
+    #[serde(flatten)]
+    pub dossier: Dossier,
+    pub payable: Option<PayableLine>,
 }
 
 impl Summary {
@@ -83,10 +116,12 @@ impl Summary {
             amount: fields.payable().map(|amount| amount.value),
             reason: dossier.reason.clone(),
             signals: dossier.raising_signals().into_iter().map(str::to_owned).collect(),
+            company: fields.company.as_ref().map(|company| company.value.clone()),
+            payable: None,
         }
     }
 
-    /// Binds the line as parameters 1 to 13. The dossier gives more words to find it by.
+    /// Binds the line as parameters 1 to 15. The dossier gives more words to find it by.
     fn bind(&self, statement: &'static str, dossier: &Dossier) -> Statement {
         let values = [
             self.supplier_id.as_deref().map(str::to_owned),
@@ -106,6 +141,8 @@ impl Summary {
         texts
             .fold(sqlx::query(statement), |statement, text| statement.bind(text.map(storable)))
             .bind(self.received_at.as_millisecond())
+            .bind(self.company.as_deref().map(|id| storable(id.to_owned())))
+            .bind(self.payable.as_ref().map(|payable| json!(payable).to_string()))
     }
 }
 
@@ -118,20 +155,29 @@ pub struct CaseFilter {
     pub level: Option<Level>,
     pub stage: Option<Stage>,
     pub supplier_id: Option<SupplierId>,
+    /// Lists those of these companies, and those whose company is not known. Empty for all.
+    pub companies: Vec<CompanyId>,
     /// Lists the cases that come after the one with this id.
     pub after: Option<CaseId>,
 }
 
 type Text = Option<String>;
-type SummaryRow = (String, i64, String, String, Text, Text, Text, Text, Text, String, String);
+type SummaryRow =
+    (String, i64, String, String, Text, Text, Text, Text, Text, String, String, Text, Text);
 const SUMMARIES: &str = "SELECT id, received_at, level, stage, supplier_id, supplier_name,
-                         invoice_number, currency, amount, reason, signals FROM cases WHERE 1 = 1";
+                         invoice_number, currency, amount, reason, signals, company, payable
+                         FROM cases WHERE 1 = 1";
 
 impl Reader {
     pub async fn summary(&mut self, case_id: &CaseId) -> Result<Option<Summary>> {
         let mut sql = Sql::new(SUMMARIES);
         sql.push(" AND id = ").bind(case_id.as_str());
         Ok(sql.fetch(self.connection()).await?.pop().map(summary))
+    }
+
+    pub async fn with_payable(&mut self, dossier: Dossier) -> Result<WithPayable> {
+        let payable = self.summary(&dossier.id).await?.and_then(|line| line.payable);
+        Ok(WithPayable { dossier, payable })
     }
 
     pub async fn case_ids_of(&mut self, message_id: &MessageId) -> Result<Vec<CaseId>> {
@@ -162,6 +208,10 @@ impl Reader {
             .when(" AND stage = ", filter.stage.map(Stage::name))
             .when(" AND supplier_id = ", filter.supplier_id.as_deref())
             .searching(&filter.search);
+        if !filter.companies.is_empty() {
+            sql.push(" AND (company IS NULL OR company IN ");
+            sql.list(filter.companies.iter().map(CompanyId::as_str)).push(")");
+        }
         if let Some(after) = filter.after.as_deref() {
             sql.push(" AND (received_at, id) < (SELECT received_at, id FROM cases WHERE id = ");
             sql.bind(after).push(")");
@@ -185,6 +235,8 @@ fn summary(row: SummaryRow) -> Summary {
         amount: row.8.and_then(|amount| amount.parse().ok()),
         reason: row.9,
         signals: row.10.split_whitespace().map(str::to_owned).collect(),
+        company: row.11.map(Into::into),
+        payable: row.12.and_then(|json| serde_json::from_str(&json).ok()),
     }
 }
 
@@ -192,8 +244,8 @@ impl Writer {
     pub(super) async fn list_case(&mut self, dossier: &Dossier) -> Result<()> {
         let insert =
             "INSERT INTO cases (supplier_id, supplier_name, invoice_number, currency, amount,
-                search, level, stage, reason, signals, id, message_id, received_at)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)";
+                search, level, stage, reason, signals, id, message_id, received_at, company, payable)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
         Summary::of(dossier).bind(insert, dossier).execute(self.connection()).await?;
         Ok(())
     }
@@ -201,7 +253,7 @@ impl Writer {
     pub async fn relist_case(&mut self, line: &Summary, dossier: &Dossier) -> Result<()> {
         let update = "UPDATE cases SET supplier_id = $1, supplier_name = $2, invoice_number = $3,
                 currency = $4, amount = $5, search = $6, level = $7, stage = $8, reason = $9,
-                signals = $10, message_id = $12, received_at = $13
+                signals = $10, message_id = $12, received_at = $13, company = $14, payable = $15
             WHERE id = $11";
         line.bind(update, dossier).execute(self.connection()).await?;
         Ok(())

@@ -35,6 +35,7 @@ pub struct Horizon {
 
 impl Horizon {
     pub const EVERYTHING: Self = Self { arrival: i64::MAX, paid_before: None };
+    pub const IMPORTED: Self = Self { arrival: IMPORTED + 1, paid_before: None };
 }
 
 impl Reader {

@@ -52,7 +52,7 @@ impl Args {
         let archive = Archive::gather(&self.paths, &config.limits)?;
         let mut report = Report::default();
         batch::investigate(&investigator, &config.limits, &archive.mails, |input, result| {
-            report.add(input, result);
+            report.add(input, result.map(|cases| cases.into_iter().map(|it| it.dossier).collect()));
             Ok(())
         })
         .await?;

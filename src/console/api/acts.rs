@@ -166,13 +166,13 @@ async fn answer(
 
 #[derive(Deserialize, ToSchema)]
 struct Decided {
-    /// `rejected`, or `closed` where there is nothing to pay.
+    /// `rejected`, `closed` where there is nothing to pay, or `paid_outside` for a cheque or the like.
     #[schema(value_type = String, example = "rejected")]
     decision: Decision,
     reason: String,
 }
 
-/// Rejects a case, or closes it.
+/// Rejects a case, closes it, or records it as paid outside.
 #[utoipa::path(
     post,
     path = "/v1/cases/{id}/decide",

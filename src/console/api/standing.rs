@@ -10,11 +10,11 @@ use countersign_api::ApiError;
 use countersign_domain::{id::CaseId, signal::Level};
 use countersign_ledger::{
     Human,
-    cases::{Check, Hold, Step, Terms},
+    cases::{Check, Credit, Hold, Step, Terms},
     history::Happening,
     suppliers::Change,
 };
-use countersign_store::cases::Stage;
+use countersign_store::cases::{PayableLine, Stage};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -31,6 +31,10 @@ pub(super) struct CaseView {
     /// What a signature would be over. Null until payee, account, amount and number are known.
     #[schema(value_type = Option<Object>)]
     terms: Option<Terms>,
+    payable: Option<PayableLine>,
+    /// The supplier's credits that its release would take, once it has a signature.
+    #[schema(value_type = Vec<Object>)]
+    credits: Vec<Credit>,
     /// Of the terms and the holds, to send back with an act.
     digest: Option<String>,
     /// Changes with every act, signatures too. It can be sent back in place of `digest`.
@@ -74,7 +78,9 @@ pub(super) async fn view(
     case_id: &CaseId,
 ) -> Result<Json<CaseView>, ApiError> {
     let review = console.ledger.review(case_id).await.map_err(refused)?;
+    human.require_company(review.dues.company.as_ref()).map_err(refused)?;
     Ok(Json(CaseView {
+        payable: review.payable_line(),
         digest: review.terms.as_ref().map(Terms::digest),
         state: review.state(),
         level: review.assessment.level,
@@ -86,6 +92,7 @@ pub(super) async fn view(
         signed_by: review.signatures.into_iter().map(|signature| signature.signer).collect(),
         signatures_needed: review.signatures_needed,
         terms: review.terms,
+        credits: review.credits,
         csrf_token: human.csrf_token(),
     }))
 }

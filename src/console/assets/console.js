@@ -83,7 +83,23 @@ arrive();
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submits], [data-drop] input")) target.form.requestSubmit();
   if (target.matches("[data-all]")) for (const box of all("tbody [type=checkbox]", target.form)) box.checked = target.checked;
+  if (target.form && one("[data-preview]", target.form)) updateTotal(target.form);
 });
+
+// A proposed run's total follows its ticks. The server works it out, as it will at the release.
+
+async function updateTotal(form) {
+  const asked = (form.lastAsked = new URLSearchParams(new FormData(form)));
+  const response = await fetch(one("[data-preview]", form).formAction, { method: "POST", body: asked });
+  const first = one("[name=case]", form).value;
+  const fresh = all("[name=case]", await parse(response)).find((box) => box.value === first)?.form;
+  if (form.lastAsked !== asked) return;
+  const figures = (within) => all("td.figure, [data-total]", within);
+  const states = (within) => all("[name=seen]", within).map((seen) => seen.value).join();
+  if (!fresh || states(fresh) !== states(form)) return one("[data-total]", form).replaceChildren("Press “Update the total”.");
+  const updated = figures(fresh);
+  figures(form).forEach((figure, at) => figure.replaceWith(updated[at]));
+}
 
 // Files dropped anywhere on the queue are uploaded.
 

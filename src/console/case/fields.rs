@@ -63,6 +63,8 @@ pub(super) fn rows(review: &Review) -> Vec<FieldRow> {
             read.invoice_number.as_ref(),
             &now.invoice_number,
         ),
+        FieldRow::of("Billed to", read.billed_to.as_ref()),
+        FieldRow::of("Refers to", read.refers_to.as_ref()),
         FieldRow::of("Order number", read.order_number.as_ref()),
         FieldRow::of("Issued", read.issue_date.as_ref()),
         FieldRow::of("Due", read.due_date.as_ref()),

@@ -15,6 +15,7 @@ use countersign_domain::{
     capability::Agent,
     dossier::{Dossier, Evidence, Opinion},
     id::CaseId,
+    owing::Owing,
     signal,
     signal::{Level, Weight},
     supplier::Supplier,
@@ -22,7 +23,7 @@ use countersign_domain::{
 use countersign_fleet::Transcript;
 use countersign_ledger::{
     Rail,
-    cases::{Correctable, Decision, Hold, Review, Standing, Step},
+    cases::{Correctable, Decision, DueSource, Hold, Obstacle, Review, Standing, Step},
     envelopes::Dispatch,
     history::Happening,
     payments::{PaymentLine, Run},
@@ -50,12 +51,13 @@ use super::{
 /// Past this many, the id of a supplier can still be typed.
 const SUPPLIERS_OFFERED: i64 = 500;
 const LATEST_PROPOSALS: i64 = 10;
-const TYPED_FIELDS: [Correctable; 5] = [
+const TYPED_FIELDS: [Correctable; 6] = [
     Correctable::Amount,
     Correctable::Currency,
     Correctable::InvoiceNumber,
     Correctable::PaymentReference,
     Correctable::Supplier,
+    Correctable::DueDate,
 ];
 
 pub(super) fn routes() -> Routes {
@@ -164,7 +166,7 @@ async fn show_case(
         dispatch: reader.get(id).await?,
         history: review.history(&mut reader).await?,
         agents: Agent::ALL.map(row).into(),
-        rails: visit.console.config.payments.available(),
+        rails: review.rails(visit.ledger().settings()),
         suppliers,
     })
 }
@@ -188,7 +190,7 @@ impl CasePage<'_> {
     }
 
     fn is_shut(&self) -> bool {
-        matches!(self.review.stage(), Stage::Rejected | Stage::Closed)
+        matches!(self.review.stage(), Stage::Rejected | Stage::Closed) && self.step != Step::Credit
     }
 
     fn can_correct(&self) -> bool {
@@ -246,7 +248,12 @@ impl CasePage<'_> {
     /// Whether the next step is one that this person can take.
     fn is_theirs_to_do(&self) -> bool {
         match self.step {
-            Step::CoolOff | Step::NotAnInvoice | Step::Released | Step::Decided => false,
+            Step::CoolOff
+            | Step::NotAnInvoice
+            | Step::NothingOwed
+            | Step::Released
+            | Step::Decided => false,
+            Step::Credit => self.review.credit_obstacle().is_some() && self.frame.reviews(),
             Step::ApproveChange => {
                 self.review.changes.iter().any(|it| it.is_open() && self.frame.may_second(it))
             }

@@ -1,5 +1,6 @@
 //! The configuration: who we are, the grants, the services that are on, and their secrets.
 
+use countersign_domain::id::CompanyId;
 use countersign_ledger::Rail;
 use countersign_outbound::Secret;
 use countersign_rails::paypal::PayPal;
@@ -43,9 +44,19 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
 }
 
 fn payments(config: &Config) -> anyhow::Result<(Health, String)> {
-    config.payments.paypal.as_ref().map(PayPal::new).transpose()?;
-    let rails = config.payments.available().into_iter().filter(|rail| *rail != Rail::External);
-    Ok(match rails.map(Rail::label).collect::<Vec<_>>().join(", ") {
+    let of_companies = &config.rails;
+    for paypal in of_companies.values().filter_map(|rails| rails.paypal.as_ref()) {
+        PayPal::new(paypal)?;
+    }
+    let named = |(company, rail): (&CompanyId, Rail)| match of_companies.len() {
+        1 => rail.label().to_owned(),
+        _ => format!("{} for {company}", rail.label()),
+    };
+    let rails = of_companies
+        .iter()
+        .flat_map(|(id, rails)| rails.available().into_iter().map(move |it| (id, it)));
+    let rails = rails.filter(|(_, rail)| *rail != Rail::External);
+    Ok(match rails.map(named).collect::<Vec<_>>().join(", ") {
         none if none.is_empty() => {
             (Health::Missing, "without a [payments.*] table, a release makes no bank file".into())
         }

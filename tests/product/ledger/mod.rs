@@ -1,14 +1,19 @@
 //! What is paid: each debt once, in the amount that people saw, with every hold answered.
 
+mod companies;
 mod corrections;
+mod credits;
+mod dues;
 mod exceptions;
 mod form;
 mod holds;
 mod lapses;
+mod orders;
 mod payables;
 mod policy;
 mod reading;
 mod routes;
+mod runs;
 mod stages;
 mod stale_pages;
 mod workers;
@@ -28,7 +33,7 @@ use serde_json::Value;
 
 use crate::{
     console::Visitor,
-    support::{NAME_SENDER, ON_FILE, Site, invoice, mail},
+    support::{Invoice, NAME_LTD, NAME_SENDER, ON_FILE, Site, invoice, mail},
 };
 
 const REASON: &str = "The buyer says that it is owed.";
@@ -71,7 +76,7 @@ impl Office {
 
     async fn release(&self, cases: &[&CaseId]) -> Result<Run> {
         let cases: Vec<_> = cases.iter().map(|case| (*case).into()).collect();
-        self.ada.release(&cases, &Release { rail: Rail::Pain001, execution_date: None }).await
+        self.ada.release(&cases, &Release::by(Rail::Pain001)).await
     }
 
     /// Ada signs and releases it.
@@ -122,6 +127,36 @@ impl Office {
         reader.get::<RunFile>(&run.id).await.unwrap().unwrap().text
     }
 
+    /// The amount and the remittance of each transfer in a pain.001 file, read with no code of ours.
+    async fn transfers(&self, run: &Run) -> Vec<(String, String)> {
+        let text_of = |xml: &str, tag: &str| {
+            let rest = xml.split_once(&format!("<{tag}")).unwrap().1;
+            rest.split(['>', '<']).nth(1).unwrap().to_owned()
+        };
+        let file = self.bank_file(run).await;
+        let transfers = file.split("<CdtTrfTxInf>").skip(1);
+        transfers.map(|xml| (text_of(xml, "InstdAmt"), text_of(xml, "Ustrd"))).collect()
+    }
+
+    /// The state and the amount under `payable`, as a script gets them.
+    async fn payable(&self, case: &CaseId) -> String {
+        let payable = &self.line(case).await["payable"];
+        let [state, amount] =
+            ["state", "amount"].map(|key| payable[key].as_str().unwrap_or("null"));
+        format!("{state} {amount}")
+    }
+
+    async fn receive_from_name(&self, invoice: &Invoice) -> CaseId {
+        self.receive(mail(NAME_SENDER, invoice)).await
+    }
+
+    /// Imports Name Tools again, with these further columns.
+    async fn set_terms(&self, header: &str, cells: &str) {
+        let file = format!("vendor_id,name,{header}\nV1,{NAME_LTD},{cells}\n");
+        let report = self.site.import(&file).await;
+        assert_eq!((report.new_terms, report.changes.len()), (1, 0));
+    }
+
     /// Every sum that was ever released, oldest first.
     async fn released(&self) -> Vec<String> {
         let entries = self.site.logged("payment.released").await;
@@ -151,4 +186,8 @@ fn rule(name: &str, when: &str, effect: &str) -> String {
 fn refused<T>(result: Result<T>, because: &str) {
     let why = result.err().expect("it was allowed").to_string();
     assert!(why.contains(because), "{why}");
+}
+
+fn transfer(amount: &str, remittance: &str) -> (String, String) {
+    (amount.into(), remittance.into())
 }

@@ -71,7 +71,7 @@ async fn a_restored_store_releases_nothing_until_a_person_has_reconciled_it() {
 
     let approver = log_in_at(&location_of(&shell), &site, "ada").await;
     let case = [site.seen(&case).await];
-    let release = Release { rail: Rail::External, execution_date: None };
+    let release = Release::by(Rail::External);
     let refusal = approver.release(&case, &release).await.err().unwrap();
     assert!(refusal.to_string().contains("restored from a backup"), "{refusal}");
     approver.reconcile_restore("No payment on the statement since the backup").await.unwrap();

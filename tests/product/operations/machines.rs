@@ -18,7 +18,7 @@ async fn two_servers_that_race_to_release_a_case_pay_it_once() {
     site.person("ben", Role::Approver).await;
     let there = log_in_at(&site.location, &site, "ben").await;
 
-    let by = |rail| Release { rail, execution_date: None };
+    let by = Release::by;
     let (by_file, by_hand) = (by(Rail::Pain001), by(Rail::External));
     for number in 0..CASES {
         let case = site.investigate(numbered_mail(number)).await.id.clone();

@@ -69,10 +69,7 @@ async fn an_invoice_is_submitted_proposed_and_paid_only_by_a_person() {
 
     let approver = site.person("app", Role::Approver).await;
     approver.sign(&case, &site.assent(&case, "").await).await.unwrap();
-    approver
-        .release(&[site.seen(&case).await], &Release { rail: Rail::Pain001, execution_date: None })
-        .await
-        .unwrap();
+    approver.release(&[site.seen(&case).await], &Release::by(Rail::Pain001)).await.unwrap();
     assert_eq!(client.call("propose_payment", asked).await["status"], "refused");
     assert_eq!(client.call("check_approval", proposal).await["status"], "released");
 }

@@ -50,7 +50,7 @@ impl Sent {
             signed(&site, &ada, mail(NAME_SENDER, &invoice("INV-1", ON_FILE))).await,
             signed(&site, &ada, mail("ar@fennel.example", &second)).await,
         ];
-        let release = Release { rail: Rail::Pain001, execution_date: None };
+        let release = Release::by(Rail::Pain001);
         let run = ada.release(&cases.each_ref().map(Into::into), &release).await.unwrap();
         let file = super::file_of(&site, &run).await;
         let ids = file.split("<EndToEndId>").skip(1).map(|it| it.split('<').next().unwrap().into());

@@ -29,7 +29,7 @@ async fn sign(site: &Site, person: &Human, case_id: &CaseId) -> Result<()> {
 }
 
 async fn release(person: &Human, case_id: &CaseId, rail: Rail) -> Result<Run> {
-    person.release(&[case_id.into()], &Release { rail, execution_date: None }).await
+    person.release(&[case_id.into()], &Release::by(rail)).await
 }
 
 /// Investigates the mail and signs its case, and returns the case's id.

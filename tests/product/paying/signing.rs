@@ -189,7 +189,7 @@ async fn a_daily_limit_counts_what_was_released_after_the_signature() {
         signed_with_reason(&site, &approver, honest_mail("B-77")).await,
     ];
 
-    let together = Release { rail: Rail::Pain001, execution_date: None };
+    let together = Release::by(Rail::Pain001);
     let both = [site.seen(&cases[0]).await, site.seen(&cases[1]).await];
     refused(approver.release(&both, &together).await, "\"daily\" holds");
     release(&approver, &cases[0], Rail::Pain001).await.unwrap();

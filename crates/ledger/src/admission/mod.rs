@@ -13,9 +13,8 @@ use futures_util::future::BoxFuture;
 
 use crate::{
     cases::{Reading, Review},
-    ledger::{Ledger, Writer},
-    refusal::{Refusal, Result},
-    restage::is_one_case_alone,
+    ledger::{Affected, Ledger, Writer},
+    refusal::{Refusal, Result, is_one_case_alone},
 };
 
 /// The handle of whoever runs agents beside the key. All that it can do is propose dossiers.
@@ -80,7 +79,16 @@ async fn admit(writer: &mut Writer, reading: &Reading) -> Result<()> {
     }
     match writer.restage(&reading.case_id).await {
         // Later cases are compared with the ledger's reading, whatever the agents noted.
-        Ok(review) => Ok(writer.restate_arrival(&reading.case_id, &review.bill()).await?),
+        Ok(review) => {
+            let bill = review.bill();
+            // A receipt holds the invoice that it is for.
+            if let (Some(_), Some(supplier), Some(number)) =
+                (reading.settlement, &bill.supplier_id, &bill.number)
+            {
+                writer.affects(Affected::Numbered(supplier.clone(), number.clone()));
+            }
+            Ok(writer.restate_arrival(&reading.case_id, &bill).await?)
+        }
         Err(refusal) if is_one_case_alone(&refusal) => Ok(()),
         Err(refusal) => Err(refusal),
     }

@@ -4,14 +4,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use countersign_agents::{
-    accounts, domain_sentinel::correspondent, extractor, extractor::Extracted,
+    accounts, domain_sentinel::correspondent, extractor, extractor::Extracted, verdict,
 };
 use countersign_domain::{
     case::Case,
     claim::Claim,
     dossier::Dossier,
     evidence::{Cited, Source},
-    signal::{INCOMPLETE, Weight, accounts::DIRECT_DEBIT},
+    signal::{INCOMPLETE, Weight},
     supplier::Supplier,
     token::{Token, Tool, ToolError},
     tools::records::FindSuppliers,
@@ -51,9 +51,7 @@ impl Ledger {
         }
 
         let (invoice, claims) = (&extracted.invoice, &extracted.findings.claims);
-        let matters = |claim: &&Claim| {
-            claim.signal().weight >= Weight::Hold || claim.signal() == &DIRECT_DEBIT
-        };
+        let matters = |claim: &&Claim| claim.signal().weight >= Weight::Hold;
         let is_left_out = |claim: &&Claim| {
             !dossier
                 .claims
@@ -72,6 +70,14 @@ impl Ledger {
             is_bare_file,
             bill: extracted.as_past_invoice(&dossier.id),
             to_pay: invoice.payable().map(|amount| amount.value),
+            net: invoice.net.as_ref().map(|net| net.value),
+            company: invoice.company.as_ref().map(|company| company.value.clone()),
+            settlement: verdict::settlement(
+                invoice.settlement.as_ref().map(|it| it.value),
+                |signal| extracted.findings.has(signal),
+            ),
+            discount: invoice.discount.as_ref().map(|discount| discount.value),
+            instalments: invoice.instalments.iter().flat_map(|it| it.value.clone()).collect(),
             due_date: invoice.due_date.as_ref().map(|date| date.value),
             payment_reference: invoice.payment_reference.as_ref().map(|it| it.value.clone()),
             raised: claims.iter().filter(matters).filter(is_left_out).map(raise).collect(),

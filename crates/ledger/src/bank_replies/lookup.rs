@@ -104,6 +104,7 @@ impl Lookup {
         let of_file = about.message_id.as_ref().map(|id| id.to_uppercase().into());
         for run_id in about.block_id.as_deref().and_then(run_of).into_iter().chain(of_file) {
             let mut transfers = self.run(reader, &run_id).await?.to_vec();
+            transfers.retain(Outgoing::is_sent);
             let Some(file) = reader.get::<RunFile>(&run_id).await? else { continue };
             // Some banks give the file's id for the block's.
             if about.block_id.is_some() && about.block_id != about.message_id {

@@ -18,9 +18,10 @@ pub struct Casework {
     pub answers: Vec<Entered<Answer>>,
     pub signatures: Vec<Signature>,
     pub decision: Option<Entered<Decision>>,
-    /// The run that released it.
+    /// The run that released it, or its last instalment.
     pub run_id: Option<RunId>,
-    /// How often it has been corrected, decided, reopened or returned. A signature is for one round.
+    /// How often it has been corrected, decided, reopened, returned or paid in part. A
+    /// signature is for one round.
     #[serde(default)]
     pub round: u32,
     pub updated_at: Timestamp,
@@ -47,6 +48,8 @@ pub enum Decision {
     Rejected,
     #[serde(alias = "closed")]
     NothingToPay,
+    /// By a cheque or the like, so no copy of it is paid again.
+    PaidOutside,
 }
 
 impl Entered<Decision> {
@@ -54,6 +57,7 @@ impl Entered<Decision> {
         match self.what {
             Decision::Rejected => format!("{} rejected it.", self.by),
             Decision::NothingToPay => format!("{} closed it, with nothing to pay.", self.by),
+            Decision::PaidOutside => format!("{} recorded it as paid outside.", self.by),
         }
     }
 }
@@ -71,8 +75,10 @@ impl Casework {
 
     /// Whether it may be another bill than the one that the agents compared with the history.
     pub(super) fn is_restated(&self) -> bool {
-        let keeps_the_bill = [Correctable::Account, Correctable::PaymentReference];
-        self.corrections.iter().any(|correction| !keeps_the_bill.contains(&correction.what.field()))
+        let mut fields = self.corrections.iter().map(|correction| correction.what.field());
+        fields.any(|it| {
+            !it.keeps_the_debt() && ![Correctable::Company, Correctable::State].contains(&it)
+        })
     }
 
     /// Whether a round has begun for a decision or a returned payment, and not for a correction.

@@ -1,6 +1,6 @@
 //! What must hold before anyone signs, and again when the money is released.
 
-use countersign_domain::signal::Level;
+use countersign_domain::{owing::Owing, signal::Level};
 use countersign_policy::RuleOutcome;
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -60,6 +60,10 @@ impl Review {
             self.casework.corrections.is_empty(),
             "It was corrected, so sign it on its own page.",
         )?;
+        require(
+            self.dues.allocated.is_zero(),
+            "It is a further instalment, so sign it on its own page.",
+        )?;
         require(self.casework.round == 0, "It was reopened, so sign it on its own page.")?;
         // `clear` does not mean owed: anyone can send an invoice that bears a supplier's own account.
         require(
@@ -90,6 +94,7 @@ impl Review {
                 self.casework.decision.as_ref().map(Entered::sentence),
             ),
             check("It is an invoice", (!self.particulars.is_invoice).then_some(not_invoice)),
+            check("It is for us to pay", owing_fault(self)),
             check("The supplier is on file and not blocked", supplier_fault(self)),
             check("The account is verified", account_fault(self)),
             check("Number, amount and currency are known", field_fault(self)),
@@ -98,6 +103,12 @@ impl Review {
         ];
         built_in.into_iter().chain(self.ruling.outcomes.iter().map(rule_check)).collect()
     }
+}
+
+fn owing_fault(review: &Review) -> Option<String> {
+    let owing =
+        review.dues.owing.filter(|it| *it != Owing::Owed && review.casework.run_id.is_none())?;
+    Some(format!("It is {}. If we are to transfer it all the same, correct that.", owing.phrase()))
 }
 
 fn supplier_fault(review: &Review) -> Option<&'static str> {
@@ -112,10 +123,6 @@ fn account_fault(review: &Review) -> Option<&'static str> {
         None
     } else if review.unverified_accounts().next().is_some() {
         Some("It shows an account that is not verified. Call back, or choose an account on file.")
-    } else if review.is_direct_debit() {
-        Some(
-            "It looks like a direct debit. Close it, or choose an account if it is to be transferred.",
-        )
     } else if review.supplier.as_ref().is_some_and(|supplier| !supplier.accounts.is_empty()) {
         Some("Choose which of the accounts on file to pay.")
     } else {

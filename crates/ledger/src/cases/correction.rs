@@ -4,9 +4,11 @@ use std::fmt;
 
 use countersign_domain::{
     account::Account,
-    id::SupplierId,
+    id::{CompanyId, SupplierId},
     money::{Currency, typed_amount},
+    owing::Owing,
 };
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,10 @@ pub enum Correction {
     Currency(Currency),
     /// Empty for none.
     PaymentReference(String),
+    Company(CompanyId),
+    /// Saying that it is a credit also accepts it, to be taken off a payment.
+    State(Owing),
+    DueDate(Date),
 }
 
 /// What a correction is of.
@@ -38,9 +44,17 @@ pub enum Correctable {
     Supplier,
     Account,
     IsInvoice,
+    Company,
+    State,
+    DueDate,
 }
 
 impl Correctable {
+    /// Whether it is still the same debt after such a correction.
+    pub(crate) fn keeps_the_debt(self) -> bool {
+        matches!(self, Self::Account | Self::PaymentReference | Self::DueDate)
+    }
+
     /// As forms and JSON write it.
     pub fn name(self) -> &'static str {
         match self {
@@ -51,6 +65,9 @@ impl Correctable {
             Self::Supplier => "supplier",
             Self::Account => "account",
             Self::IsInvoice => "is_invoice",
+            Self::Company => "company",
+            Self::State => "state",
+            Self::DueDate => "due_date",
         }
     }
 
@@ -63,6 +80,9 @@ impl Correctable {
             Self::Supplier => "supplier’s id",
             Self::Account => "account",
             Self::IsInvoice => "kind of document",
+            Self::Company => "company that is billed",
+            Self::State => "way that it is settled",
+            Self::DueDate => "due date",
         }
     }
 }
@@ -88,6 +108,12 @@ impl Correction {
             Correctable::PaymentReference => {
                 stated_if_any(value, "the reference").map(Self::PaymentReference)
             }
+            Correctable::Company => stated(value, "the company").map(|id| Self::Company(id.into())),
+            Correctable::State => (Owing::ALL.into_iter().find(|it| it.name() == value))
+                .map(Self::State)
+                .ok_or_else(|| invalid("Write owed, collected, settled or credit.")),
+            Correctable::DueDate => (value.parse().map(Self::DueDate))
+                .map_err(|_| invalid("Write the date as year, month and day, such as 2027-01-31.")),
         }
     }
 
@@ -100,6 +126,9 @@ impl Correction {
             Self::Amount(_) => Correctable::Amount,
             Self::Currency(_) => Correctable::Currency,
             Self::PaymentReference(_) => Correctable::PaymentReference,
+            Self::Company(_) => Correctable::Company,
+            Self::State(_) => Correctable::State,
+            Self::DueDate(_) => Correctable::DueDate,
         }
     }
 }
@@ -114,6 +143,9 @@ impl fmt::Display for Correction {
             Self::Amount(amount) => write!(f, "the amount is {amount}"),
             Self::Currency(currency) => write!(f, "the currency is {currency}"),
             Self::PaymentReference(reference) => write!(f, "the reference is \"{reference}\""),
+            Self::Company(id) => write!(f, "the company that is billed is {id}"),
+            Self::State(owing) => write!(f, "it is {}", owing.phrase()),
+            Self::DueDate(date) => write!(f, "it is due on {date}"),
         }
     }
 }

@@ -66,7 +66,7 @@ impl Hold {
             Standing::NeedsValue { field: Correctable::IsInvoice } => {
                 "Look at the document. Say that it is an invoice, or else close the case.".into()
             }
-            Standing::NeedsValue { field } => {
+            Standing::NeedsValue { field } if field != Correctable::Company => {
                 format!("Find out which is right, and enter the {} yourself.", field.label())
             }
             _ => signal::named(&self.signal).map_or("", |signal| signal.next_step).to_owned(),

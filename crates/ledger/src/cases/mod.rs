@@ -5,9 +5,12 @@ mod assessment;
 mod casework;
 mod checks;
 mod correction;
+mod credit;
+mod dues;
 mod facts;
 mod hold;
 mod particulars;
+mod payable;
 mod reading;
 mod records;
 mod review;
@@ -19,13 +22,16 @@ pub use self::{
     casework::{Answer, Casework, Decision, Entered},
     checks::Check,
     correction::{Correctable, Correction},
+    credit::{Credit, Obstacle},
+    dues::{Due, DueSource, Dues},
     hold::{Hold, Standing},
     particulars::Particulars,
+    payable::payable_as_reported,
     review::Review,
     step::Step,
     terms::{Signature, Terms},
 };
 pub(crate) use self::{
-    facts::recent_amounts,
+    facts::{recent_amounts, usual_amount},
     reading::{Raised, Reading},
 };

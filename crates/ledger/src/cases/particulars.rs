@@ -3,10 +3,12 @@
 use countersign_domain::{
     account::Account,
     dossier::Dossier,
-    id::SupplierId,
+    id::{CompanyId, SupplierId},
     invoice::{Kind, PastInvoice},
     money::{Money, Unpayable},
+    owing::Owing,
 };
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 
 use super::{Casework, Correctable, Correction, Reading};
@@ -24,6 +26,9 @@ pub struct Particulars {
     /// As it was read, which may be no currency at all.
     pub currency: Option<String>,
     pub payment_reference: Option<String>,
+    pub(super) company: Option<CompanyId>,
+    pub(super) entered_state: Option<Owing>,
+    pub(super) entered_due_date: Option<Date>,
 }
 
 impl Particulars {
@@ -40,6 +45,9 @@ impl Particulars {
             amount: reading.to_pay,
             currency: bill.currency,
             payment_reference: reading.payment_reference.clone(),
+            company: reading.company.clone(),
+            entered_state: None,
+            entered_due_date: None,
         };
         casework.corrections.iter().for_each(|it| particulars.correct(it.what.clone()));
         particulars
@@ -47,7 +55,10 @@ impl Particulars {
 
     fn correct(&mut self, correction: Correction) {
         match correction {
-            Correction::IsInvoice => self.is_invoice = true,
+            Correction::IsInvoice => (self.is_invoice, self.entered_state) = (true, None),
+            Correction::Company(id) => self.company = Some(id),
+            Correction::State(owing) => self.entered_state = Some(owing),
+            Correction::DueDate(date) => self.entered_due_date = Some(date),
             Correction::Supplier(id) => (self.supplier_id, self.chosen_account) = (Some(id), None),
             Correction::Account(account) => self.chosen_account = Some(account),
             Correction::InvoiceNumber(number) => self.invoice_number = Some(number),
@@ -73,6 +84,9 @@ impl Particulars {
             supplier_id: self.supplier_id.clone(),
             number: self.invoice_number.clone(),
             currency: self.currency.clone(),
+            amount_due: read
+                .amount_due
+                .filter(|_| casework.correction_of(Correctable::Amount).is_none()),
             total: casework.correction_of(Correctable::Amount).map_or(read.total, |_| self.amount),
             ..read
         }

@@ -1,6 +1,12 @@
 //! What the ledger read in the original for itself, when it admitted the case's dossier.
 
-use countersign_domain::{digest::sha256, dossier::Dossier, id::CaseId, invoice::PastInvoice};
+use countersign_agents::verdict;
+use countersign_domain::{
+    digest::sha256,
+    dossier::{Dossier, Field},
+    id::{CaseId, CompanyId},
+    invoice::{Discount, Instalment, PastInvoice, Settlement},
+};
 use countersign_store::{Reader, StoreError, records::Attested};
 use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
@@ -10,18 +16,22 @@ use serde_json::json;
 use crate::refusal::{Refusal, Result};
 
 /// Its tag covers the dossier's digest, so a dossier that is changed afterwards is noticed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reading {
     pub(crate) case_id: CaseId,
     pub(crate) dossier_digest: String,
     pub(crate) received_at: Timestamp,
     pub(crate) sender: Option<String>,
     /// A file with no mail around it, which takes a login or a token to hand in.
-    #[serde(default)]
     pub(crate) is_bare_file: bool,
     pub(crate) bill: PastInvoice,
     pub(crate) to_pay: Option<Decimal>,
+    pub(crate) net: Option<Decimal>,
+    pub(crate) company: Option<CompanyId>,
+    pub(crate) settlement: Option<Settlement>,
     pub(crate) due_date: Option<Date>,
+    pub(crate) discount: Option<Discount>,
+    pub(crate) instalments: Vec<Instalment>,
     pub(crate) payment_reference: Option<String>,
     /// The claims that the dossier should have made, and lacks.
     pub(crate) raised: Vec<Raised>,
@@ -34,6 +44,31 @@ pub(crate) struct Raised {
 }
 
 impl Reading {
+    /// What is owed by the agents' word alone, for a dossier that nothing will be paid on.
+    pub(super) fn as_reported(dossier: &Dossier) -> Self {
+        fn value<T: Clone>(field: &Option<Field<T>>) -> Option<T> {
+            field.as_ref().and_then(Field::by_rule)
+        }
+        let fields = &dossier.fields;
+        Self {
+            bill: PastInvoice {
+                kind: dossier.kind(),
+                issue_date: value(&fields.issue_date),
+                currency: value(&fields.currency),
+                total: value(&fields.total),
+                ..PastInvoice::default()
+            },
+            to_pay: fields.payable().and_then(Field::by_rule),
+            company: value(&fields.company),
+            settlement: verdict::settlement(value(&fields.settlement), |signal| {
+                dossier.claims.iter().any(|claim| claim.signal == signal.name)
+            }),
+            due_date: value(&fields.due_date),
+            instalments: value(&fields.instalments).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
     /// The case's dossier, if it is the one that was admitted, and the reading.
     pub(crate) async fn with_dossier(
         reader: &mut Reader,

@@ -1,14 +1,22 @@
-//! Today's records that bear on a bill: what has been paid under its number, and what came before.
+//! Today's records that bear on a bill: what has been paid under its number, what came before,
+//! and what was ordered.
 
 use countersign_agents::verdict;
-use countersign_domain::{invoice::PastInvoice, supplier::Supplier, tools::records::ReadHistory};
+use countersign_domain::{
+    id::CaseId,
+    invoice::{Kind, PastInvoice, Settlement},
+    number::same_number,
+    order::Order,
+    supplier::Supplier,
+    tools::records::{ReadHistory, ReadOrder},
+};
 use countersign_store::{
     Reader, Result,
     history::Horizon,
     records::{Attested, Listing},
 };
 
-use super::{Casework, Reading};
+use super::{Casework, Decision, Reading};
 use crate::payables::{Allocation, Payable};
 
 type Paid = (Payable, Allocation);
@@ -25,10 +33,33 @@ pub(crate) struct Records {
     pub(crate) rivals: Vec<Payable>,
     pub(crate) is_rival_signed: bool,
     pub(super) past: Vec<PastInvoice>,
+    /// Another case with this number, such as a receipt, which asks for no transfer.
+    pub(super) settled_elsewhere: Option<(CaseId, Settlement)>,
+    /// The orders with the number that it names and their other bills, if orders are loaded.
+    pub(super) ordered: Option<(Vec<Order>, Vec<PastInvoice>)>,
+    /// For a credit, all of the supplier's credits.
+    pub(super) credits: Vec<Payable>,
 }
 
 impl Records {
-    pub(super) async fn of(
+    pub(super) async fn of_credit(
+        reader: &mut Reader,
+        bill: &PastInvoice,
+        supplier: &Supplier,
+    ) -> Result<Self> {
+        let Some(number) = &bill.number else { return Ok(Self::default()) };
+        let mut taken = reader.imported_bills(supplier, number).await?;
+        taken.retain(|it| {
+            it.kind == Kind::CreditNote
+                && !it.unpaid
+                && it.number.iter().any(|it| same_number(it, number))
+        });
+        let credits = Payable::credits(reader, Some(&supplier.id)).await?;
+        let credits = credits.into_iter().map(|(credit, _)| credit).collect();
+        Ok(Self { paid_in_erp: taken, credits, ..Self::default() })
+    }
+
+    pub(super) async fn of_debt(
         reader: &mut Reader,
         bill: &PastInvoice,
         supplier: &Supplier,
@@ -37,6 +68,8 @@ impl Records {
     ) -> Result<Self> {
         let mut records = Self::numbered(reader, bill, supplier, casework).await?;
         records.past = past(reader, bill, supplier, casework).await?;
+        records.settled_elsewhere = settled_elsewhere(reader, bill, supplier, casework).await?;
+        records.ordered = ordered(reader, bill, supplier, casework).await?;
 
         let paid_twins = paid_twins(reader, reading).await?;
         let read = &reading.bill;
@@ -62,11 +95,11 @@ impl Records {
         let mut records = Self::default();
         let Some(number) = &bill.number else { return Ok(records) };
 
-        for payable in Payable::numbered(reader, &supplier.id, number).await? {
+        let numbered = Payable::numbered(reader, &supplier.id, number).await?;
+        for payable in numbered.into_iter().filter(|it| it.debt.case_id != casework.case_id) {
             match payable.allocations(reader).await?.pop() {
                 Some(allocation) => records.paid_here.push((payable, allocation)),
-                None if payable.debt.case_id != casework.case_id => records.rivals.push(payable),
-                None => {}
+                None => records.rivals.push(payable),
             }
         }
         for rival in &records.rivals {
@@ -127,6 +160,62 @@ async fn past(
         }
     }
     Ok(as_theirs(past, supplier))
+}
+
+async fn settled_elsewhere(
+    reader: &mut Reader,
+    bill: &PastInvoice,
+    supplier: &Supplier,
+    casework: &Casework,
+) -> Result<Option<(CaseId, Settlement)>> {
+    let Some(number) = &bill.number else { return Ok(None) };
+    let others = reader.cases_numbered(&supplier.id, number).await?;
+    for other in others.into_iter().filter(|other| *other != casework.case_id) {
+        if let Some(Reading { settlement: Some(settlement), bill: theirs, .. }) =
+            reader.get(&other).await?
+            && !verdict::repeats(bill, &[theirs]).is_empty()
+            && decision_on(reader, &other).await? != Some(Decision::Rejected)
+        {
+            return Ok(Some((other, settlement)));
+        }
+    }
+    Ok(None)
+}
+
+/// Earlier bills draw on the order unless they were turned down. A later one does if it was paid
+/// while this one was corrected or shut, since its signer did not count this one as it is now.
+async fn ordered(
+    reader: &mut Reader,
+    bill: &PastInvoice,
+    supplier: &Supplier,
+    casework: &Casework,
+) -> Result<Option<(Vec<Order>, Vec<PastInvoice>)>> {
+    let Some(number) = bill.order_number.clone() else { return Ok(None) };
+    let question = ReadOrder { number, supplier_id: supplier.id.clone() };
+    let Some((orders, bills)) = reader.ordered(&question, Horizon::EVERYTHING).await? else {
+        return Ok(None);
+    };
+    let (mut billed, mut is_later) = (Vec::new(), false);
+    for other in bills {
+        let theirs: Option<Casework> = match &other.case {
+            Some(case_id) => reader.get(case_id).await?,
+            None => None,
+        };
+        is_later |= other.case.as_ref() == Some(&casework.case_id);
+        let draws = if is_later {
+            (casework.is_restated() || casework.was_reopened())
+                && theirs.is_some_and(|it| it.run_id.is_some())
+        } else {
+            theirs.and_then(|it| it.decision).is_none_or(|it| it.what == Decision::PaidOutside)
+        };
+        billed.extend(draws.then_some(other));
+    }
+    Ok(Some((orders, billed)))
+}
+
+async fn decision_on(reader: &mut Reader, case_id: &CaseId) -> Result<Option<Decision>> {
+    let casework: Option<Casework> = reader.get(case_id).await?;
+    Ok(casework.and_then(|it| it.decision).map(|decision| decision.what))
 }
 
 /// A bill that was found by the supplier's name may carry another system's id.

@@ -7,22 +7,26 @@ use countersign_domain::{
     host::Address,
     id::CaseId,
     invoice::PastInvoice,
+    money::Money,
+    owing::Owing,
     record::Record,
-    signal::{Level, Signal, Weight, accounts::DIRECT_DEBIT, domain_sentinel::KNOWN_SENDER},
+    signal::{Level, Signal, Weight, domain_sentinel::KNOWN_SENDER},
     supplier::{Contacts, Supplier},
 };
 use countersign_policy::Ruling;
 use countersign_store::{Reader, records::Listing};
 use futures_util::future::BoxFuture;
+use rust_decimal::Decimal;
 
 use super::{
-    Answer, Assessment, Casework, Entered, Particulars, Reading, Signature, Standing, Terms,
+    Answer, Assessment, Casework, Credit, Dues, Entered, Particulars, Reading, Signature, Standing,
+    Terms,
     assessment::{Grounds, assess, findings},
     records::Records,
 };
 use crate::{
     ledger::Ledger,
-    payables::Debt,
+    payables::{Debt, Payable},
     people::User,
     policy::Policy,
     refusal::Result,
@@ -34,6 +38,7 @@ pub struct Review {
     pub(crate) reading: Reading,
     pub casework: Casework,
     pub particulars: Particulars,
+    pub dues: Dues,
     /// The record as it is now, which may be later than the one that the dossier cites.
     pub supplier: Option<Supplier>,
     /// The account that would be paid.
@@ -42,12 +47,14 @@ pub struct Review {
     pub changes: Vec<Change>,
     pub(crate) records: Records,
     pub assessment: Assessment,
-    /// `None` until payee, account, amount, currency and number are all known.
+    /// `None` unless it is owed, and until company, payee, account, amount, currency and number are all known.
     pub terms: Option<Terms>,
     pub ruling: Ruling,
     /// Those that are genuine, are over these terms, and are by people who may still sign.
     pub signatures: Vec<Signature>,
     pub signatures_needed: usize,
+    /// The supplier's credits that its release would take, once it has a signature.
+    pub credits: Vec<Credit>,
 }
 
 impl Review {
@@ -58,7 +65,7 @@ impl Review {
         case_id: &'a CaseId,
     ) -> BoxFuture<'a, Result<Self>> {
         Box::pin(async move {
-            let mut review = Self::assessed(reader, case_id).await?;
+            let mut review = Self::assessed(reader, ledger, case_id).await?;
             // What was released stands, whatever has happened to the supplier or the policy since.
             if let (Some(_), Some(signed)) =
                 (&review.casework.run_id, review.casework.signatures.first())
@@ -76,34 +83,52 @@ impl Review {
         })
     }
 
-    async fn assessed(reader: &mut Reader, case_id: &CaseId) -> Result<Self> {
+    pub(super) async fn assessed(
+        reader: &mut Reader,
+        ledger: &Ledger,
+        case_id: &CaseId,
+    ) -> Result<Self> {
         let (dossier, reading) = Reading::with_dossier(reader, case_id).await?;
         let untouched = || Casework { case_id: case_id.clone(), ..Casework::default() };
         let casework = reader.get(case_id).await?.unwrap_or_else(untouched);
         let particulars = Particulars::of(&reading, &dossier, &casework);
         let bill = particulars.bill(&reading, &casework);
 
-        let (mut supplier, mut changes, mut records) = Default::default();
+        let (mut supplier, mut changes) = Default::default();
         let mut account = None;
         if let Some(id) = &particulars.supplier_id
             && let Some((on_file, verified)) = VerifiedAccount::all_of(reader, id).await?
         {
             account = account_to_pay(&verified, &particulars, &dossier, &reading);
             changes = changes_for(reader, &on_file, case_id, &particulars).await?;
-            if particulars.is_invoice && casework.run_id.is_none() {
-                records = Records::of(reader, &bill, &on_file, &reading, &casework).await?;
-            }
             supplier = Some(on_file);
         }
         let bank_notices = match account.as_ref().map(VerifiedAccount::account) {
             Some(account) => AccountNotice::holding(reader, account).await?,
             None => Vec::new(),
         };
+        let allocated = match Payable::stated_by(reader, case_id).await? {
+            Some(stated) => stated.debt.money.amount - stated.open(reader).await?,
+            None => Decimal::ZERO,
+        };
+        let organisation = &ledger.settings.organisation;
+        let dues = Dues::of(&reading, &particulars, supplier.as_ref(), organisation, allocated);
+        let records = match (supplier.as_ref().filter(|_| casework.run_id.is_none()), dues.owing) {
+            (Some(supplier), Some(Owing::Owed)) => {
+                Records::of_debt(reader, &bill, supplier, &reading, &casework).await?
+            }
+            (Some(supplier), Some(Owing::Credit)) => {
+                Records::of_credit(reader, &bill, supplier).await?
+            }
+            _ => Records::default(),
+        };
         let assessment = assess(&Grounds {
             dossier: &dossier,
             reading: &reading,
             casework: &casework,
             particulars: &particulars,
+            dues: &dues,
+            organisation,
             bill: &bill,
             supplier: supplier.as_ref(),
             has_account: account.is_some() || casework.run_id.is_some(),
@@ -117,6 +142,7 @@ impl Review {
             reading,
             casework,
             particulars,
+            dues,
             supplier,
             account,
             changes,
@@ -126,6 +152,7 @@ impl Review {
             ruling: Ruling::default(),
             signatures: Vec::new(),
             signatures_needed: 1,
+            credits: Vec::new(),
         })
     }
 
@@ -137,7 +164,9 @@ impl Review {
         }
         for signature in self.casework.signatures.clone() {
             let signer: Option<User> = reader.get(&signature.signer).await?;
-            let may_sign = signer.is_some_and(|user| user.stands_by_signature_of(signature.at));
+            let may_sign = signer.is_some_and(|user| {
+                user.stands_by_signature_of(signature.at) && user.acts_for(Some(&terms.company))
+            });
             if may_sign
                 && signature.is_genuine(&ledger.public_key())
                 && self.ruling.admits(&signature.signer)
@@ -145,6 +174,12 @@ impl Review {
             {
                 self.signatures.push(signature);
             }
+        }
+        if !self.signatures.is_empty() {
+            self.credits = Credit::open(reader, ledger, Some(&terms.supplier_id)).await?;
+            self.credits.retain(|it| {
+                it.company == terms.company && it.left.currency == terms.money.currency
+            });
         }
         self.terms = Some(terms);
         Ok(())
@@ -165,14 +200,16 @@ impl Review {
     }
 
     fn terms_under(&self, policy: &Policy) -> Option<Terms> {
-        let Debt { case_id, supplier_id, number, money } = self.debt()?;
+        let Debt { case_id, supplier_id, number, money } =
+            self.debt().filter(|_| self.dues.is_owed())?;
         Some(Terms {
             case_id,
             dossier_digest: self.dossier.digest().to_owned(),
+            company: self.dues.company.clone()?,
             supplier_id,
             payee: self.supplier.as_ref()?.payee_of(self.account.as_ref()?.account()).to_owned(),
             account: self.account.as_ref()?.account().clone(),
-            money,
+            money: Money { amount: self.dues.next_amount()?, ..money },
             invoice_number: number,
             payment_reference: self.particulars.payment_reference.clone(),
             policy_version: policy.version,
@@ -182,15 +219,6 @@ impl Review {
 
     pub fn case_id(&self) -> &CaseId {
         &self.casework.case_id
-    }
-
-    pub(crate) fn debt(&self) -> Option<Debt> {
-        Some(Debt {
-            case_id: self.case_id().clone(),
-            supplier_id: self.supplier.as_ref()?.id.clone(),
-            number: self.particulars.invoice_number.clone()?,
-            money: self.particulars.money()?.ok()?,
-        })
     }
 
     pub(crate) fn bill(&self) -> PastInvoice {
@@ -220,11 +248,6 @@ impl Review {
     /// The address that the mail claims to be from.
     pub fn sender(&self) -> Option<&str> {
         self.reading.sender.as_deref()
-    }
-
-    /// The supplier takes the money itself, so a transfer would pay twice.
-    pub(super) fn is_direct_debit(&self) -> bool {
-        has_finding(&self.dossier, &self.reading, &DIRECT_DEBIT)
     }
 
     /// It takes both the file's word for the address and the agents' for how the mail came.
@@ -288,7 +311,6 @@ fn account_to_pay(
     let find = |wanted: &Account| verified.iter().find(|it| it.account().same_as(wanted));
     let account = match (&particulars.chosen_account, &particulars.shown_accounts[..], verified) {
         (Some(chosen), ..) => find(chosen),
-        _ if has_finding(dossier, reading, &DIRECT_DEBIT) => None,
         // Where the case points elsewhere, paying the old account may not clear the debt.
         (None, [], [only]) => Some(only).filter(|_| !is_diverted(dossier, reading)),
         (None, shown, _) => {

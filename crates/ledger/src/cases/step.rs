@@ -1,6 +1,6 @@
 //! The state machine of a case. Its state is never stored: it follows from the facts.
 
-use countersign_domain::{digest::sha256, signal::Level};
+use countersign_domain::{digest::sha256, owing::Owing, signal::Level};
 use countersign_store::cases::{Stage, Summary};
 use serde::Serialize;
 use serde_json::json;
@@ -21,6 +21,9 @@ pub enum Step {
     CoolOff,
     ChangeRejected,
     NotAnInvoice,
+    /// It is paid already, or the supplier collects it.
+    NothingOwed,
+    Credit,
     ChooseAccount,
     Held,
     /// With a reason for each hold that still needs one.
@@ -37,8 +40,12 @@ impl Review {
             Step::Released
         } else if self.casework.decision.is_some() {
             Step::Decided
-        } else if !self.particulars.is_invoice && !unverified {
-            Step::NotAnInvoice
+        } else if !self.dues.is_owed() && (!unverified || self.credit_stands()) {
+            match self.dues.owing {
+                None => Step::NotAnInvoice,
+                Some(Owing::Credit) => Step::Credit,
+                Some(_) => Step::NothingOwed,
+            }
         } else if self.supplier.is_none() {
             Step::Onboard
         } else if self.account.is_none() {
@@ -50,6 +57,10 @@ impl Review {
         } else {
             Step::Release
         }
+    }
+
+    fn credit_stands(&self) -> bool {
+        self.dues.is_credit() && self.credit_obstacle().is_none()
     }
 
     fn towards_an_account(&self, unverified: bool) -> Step {
@@ -71,8 +82,9 @@ impl Review {
         match (self.step(), self.casework.decision.as_ref().map(|it| it.what)) {
             (Step::Released, _) => Stage::Released,
             (_, Some(Decision::Rejected)) => Stage::Rejected,
-            (_, Some(Decision::NothingToPay)) => Stage::Closed,
-            (Step::NotAnInvoice, _) if is_untouched => Stage::Closed,
+            (_, Some(Decision::NothingToPay | Decision::PaidOutside)) => Stage::Closed,
+            (Step::NotAnInvoice | Step::NothingOwed, _) if is_untouched => Stage::Closed,
+            (Step::Credit, _) if self.credit_stands() => Stage::Closed,
             (Step::Release, _) => Stage::Signed,
             _ => Stage::Open,
         }
@@ -89,6 +101,8 @@ impl Review {
             signers,
             self.changes,
             self.step(),
+            self.credits,
+            self.dues.allocated.normalize(),
         ]);
         sha256(state.to_string())
     }
@@ -125,6 +139,8 @@ impl Review {
             amount: now.amount.or(read.amount),
             reason: self.assessment.reason.clone(),
             signals: self.assessment.signals.clone(),
+            company: self.dues.company.clone(),
+            payable: self.payable_line(),
             id: read.id,
         }
     }

@@ -3,7 +3,7 @@
 use countersign_domain::{
     account::Account,
     digest::sha256,
-    id::{CaseId, SupplierId},
+    id::{CaseId, CompanyId, SupplierId},
     money::Money,
 };
 use countersign_store::notary::{PublicKey, Purpose};
@@ -18,9 +18,13 @@ use crate::payables::Debt;
 pub struct Terms {
     pub case_id: CaseId,
     pub dossier_digest: String,
+    /// Whose account it leaves. Terms that version 1 signed have none.
+    #[serde(default = "CompanyId::main", skip_serializing_if = "CompanyId::is_main")]
+    pub company: CompanyId,
     pub supplier_id: SupplierId,
     pub payee: String,
     pub account: Account,
+    /// The next instalment, where there are instalments. Credits and a discount may come off it.
     #[serde(flatten)]
     pub money: Money,
     pub invoice_number: String,
@@ -46,8 +50,9 @@ impl Terms {
             self.payment_reference,
             self.policy_version,
         ]);
-        if let Some((terms, assessment)) = terms.as_array_mut().zip(self.assessment.clone()) {
-            terms.push(assessment.into());
+        if let Some(terms) = terms.as_array_mut() {
+            terms.extend(self.assessment.iter().map(|digest| json!(digest)));
+            terms.extend((!self.company.is_main()).then(|| json!({ "company": self.company })));
         }
         sha256(terms.to_string())
     }

@@ -42,6 +42,10 @@ pub(super) enum Ground {
     Signed(Box<Signed>),
     /// The ERP's history lists it as unpaid, and it never came here.
     UnpaidInErp,
+    /// What comes off the signed invoice of this number, since it is paid early.
+    Discount {
+        on: String,
+    },
     Credit {
         case_id: Option<CaseId>,
         /// The ERP has set it against some bill, which may be this one.
@@ -54,6 +58,7 @@ pub(super) struct Signed {
     pub(super) terms: Terms,
     pub(super) signers: Vec<String>,
     pub(super) company: Option<CompanyId>,
+    discount: Option<Decimal>,
 }
 
 pub(super) struct Book {
@@ -105,10 +110,12 @@ impl Book {
                 && let Ok(terms) = review.releasable_terms()
             {
                 let payable = Payable::stated_by(reader, &terms.case_id).await?;
+                let discount = review.dues.discount.filter(|it| ledger.clock().today() <= it.until);
                 let signed = Signed {
                     terms: terms.clone(),
                     signers: review.signatures.iter().map(|it| it.signer.clone()).collect(),
                     company: payable.map(|payable| payable.company),
+                    discount: discount.map(|discount| discount.saving),
                 };
                 copies.push((
                     signed,
@@ -120,7 +127,11 @@ impl Book {
         copies.sort_by_key(|(signed, _)| signed.company.is_none());
         for (signed, bill) in copies {
             if signed.company.is_some() || !self.has(&bill) {
+                let (on, total) =
+                    (signed.terms.invoice_number.clone(), signed.discount.map(|it| -it));
                 self.add(&bill, Ground::Signed(signed.into()));
+                let number = Some(format!("the discount on {on}"));
+                self.add(&PastInvoice { number, total, ..bill }, Ground::Discount { on });
             }
         }
         Ok(())
@@ -153,7 +164,7 @@ impl Book {
         if let Some(case_id) = &case_id {
             let Some(review) = readable(reader, ledger, case_id).await? else { return Ok(()) };
             let decision = review.casework.decision.as_ref().map(|it| it.what);
-            bill = review.bill();
+            bill = PastInvoice { total: review.dues.open, ..review.bill() };
             if decision == Some(Decision::Rejected) || bill.kind != Kind::CreditNote {
                 return Ok(());
             }

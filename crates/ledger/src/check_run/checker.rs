@@ -236,7 +236,7 @@ impl Checker<'_> {
             pass.cases.extend(match &bill.ground {
                 Ground::Signed(signed) => Some(signed.terms.case_id.clone()),
                 Ground::Credit { case_id, .. } => case_id.clone(),
-                Ground::UnpaidInErp => None,
+                Ground::UnpaidInErp | Ground::Discount { .. } => None,
             });
         }
         let described = bills.iter().map(|Bill { number, ground, .. }| match ground {
@@ -244,6 +244,7 @@ impl Checker<'_> {
             Ground::UnpaidInErp => {
                 format!("{number} (not signed here, and unpaid in the ERP’s history)")
             }
+            Ground::Discount { .. } => format!("less {number}"),
             Ground::Credit { .. } => format!("less credit note {number}"),
         });
         pass.detail = format!("It pays {}.", described.collect::<Vec<_>>().join(", "));

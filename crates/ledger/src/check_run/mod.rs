@@ -144,10 +144,11 @@ impl Ledger {
             let why = "This store was restored, and may not know what has been paid since.";
             problems.push(why.into());
         }
-        let ours = match reader.list::<Run>(Listing::about(&sha256)).await?.pop() {
+        let mut ours = match reader.list::<Run>(Listing::about(&sha256)).await?.pop() {
             Some(run) if !question.accounts_only => Outgoing::of_run(reader, &run.id).await?,
             _ => Vec::new(),
         };
+        ours.retain(Outgoing::is_sent);
         let controls = Controls::new(reader, self, question.sender.as_deref()).await?;
         let mut checker = Checker { reader, ledger: self, controls, books: BTreeMap::new() };
 

@@ -17,8 +17,16 @@ pub(super) fn share_a_currency<'a>(bills: impl IntoIterator<Item = &'a Bill>) ->
 /// The named bills, and those of `others` that bring them to the amount.
 ///
 /// Some choice among a few dozen bills adds up to almost any amount. So only what an ERP does is
-/// tried: invoices that follow one another, less one of the credit notes or all of them.
+/// tried: invoices that follow one another, less one of the credit notes or all of them, and with
+/// or without the discounts on those that are named.
 pub(super) fn completed(named: &[Bill], others: &[Bill], amount: Decimal) -> Option<Vec<Bill>> {
+    let is_on_named = |other: &&Bill| matches!(&other.ground, Ground::Discount { on } if named.iter().any(|it| it.number == *on));
+    let discounted: Vec<_> =
+        named.iter().chain(others.iter().filter(is_on_named)).cloned().collect();
+    [named, &discounted].into_iter().find_map(|named| made_up(named, others, amount))
+}
+
+fn made_up(named: &[Bill], others: &[Bill], amount: Decimal) -> Option<Vec<Bill>> {
     let mut currencies: Vec<_> = named.iter().chain(others).map(|it| &it.currency).collect();
     currencies.sort();
     currencies.dedup();

@@ -1,5 +1,8 @@
 //! Logins and policy. Whatever would widen what someone can do waits for a second person.
 
+use std::collections::BTreeSet;
+
+use countersign_domain::id::CompanyId;
 use serde_json::json;
 
 use super::Human;
@@ -33,6 +36,14 @@ impl Human {
 
     pub async fn set_role(&self, name: &str, role: Role) -> Result<Option<Request>> {
         self.ask_to_amend(name, Amendment::SetRole(role)).await
+    }
+
+    pub async fn limit_login(
+        &self,
+        name: &str,
+        to: BTreeSet<CompanyId>,
+    ) -> Result<Option<Request>> {
+        self.ask_to_amend(name, Amendment::LimitTo(to)).await
     }
 
     pub async fn disable_login(&self, name: &str) -> Result<Option<Request>> {
@@ -70,6 +81,9 @@ impl Human {
         let user = User::named(&mut writer, name).await?;
         let widens = match &amendment {
             Amendment::SetRole(role) => *role >= Role::Approver && *role > user.role,
+            Amendment::LimitTo(ids) => {
+                !user.companies.is_empty() && (ids.is_empty() || !ids.is_subset(&user.companies))
+            }
             Amendment::Disable => false,
             Amendment::Reset(_) => true,
         };
@@ -155,6 +169,9 @@ impl Human {
 
     async fn decide(&self, writer: &mut Writer, id: &str, action: &str) -> Result<Request> {
         let request: Request = writer.get(id).await?.ok_or(Refusal::NotFound("request"))?;
+        if let Some((run_id, _)) = request.motion.as_return() {
+            self.require_run(writer, run_id).await?;
+        }
         writer.remove::<Request>(id).await?;
         writer.audit(self.event(action, id, json!({ "motion": request.motion.to_string() })));
         Ok(request)

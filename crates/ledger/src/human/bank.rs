@@ -1,6 +1,7 @@
 //! What passes between us and the bank: files going out, and word coming back.
 
 use countersign_domain::id::{CaseId, RunId};
+use countersign_store::Reader;
 use serde_json::json;
 
 use super::Human;
@@ -8,7 +9,7 @@ use crate::{
     bank_replies,
     bank_replies::{BankReply, Upload},
     check_run::{Candidate, Question, Report},
-    payments::{Outgoing, Progress, RunFile},
+    payments::{Outgoing, Progress, Run, RunFile},
     people::Role,
     refusal::{Refusal, Result, require, stated},
     requests::{Motion, Request},
@@ -23,9 +24,14 @@ impl Human {
         self.ledger.check_run(candidate, question, &self.user.actor()).await
     }
 
+    pub(super) async fn require_run(&self, reader: &mut Reader, run_id: &RunId) -> Result<()> {
+        self.require_company(Some(&Run::numbered(reader, run_id).await?.company))
+    }
+
     /// Whoever has the file can send it to the bank, so each download is logged.
     pub async fn download_run_file(&self, run_id: &RunId) -> Result<RunFile> {
         let mut writer = self.begin(Role::Viewer).await?;
+        self.require_run(&mut writer, run_id).await?;
         let file: RunFile = writer.get(run_id).await?.ok_or(Refusal::NotFound("file"))?;
         writer.audit(self.event("run.downloaded", run_id, json!({ "file": file.name })));
         writer.commit().await?;
@@ -40,6 +46,7 @@ impl Human {
         why: &str,
     ) -> Result<Option<Request>> {
         let mut writer = self.begin_on([case_id], Role::Approver).await?;
+        self.require_run(&mut writer, run_id).await?;
         let (case_id, why) = (case_id.clone(), stated(why, BANKS_WORDS)?);
         let motion = Motion::ReturnPayment { case_id, run_id: run_id.clone(), why };
         let transfer =
@@ -55,6 +62,7 @@ impl Human {
     /// As [`Self::report_returned`], for a file of which the bank paid nothing.
     pub async fn report_refused_run(&self, run_id: &RunId, why: &str) -> Result<Option<Request>> {
         let mut writer = self.begin(Role::Approver).await?;
+        self.require_run(&mut writer, run_id).await?;
         for transfer in Outgoing::of_run(&mut writer, run_id).await? {
             let is_booked =
                 matches!(transfer.progress(&mut writer).await?, Some(Progress::Booked { .. }));

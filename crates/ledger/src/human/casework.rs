@@ -29,6 +29,10 @@ impl Human {
                     "Only an account that is verified for this supplier can be chosen.",
                 )?;
             }
+            Correction::Company(id) => drop(self.ledger.settings.company(id)?),
+            Correction::State(_) => {
+                require(review.dues.owing.is_some(), "First say that the document is an invoice.")?;
+            }
             Correction::Amount(amount) => {
                 let currency = review.particulars.currency.as_ref().and_then(|it| it.parse().ok());
                 let money = currency.map(|currency| Money::payable(*amount, currency)).transpose();
@@ -40,11 +44,14 @@ impl Human {
         writer.commit().await
     }
 
-    /// Turns the case down, or closes it with nothing to pay.
+    /// Turns the case down, closes it with nothing to pay, or records it as paid outside.
     pub async fn decide_case(&self, seen: &Seen, decision: Decision, reason: &str) -> Result<()> {
         let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
         review.require_undecided()?;
         let reason = stated(reason, "a reason")?;
+        if decision == Decision::PaidOutside {
+            self.allocate_outside(&mut writer, &review).await?;
+        }
         if let (Decision::Rejected, Some(supplier)) = (decision, &review.supplier) {
             // A fraud that is found while its account cools off must not end up verified.
             let came_with_it = |change: &Change| change.case_id.as_ref() == Some(&seen.case_id);
@@ -55,9 +62,10 @@ impl Human {
 
     /// Reopening needs an approver.
     pub async fn reopen_case(&self, seen: &Seen, reason: &str) -> Result<()> {
-        let (writer, review) = self.begin_as_seen(seen, Role::Approver).await?;
+        let (mut writer, review) = self.begin_as_seen(seen, Role::Approver).await?;
         let is_shut = matches!(review.stage(), Stage::Rejected | Stage::Closed);
         require(is_shut, "This has changed: the case is neither rejected nor closed now.")?;
+        self.undo_outside(&mut writer, &review).await?;
         self.record_decision(writer, review, None, stated(reason, "a reason")?).await
     }
 
@@ -84,6 +92,10 @@ impl Human {
         reason: &str,
     ) -> Result<()> {
         review.require_undecided()?;
+        require(
+            review.dues.allocated.is_zero() || correction.field().keeps_the_debt(),
+            "Part of it has been settled, so that can no longer be corrected. Close the case to drop the rest.",
+        )?;
         let mut casework = review.casework;
         let detail = json!({ "correction": correction, "reason": reason });
         writer.audit(self.event("case.corrected", &casework.case_id, detail));
@@ -114,6 +126,12 @@ impl Human {
         casework.begin_round();
         casework.save(&mut writer).await?;
         writer.restage(&casework.case_id).await?;
+        // It may have drawn on their order, or been the receipt that held one of their invoices.
+        let bears_on_others =
+            review.reading.bill.order_number.is_some() || review.reading.settlement.is_some();
+        if let Some(supplier) = review.supplier.filter(|_| bears_on_others) {
+            writer.affects(Affected::Undecided(Some(supplier.id)));
+        }
         writer.commit().await
     }
 

@@ -9,10 +9,14 @@ mod callback;
 mod casework;
 mod changes;
 mod login;
+mod paid_outside;
 mod release;
 mod sign;
 
-use countersign_domain::{digest::sha256, id::CaseId};
+use countersign_domain::{
+    digest::sha256,
+    id::{CaseId, CompanyId},
+};
 use countersign_store::{audit::Event, notary::Notary};
 use serde_json::Value;
 
@@ -90,6 +94,21 @@ impl Human {
         Ok(())
     }
 
+    pub fn require_company(&self, company: Option<&CompanyId>) -> Result<()> {
+        if self.user.acts_for(company) {
+            return Ok(());
+        }
+        Err(Refusal::Forbidden(
+            "That belongs to a company that your login does not work for.".into(),
+        ))
+    }
+
+    /// The case as it stands, if it is for one of this person's companies.
+    async fn review_in(&self, writer: &mut Writer, case_id: &CaseId) -> Result<Review> {
+        let review = writer.review(case_id).await?;
+        self.require_company(review.dues.company.as_ref()).map(|()| review)
+    }
+
     /// Opens the transaction of one act. Any change to a login ends its sessions, so a session
     /// that is still live here belongs to the login as this handle knows it.
     async fn begin(&self, role: Role) -> Result<Writer> {
@@ -115,7 +134,7 @@ impl Human {
     /// Opens the transaction of an act on one case, unless the case has changed since it was seen.
     async fn begin_as_seen(&self, seen: &Seen, role: Role) -> Result<(Writer, Review)> {
         let mut writer = self.begin_on([&seen.case_id], role).await?;
-        let review = writer.review(&seen.case_id).await?;
+        let review = self.review_in(&mut writer, &seen.case_id).await?;
         review.require_unchanged(seen.digest.as_deref())?;
         Ok((writer, review))
     }

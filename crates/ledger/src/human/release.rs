@@ -1,8 +1,12 @@
 //! `payment.release`. Everything is checked again in the transaction that records the payment, and
 //! nothing leaves before that transaction is durable.
 
+use std::collections::BTreeSet;
+
+use countersign_domain::{id::CompanyId, money::Money};
 use countersign_store::clock::day_of;
 use jiff::civil::Date;
+use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -11,7 +15,8 @@ use crate::{
     cases::Review,
     ledger::{Affected, Writer},
     payables::{Allocation, Payable},
-    payments::{Approval, Freeze, Payment, Run},
+    payments,
+    payments::{Approval, Deduction, Freeze, Payment, Run},
     people::{LiveSession, Role},
     policy::Policy,
     refusal::{Refusal, Result, require, stated},
@@ -24,9 +29,21 @@ const MOST_IN_A_RUN: usize = 500;
 #[derive(Clone, Debug, Deserialize, utoipa::ToSchema)]
 pub struct Release {
     pub rail: Rail,
-    /// The day on which the bank should pay. Today, if it is left out.
+    /// The day on which the bank should pay. For a file, the next banking day if it is left out.
     #[schema(value_type = Option<String>, format = Date)]
     pub execution_date: Option<Date>,
+    /// Takes each discount for early payment that still holds on that day.
+    #[serde(default)]
+    pub take_discounts: bool,
+    /// Pays the invoices to one account by one transfer.
+    #[serde(default)]
+    pub combine: bool,
+}
+
+impl Release {
+    pub fn by(rail: Rail) -> Self {
+        Self { rail, execution_date: None, take_discounts: false, combine: false }
+    }
 }
 
 impl Human {
@@ -43,32 +60,38 @@ impl Human {
         let why = "This store was restored from a backup. Reconcile it with the bank before releasing anything.";
         require(!Freeze::is_on(&mut writer).await?, why)?;
 
-        let today = day_of(writer.now());
-        let execution_date = release.execution_date.unwrap_or(today);
-        require(execution_date >= today, "The execution date is in the past.")?;
-        let mut run = Run::begin(release.rail, execution_date, &self.user.name, writer.now());
-        let mut paid = Vec::new();
         // Before any is paid, since a payment can change how the next stands.
+        let mut companies = BTreeSet::new();
         for seen in cases {
-            let review = writer.review(&seen.case_id).await?;
+            let review = self.review_in(&mut writer, &seen.case_id).await?;
             review
                 .require_unchanged(seen.digest.as_deref())
                 .map_err(|it| it.about(&review.name()))?;
+            companies.extend(review.dues.company);
         }
+        let why = "These invoices are to several of our companies. Release each company’s in a run of its own.";
+        require(companies.len() <= 1, why)?;
+        let company = companies.pop_first().unwrap_or_else(CompanyId::main);
+
+        let day = release.rail.execution_date(release.execution_date, day_of(writer.now()))?;
+        let mut run = Run::begin(company, release.rail, day, &self.user.name, writer.now());
+        let mut paid = Vec::new();
         for case_id in &case_ids {
             let review = writer.review(case_id).await?;
-            let name = review.name();
-            let payment =
-                self.pay(&mut writer, review, &run).await.map_err(|it| it.about(&name))?;
+            let (name, deductions) =
+                (review.name(), review.deductions(release.take_discounts.then_some(day), &[]));
+            let payment = self.pay(&mut writer, review, deductions, &run).await;
+            let payment = payment.map_err(|it| it.about(&name))?;
             run.include(&payment);
             paid.push(payment);
         }
-        run.record(
-            &mut writer,
-            self.ledger.settings.rails_of(&countersign_domain::id::CompanyId::main()),
-            &paid,
-        )
-        .await?;
+        if release.combine {
+            payments::combine(&mut paid, release.rail);
+        }
+        for payment in &paid {
+            writer.put(payment).await?;
+        }
+        run.record(&mut writer, self.ledger.settings.rails_of(&run.company), &paid).await?;
         if !Policy::in_force(&mut writer).await?.rules.is_empty() {
             // The day's total has grown.
             writer.affects(Affected::Signed(None));
@@ -91,50 +114,71 @@ impl Human {
         writer.commit().await
     }
 
-    async fn pay(&self, writer: &mut Writer, mut review: Review, run: &Run) -> Result<Payment> {
+    async fn pay(
+        &self,
+        writer: &mut Writer,
+        mut review: Review,
+        deductions: Vec<Deduction>,
+        run: &Run,
+    ) -> Result<Payment> {
         let approval = Approval::of(&review, &LiveSession::of(writer, &self.session).await?)?;
         let terms = review.releasable_terms()?;
         let changers = suppliers::who_added(writer, &terms.supplier_id, &terms.account).await?;
         let why = "Whoever changed an account cannot release money to it.";
         let single_approver = self.stand_apart(&changers, why)?;
 
-        let payment = Payment::new(approval, run, single_approver);
-        writer.put(&payment).await?;
-        allocate(writer, &review, &payment).await?;
-        (review.casework.run_id, review.casework.signatures) =
-            (Some(run.id.clone()), review.signatures);
+        let payment = Payment::new(approval, deductions, run, single_approver);
+        let payable = review.take_over_payable(writer).await?;
+        if allocate(writer, &payable, payment.terms.money.amount, &payment).await?.is_zero() {
+            (review.casework.run_id, review.casework.signatures) =
+                (Some(run.id.clone()), review.signatures);
+        } else {
+            // The next instalment is signed on the facts of its own day.
+            review.casework.begin_round();
+        }
         review.casework.save(writer).await?;
         writer.restage(&payment.terms.case_id).await?;
         let detail = json!({
-                    "run": run.id,
-                    "rail": run.rail,
-                    "terms": payment.terms,
-                    "single_approver": single_approver,
+            "run": run.id,
+            "rail": run.rail,
+            "terms": payment.terms,
+            "transferred": payment.transferred(),
+            "note": payment.deductions_in_words().join(" "),
+            "single_approver": single_approver,
         });
         writer.audit(self.event("payment.released", &payment.terms.case_id, detail));
-        Ok(payment)
+        self.take_credits(writer, &payment).await.map(|()| payment)
+    }
+
+    async fn take_credits(&self, writer: &mut Writer, payment: &Payment) -> Result<()> {
+        for Deduction { amount, credit } in &payment.deductions {
+            let Some((case_id, _)) = credit else { continue };
+            let credit =
+                Payable::stated_by(writer, case_id).await?.ok_or(Refusal::Changed("credit"))?;
+            allocate(writer, &credit, *amount, payment).await?;
+            writer.affects(Affected::Case(case_id.clone()));
+            let detail = json!({
+                "run": payment.run_id,
+                "invoice_number": payment.terms.invoice_number,
+                "money": Money { amount: *amount, ..credit.debt.money }.to_string(),
+            });
+            writer.audit(self.event("credit.taken", case_id, detail));
+        }
+        Ok(())
     }
 }
 
-/// The case that pays a debt is the one that states it, in place of any copy.
-async fn allocate(writer: &mut Writer, review: &Review, payment: &Payment) -> Result<()> {
-    let debt = payment.terms.debt();
-    for copy in &review.records.rivals {
-        copy.withdraw(writer).await?;
-    }
-    writer.affects(Affected::Numbered(debt.supplier_id.clone(), debt.number.clone()));
-    // It may have been paid in place of a case that it resembles.
-    for other in review.assessment.holds.iter().filter_map(|hold| hold.other_case.clone()) {
-        writer.affects(Affected::Case(other));
-    }
-    let payable = match Payable::stated_by(writer, &debt.case_id).await? {
-        Some(stated) => Payable { debt, ..stated },
-        None => Payable::of(debt, review.reading.received_at, review.reading.due_date),
-    };
+/// Returns what is left open.
+async fn allocate(
+    writer: &mut Writer,
+    payable: &Payable,
+    amount: Decimal,
+    payment: &Payment,
+) -> Result<Decimal> {
     // This backs up the assessment, which has looked for the same payable.
-    let is_open = payable.open(writer).await? >= payment.terms.money.amount;
-    require(is_open, "This invoice has been released already.")?;
-    payable.save(writer).await?;
+    let left = payable.open(writer).await? - amount;
+    require(left >= Decimal::ZERO, "This invoice has been released already.")?;
     let Payment { end_to_end_id, run_id, released_at, .. } = payment;
-    Ok(Allocation::of(&payable, end_to_end_id, run_id, *released_at).save(writer).await?)
+    Allocation::of(payable, amount, end_to_end_id, Some(run_id), *released_at).save(writer).await?;
+    Ok(left)
 }

@@ -32,7 +32,7 @@ pub struct Assent {
 impl Human {
     pub async fn sign(&self, case_id: &CaseId, assent: &Assent) -> Result<()> {
         let mut writer = self.begin_on([case_id], Role::Approver).await?;
-        let review = writer.review(case_id).await?;
+        let review = self.review_in(&mut writer, case_id).await?;
         self.add_signature(&mut writer, review, assent).await?;
         writer.commit().await
     }
@@ -42,7 +42,7 @@ impl Human {
         let case_ids: Vec<_> = shown.iter().map(|(case_id, _)| case_id).collect();
         let mut writer = self.begin_on(case_ids, Role::Approver).await?;
         for (case_id, digest) in shown {
-            let review = writer.review(case_id).await?;
+            let review = self.review_in(&mut writer, case_id).await?;
             let (name, assent) =
                 (review.name(), Assent { digest: digest.clone(), ..Assent::default() });
             let signed = async {

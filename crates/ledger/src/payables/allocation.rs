@@ -1,4 +1,5 @@
-//! What one of our payments settles. A payment that comes back takes its allocation with it.
+//! What one of our payments settles of a debt, or takes of a credit. A payment that comes back
+//! takes its allocations with it.
 
 use countersign_domain::{
     id::{CaseId, PayableId, RunId},
@@ -6,13 +7,16 @@ use countersign_domain::{
 };
 use countersign_store::{Reader, Result, sql, sql::Sql};
 use jiff::Timestamp;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::{Payable, fetch};
 use crate::ledger::Writer;
 
-const KIND: &str = "allocation";
+pub(super) const KIND: &str = "allocation";
 const ALLOCATIONS: &str = "SELECT payment, body, tag FROM allocations WHERE ";
+pub(super) const OF_PAYABLES: &str = "SELECT payment, allocations.body, allocations.tag
+    FROM allocations JOIN payables ON payables.id = payable_id WHERE 1 = 1";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Allocation {
@@ -20,7 +24,9 @@ pub struct Allocation {
     pub payment: String,
     pub payable_id: PayableId,
     pub case_id: CaseId,
-    pub run_id: RunId,
+    /// `None` for a payment that a person recorded as made outside, such as a cheque.
+    pub run_id: Option<RunId>,
+    pub is_credit: bool,
     pub money: Money,
     pub at: Timestamp,
 }
@@ -34,22 +40,36 @@ impl Payable {
 }
 
 impl Allocation {
-    /// Settles the whole of a payable.
-    pub(crate) fn of(payable: &Payable, payment: &str, run_id: &RunId, at: Timestamp) -> Self {
+    pub(crate) fn of(
+        payable: &Payable,
+        amount: Decimal,
+        payment: &str,
+        run_id: Option<&RunId>,
+        at: Timestamp,
+    ) -> Self {
         Self {
             payment: payment.to_owned(),
             payable_id: payable.id.clone(),
             case_id: payable.debt.case_id.clone(),
-            run_id: run_id.clone(),
-            money: payable.debt.money.clone(),
+            run_id: run_id.cloned(),
+            is_credit: payable.is_credit,
+            money: Money { amount, ..payable.debt.money.clone() },
             at,
         }
     }
 
-    pub(crate) async fn since(reader: &mut Reader, time: Timestamp) -> Result<Vec<Self>> {
+    /// Stands in for the id of a payment that was made outside.
+    pub(crate) fn outside(case_id: &CaseId) -> String {
+        format!("outside-{case_id}")
+    }
+
+    /// What runs have paid since then.
+    pub(crate) async fn released_since(reader: &mut Reader, time: Timestamp) -> Result<Vec<Self>> {
         let mut sql = Sql::new(ALLOCATIONS);
         sql.push("at >= ").bind(time.as_millisecond());
-        fetch(reader, KIND, sql).await
+        let mut found: Vec<Self> = fetch(reader, KIND, sql).await?;
+        found.retain(|allocation| allocation.run_id.is_some() && !allocation.is_credit);
+        Ok(found)
     }
 
     pub(crate) async fn save(&self, writer: &mut Writer) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Debts, and what has settled them. Many cases can speak of one payable: an invoice, its copy, a
+//! Debts and credits, and what has settled them. Many cases can speak of one payable: an invoice, its copy, a
 //! reminder. Only what is open on it can be released.
 
 mod allocation;
@@ -19,6 +19,8 @@ pub use self::allocation::Allocation;
 use crate::ledger::Writer;
 
 const KIND: &str = "payable";
+const DEBT: &str = "debt";
+const CREDIT: &str = "credit";
 const PAYABLES: &str = "SELECT id, body, tag FROM payables WHERE 1 = 1";
 
 /// What a case says that we owe.
@@ -39,6 +41,8 @@ pub struct Payable {
     pub debt: Debt,
     pub received_at: Timestamp,
     pub due_date: Option<Date>,
+    /// It is the supplier that owes it to us.
+    pub is_credit: bool,
 }
 
 impl Payable {
@@ -49,6 +53,7 @@ impl Payable {
             debt,
             received_at,
             due_date,
+            is_credit: false,
         }
     }
 
@@ -59,7 +64,7 @@ impl Payable {
         Ok(fetch(reader, KIND, sql).await?.pop())
     }
 
-    /// Those with this number, however it is spelt. There are several if the supplier reused it.
+    /// The debts with this number, however it is spelt. There are several if the supplier reused it.
     pub async fn numbered(
         reader: &mut Reader,
         supplier_id: &SupplierId,
@@ -70,7 +75,7 @@ impl Payable {
         sql.push(" AND number_index = ").bind(indexable(&number_index(number)));
         sql.push(" ORDER BY received_at, id");
         let mut found: Vec<Self> = fetch(reader, KIND, sql).await?;
-        found.retain(|payable| same_number(&payable.debt.number, number));
+        found.retain(|payable| !payable.is_credit && same_number(&payable.debt.number, number));
         Ok(found)
     }
 
@@ -80,18 +85,47 @@ impl Payable {
         period: RangeInclusive<Timestamp>,
     ) -> Result<Vec<Self>> {
         let mut sql = Sql::new(PAYABLES);
-        sql.push(" AND supplier_id = ").bind(supplier_id.as_str());
+        sql.push(" AND side = ").bind(DEBT).push(" AND supplier_id = ").bind(supplier_id.as_str());
         sql.push(" AND received_at BETWEEN ").bind(period.start().as_millisecond());
         sql.push(" AND ").bind(period.end().as_millisecond()).push(" ORDER BY received_at, id");
         fetch(reader, KIND, sql).await
     }
 
+    /// The credits of one supplier or of all, oldest first, each with what is left of it.
+    pub(crate) async fn credits(
+        reader: &mut Reader,
+        of: Option<&SupplierId>,
+    ) -> Result<Vec<(Self, Decimal)>> {
+        let narrowed = |head| {
+            let mut sql = Sql::new(head);
+            sql.push(" AND side = ").bind(CREDIT);
+            sql.when(" AND supplier_id = ", of.map(SupplierId::as_str));
+            sql
+        };
+        let mut sql = narrowed(PAYABLES);
+        sql.push(" ORDER BY received_at, id");
+        let mut credits: Vec<Self> = fetch(reader, KIND, sql).await?;
+        credits.retain(|credit| credit.is_credit);
+        if credits.is_empty() {
+            return Ok(Vec::new());
+        }
+        let taken: Vec<Allocation> =
+            fetch(reader, allocation::KIND, narrowed(allocation::OF_PAYABLES)).await?;
+        let with_rest = |credit: Self| {
+            let left = credit.less(taken.iter().filter(|it| it.payable_id == credit.id));
+            (credit, left)
+        };
+        Ok(credits.into_iter().map(with_rest).collect())
+    }
+
     /// The amount less its allocations.
     pub async fn open(&self, reader: &mut Reader) -> Result<Decimal> {
-        let allocations = self.allocations(reader).await?;
-        Ok(allocations
-            .iter()
-            .fold(self.debt.money.amount, |open, it| open.saturating_sub(it.money.amount)))
+        Ok(self.less(&self.allocations(reader).await?))
+    }
+
+    fn less<'a>(&self, allocations: impl IntoIterator<Item = &'a Allocation>) -> Decimal {
+        let amounts = allocations.into_iter().map(|allocation| allocation.money.amount);
+        amounts.fold(self.debt.money.amount, Decimal::saturating_sub)
     }
 
     pub(crate) async fn save(&self, writer: &mut Writer) -> Result<()> {
@@ -103,12 +137,14 @@ impl Payable {
             self.debt.supplier_id.as_str().into(),
             indexable(&number_index(&self.debt.number)).into(),
             self.received_at.as_millisecond().into(),
+            (if self.is_credit { CREDIT } else { DEBT }).into(),
             body.into(),
             tag.into(),
         ];
         let replace = "ON CONFLICT (id) DO UPDATE SET case_id = excluded.case_id,
             supplier_id = excluded.supplier_id, number_index = excluded.number_index,
-            received_at = excluded.received_at, body = excluded.body, tag = excluded.tag";
+            received_at = excluded.received_at, side = excluded.side,
+            body = excluded.body, tag = excluded.tag";
         sql::insert(writer.connection(), "INSERT INTO payables", vec![row], replace).await.map(drop)
     }
 

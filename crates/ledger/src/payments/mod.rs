@@ -2,14 +2,17 @@
 //! each. Releasing itself is an act of the human handle.
 
 mod approval;
+mod deduction;
 mod freeze;
 mod outgoing;
 mod payment;
 mod run;
 mod settle;
+mod transfers;
 
-pub(crate) use self::{approval::Approval, payment::Payment, settle::restate};
+pub(crate) use self::{approval::Approval, payment::Payment, settle::restate, transfers::combine};
 pub use self::{
+    deduction::Deduction,
     freeze::Freeze,
     outgoing::{Outgoing, Progress},
     payment::{PaymentLine, PaymentState},

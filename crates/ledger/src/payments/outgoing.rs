@@ -56,16 +56,31 @@ impl Outgoing {
         payments.sort_by_cached_key(|it| {
             (it.run_id.clone(), it.end_to_end_id.len(), it.end_to_end_id.clone())
         });
-        let transfer = |payment: Payment| Self {
-            id: payment.end_to_end_id.clone(),
-            run_id: payment.run_id.clone(),
-            payee: payment.terms.payee.clone(),
-            account: payment.terms.account.clone(),
-            money: payment.terms.money.clone(),
-            released_at: payment.released_at,
-            payments: vec![payment],
-        };
-        payments.into_iter().map(transfer).collect()
+        let mut transfers: Vec<Self> = Vec::new();
+        for payment in payments {
+            let mut of_run =
+                transfers.iter_mut().rev().take_while(|it| it.run_id == payment.run_id);
+            if let Some(shared) = of_run.find(|it| it.id == payment.transfer_id()) {
+                shared.money.amount = shared.money.amount.saturating_add(payment.transferred());
+                shared.payments.push(payment);
+                continue;
+            }
+            transfers.push(Self {
+                id: payment.end_to_end_id.clone(),
+                run_id: payment.run_id.clone(),
+                payee: payment.terms.payee.clone(),
+                account: payment.terms.account.clone(),
+                money: Money { amount: payment.transferred(), ..payment.terms.money.clone() },
+                released_at: payment.released_at,
+                payments: vec![payment],
+            });
+        }
+        transfers
+    }
+
+    /// Credits can cover the whole of it, and the bank then never hears of it.
+    pub fn is_sent(&self) -> bool {
+        !self.money.amount.is_zero()
     }
 
     pub fn lines(&self) -> Vec<PaymentLine> {

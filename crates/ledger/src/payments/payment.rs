@@ -1,12 +1,12 @@
 //! One released payment.
 
-use countersign_domain::{id::RunId, supplier::Supplier};
-use countersign_rails::{Address, Transfer};
+use countersign_domain::id::RunId;
 use countersign_store::records::Attested;
 use jiff::Timestamp;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::{Approval, Run};
+use super::{Approval, Deduction, Run};
 use crate::{
     cases::{Signature, Terms},
     settings::Rail,
@@ -18,6 +18,9 @@ pub struct PaymentLine {
     pub end_to_end_id: String,
     pub run_id: RunId,
     pub terms: Terms,
+    pub deductions: Vec<Deduction>,
+    /// The signed amount less those.
+    pub transferred: Decimal,
     pub released_by: String,
     pub released_at: Timestamp,
     pub single_approver: bool,
@@ -32,17 +35,29 @@ impl PaymentLine {
 
 impl From<Payment> for PaymentLine {
     fn from(payment: Payment) -> Self {
+        let transferred = payment.transferred();
         let Payment {
             end_to_end_id,
             run_id,
             terms,
+            deductions,
             released_by,
             released_at,
             single_approver,
             state,
             ..
         } = payment;
-        Self { end_to_end_id, run_id, terms, released_by, released_at, single_approver, state }
+        Self {
+            end_to_end_id,
+            run_id,
+            terms,
+            deductions,
+            transferred,
+            released_by,
+            released_at,
+            single_approver,
+            state,
+        }
     }
 }
 
@@ -52,6 +67,11 @@ pub(crate) struct Payment {
     pub(crate) end_to_end_id: String,
     pub(crate) run_id: RunId,
     pub(crate) terms: Terms,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) deductions: Vec<Deduction>,
+    /// The id of the earlier payment in its run whose transfer it goes with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shares_transfer: Option<String>,
     pub(crate) signatures: Vec<Signature>,
     pub(crate) released_by: String,
     pub(crate) released_at: Timestamp,
@@ -86,18 +106,26 @@ impl Payment {
     pub(super) const UNSETTLED: &'static str = "unsettled";
 
     /// The only way to a payment.
-    pub(crate) fn new(approval: Approval, run: &Run, single_approver: bool) -> Self {
+    pub(crate) fn new(
+        approval: Approval,
+        deductions: Vec<Deduction>,
+        run: &Run,
+        single_approver: bool,
+    ) -> Self {
         let (terms, verified, signatures) = approval.spend();
+        let is_sent = Deduction::sum(&deductions) < terms.money.amount;
         Self {
             end_to_end_id: format!("{}-{}", run.id, run.case_ids.len() + 1),
             run_id: run.id.clone(),
             terms: Terms { account: verified.account().clone(), ..terms },
+            deductions,
+            shares_transfer: None,
             signatures,
             released_by: run.released_by.clone(),
             released_at: run.released_at,
             single_approver,
             state: match run.rail {
-                Rail::PayPal => PaymentState::Sending { doubt: None },
+                Rail::PayPal if is_sent => PaymentState::Sending { doubt: None },
                 _ => PaymentState::HandedOver,
             },
         }
@@ -107,21 +135,13 @@ impl Payment {
         matches!(self.state, PaymentState::Failed { .. })
     }
 
-    pub(super) fn transfer(&self, supplier: Option<&Supplier>) -> Transfer {
-        let terms = self.terms.clone();
-        // A factor is not at the supplier's address.
-        let supplier = supplier.filter(|supplier| supplier.name == terms.payee);
-        Transfer {
-            end_to_end_id: self.end_to_end_id.clone(),
-            payee: terms.payee,
-            country: supplier.and_then(|supplier| supplier.country.clone()),
-            address: supplier.and_then(|supplier| Address::from_line(supplier.address.as_deref()?)),
-            account: terms.account,
-            amount: terms.money.amount,
-            currency: terms.money.currency.to_string(),
-            invoice_number: Some(terms.invoice_number),
-            payment_reference: terms.payment_reference,
-        }
+    /// Zero if credits cover the whole of it.
+    pub(crate) fn transferred(&self) -> Decimal {
+        self.terms.money.amount - Deduction::sum(&self.deductions)
+    }
+
+    pub(crate) fn deductions_in_words(&self) -> Vec<String> {
+        self.deductions.iter().map(Deduction::words).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_domain::{
     digest::sha256,
-    id::{CaseId, RunId},
+    id::{CaseId, CompanyId, RunId},
     money::Currency,
 };
 use countersign_rails::Batch;
@@ -32,12 +32,15 @@ use crate::{
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub id: RunId,
+    /// Whose account it leaves.
+    #[serde(default = "CompanyId::main")]
+    pub company: CompanyId,
     pub rail: Rail,
     pub execution_date: Date,
     pub released_by: String,
     pub released_at: Timestamp,
     pub case_ids: Vec<CaseId>,
-    /// By currency.
+    /// What is transferred, by currency.
     pub totals: BTreeMap<Currency, Decimal>,
     /// Of the [`RunFile`] with the same id, if the rail has a file.
     pub file_sha256: Option<String>,
@@ -53,11 +56,18 @@ pub struct RunFile {
 }
 
 impl Run {
-    pub(crate) fn begin(rail: Rail, execution_date: Date, by: &str, at: Timestamp) -> Self {
+    pub(crate) fn begin(
+        company: CompanyId,
+        rail: Rail,
+        execution_date: Date,
+        by: &str,
+        at: Timestamp,
+    ) -> Self {
         Self {
             // Random, so that a store restored from a backup cannot repeat an id at the bank.
             id: format!("CS{}-{}", at.strftime("%y%m%d"), hex::encode_upper(random::bytes::<5>()))
                 .into(),
+            company,
             rail,
             execution_date,
             released_by: by.to_owned(),
@@ -91,7 +101,7 @@ impl Run {
     pub(crate) fn include(&mut self, payment: &Payment) {
         self.case_ids.push(payment.terms.case_id.clone());
         let total = self.totals.entry(payment.terms.money.currency.clone()).or_default();
-        *total = total.saturating_add(payment.terms.money.amount);
+        *total = total.saturating_add(payment.transferred());
     }
 
     /// Stores the run and its file, if the rail can carry every payment.
@@ -102,11 +112,16 @@ impl Run {
         payments: &[Payment],
     ) -> Result<()> {
         let mut transfers = Vec::new();
-        for payment in payments {
+        for first in payments.iter().filter(|it| it.shares_transfer.is_none()) {
+            let others = payments
+                .iter()
+                .filter(|it| it.shares_transfer.as_ref() == Some(&first.end_to_end_id));
             let transfer =
-                payment.transfer(writer.supplier(&payment.terms.supplier_id).await?.as_ref());
-            rails.carries(self.rail, &transfer)?;
-            transfers.push(transfer);
+                first.transfer(writer.supplier(&first.terms.supplier_id).await?.as_ref(), others);
+            if !transfer.amount.is_zero() {
+                rails.carries(self.rail, &transfer)?;
+                transfers.push(transfer);
+            }
         }
         let series = format!("{} files of {}", self.rail.name(), day_of(self.released_at));
         let batch = Batch {

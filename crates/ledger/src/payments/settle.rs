@@ -14,8 +14,7 @@ use crate::{
     cases::Casework,
     ledger::{Affected, Ledger, Writer},
     payables::Allocation,
-    refusal::Result,
-    restage::is_one_case_alone,
+    refusal::{Result, is_one_case_alone},
 };
 
 /// Longer than a first try and its retries can take. Were a second try to overlap it, a refusal of
@@ -54,10 +53,8 @@ impl Ledger {
     }
 
     async fn advance(&self, payment: Payment, first_try: bool) -> Result<()> {
-        let (paypal, transfer) = (
-            self.settings.rails_of(&countersign_domain::id::CompanyId::main()).paypal()?,
-            payment.transfer(None),
-        );
+        let (paypal, transfer) =
+            (self.settings.rails_of(&payment.terms.company).paypal()?, payment.transfer(None, []));
         let age = self.clock().now().duration_since(payment.released_at);
         let payout = match &payment.state {
             PaymentState::Pending { payout_id, .. } => Ok(payout_id.clone()),
@@ -120,6 +117,9 @@ pub(crate) async fn restate(
             payment.terms.invoice_number.clone(),
         ));
         writer.affects(Affected::Signed(None));
+        for (credit, _) in payment.deductions.iter().filter_map(|it| it.credit.clone()) {
+            writer.affects(Affected::Case(credit));
+        }
     }
     writer.audit(Event::new(actor, "payment.updated", case_id, json!(payment.state)));
     Ok(())

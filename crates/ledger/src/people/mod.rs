@@ -6,6 +6,7 @@ mod totp;
 
 use std::{collections::BTreeSet, fmt};
 
+use countersign_domain::id::CompanyId;
 use countersign_store::{
     Reader,
     audit::{COMMAND_LINE, Event},
@@ -70,6 +71,9 @@ pub struct User {
     pub created_at: Timestamp,
     /// Whoever has been shown this login's password, and their sponsors in turn.
     pub sponsors: BTreeSet<String>,
+    /// The companies whose cases and runs it is limited to. Empty for all.
+    #[serde(default)]
+    pub companies: BTreeSet<CompanyId>,
     pub(crate) password: PasswordHash,
     pub(crate) second_factor: Option<SecondFactor>,
     pub(crate) reset_at: Option<Timestamp>,
@@ -95,6 +99,11 @@ impl Attested for User {
 impl User {
     pub fn has_second_factor(&self) -> bool {
         self.second_factor.is_some()
+    }
+
+    /// A case whose company is not known is everyone's.
+    pub fn acts_for(&self, company: Option<&CompanyId>) -> bool {
+        self.companies.is_empty() || company.is_none_or(|id| self.companies.contains(id))
     }
 
     pub fn actor(&self) -> String {
@@ -138,6 +147,7 @@ impl User {
             disabled: false,
             created_at: writer.now(),
             sponsors: creator.map(Self::with_sponsors).unwrap_or_default(),
+            companies: BTreeSet::new(),
             password,
             second_factor: None,
             reset_at: None,
@@ -185,6 +195,13 @@ impl User {
                 self.role = role;
                 ("user.role_set", json!({ "role": role }))
             }
+            Amendment::LimitTo(companies) => {
+                for id in &companies {
+                    writer.ledger.settings.company(id)?;
+                }
+                self.companies = companies;
+                ("user.limited", json!({ "companies": self.companies }))
+            }
             Amendment::Disable => {
                 self.disabled = true;
                 ("user.disabled", json!({}))
@@ -197,6 +214,8 @@ impl User {
                 ("user.reset", json!({}))
             }
         };
+        let why = "An administrator works for every company. Lift the limit, or give another role.";
+        require(self.role < Role::Administrator || self.companies.is_empty(), why)?;
         self.generation += 1;
         self.amended_at = Some(writer.now());
         writer.audit(Event::new(actor, action, &self.actor(), detail));
@@ -209,6 +228,8 @@ impl User {
 #[serde(rename_all = "snake_case")]
 pub enum Amendment {
     SetRole(Role),
+    /// Empty for all.
+    LimitTo(BTreeSet<CompanyId>),
     Disable,
     Reset(Reset),
 }

@@ -5,12 +5,16 @@ mod rails;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, ensure};
-use countersign_domain::{case::Organisation, id::CompanyId};
+use countersign_domain::{
+    case::{Company, Organisation},
+    id::CompanyId,
+};
 use countersign_rails::foxit::Esign;
 use serde::Deserialize;
 use validator::Validate;
 
 pub use self::rails::{Rail, Rails};
+use crate::refusal::{Refusal, Result};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -21,6 +25,14 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn company(&self, id: &CompanyId) -> Result<Company> {
+        self.organisation.company(id).ok_or_else(|| {
+            let ids: Vec<_> =
+                self.organisation.group().iter().map(|it| it.id.to_string()).collect();
+            Refusal::Invalid(format!("No company has the id {id}. Ours are: {}.", ids.join(", ")))
+        })
+    }
+
     pub fn rails_of(&self, company: &CompanyId) -> &Rails {
         static NONE: Rails = Rails { pain001: None, nacha: None, paypal: None };
         self.rails.get(company).unwrap_or(&NONE)

@@ -1,9 +1,13 @@
 //! The ways to pay that a team has configured.
 
 use countersign_rails::{Batch, Nacha, Pain001, Service, Transfer, paypal::PayPal};
+use jiff::{
+    ToSpan,
+    civil::{Date, Weekday},
+};
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, require};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +35,35 @@ impl Rail {
             Self::Nacha => "NACHA file",
             Self::PayPal => "PayPal Payouts",
             Self::External => "Paid outside Countersign",
+        }
+    }
+
+    /// How long a remittance may be that names several invoices, if one transfer can pay several.
+    pub(crate) fn room_for_remittance(self) -> Option<usize> {
+        match self {
+            Self::Pain001 => Some(140),
+            // The addenda record has 80 characters, less the tags of two segments.
+            Self::Nacha => Some(66),
+            Self::PayPal | Self::External => None,
+        }
+    }
+
+    /// The day on which the money leaves. A file is for a banking day, and by default for the next:
+    /// a bank may charge more for the same day, or miss it.
+    pub fn execution_date(self, asked: Option<Date>, today: Date) -> Result<Date> {
+        require(asked.is_none_or(|day| day >= today), "The execution date is in the past.")?;
+        let why = "The execution date is more than a year away. Check its year.";
+        require(asked.is_none_or(|day| day <= today.saturating_add(1.year())), why)?;
+        match self {
+            Self::Pain001 | Self::Nacha => {
+                let first = asked.unwrap_or(today.saturating_add(1.day()));
+                Ok(first.series(1.day()).find(is_banking_day).unwrap_or(first))
+            }
+            Self::PayPal => {
+                let why = "PayPal pays at once. Leave the date empty, or release it on that day.";
+                require(asked.is_none_or(|day| day == today), why).map(|()| today)
+            }
+            Self::External => Ok(asked.unwrap_or(today)),
         }
     }
 }
@@ -80,6 +113,8 @@ impl Rails {
         batch: &Batch,
     ) -> Result<Option<(String, &'static str)>> {
         let (file, extension) = match rail {
+            // Credits cover every invoice.
+            _ if batch.transfers.is_empty() => return Ok(None),
             Rail::Pain001 => (configured(&self.pain001, rail)?.write(batch), "xml"),
             Rail::Nacha => (configured(&self.nacha, rail)?.write(batch), "ach"),
             Rail::PayPal | Rail::External => return Ok(None),
@@ -95,8 +130,14 @@ impl Rails {
     }
 }
 
+/// A bank moves a payment from any other holiday of its own to the next day.
+fn is_banking_day(day: &Date) -> bool {
+    !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday)
+        && !matches!((day.month(), day.day()), (1, 1) | (12, 25))
+}
+
 fn configured<T>(table: &Option<T>, rail: Rail) -> Result<&T> {
-    table
-        .as_ref()
-        .ok_or_else(|| Refusal::Conflict(format!("[payments.{}] is not configured.", rail.name())))
+    table.as_ref().ok_or_else(|| {
+        Refusal::Conflict(format!("[payments.{}] is not configured for this company.", rail.name()))
+    })
 }

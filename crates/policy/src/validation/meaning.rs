@@ -51,16 +51,19 @@ impl Kind {
     }
 }
 
-fn facts() -> [(&'static str, Kind); 8] {
+fn facts() -> [(&'static str, Kind); 11] {
     [
         ("amount", Kind::Decimal),
+        ("company", Kind::Text),
         ("currency", Kind::Word(Vocabulary::Currency)),
         ("day_total", Kind::Decimal),
         ("level", Kind::Word(Vocabulary::Level)),
+        ("order_matched", Kind::Truth),
         ("recent_amounts", Kind::List([Kind::Decimal].into())),
         ("recent_total", Kind::Decimal),
         ("signals", Kind::List([Kind::Word(Vocabulary::Signal)].into())),
         ("supplier", Kind::Text),
+        ("usual_amount", Kind::Decimal),
     ]
 }
 

@@ -173,12 +173,16 @@ impl<'a> Entry<'a> {
 }
 
 /// The invoice number and the payee's reference as ANSI X12 segments, which is how a CCD addenda
-/// record is read. Both at their longest fit its 80 characters.
+/// record is read. Both at their longest fit its 80 characters, and a note gets what is left.
 fn addenda(transfer: &Transfer) -> Option<String> {
     let parts = [("RMR*IV", &transfer.invoice_number), ("REF*ZZ", &transfer.payment_reference)];
     let segments = parts.into_iter().filter_map(|(tag, value)| {
         let value = text::nacha(value.as_deref()?, MAX_REFERENCE);
         (!value.is_empty()).then(|| format!("{tag}*{value}\\"))
     });
-    Some(segments.collect::<String>()).filter(|text| !text.is_empty())
+    let mut addenda: String = segments.collect();
+    let room = MAX_ADDENDA.saturating_sub(addenda.len() + "NTE**\\".len());
+    let note = transfer.note.iter().map(|note| text::nacha(note, room));
+    addenda.extend(note.filter(|note| !note.is_empty()).map(|note| format!("NTE**{note}\\")));
+    Some(addenda).filter(|text| !text.is_empty())
 }

@@ -178,7 +178,12 @@ fn control_sum(entries: &[Entry]) -> Element {
 fn remittance(transfer: &Transfer) -> Result<Element, Refusal> {
     let written = transfer.payment_reference.as_deref().unwrap_or_default();
     let structured = |kind, reference: String| {
-        parent("Strd", [parent("CdtrRefInf", [kind, leaf("Ref", reference)])])
+        let note =
+            transfer.note.iter().map(|it| leaf("AddtlRmtInf", text::sepa(it, MAX_REMITTANCE)));
+        parent(
+            "Strd",
+            [parent("CdtrRefInf", [kind, leaf("Ref", reference)])].into_iter().chain(note),
+        )
     };
     if reference::is_qr_iban(&transfer.account) {
         let in_francs_or_euros = matches!(transfer.currency.as_str(), "CHF" | "EUR");
@@ -188,7 +193,7 @@ fn remittance(transfer: &Transfer) -> Result<Element, Refusal> {
         let reference = reference::qrr(written).ok_or_else(|| Refusal(missing.into()))?;
         return Ok(structured(leaf("Tp/CdOrPrtry/Prtry", "QRR"), reference));
     }
-    Ok(match reference::rf(written) {
+    Ok(match reference::rf(written).filter(|_| transfer.note.is_none()) {
         Some(reference) => structured(leaf("Tp/CdOrPrtry/Cd", "SCOR"), reference),
         None => leaf("Ustrd", text::sepa(&transfer.remittance_text(), MAX_REMITTANCE)),
     })

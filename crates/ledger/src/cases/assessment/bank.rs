@@ -15,6 +15,6 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
         let signal = if is_of_name { &PAYEE_NAME_DIFFERS } else { &ACCOUNT_UNUSABLE };
         Hold::new(signal.name, &notice.text, Standing::NeedsSupplierFile)
     };
-    let is_due = grounds.particulars.is_invoice && grounds.casework.run_id.is_none();
+    let is_due = grounds.dues.is_owed() && grounds.casework.run_id.is_none();
     grounds.bank_notices.iter().filter(|_| is_due).map(hold).collect()
 }

@@ -1,8 +1,10 @@
 //! The holds that claims give, and what has settled each since it was made.
 
-use countersign_domain::signal::{Signal, Weight, accounts::*, extractor::*, identity::*};
+use countersign_domain::signal::{
+    Signal, Weight, accounts::*, extractor::*, identity::*, payable::COMPANY_UNKNOWN,
+};
 
-use super::{Finding, Grounds, disputes, findings, is_one_of, repeats};
+use super::{Finding, Grounds, disputes, findings, is_one_of, orders, repeats};
 use crate::cases::{Correctable, Hold, Standing};
 
 /// Each says only that the supplier or an account was not on file when the mail came.
@@ -16,7 +18,8 @@ static NOT_ON_FILE: [&Signal; 6] = [
 ];
 
 /// The values that a signal leaves in doubt.
-static DOUBTS: [(&Signal, Correctable); 8] = [
+static DOUBTS: [(&Signal, Correctable); 9] = [
+    (&COMPANY_UNKNOWN, Correctable::Company),
     (&TOTALS_DIFFER, Correctable::Amount),
     (&AMOUNT_DUE_UNEXPLAINED, Correctable::Amount),
     (&AMOUNT_DUE_UNEXPLAINED, Correctable::Currency),
@@ -28,11 +31,12 @@ static DOUBTS: [(&Signal, Correctable); 8] = [
 ];
 
 pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
+    let is_asked_again = |signal| repeats::is_of_history(signal) || orders::is_of_order(signal);
     let holding = findings(grounds.dossier, grounds.reading)
-        .filter(|it| it.weight >= Weight::Hold && !repeats::is_of_history(it.signal));
+        .filter(|it| it.weight >= Weight::Hold && !is_asked_again(it.signal));
     let mut holds: Vec<_> =
         holding.map(|it| Hold::new(it.signal, it.text, standing(&it, grounds))).collect();
-    for hold in from_the_file(grounds) {
+    for hold in from_the_file(grounds).into_iter().chain(without_company(grounds)) {
         let is_of_account = |name: &str| is_one_of(name, &NOT_ON_FILE);
         let says_it = |known: &Hold| {
             known.signal == hold.signal
@@ -83,7 +87,7 @@ fn of_destination(signal: &str, grounds: &Grounds) -> Standing {
 
 /// What the supplier's record says today, which a correction or a change may have made news.
 fn from_the_file(grounds: &Grounds) -> Vec<Hold> {
-    let is_due = grounds.particulars.is_invoice && grounds.casework.run_id.is_none();
+    let is_due = grounds.dues.is_owed() && grounds.casework.run_id.is_none();
     let Some(supplier) = grounds.supplier.filter(|_| is_due) else { return Vec::new() };
     let name = &supplier.name;
 
@@ -99,4 +103,11 @@ fn from_the_file(grounds: &Grounds) -> Vec<Hold> {
         Hold::new(ACCOUNT_CHANGED.name, &text, of_destination(ACCOUNT_CHANGED.name, grounds))
     });
     blocked.into_iter().chain(unverified).collect()
+}
+
+/// The group may have changed since the mail came, and so may whether it is owed.
+fn without_company(Grounds { dues, casework, .. }: &Grounds) -> Option<Hold> {
+    let standing = Standing::NeedsValue { field: Correctable::Company };
+    (dues.is_owed() && dues.company.is_none() && casework.run_id.is_none())
+        .then(|| Hold::new(COMPANY_UNKNOWN.name, COMPANY_UNKNOWN.meaning, standing))
 }

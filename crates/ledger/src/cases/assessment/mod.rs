@@ -4,9 +4,11 @@
 mod bank;
 mod claims;
 mod disputes;
+mod orders;
 mod repeats;
 
 use countersign_domain::{
+    case::Organisation,
     digest::sha256,
     dossier::Dossier,
     invoice::PastInvoice,
@@ -16,7 +18,9 @@ use countersign_domain::{
 };
 use serde_json::json;
 
-use super::{Answer, Casework, Entered, Hold, Particulars, Reading, Standing, records::Records};
+use super::{
+    Answer, Casework, Dues, Entered, Hold, Particulars, Reading, Standing, records::Records,
+};
 use crate::suppliers::AccountNotice;
 
 /// All that the holds depend on.
@@ -25,6 +29,8 @@ pub(super) struct Grounds<'a> {
     pub(super) reading: &'a Reading,
     pub(super) casework: &'a Casework,
     pub(super) particulars: &'a Particulars,
+    pub(super) dues: &'a Dues,
+    pub(super) organisation: &'a Organisation,
     pub(super) bill: &'a PastInvoice,
     pub(super) supplier: Option<&'a Supplier>,
     /// Whether there is a verified account to pay.
@@ -47,6 +53,8 @@ pub struct Assessment {
     /// The signals that took the level above `clear`, each once.
     pub signals: Vec<String>,
     pub holds: Vec<Hold>,
+    /// The order that it names, if that is with this supplier and has room for it.
+    pub matched_order: Option<String>,
 }
 
 /// A claim of the dossier's or of the ledger's own.
@@ -78,14 +86,8 @@ fn is_one_of(name: &str, signals: &[&Signal]) -> bool {
 pub(super) fn assess(grounds: &Grounds) -> Assessment {
     let Grounds { dossier, reading, .. } = grounds;
     let mut holds: Vec<Hold> = Vec::new();
-    for hold in [
-        repeats::holds(grounds),
-        disputes::holds(grounds),
-        claims::holds(grounds),
-        bank::holds(grounds),
-    ]
-    .concat()
-    {
+    let sources = [repeats::holds, disputes::holds, claims::holds, orders::holds, bank::holds];
+    for hold in sources.iter().flat_map(|holds_of| holds_of(grounds)) {
         if holds.iter().all(|known| known.id != hold.id) {
             holds.push(answered(hold, grounds.answers));
         }
@@ -108,6 +110,7 @@ pub(super) fn assess(grounds: &Grounds) -> Assessment {
         reason: lead.map_or(&dossier.reason, |hold| &hold.text).clone(),
         signals: signals.into_iter().map(str::to_owned).collect(),
         holds,
+        matched_order: orders::matched(grounds),
     }
 }
 
@@ -136,6 +139,10 @@ impl Assessment {
     /// Whether an approver has said that a paid number is this debt's too.
     pub fn has_exception(&self) -> bool {
         self.holds.iter().any(|hold| hold.signal == ALREADY_PAID.name && !hold.is_open())
+    }
+
+    pub(crate) fn is_paid_already(&self) -> bool {
+        self.open_holds().any(Hold::needs_exception)
     }
 
     pub(crate) fn doubts_a_value(&self) -> bool {

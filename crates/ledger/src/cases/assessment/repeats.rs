@@ -1,10 +1,13 @@
 //! Whether the bill, with its values as they stand, has been paid or received before.
 
 use countersign_agents::{verdict, verdict::Precedent};
-use countersign_domain::signal::{
-    Weight,
-    ledger::ALREADY_PAID,
-    verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
+use countersign_domain::{
+    invoice::Settlement,
+    signal::{
+        Weight,
+        ledger::ALREADY_PAID,
+        verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
+    },
 };
 use countersign_store::clock::day_of;
 
@@ -31,8 +34,10 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
             .collect();
     }
 
-    let mut holds = Vec::from_iter(already_paid(grounds.records));
+    let mut holds =
+        Vec::from_iter(already_paid(grounds.records).filter(|_| grounds.dues.is_owed()));
     holds.extend(paid_as_read(grounds).filter(|_| holds.is_empty()));
+    holds.extend(settled_elsewhere(grounds.records).filter(|_| holds.is_empty()));
     let today = verdict::precedents(grounds.bill, &grounds.records.past).into_iter();
     let today = today.filter(|it| it.signal.weight >= Weight::Hold).map(from_precedent);
     // The agents compared the values that they read, so their word ends with a correction.
@@ -61,11 +66,28 @@ fn paid_as_read(Grounds { records, reading, .. }: &Grounds) -> Option<Hold> {
     Some(Hold::new(DUPLICATE_INVOICE.name, &text, Standing::NeedsReason))
 }
 
+fn settled_elsewhere(records: &Records) -> Option<Hold> {
+    let (other, settlement) = records.settled_elsewhere.clone()?;
+    let text = match settlement {
+        Settlement::Paid => "Another document with this number says that it is paid.",
+        Settlement::Collected => {
+            "Another document with this number says that the supplier collects it."
+        }
+    };
+    Some(Hold {
+        other_case: Some(other),
+        ..Hold::new(DUPLICATE_INVOICE.name, text, Standing::NeedsReason)
+    })
+}
+
 /// The text names every payment, so one more of them takes a new exception.
 fn already_paid(Records { paid_here, paid_in_erp, .. }: &Records) -> Option<Hold> {
     let here = paid_here.iter().map(|(payable, paid)| {
         let (number, money, day) = (&payable.debt.number, &paid.money, day_of(paid.at));
-        format!("Invoice {number} was paid on {day}: {money}, in run {}.", paid.run_id)
+        match &paid.run_id {
+            Some(run) => format!("Invoice {number} was paid on {day}: {money}, in run {run}."),
+            None => format!("Invoice {number} was recorded on {day} as paid outside: {money}."),
+        }
     });
     let in_erp = paid_in_erp.iter().map(|bill| {
         let number = bill.number.as_deref().unwrap_or_default();

@@ -1,0 +1,125 @@
+//! Sorts the signed invoices into the runs that the Payments page proposes: one for each company,
+//! currency and way to pay.
+
+use std::collections::BTreeMap;
+
+use countersign_domain::{
+    id::{CaseId, CompanyId},
+    money::Currency,
+};
+use countersign_ledger::{
+    Rail, Settings,
+    cases::{Review, Terms},
+    human::Release,
+    payments::Deduction,
+};
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+
+/// A run's form as someone has filled it in, to see its total.
+pub(super) struct Draft {
+    /// Every case that the form listed.
+    pub(super) listed: Vec<CaseId>,
+    pub(super) ticked: Vec<CaseId>,
+    pub(super) release: Release,
+}
+
+pub(super) struct ProposedRun {
+    pub(super) company: CompanyId,
+    pub(super) currency: Currency,
+    pub(super) rails: Vec<Rail>,
+    pub(super) release: Release,
+    /// The day on which the money would leave.
+    pub(super) day: Date,
+    /// Soonest due first, which is the order in which they take credits.
+    pub(super) rows: Vec<Row>,
+}
+
+pub(super) struct Row {
+    pub(super) review: Review,
+    pub(super) terms: Terms,
+    pub(super) is_ticked: bool,
+    pub(super) deductions: Vec<Deduction>,
+}
+
+pub(super) fn propose(
+    mut ready: Vec<Review>,
+    settings: &Settings,
+    (today, due_by): (Date, Date),
+    draft: Option<&Draft>,
+) -> Vec<ProposedRun> {
+    ready.sort_by_key(|review| (review.dues.due.map(|due| due.date), review.dossier.received_at));
+    let mut sorted = BTreeMap::<_, (Vec<Rail>, Vec<(Terms, Review)>)>::new();
+    for review in ready {
+        let (Some(terms), rails) = (review.terms.clone(), review.rails(settings)) else { continue };
+        let key = (
+            terms.company.clone(),
+            terms.money.currency.clone(),
+            rails.first().map(|it| it.name()),
+        );
+        sorted.entry(key).or_insert((rails, Vec::new())).1.push((terms, review));
+    }
+    let propose_one =
+        |((company, currency, _), (rails, cases)): (_, (Vec<Rail>, Vec<(Terms, Review)>))| {
+            let draft = draft
+                .filter(|it| cases.iter().any(|(terms, _)| it.listed.contains(&terms.case_id)));
+            let best = Release::by(rails.first().copied().unwrap_or(Rail::External));
+            let release =
+                draft.map_or(Release { take_discounts: true, ..best }, |it| it.release.clone());
+            let day = release.rail.execution_date(release.execution_date, today).unwrap_or(today);
+            let mut run = ProposedRun { company, currency, rails, release, day, rows: Vec::new() };
+            for (terms, review) in cases {
+                let is_ticked = draft
+                    .map_or(is_due(&review, day, due_by), |it| it.ticked.contains(&terms.case_id));
+                run.add(terms, review, is_ticked);
+            }
+            run
+        };
+    sorted.into_iter().map(propose_one).collect()
+}
+
+/// A bill with no due date is due now, and one is due early if its discount would be lost.
+fn is_due(review: &Review, paid_on: Date, due_by: Date) -> bool {
+    review.dues.due.is_none_or(|due| due.date <= due_by)
+        || review.dues.discount.is_some_and(|it| (paid_on..=due_by).contains(&it.until))
+}
+
+impl ProposedRun {
+    fn add(&mut self, terms: Terms, review: Review, is_ticked: bool) {
+        let promised: Vec<_> = self.rows.iter().flat_map(|row| row.deductions.clone()).collect();
+        let discount_day = self.release.take_discounts.then_some(self.day);
+        let deductions =
+            if is_ticked { review.deductions(discount_day, &promised) } else { Vec::new() };
+        self.rows.push(Row { review, terms, is_ticked, deductions });
+    }
+
+    pub(super) fn ticked(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.is_ticked)
+    }
+
+    pub(super) fn invoiced(&self) -> Decimal {
+        self.ticked().map(|row| row.terms.money.amount).sum()
+    }
+
+    pub(super) fn deducted(&self) -> Decimal {
+        Deduction::sum(self.rows.iter().flat_map(|row| &row.deductions))
+    }
+
+    pub(super) fn total(&self) -> Decimal {
+        self.invoiced() - self.deducted()
+    }
+
+    /// What the discounts that can still be taken come to, on all its invoices.
+    pub(super) fn discounts(&self) -> Decimal {
+        let discounts = self.rows.iter().filter_map(|row| row.review.dues.discount);
+        discounts
+            .filter(|discount| self.day <= discount.until)
+            .map(|discount| discount.saving)
+            .sum()
+    }
+
+    pub(super) fn pays_an_account_twice(&self) -> bool {
+        let accounts: Vec<_> = self.rows.iter().map(|row| &row.terms.account).collect();
+        (1..accounts.len()).any(|at| accounts[..at].contains(&accounts[at]))
+    }
+}
