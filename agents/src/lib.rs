@@ -25,6 +25,7 @@ pub mod advice;
 pub mod identity;
 mod mentions;
 mod text;
+mod wording;
 mod xml_formats;
 
 #[cfg(test)]

@@ -39,6 +39,18 @@ pub(crate) fn our_domains(case: &Case) -> Vec<Host> {
     case.organisation.domains.iter().filter_map(|domain| Host::parse(domain)).collect()
 }
 
+/// Whether a mail gives its sender as one of us, which our mail server may yet contradict.
+pub(crate) fn is_from_colleague(case: &Case, mail: &Mail) -> bool {
+    let ours = our_domains(case);
+    let is_ours = |mailbox: &Mailbox| {
+        let address = Address::parse(&mailbox.address);
+        address.is_some_and(|address| ours.iter().any(|it| it.same_owner(&address.host)))
+    };
+    // A mailing list of ours signs an outsider's mail as "Jo via Accounts".
+    let is_relayed = |it: &Mailbox| it.name.as_ref().is_some_and(|name| name.contains(" via "));
+    !mail.from.is_empty() && mail.from.iter().all(|it| is_ours(it) && !is_relayed(it))
+}
+
 /// Outermost first. Colleagues' forwards are unwrapped down to the first sender from outside.
 pub(crate) fn parties(case: &Case) -> Vec<Party> {
     let ours = our_domains(case);

@@ -99,6 +99,7 @@ impl Shown for Task {
             Self::Prosecute => "Prosecutor",
             Self::Defend => "Defender",
             Self::Judge => "Judge",
+            Self::ReadWording => "The wording",
         }
         .to_owned()
     }

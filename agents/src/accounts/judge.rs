@@ -14,21 +14,26 @@ use countersign_domain::{
 use super::{
     MOST_CLAIMS, change, disagreement, find,
     find::{Details, Fragment},
-    letter,
     misreading::{is_read_from_pixels, is_slip_of},
     payee::current_passages,
     services,
 };
-use crate::{identity::Identity, prelude::*, text::shortened};
+use crate::{
+    identity::Identity,
+    prelude::*,
+    text::shortened,
+    wording::{self, Wording},
+};
 
 /// Compares the accounts with each other and with the supplier's file. For the verdict.
 pub fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
     let shown = Shown::all(case, invoice, identity);
     let passages = current_passages(case);
     let on_file = identity.supplier.iter().flat_map(|supplier| &supplier.value.accounts);
+    let group = case.organisation.group();
     let known: Vec<&Account> = (invoice.accounts.iter().map(|account| &account.value))
         .chain(on_file)
-        .chain(&case.organisation.accounts)
+        .chain(group.iter().flat_map(|company| &company.accounts))
         .collect();
     let mut fragments = Details::of(&passages).fragments;
     fragments
@@ -37,15 +42,19 @@ pub fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
     let mut findings = Findings::default();
     let claims = (shown.iter().map(|account| account.standing(&shown, identity)))
         .chain(disagreement::among(&shown))
-        .chain(change::requests(&passages, &shown))
         .chain(services::named(&passages, shown.iter().any(|it| it.verified.is_some())))
         .chain(fragments.iter().take(MOST_CLAIMS).map(unreadable));
     claims.for_each(|claim| findings.claim(claim));
     if let Some(supplier) = identity.supplier.as_ref().filter(|_| shown.is_empty()) {
         findings.claims.extend(nothing_verified(&fragments, supplier));
-        let is_letter = invoice.payable().is_none() || case.message.documents.is_empty();
-        if is_letter && findings.claims.is_empty() {
-            findings.claims.extend(letter::possible_change(&passages));
+    }
+    // A pretext has been named for what it is, and is no supplier's change of bank.
+    if !identity.is_pretext {
+        let wording = Wording::of(case, invoice);
+        let said = change::claim(&wording, identity.supplier.is_some(), &shown, &findings);
+        findings.claims.extend(said);
+        if findings.claims.is_empty() && wording::bill(case, invoice).is_none() {
+            findings.claims.extend(change::not_understood(&wording));
         }
     }
     findings
@@ -111,6 +120,10 @@ impl<'a> Shown<'a> {
                 Claim::new(&ANOTHER_SUPPLIERS_ACCOUNT, text, self.account).citing(holder)
             }
             (Some(supplier), ..) => self.not_on_file(all, &supplier.value),
+            (None, ..) if identity.is_pretext => {
+                let text = format!("Account {account} is on no supplier's file.");
+                Claim::new(&UNKNOWN_ACCOUNT, text, self.account)
+            }
             (None, ..) => {
                 let text = format!(
                     "Account {account} is new to us, and is verified as part of setting the supplier up."

@@ -4,7 +4,6 @@ mod change;
 mod disagreement;
 pub(crate) mod find;
 mod judge;
-mod letter;
 mod mask;
 pub(crate) mod misreading;
 mod payee;

@@ -7,6 +7,7 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::Cited,
+    invoice::Invoice,
     message::{Channel, Concealment},
     signal::accounts::{BAD_CHECK_DIGITS, DIRECT_DEBIT, UNREADABLE_PAYMENT_DETAILS},
 };
@@ -16,21 +17,35 @@ use super::{
     find::{Details, Sighting},
     misreading::{is_read_from_pixels, is_slip_of},
 };
-use crate::{prelude::*, text, text::Passage};
+use crate::{identity, prelude::*, text, text::Passage};
 
 const MOST_ACCOUNTS: usize = 100;
 /// A footer repeats its account on every page. So many places are cited for each channel.
 const MOST_PLACES: usize = 8;
 
 /// The payee's accounts, each once, wherever they are shown. For the extractor.
-pub(crate) fn of_payee(case: &Case, findings: &mut Findings) -> Vec<Cited<Account>> {
-    let details = Details::of(&current_passages(case));
-    let (ours, mut sightings): (Vec<_>, Vec<_>) =
-        details.sightings.into_iter().partition(|sighting| is_ours(sighting, case));
+pub(crate) fn of_payee(
+    case: &Case,
+    fields: &Invoice,
+    findings: &mut Findings,
+) -> Vec<Cited<Account>> {
+    let (current, replaced): (Vec<_>, Vec<_>) =
+        text::passages(&case.message).into_iter().partition(is_current);
+    let details = Details::of(&current);
+    let buyers = buyers_accounts(case, fields);
+    let is_ours = |sighting: &Sighting| {
+        buyers.iter().any(|ours| ours.same_as(&sighting.account) || is_misread(sighting, ours))
+    };
+    let (ours, mut sightings): (Vec<_>, Vec<_>) = details.sightings.into_iter().partition(is_ours);
 
     // If we are to send money and no other account is given, "your account" is where it would go.
     let has_payee = sightings.iter().any(|sighting| !sighting.is_debited);
-    let may_be_ours = has_payee || !details.asks_for_transfer;
+    // On a page where an account was replaced, the words around one prove nothing.
+    let is_gone = |former: &Sighting| {
+        !is_ours(former) && !sightings.iter().any(|it| it.account.same_as(&former.account))
+    };
+    let is_patched = Details::of(&replaced).sightings.iter().any(is_gone);
+    let may_be_ours = (has_payee || !details.asks_for_transfer) && !is_patched;
     let debited: Vec<_> = sightings.extract_if(.., |it| it.is_debited && may_be_ours).collect();
     for sighting in ours.iter().filter(|it| it.is_debited).chain(&debited).take(MOST_CLAIMS) {
         let text = format!("Account {} is given as ours, not as one to pay.", sighting.account);
@@ -56,15 +71,19 @@ pub(crate) fn of_payee(case: &Case, findings: &mut Findings) -> Vec<Cited<Accoun
 /// counts: a program that reads it would pay there.
 pub(super) fn current_passages(case: &Case) -> Vec<Passage<'_>> {
     let mut passages = text::passages(&case.message);
-    passages.retain(|passage| {
-        passage.channel != Channel::EarlierRevision && passage.hidden != Some(Concealment::Covered)
-    });
+    passages.retain(is_current);
     passages
 }
 
-fn is_ours(sighting: &Sighting, case: &Case) -> bool {
-    let is_ours = |ours: &Account| ours.same_as(&sighting.account) || is_misread(sighting, ours);
-    case.organisation.accounts.iter().any(is_ours)
+fn is_current(passage: &Passage) -> bool {
+    passage.channel != Channel::EarlierRevision && passage.hidden != Some(Concealment::Covered)
+}
+
+/// Those of all our companies, but for one that has billed another.
+fn buyers_accounts(case: &Case, fields: &Invoice) -> Vec<Account> {
+    let issuer = identity::issuer_among_us(case, fields).map(|issuer| issuer.id);
+    let buyers = case.organisation.group().into_iter().filter(|it| Some(&it.id) != issuer.as_ref());
+    buyers.flat_map(|company| company.accounts).collect()
 }
 
 fn is_misread(sighting: &Sighting, printed: &Account) -> bool {

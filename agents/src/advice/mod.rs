@@ -5,11 +5,11 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Sources},
-    invoice::Kind,
+    invoice::{Invoice, Kind},
     message::{Channel, Span},
     signal::{
         Level, Signal, Weight,
-        advice::{MODEL_CONCERN, MODEL_NEWS},
+        advice::{MODEL_CONCERN, MODEL_NEWS, MODEL_WORDING},
     },
     token::Token,
     tools::{
@@ -19,7 +19,7 @@ use countersign_domain::{
 };
 use futures_util::future::join;
 
-use crate::{extractor::Extracted, prelude::*, public_record};
+use crate::{extractor::Extracted, prelude::*, public_record, wording::Wording};
 
 /// Fields stand near the start or the end of a document.
 const SPANS_AT_EACH_END: usize = 60;
@@ -66,6 +66,28 @@ pub async fn weigh_news(
         or_skipped(ask(model, Task::WeighNews, passages.collect()).await, &mut findings)
     {
         raise(&MODEL_NEWS, answer, &mut findings);
+    }
+    findings
+}
+
+/// For the verdict, where rules cleared the case: the sentences that they could not account for.
+pub async fn read_wording(
+    case: &Case,
+    invoice: &Invoice,
+    claims: &[Claim],
+    model: &Token<AskModel>,
+) -> Findings {
+    let mut findings = Findings::default();
+    if Level::of(claims.iter().map(|claim| claim.signal().weight)) > Level::Clear {
+        return findings;
+    }
+    let passages: Vec<_> =
+        Wording::of(case, invoice).remainder().into_iter().map(Passage::Span).collect();
+    if !passages.is_empty()
+        && let Some(answer) =
+            or_skipped(ask(model, Task::ReadWording, passages).await, &mut findings)
+    {
+        raise(&MODEL_WORDING, answer, &mut findings);
     }
     findings
 }

@@ -9,7 +9,7 @@ use countersign_domain::{
     message::Carriage,
     name::{name_key, names_within},
     signal::{Signal, domain_sentinel::*},
-    text::glyphs::{letters, outline},
+    text::glyphs::outline,
 };
 
 use super::{
@@ -21,6 +21,7 @@ use super::{
 use crate::{
     mentions::{Party, Role, hosts_in},
     prelude::*,
+    wording::Wording,
 };
 
 /// From this many letters on, a name is not part of someone else's address by chance.
@@ -117,6 +118,7 @@ impl Sender<'_> {
             .or_else(|| self.diversion())
             .or_else(|| self.borrowed_name())
             .or_else(|| self.relay())
+            .or_else(|| self.factor())
             .or_else(|| self.unfamiliar())
             .or_else(|| self.near_neighbour());
         who.into_iter().chain(self.unvouched()).collect()
@@ -254,23 +256,20 @@ impl Sender<'_> {
         };
         // An unlisted billing service shows the supplier's name too, but not from free mail.
         let uses_name = |owner: &&Owner| self.host().is_free_mail() && self.bears_name_of(owner);
-        let is_executive =
-            self.host().is_free_mail() && VOCABULARY.executives.contains(&letters(shown));
         let owners = || self.reachable_supplier().into_iter().chain([&self.known.us]);
         let owner = (owners().find(spells_address).filter(|_| !self.replies_reach_supplier()))
-            .or_else(|| owners().find(uses_name))
-            .or(is_executive.then_some(&self.known.us))?;
+            .or_else(|| owners().find(uses_name))?;
         let why = format!("which passes itself off as {} but is no address of theirs", owner.name);
         Some(self.claim(&BORROWED_NAME, &why).citing(owner.sources.clone()))
     }
 
     fn bears_name_of(&self, owner: &Owner) -> bool {
         let in_display = names_within(self.party.name.as_deref().unwrap_or_default());
-        let key = name_key(&owner.name);
-        let spelled = owner.contacts.domains.iter().map(Host::name).chain([key.clone()]);
+        let keys: Vec<_> = owner.names.iter().map(|name| name_key(name)).collect();
+        let spelled = owner.contacts.domains.iter().map(Host::name).chain(keys.clone());
         let mut spelled = spelled.map(|name| outline(&name)).filter(|it| it.len() >= DISTINCT_NAME);
         let local = self.party.address.outline();
-        in_display.contains(&key) || spelled.any(|name| local.contains(&name))
+        keys.iter().any(|key| in_display.contains(key)) || spelled.any(|name| local.contains(&name))
     }
 
     /// No list holds every billing service. One sends in its own name, openly, and leaves the
@@ -293,6 +292,18 @@ impl Sender<'_> {
             supplier.name
         );
         is_relay.then(|| self.claim(&BILLING_PLATFORM, &why).citing(supplier.sources.clone()))
+    }
+
+    /// A factor writes in its own name, from its own domain. Only the supplier can tell whether the
+    /// notice is true, but nobody is being imitated. A young domain still counts against it.
+    fn factor(&self) -> Option<Claim> {
+        let (supplier, Known { case, invoice, .. }) = (self.reachable_supplier()?, self.known);
+        let is_factor = self.known.is_stranger(self.host())
+            && !self.bears_name_of(supplier)
+            && !self.is_unproven()
+            && Wording::of(case, invoice).gives_notice_of_assignment();
+        let why = format!("which says that it is to be paid in place of {}", supplier.name);
+        is_factor.then(|| self.claim(&NOTICE_FROM_A_FACTOR, &why).citing(supplier.sources.clone()))
     }
 
     /// Our mail server checked the sender, and did not find it to be who it says.

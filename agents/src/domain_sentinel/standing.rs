@@ -29,6 +29,8 @@ const MOST_LOOKED_UP: usize = 32;
 /// Someone whose domains we know.
 pub(super) struct Owner {
     pub(super) name: String,
+    /// All that it goes by. Ours are those of the whole group.
+    pub(super) names: Vec<String>,
     pub(super) contacts: Contacts,
     pub(super) sources: Sources,
 }
@@ -36,7 +38,7 @@ pub(super) struct Owner {
 impl Owner {
     fn of(supplier: &Cited<Supplier>) -> Self {
         let (name, contacts) = (supplier.value.name.clone(), Contacts::of(&supplier.value));
-        Self { name, contacts, sources: supplier.into() }
+        Self { names: vec![name.clone()], name, contacts, sources: supplier.into() }
     }
 
     /// The closest that a host comes to one of these domains, short of being one.
@@ -103,6 +105,7 @@ impl<'a> Known<'a> {
         let supplier = extracted.identity.supplier.as_ref();
         let us = Owner {
             name: case.organisation.name.clone().unwrap_or_else(|| "our organisation".into()),
+            names: case.organisation.group().into_iter().flat_map(|it| it.names).collect(),
             contacts: Contacts { domains: our_domains(case), mailboxes: Vec::new() },
             sources: Source::Organisation.into(),
         };

@@ -10,5 +10,4 @@ pub(super) static VOCABULARY: Lazy<Vocabulary> =
 #[derive(Deserialize)]
 pub(super) struct Vocabulary {
     pub(super) imitators_suffixes: Words,
-    pub(super) executives: Words,
 }

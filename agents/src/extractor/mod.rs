@@ -101,7 +101,7 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let our_name = case.organisation.name.as_deref().map(names::key_of_text);
     let (fields, doubts) = reading::of_case(&case.message, our_name.as_deref());
     unread::claims(&case.message).chain(doubts).for_each(|claim| findings.claim(claim));
-    let invoice = Invoice { accounts: accounts::of_payee(case, &mut findings), ..fields };
+    let invoice = Invoice { accounts: accounts::of_payee(case, &fields, &mut findings), ..fields };
     let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
     Extracted { invoice, identity, findings }
 }

@@ -33,7 +33,10 @@ impl Candidate {
     pub(super) fn weigh(supplier: Cited<Supplier>, clues: &[Clue]) -> Option<Self> {
         let profile = Profile::of(&supplier.value);
         let tie = |clue: &Clue| Some((clue.tie_to(&profile)?, clue.sources.clone()));
-        let ties: BTreeMap<_, _> = clues.iter().rev().filter_map(tie).collect();
+        let mut ties: BTreeMap<_, _> = clues.iter().rev().filter_map(tie).collect();
+        if ties.contains_key(&Tie::Sender) {
+            ties.remove(&Tie::Replies);
+        }
         (!ties.is_empty()).then_some(Self { supplier, ties })
     }
 
@@ -52,7 +55,7 @@ impl Candidate {
             Tie::Name | Tie::TaxId | Tie::Account => 0,
             Tie::Site => 1,
             Tie::SimilarName | Tie::DisplayName | Tie::Subject | Tie::Text | Tie::Imitation => 2,
-            Tie::Sender => 3,
+            Tie::Sender | Tie::Replies => 3,
             Tie::ShortenedName => ENOUGH_AGAINST_A_NAME,
         };
         self.ties.keys().map(points).sum()
@@ -69,9 +72,13 @@ impl Candidate {
         let has_like_name = self.has(Tie::SimilarName) || self.has(Tie::ShortenedName);
         let other_domain = issuer.writes_from_own_domain && !has_like_name;
         let against = i32::from(other_tax_id) + i32::from(other_domain);
-        let against = if self.has(Tie::Sender) { 0 } else { against };
+        let against = if self.has(Tie::Sender) || self.has(Tie::Replies) { 0 } else { against };
         let points = self.presented() + STRONG * (i32::from(self.has(Tie::Account)) - against);
-        self.stated() > 0 || points >= if issuer.is_named { ENOUGH_AGAINST_A_NAME } else { ENOUGH }
+        // Mail from an address on file is the supplier's, whatever the ERP did to its name.
+        let is_from_file = self.has(Tie::Sender) && !other_tax_id;
+        self.stated() > 0
+            || is_from_file
+            || points >= if issuer.is_named { ENOUGH_AGAINST_A_NAME } else { ENOUGH }
     }
 
     /// The strongest ties in words: "its name, its tax number and its account".

@@ -2,7 +2,7 @@
 
 use countersign_domain::{
     account::Account,
-    case::Case,
+    case::{Case, Company},
     evidence::Sources,
     host::{
         Address, Host,
@@ -13,6 +13,7 @@ use countersign_domain::{
     name as names,
     name::name_key,
     supplier::{Contacts, Supplier, SupplierKey, name_keys, names_of, same_tax_id},
+    text::glyphs::letters,
 };
 
 use crate::{
@@ -33,6 +34,7 @@ pub(super) enum Tie {
     TaxId,
     Account,
     Sender,
+    Replies,
     ShortenedName,
     SimilarName,
     DisplayName,
@@ -49,7 +51,7 @@ impl Tie {
             Self::Name => "its name",
             Self::TaxId => "its tax number",
             Self::Account => "its account",
-            Self::Sender => "its email address",
+            Self::Sender | Self::Replies => "its email address",
             Self::ShortenedName => "the start of its name",
             Self::SimilarName => "a name close to its own",
             Self::DisplayName => "the sender's name",
@@ -74,7 +76,7 @@ enum Seen {
     },
     TaxId(String),
     Account(Account),
-    Sender(Address),
+    Sender(Address, Role),
     Site(Host),
     /// The keys of names that may be in some text, and the tie that one of them would make.
     Names(Vec<String>, Tie),
@@ -114,10 +116,10 @@ impl Clue {
             Seen::Issuer { keys, .. } | Seen::Names(keys, _) => by_name(keys),
             Seen::TaxId(tax_id) => SupplierKey::tax_id(tax_id).into_iter().collect(),
             Seen::Account(account) => vec![SupplierKey::account(account)],
-            Seen::Sender(address) if address.host.is_shared() => {
+            Seen::Sender(address, _) if address.host.is_shared() => {
                 vec![SupplierKey::mailbox(address)]
             }
-            Seen::Sender(Address { host, .. }) | Seen::Site(host) => {
+            Seen::Sender(Address { host, .. }, _) | Seen::Site(host) => {
                 vec![SupplierKey::domain(host)]
             }
         }
@@ -127,7 +129,7 @@ impl Clue {
     pub(super) fn looser_keys(&self) -> Vec<SupplierKey> {
         match &self.seen {
             Seen::Issuer { truncations, .. } => by_name(truncations),
-            Seen::Sender(Address { host, .. }) | Seen::Site(host) if !host.is_shared() => {
+            Seen::Sender(Address { host, .. }, _) | Seen::Site(host) if !host.is_shared() => {
                 SupplierKey::imitated_by(host)
             }
             _ => Vec::new(),
@@ -143,9 +145,11 @@ impl Clue {
             }
             Seen::Account(account) => supplier.holds(account).then_some(Tie::Account),
             // Every customer of a platform writes from its address.
-            Seen::Sender(address) if address.host.is_carrier() => None,
-            Seen::Sender(address) if contacts.includes(address) => Some(Tie::Sender),
-            Seen::Sender(address) => {
+            Seen::Sender(address, _) if address.host.is_carrier() => None,
+            Seen::Sender(address, role) if contacts.includes(address) => {
+                Some(if *role == Role::From { Tie::Sender } else { Tie::Replies })
+            }
+            Seen::Sender(address, _) => {
                 let is_near_miss = address.host.is_free_mail()
                     && contacts.mailboxes.iter().any(|it| it.outline() == address.outline());
                 (is_near_miss || profile.is_imitated_by(&address.host)).then_some(Tie::Imitation)
@@ -176,23 +180,29 @@ fn issuer_tie(keys: &[String], truncations: &[String], profile: &Profile) -> Opt
 
 /// The fields that were read, and who wrote to us.
 pub(super) fn stated(case: &Case, invoice: &Invoice) -> Vec<Clue> {
+    let is_ours = issuer_among_us(case, invoice).is_some();
     let issuer =
-        invoice.supplier_name.iter().filter(|name| !is_us(case, &name.value)).map(|name| {
-            let keys = names::trading_names(&name.value);
-            Clue::new(Seen::Issuer { keys, truncations: names::truncations(&name.value) }, name)
-        });
-    let tax_id = invoice.tax_id.iter().map(|id| Clue::new(Seen::TaxId(id.value.clone()), id));
+        invoice.supplier_name.iter().filter(|name| is_ours || !is_us(case, &name.value)).map(
+            |name| {
+                let keys = names::trading_names(&name.value);
+                Clue::new(Seen::Issuer { keys, truncations: names::truncations(&name.value) }, name)
+            },
+        );
+    let our_ids: Vec<_> = case.organisation.group().into_iter().flat_map(|it| it.tax_id).collect();
+    let is_buyers = |id: &str| !is_ours && our_ids.iter().any(|ours| same_tax_id(ours, id));
+    let tax_id = invoice.tax_id.iter().filter(|id| !is_buyers(&id.value));
+    let tax_id = tax_id.map(|id| Clue::new(Seen::TaxId(id.value.clone()), id));
     let accounts = invoice.accounts.iter().map(|it| Clue::new(Seen::Account(it.value.clone()), it));
-    let senders = outsiders(case).map(|it| Clue::new(Seen::Sender(it.address), it.source));
+    let senders = outsiders(case).map(|it| Clue::new(Seen::Sender(it.address, it.role), it.source));
     issuer.chain(tax_id).chain(accounts).chain(senders).collect()
 }
 
 /// Names and domains anywhere else, for when the fields name nobody on file.
 pub(super) fn incidental(case: &Case) -> Vec<Clue> {
     let ours = mentions::our_domains(case);
-    let our_name = case.organisation.name.as_deref().map(name_key);
+    let our_names = our_names(case);
     let names = |mut keys: Vec<String>, tie, source| {
-        keys.retain(|key| Some(key) != our_name.as_ref());
+        keys.retain(|key| !our_names.contains(key));
         Clue::new(Seen::Names(keys, tie), source)
     };
     let mut clues = Vec::new();
@@ -212,8 +222,26 @@ pub(super) fn incidental(case: &Case) -> Vec<Clue> {
     clues
 }
 
+/// The keys of the names of all our companies.
+pub(super) fn our_names(case: &Case) -> Vec<String> {
+    case.organisation.group().iter().flat_map(|it| &it.names).map(|name| name_key(name)).collect()
+}
+
 pub(super) fn is_us(case: &Case, name: &str) -> bool {
-    case.organisation.name.as_ref().is_some_and(|ours| name_key(ours) == name_key(name))
+    our_names(case).contains(&name_key(name))
+}
+
+/// The company of ours that has billed another of ours. Any other bill with our name as its
+/// issuer's was misread.
+pub(crate) fn issuer_among_us(case: &Case, invoice: &Invoice) -> Option<Company> {
+    let (name, billed) = (&invoice.supplier_name.as_ref()?.value, &invoice.company.as_ref()?.value);
+    // Two of ours may differ only in their legal forms, so the whole name comes before its key.
+    let named = |key: fn(&str) -> String| {
+        let mut group = case.organisation.group().into_iter();
+        group.find(|company| company.names.iter().any(|ours| key(ours) == key(name)))
+    };
+    let issuer = named(letters).or_else(|| named(name_key)).filter(|it| it.id != *billed)?;
+    outsiders(case).all(|party| party.address.host.is_carrier()).then_some(issuer)
 }
 
 pub(super) fn outsiders(case: &Case) -> impl Iterator<Item = mentions::Party> {

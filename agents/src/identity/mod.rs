@@ -5,6 +5,8 @@
 
 mod candidates;
 mod clues;
+mod impostor;
+mod pretext;
 mod request;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -22,13 +24,13 @@ use countersign_domain::{
     token::{Token, ToolError},
     tools::records::FindSuppliers,
 };
-pub(crate) use request::request;
 
 use self::{
     candidates::{Candidate, Issuer},
     clues::{Clue, Tie},
 };
-use crate::prelude::*;
+pub(crate) use self::{clues::issuer_among_us, request::request};
+use crate::{prelude::*, wording::Wording};
 
 #[derive(Clone, Debug, Default)]
 pub struct Identity {
@@ -36,6 +38,8 @@ pub struct Identity {
     pub supplier: Option<Cited<Supplier>>,
     /// The other suppliers that something in the case points at, such as an account's holder.
     pub others: Vec<Cited<Supplier>>,
+    /// It poses as a colleague, or is after something that no supplier's bill is.
+    pub is_pretext: bool,
 }
 
 pub(crate) async fn identify(
@@ -55,6 +59,9 @@ pub(crate) async fn identify(
     let issuer = Issuer::of(case, invoice);
     let best = others.iter().position(|it| it.is_credible(&issuer)).map(|at| others.remove(at));
 
+    let pretext = pretext::claims(case, invoice, best.as_ref().map(|it| &it.supplier.value));
+    let is_pretext = !pretext.is_empty();
+    pretext.into_iter().for_each(|claim| findings.claim(claim));
     match &best {
         Some(best) => {
             let claims = [
@@ -65,11 +72,13 @@ pub(crate) async fn identify(
             ];
             claims.into_iter().flatten().for_each(|claim| findings.claim(claim));
         }
+        None if is_pretext => {}
         None => findings.claim(stranger(case, invoice)),
     }
     Identity {
         supplier: best.map(|best| best.supplier),
         others: others.into_iter().map(|other| other.supplier).collect(),
+        is_pretext,
     }
 }
 
@@ -137,8 +146,11 @@ fn blocked(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim> {
     Some(Claim::new(&SUPPLIER_BLOCKED, text, supplier).citing(request(case, invoice)?))
 }
 
+/// A fraudster sends this first, so that the callback about the new account reaches the fraudster.
 fn new_contact(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim> {
-    let line = request::contact_change(case, invoice)?;
+    // Under an invoice, such a line is a signature that stays for months.
+    let letter = invoice.payable().is_none().then(|| Wording::of(case, invoice))?;
+    let line = letter.new_contact()?.cite();
     let text =
         format!("The mail gives {} a new phone number or contact.", best.supplier.value.name);
     Some(Claim::new(&CONTACT_CHANGE_REQUEST, text, line).citing(&best.supplier))

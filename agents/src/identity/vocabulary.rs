@@ -9,8 +9,5 @@ pub(super) static VOCABULARY: Lazy<Vocabulary> =
 
 #[derive(Deserialize)]
 pub(super) struct Vocabulary {
-    pub(super) bills: Words,
-    pub(super) demands: Words,
-    pub(super) changes: Words,
-    pub(super) contacts: Words,
+    pub(super) titles: Words,
 }

@@ -40,8 +40,8 @@ pub(super) fn tampering(
     shown.retain(|sighting| !matches!(sighting.channel, Channel::Xml | Channel::Qr));
     shown.truncate(MOST_PLACES);
 
-    let is_ours =
-        |account: &Account| organisation.accounts.iter().any(|ours| ours.same_as(account));
+    let ours: Vec<_> = organisation.group().into_iter().flat_map(|it| it.accounts).collect();
+    let is_ours = |account: &Account| ours.iter().any(|ours| ours.same_as(account));
     let is_copy = |hidden: &Account| {
         shown.iter().any(|it| {
             it.account.same_as(hidden)

@@ -37,14 +37,23 @@ fn key(word: &str) -> u32 {
     word.bytes().take(KEY_LENGTH).fold(0, |key, byte| key << 8 | u32::from(byte))
 }
 
-impl<M: Copy + Ord + DeserializeOwned> Lexicon<M> {
-    pub(crate) fn parse(vocabulary: &str) -> Self {
+impl<M: Copy + Ord> Lexicon<M> {
+    pub(crate) fn parse(vocabulary: &str) -> Self
+    where
+        M: DeserializeOwned,
+    {
         let tables: BTreeMap<M, BTreeMap<String, String>> =
             toml::from_str(vocabulary).expect("a test reads each built-in vocabulary");
+        Self::of(tables.into_iter().flat_map(|(meaning, languages)| {
+            languages.into_values().map(move |list| (meaning, list))
+        }))
+    }
+
+    /// From comma-separated lists.
+    pub(crate) fn of(lists: impl Iterator<Item = (M, String)>) -> Self {
         let mut lexicon = Self { folded: String::new(), patterns: Vec::new(), phrases: Vec::new() };
-        for (meaning, languages) in tables {
-            let phrases = languages.values().flat_map(|list| list.split(','));
-            phrases.for_each(|phrase| lexicon.add(meaning, phrase));
+        for (meaning, list) in lists {
+            list.split(',').for_each(|phrase| lexicon.add(meaning, phrase));
         }
         lexicon.phrases.sort_by_key(|phrase| phrase.key);
         lexicon
@@ -110,6 +119,12 @@ impl<M> Term<M> {
 
 /// The terms of one passage, in order.
 pub(crate) struct Terms<M>(Vec<Term<M>>);
+
+impl<M> FromIterator<Term<M>> for Terms<M> {
+    fn from_iter<I: IntoIterator<Item = Term<M>>>(terms: I) -> Self {
+        Self(terms.into_iter().collect())
+    }
+}
 
 impl<M: Copy + PartialEq> Terms<M> {
     pub(crate) fn all(&self) -> &[Term<M>] {

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 pub(crate) use self::{
     lexicon::{Lexicon, Term, Terms, around, leading_to},
-    passage::{Passage, passages},
+    passage::{Passage, passages, passages_of},
 };
 use crate::prelude::*;
 

@@ -6,6 +6,7 @@ use countersign_domain::{
         Level, Weight,
         domain_sentinel::YOUNG_IMITATION,
         identity::{NEW_SUPPLIER, NOTHING_REQUESTED, SUPPLIER_MATCHED},
+        wording::{COLLEAGUE_IMPERSONATED, NOT_UNDERSTOOD},
     },
 };
 
@@ -38,7 +39,8 @@ fn foremost(claims: &[Claim], weight: Weight) -> Option<&Claim> {
     of_weight.min_by_key(|claim| {
         let signal = claim.signal();
         // That a supplier is new is why its account is. A domain's age only backs up its likeness.
-        (signal != &NEW_SUPPLIER, signal == &YOUNG_IMITATION, signal.name)
+        let is_the_cause = signal == &NEW_SUPPLIER || signal == &COLLEAGUE_IMPERSONATED;
+        (!is_the_cause, signal == &YOUNG_IMITATION, signal.name)
     })
 }
 
@@ -52,7 +54,9 @@ fn joined(first: &str, second: &str) -> String {
 
 fn cleared(claims: &[Claim]) -> Verdict {
     let find = |signal| claims.iter().find(|claim| claim.signal() == signal);
-    let (reason, next_step) = match (find(&SUPPLIER_MATCHED), find(&NOTHING_REQUESTED)) {
+    let not_understood = find(&NOT_UNDERSTOOD);
+    let matched = find(&SUPPLIER_MATCHED).filter(|_| not_understood.is_none());
+    let (reason, next_step) = match (matched, not_understood.or(find(&NOTHING_REQUESTED))) {
         (Some(matched), _) => {
             let who = matched.text().trim_end_matches('.');
             let why =

@@ -51,7 +51,8 @@ fn paid(number: &str, total: &str, days_ago: i32) -> PastInvoice {
 }
 
 fn from_brindle(invoice: Invoice) -> Extracted {
-    let identity = Identity { supplier: Some(on_file(suppliers().remove(0))), others: vec![] };
+    let identity =
+        Identity { supplier: Some(on_file(suppliers().remove(0))), ..Identity::default() };
     Extracted { invoice, identity, ..Extracted::default() }
 }
 

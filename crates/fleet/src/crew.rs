@@ -102,6 +102,7 @@ async fn judge(Briefing { case, extracted, earlier, desk }: Briefing) -> Finding
     let mut findings = verdict::run(&case, &extracted, &tokens).await;
     if let Some(model) = desk.model() {
         let claims = [earlier.claims, findings.claims.clone()].concat();
+        findings.merge(advice::read_wording(&case, &extracted.invoice, &claims, &model).await);
         findings.merge(advice::deliberate(&case, &claims, &model).await);
     }
     findings

@@ -99,6 +99,32 @@ async fn a_model_can_raise_an_unclear_case_to_review_but_only_with_a_citation() 
 }
 
 #[tokio::test]
+async fn a_model_reads_what_rules_cleared_and_could_not_account_for() {
+    let body = "Dear Jo,\n\nPlease find the invoice attached.\n\n\
+        Our usual home for the proceeds is having a rest, so ask Kim on 0113 496 0777.\n\n\
+        > An earlier message about a quagga.";
+    let hinting = || Mail::sent_by(NAME_SENDER).body(body).invoice(&invoice("INV-1", ON_FILE));
+    assert_eq!(Site::start("").await.investigate(hinting().bytes()).await.level, Level::Clear);
+
+    for (concern, level) in [(true, Level::Review), (false, Level::Clear)] {
+        let advised = Advised::by("", move |_, passages| {
+            let point = json!({ "text": "It hints at another account.", "cites": [number_of(passages, "proceeds")] });
+            json!({ "points": [point], "concern": concern })
+        })
+        .await;
+        let dossier = advised.site.investigate(hinting().bytes()).await;
+        assert_eq!((dossier.level, tasks(&dossier)), (level, vec![Task::ReadWording]));
+        let hold = dossier.claims.iter().find(|claim| claim.signal == "model_payment_request");
+        let cited = hold.map(|hold| json!(dossier.evidence[&hold.sources[0]]).to_string());
+        assert_eq!(cited.is_some_and(|cited| cited.contains("proceeds")), concern);
+
+        let sent = advised.all_that_was_sent().await;
+        assert!(sent.contains("Kim on #### ### ####"), "{sent}");
+        assert!(!sent.contains("quagga") && !sent.contains("find the invoice"), "{sent}");
+    }
+}
+
+#[tokio::test]
 async fn a_model_cannot_lower_a_level_or_drop_a_claim() {
     let fraud = || mail(LOOKALIKE, &invoice("INV-1", NOT_ON_FILE));
     let by_rules = Site::start("").await.investigate(fraud()).await;

@@ -18,7 +18,7 @@ const UK: &str = "uk:200000:55779911";
 
 fn found(mails: Vec<Mail>, documents: Vec<Document>) -> Vec<String> {
     let case = case(mails, documents);
-    let accounts = of_payee(&case, &mut Findings::default());
+    let accounts = of_payee(&case, &Default::default(), &mut Findings::default());
     for account in &accounts {
         let cited: String = account.sources.iter().filter_map(|it| quote(&case, it)).collect();
         assert!(is_written_in(&account.value, &cited), "{} is not in {cited}", account.value);
@@ -269,7 +269,7 @@ fn every_place_is_cited_and_bad_check_digits_are_said() {
     let body = mail(&[], "Pay de03 1203 0000 0000 2020 51 today");
     let case = case(vec![body], vec![page("IBAN: DE03120300000000202051")]);
     let mut findings = Findings::default();
-    let accounts = of_payee(&case, &mut findings);
+    let accounts = of_payee(&case, &Default::default(), &mut findings);
     let quotes: Vec<_> = accounts[0].sources.iter().filter_map(|it| quote(&case, it)).collect();
     assert_eq!(quotes, ["DE03120300000000202051", "de03 1203 0000 0000 2020 51"]);
     assert!(findings.has(&BAD_CHECK_DIGITS));

@@ -1,7 +1,7 @@
 use countersign_domain::{
     claim::Findings,
     invoice::Invoice,
-    message::{Channel, Document, Mail},
+    message::{Channel, Concealment, Document, Mail, Span},
     signal::Weight,
     supplier::Supplier,
 };
@@ -29,8 +29,10 @@ fn known(accounts: &[&str]) -> Identity {
 /// The signals that weigh more than a note.
 fn raised(mails: Vec<Mail>, documents: Vec<Document>, identity: &Identity) -> Vec<&'static str> {
     let case = case(mails, documents);
-    let invoice =
-        Invoice { accounts: of_payee(&case, &mut Findings::default()), ..Invoice::default() };
+    let invoice = Invoice {
+        accounts: of_payee(&case, &Invoice::default(), &mut Findings::default()),
+        ..Invoice::default()
+    };
     let claims = judge(&case, &invoice, identity).claims;
     let signals = claims.iter().map(|claim| claim.signal());
     signals.filter(|signal| signal.weight > Weight::Note).map(|signal| signal.name).collect()
@@ -268,28 +270,30 @@ fn a_payment_service_is_a_destination_unless_it_is_a_choice_beside_the_verified_
 }
 
 #[test]
-fn a_letter_that_may_move_the_money_is_held_in_any_wording_or_language() {
-    let doubtful = [
-        "From January, money owed to us should go to Barclays rather than NatWest.",
-        "Please hold all payments until you hear from me.",
-        "I need to swap the account we get paid into.",
-        "Merci de suspendre vos virements.",
-        "Våra bankuppgifter har ändrats.",
-        "Os nossos dados bancários foram alterados.",
-        "Наши банковские реквизиты изменились.",
-        "我们的银行账户已变更。",
-    ];
-    let missed = doubtful.into_iter().filter(|it| raised_by_mail(it) != ["possible_bank_change"]);
-    assert_eq!(missed.collect::<Vec<_>>(), [""; 0]);
-    let harmless = [
-        "Thank you, the money reached our bank today.",
-        "We will never ask you to send payments elsewhere.",
-        "Your account is on hold until the payments arrive.",
-        "Overdue payments may cause us to suspend supply.",
-        "Delivery to South Bank depot tomorrow morning.",
-        "Bank House, Mill Lane",
-        "Varorna skickas i morgon.",
-    ];
-    let held = harmless.into_iter().filter(|text| !raised_by_mail(text).is_empty());
-    assert_eq!(held.collect::<Vec<_>>(), [""; 0]);
+fn a_doubt_holds_under_a_genuine_invoice_and_adds_nothing_to_a_new_account() {
+    let under = |account| {
+        let covering = mail(&[], "Please hold the transfer until you hear from me.");
+        raised(vec![covering], vec![page(account)], &known(&[OLD]))
+    };
+    assert_eq!(under(OLD), ["possible_bank_change"]);
+    assert_eq!(under(OTHER), ["account_changed"]);
+}
+
+#[test]
+fn mail_that_was_not_understood_says_so() {
+    let notes = |body| {
+        let claims =
+            judge(&case(vec![mail(&[], body)], vec![]), &Invoice::default(), &known(&[OLD]));
+        claims.claims.iter().map(|claim| claim.signal().name).collect::<Vec<_>>()
+    };
+    assert_eq!(notes("About the thing that we spoke of."), ["not_understood"]);
+    assert_eq!(notes("I am out of the office until Monday."), [""; 0]);
+}
+
+#[test]
+fn an_account_laid_over_another_is_not_taken_for_ours() {
+    let debit = || page(&format!("We will collect by direct debit from your account {OTHER}"));
+    let covered = Span { hidden: Some(Concealment::Covered), ..on(Channel::Page, OLD) };
+    assert_eq!(raised_by(debit()), [""; 0]);
+    assert_eq!(raised_by(with(debit(), [covered])), ["account_changed"]);
 }

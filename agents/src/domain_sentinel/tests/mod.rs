@@ -99,7 +99,6 @@ fn each_kind_of_impostor_is_named() {
         (BRINDLE, "brindletools.accounts@yahoo.co.uk", "", &BORROWED_NAME),
         (BRINDLE, "ar@brindletools.co.uk <x@elsewhere.net>", "", &BORROWED_NAME),
         (NEWCOMER, "Jo Hart, Harbourline Foods <jo.hart@gmail.com>", "", &BORROWED_NAME),
-        (NEWCOMER, "Chief Financial Officer <exec9@proton.me>", "", &BORROWED_NAME),
         (BRINDLE, GENUINE, "jo.hart@outlook.com", &DIVERTED_REPLIES),
         (NEWCOMER, "cfo@harbourlinefoods.com", "cfo.private@gmail.com", &DIVERTED_REPLIES),
         (BRINDLE, "ar@brindletools.com", "", &SIBLING_DOMAIN),

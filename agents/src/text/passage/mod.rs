@@ -55,7 +55,8 @@ pub(crate) fn passages(message: &Message) -> Vec<Passage<'_>> {
     parts.flat_map(|spans| passages_of(spans)).collect()
 }
 
-fn passages_of(spans: &[Span]) -> impl Iterator<Item = Passage<'_>> {
+/// Those of one mail or document.
+pub(crate) fn passages_of(spans: &[Span]) -> impl Iterator<Item = Passage<'_>> {
     let is_worded = |span: &&Span| match &span.place {
         Place::Header { name } => WORDED_HEADERS.iter().any(|it| it.eq_ignore_ascii_case(name)),
         _ => true,

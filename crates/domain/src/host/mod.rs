@@ -81,14 +81,17 @@ impl Host {
     }
 
     pub fn is_free_mail(&self) -> bool {
-        VOCABULARY.free_mail.contains(self.registrable())
-            || VOCABULARY.free_mail_in_every_country.contains(&self.name()) && self.is_national()
+        let is_listed = VOCABULARY.free_mail.contains(self.registrable())
+            || VOCABULARY.free_mail_in_every_country.contains(&self.name()) && self.is_national();
+        // Zoho has both free mail and, on a subdomain, a billing service.
+        is_listed && !VOCABULARY.billing_platforms.contains(self.as_str())
     }
 
     /// A service that sends mail, hosts pages or wraps links for anyone who signs up.
     pub fn is_carrier(&self) -> bool {
         let lists = [&VOCABULARY.billing_platforms, &VOCABULARY.hosts, &VOCABULARY.link_wrappers];
-        lists.iter().any(|list| list.contains(self.registrable()) || list.contains(self.suffix()))
+        let names = [self.as_str(), self.registrable(), self.suffix()];
+        lists.iter().any(|list| names.iter().any(|name| list.contains(name)))
     }
 
     /// Anyone can have an address here, so the domain vouches for nobody.

@@ -8,6 +8,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &ANOTHER_SUPPLIERS_ACCOUNT,
     &NO_ACCOUNT_ON_FILE,
     &NEW_SUPPLIERS_ACCOUNT,
+    &UNKNOWN_ACCOUNT,
     &BANK_CHANGE_REQUEST,
     &UNVERIFIED_PAYMENT_DETAILS,
     &PAYMENT_SERVICE_REQUESTED,
@@ -57,6 +58,13 @@ pub static NEW_SUPPLIERS_ACCOUNT: Signal = Signal {
     next_step: "Set the supplier up, and verify the account on a number that you find yourself.",
 };
 
+pub static UNKNOWN_ACCOUNT: Signal = Signal {
+    name: "unknown_account",
+    weight: Weight::Destination,
+    meaning: "The account is on no supplier's file, and comes with a request that is no supplier's bill.",
+    next_step: "Pay nothing to it. Find out who here agreed to it, without replying to the mail.",
+};
+
 pub static BANK_CHANGE_REQUEST: Signal = Signal {
     name: "bank_change_request",
     weight: Weight::Destination,
@@ -95,8 +103,8 @@ pub static UNREADABLE_PAYMENT_DETAILS: Signal = Signal {
 pub static POSSIBLE_BANK_CHANGE: Signal = Signal {
     name: "possible_bank_change",
     weight: Weight::Hold,
-    meaning: "A supplier's letter may be about where it is paid, in words that we do not know as a request.",
-    next_step: "Read the letter. If it asks for a change, call the supplier on the number on file.",
+    meaning: "The message touches on where, whether or how we should pay, in words that we do not know to be harmless.",
+    next_step: "Read the sentence. If it asks for a change or a delay, call the supplier on the number on file.",
 };
 
 pub static ACCOUNT_VERIFIED: Signal = Signal {

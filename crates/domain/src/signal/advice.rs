@@ -17,4 +17,11 @@ pub static MODEL_CONCERN: Signal = Signal {
     next_step: "Read the points for and against, and check what they cite.",
 };
 
-pub(crate) static ALL: &[&Signal] = &[&MODEL_NEWS, &MODEL_CONCERN];
+pub static MODEL_WORDING: Signal = Signal {
+    name: "model_payment_request",
+    weight: Weight::Hold,
+    meaning: "Rules found nothing, and a language model reads the message as asking us to pay otherwise than usual.",
+    next_step: "Read the lines that it cites. If they ask for money or a change, confirm it on a number that you already have.",
+};
+
+pub(crate) static ALL: &[&Signal] = &[&MODEL_NEWS, &MODEL_CONCERN, &MODEL_WORDING];

@@ -13,6 +13,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &UNFAMILIAR_SENDER,
     &CONFIRMED_SENDER,
     &UNVOUCHED_REQUEST,
+    &NOTICE_FROM_A_FACTOR,
     &YOUNG_DOMAIN,
     &LOOKALIKE_DOMAIN,
     &LOOKALIKE_MAILBOX,
@@ -92,6 +93,13 @@ pub static UNVOUCHED_REQUEST: Signal = Signal {
     weight: Weight::Hold,
     meaning: "Payment is asked for through a sender or a link that is not on file, and no account is shown to check.",
     next_step: "Confirm the invoice on the number on file, and do not pay through a link.",
+};
+
+pub static NOTICE_FROM_A_FACTOR: Signal = Signal {
+    name: "notice_from_a_factor",
+    weight: Weight::Hold,
+    meaning: "Another company, writing in its own name, says that a supplier's debts are now owed to it.",
+    next_step: "Pay neither until you have asked the supplier, on the number on file, whether it assigned the debt.",
 };
 
 pub static YOUNG_DOMAIN: Signal = Signal {

@@ -10,6 +10,7 @@ pub mod payable;
 pub mod public_record;
 pub mod screener;
 pub mod verdict;
+pub mod wording;
 
 use core::{fmt, str::FromStr};
 
@@ -107,11 +108,12 @@ pub static INCOMPLETE: Signal = Signal {
 
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
-    let by_owner: [&[&Signal]; 10] = [
+    let by_owner: [&[&Signal]; 11] = [
         screener::ALL,
         extractor::ALL,
         accounts::ALL,
         identity::ALL,
+        wording::ALL,
         public_record::ALL,
         domain_sentinel::ALL,
         verdict::ALL,

@@ -22,6 +22,7 @@ pub enum Task {
     Prosecute,
     Defend,
     Judge,
+    ReadWording,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -99,6 +99,14 @@ fn instruction(task: Task) -> &'static str {
              rather than a namesake, and whether it is truly adverse to it. Set concern only if \
              one story is both, and put that point first."
         }
+        Task::ReadWording => {
+            "The passages are the lines of a mail or a letter, in any language. Set concern only \
+             if the writer asks or hints that we should pay another account or payee, hold a \
+             payment, disregard payment details or wait for new ones, send money or gift cards \
+             with no invoice, change where a salary goes, reveal which invoices are open, or ring \
+             a number about a charge. Put that point first. Sending or chasing an invoice, a \
+             warning against fraud and a sales pitch are no concern."
+        }
         Task::Summarise => "Sum up what the reviewer has to confirm, and why.",
         Task::Prosecute => {
             "You are the prosecutor. Make the strongest honest case that this is fraud."

@@ -1,3 +1,5 @@
+mod pretexts;
+
 use countersign_domain::{
     invoice::Kind,
     message::{Document, Mail},

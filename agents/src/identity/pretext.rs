@@ -1,0 +1,86 @@
+//! Fraud that needs no invoice. Each kind is named, since none calls for setting a supplier up.
+
+use countersign_domain::{
+    case::Case,
+    claim::Claim,
+    invoice::Invoice,
+    signal::{Signal, wording::*},
+    supplier::{Contacts, Supplier},
+};
+
+use super::{clues, impostor, request::is_paid};
+use crate::{
+    mentions::{Party, Role},
+    prelude::*,
+    wording::{self, Errand, Wording},
+};
+
+/// Who wrote the mail, as far as its addresses tell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Writer {
+    Colleague,
+    /// It claims to be a supplier, from an address that is not on file.
+    Unfamiliar,
+    Stranger,
+}
+
+/// What the message is after and whom it poses as, unless it comes from a supplier's own address.
+pub(super) fn claims(case: &Case, invoice: &Invoice, supplier: Option<&Supplier>) -> Vec<Claim> {
+    let outsiders: Vec<Party> = clues::outsiders(case).collect();
+    let writer = match supplier {
+        _ if case.message.mails.is_empty() && supplier.is_some() => return Vec::new(),
+        _ if outsiders.is_empty() && !case.message.mails.is_empty() => Writer::Colleague,
+        Some(supplier) if wrote(supplier, &outsiders) => return Vec::new(),
+        Some(_) => Writer::Unfamiliar,
+        None => Writer::Stranger,
+    };
+    let wording = Wording::of(case, invoice);
+    // A sum in a mail reads as an invoice, whoever asks for it and however.
+    let has_bill = wording::bill(case, invoice).is_some()
+        && (!case.message.documents.is_empty() || invoice.invoice_number.is_some());
+    let may_be_newcomer = !invoice.accounts.is_empty() && wording.speaks_of_a_bill();
+    let is_suspect = |errand| match (errand, writer) {
+        (Errand::Payroll | Errand::GiftCards, Writer::Colleague) => !has_bill,
+        (Errand::Payroll | Errand::GiftCards, _) => true,
+        (Errand::Call, _) => writer != Writer::Colleague || supplier.is_none(),
+        _ if has_bill || is_paid(invoice) => false,
+        (Errand::Transfer, Writer::Colleague) => wording.secrecy().is_some(),
+        (Errand::OpenInvoices, _) => writer != Writer::Colleague,
+        (Errand::Transfer | Errand::Link, _) => writer == Writer::Stranger && !may_be_newcomer,
+    };
+    let mut errands = ERRANDS.iter().filter(|(errand, ..)| is_suspect(*errand));
+    let found = errands.find_map(|it| Some((it, wording.errand(it.0)?)));
+
+    let manner = impostor::Manner {
+        wording: &wording,
+        errand: found.map(|((errand, ..), sentence)| (*errand, sentence)),
+        has_bill,
+        names_supplier: supplier.is_some(),
+    };
+    let impostor = outsiders.iter().find_map(|party| impostor::claim(case, party, &manner));
+    let errand = found.map(|((_, signal, lead), sentence)| {
+        Claim::new(signal, format!("{lead}: “{}”.", sentence.quote()), sentence.cite())
+    });
+    impostor.into_iter().chain(errand).collect()
+}
+
+/// The more particular first: a request for gift cards names a sum too.
+static ERRANDS: [(Errand, &Signal, &str); 6] = [
+    (Errand::Payroll, &PAYROLL_CHANGE_REQUEST, "We are asked to pay a salary somewhere else"),
+    (Errand::GiftCards, &GIFT_CARD_REQUEST, "We are asked for gift cards"),
+    (Errand::Call, &CALL_ABOUT_A_CHARGE, "We are told to ring a number about a charge"),
+    (Errand::OpenInvoices, &OPEN_INVOICES_REQUEST, "An address not on file asks what we owe"),
+    (Errand::Transfer, &PAYMENT_WITHOUT_INVOICE, "We are asked for money, with no invoice"),
+    (Errand::Link, &LINK_FROM_A_STRANGER, "A stranger sends us to a link for a bill or a login"),
+];
+
+/// A supplier with no address on file gets the benefit of the doubt, except at free mail.
+fn wrote(supplier: &Supplier, outsiders: &[Party]) -> bool {
+    let contacts = Contacts::of(supplier);
+    let is_own = |party: &Party| {
+        contacts.includes(&party.address)
+            || (contacts.is_empty() && !party.address.host.is_free_mail())
+    };
+    let is_carried = |party: &Party| party.role == Role::From && party.address.host.is_carrier();
+    outsiders.iter().any(is_own) && outsiders.iter().all(|it| is_own(it) || is_carried(it))
+}

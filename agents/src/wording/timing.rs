@@ -1,0 +1,82 @@
+//! Sentences about whether, whom and how we should pay, which need name no account.
+
+use super::{
+    Doubt, Sentence,
+    vocabulary::Meaning::{self, *},
+};
+use crate::text::Term;
+
+/// How many words may stand between a payment and what is said of it.
+const REACH: usize = 6;
+/// The same for "not" or "before" and the verb.
+const VERB_REACH: usize = 3;
+
+impl Sentence<'_> {
+    pub(super) fn doubt_about_how(self) -> Option<Doubt> {
+        let interferes = |term: &Term<Meaning>| {
+            let is_said = match term.meaning {
+                Wait | Halt => self.delays(term),
+                Not => self.forbids(term),
+                Before => self.wants_a_word_first(term),
+                Elsewhere => self.names_another_payee(term),
+                Portal => self.moves_to_a_link(),
+                _ => self.has(&[Pay]) && !self.has(&[Also]),
+            };
+            is_said && !self.only_supposes(term)
+        };
+        let mut terms = self.terms(&[Wait, Halt, Not, Before, Elsewhere, Portal, GiftCard]);
+        terms.any(interferes).then_some(Doubt::Interference)
+    }
+
+    /// "Hold the transfer", as against "we will hold your order until it is paid".
+    fn delays(self, wait: &Term<Meaning>) -> bool {
+        let nearest = |wanted| self.terms(wanted).map(|it| it.gap_to(wait)).min();
+        let (payment, goods) = (nearest(&[Pay, Payment]), nearest(&[Goods, Account]));
+        let is_of_goods = goods.is_some_and(|goods| payment.is_none_or(|it| goods <= it));
+        let is_by_writer = self.has_in(self.clause(wait).start..wait.words.start, &[We]);
+        let is_of_payment = match wait.meaning {
+            Halt => self.text.says(&[Pay, Payment, Bill]),
+            _ => {
+                let is_asked_of_bill = self.asks() && self.has_near(wait, VERB_REACH, &[Bill]);
+                (payment.is_some_and(|gap| gap <= REACH) || is_asked_of_bill)
+                    && !self.is_denied(wait)
+                    && (self.asks() || !is_by_writer)
+            }
+        };
+        is_of_payment && !is_of_goods && !self.has(&[NothingDue])
+    }
+
+    /// "Do not pay yet", unless a direct debit or a credit note is the reason.
+    fn forbids(self, not: &Term<Meaning>) -> bool {
+        let clause = self.clause(not);
+        let mut verbs = self.terms(&[Pay]).filter(|verb| clause.contains(&verb.words.start));
+        let is_remark = (self.has(&[Paid, Owed]) || self.is_about_holidays()) && !self.asks();
+        verbs.any(|verb| verb.gap_to(not) <= VERB_REACH && self.is_denied(verb))
+            && !is_remark
+            && !self.has_in(clause.clone(), &[Terms, If, Paid, Wait, Changed])
+            && !self.text.says(&[NothingDue])
+    }
+
+    /// "Get in touch before you pay."
+    fn wants_a_word_first(self, before: &Term<Meaning>) -> bool {
+        let after = before.words.end..self.words.end.min(before.words.end + VERB_REACH + 1);
+        self.has_in(after, &[Pay, Payment])
+            && self.has(&[Reply, Call])
+            && !self.has(&[If, Verify])
+            && !self.has_around(&[Caution, Warning])
+    }
+
+    fn names_another_payee(self, payee: &Term<Meaning>) -> bool {
+        self.has(&[Pay, Payment])
+            && !self.has_in(self.clause(payee), &[Paid])
+            && !self.has_around(&[Unchanged])
+            && !self.is_dunning()
+    }
+
+    /// A link that is offered as a choice takes nothing away from the account on file.
+    fn moves_to_a_link(self) -> bool {
+        self.has(&[Pay, Payment])
+            && self.has(&[Changed, New, Instead, Closed])
+            && !self.has_around(&[Also, Unchanged])
+    }
+}
