@@ -25,17 +25,19 @@ pub(super) async fn admit(human: &Human, ledger: &Ledger, path: &str) -> Result<
 /// These show no company's money, or only that of the login's own. A new page is closed to a
 /// limited login until it is listed here.
 pub(super) fn is_open_to_all(path: &str) -> bool {
-    const SECTIONS: [&str; 10] = [
+    const SECTIONS: [&str; 12] = [
         "",
         "account",
         "agents",
         "batch",
         "callbacks",
         "cases",
+        "glance",
         "logout",
         "messages",
         "people",
         "suppliers",
+        "watches",
     ];
     ["/payments", "/payments/preview"].contains(&path)
         || SECTIONS.contains(&path.split('/').nth(1).unwrap_or_default())

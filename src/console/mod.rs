@@ -13,6 +13,7 @@ mod check_run;
 mod companies;
 mod cookies;
 mod forms;
+mod glance;
 mod grid;
 mod import;
 mod insights;
@@ -31,6 +32,7 @@ mod show;
 mod suppliers;
 mod uploads;
 mod visit;
+mod watches;
 
 use std::sync::Arc;
 
@@ -73,6 +75,7 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         case::routes(),
         changes::routes(),
         check_run::routes(),
+        glance::routes(),
         grid::routes(),
         import::routes(),
         insights::routes(),
@@ -85,6 +88,7 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         red_team::routes(),
         run::routes(),
         suppliers::routes(),
+        watches::routes(),
     ];
     pages
         .into_iter()

@@ -30,6 +30,7 @@ use serde::Deserialize;
 use super::{
     Routes,
     forms::{Asked, cut_to_page},
+    glance,
     reply::{Reply, redirect, with_query},
     show,
     show::Shown,
@@ -105,6 +106,9 @@ struct QueuePage<'a> {
     to_call: i64,
     to_second: i64,
     requests: i64,
+    /// Counted up to a page of them.
+    unseen: i64,
+    watches: i64,
 }
 
 impl QueuePage<'_> {
@@ -126,7 +130,9 @@ async fn queue(visit: Visit, Asked(search): Asked<Search>) -> Reply {
         stage: search.stage,
         supplier_id: search.supplier.clone(),
         after: search.after.clone(),
+        only_unseen: false,
     };
+    let unseen = glance::unseen(&visit).await?.len() as i64;
     let mut reader = visit.read().await?;
     let mut cases = reader.cases(&filter, PAGE + 1).await?;
     let older =
@@ -137,6 +143,8 @@ async fn queue(visit: Visit, Asked(search): Asked<Search>) -> Reply {
         cases,
         older,
         by_stage: reader.cases_by_stage().await?,
+        unseen,
+        watches: reader.standing_watches().await?,
         in_progress: reader.backlog().await?,
         to_call: reader.count_in_state::<Change>(ChangeState::AwaitingCallback.name()).await?,
         to_second: reader.count_in_state::<Change>(ChangeState::AwaitingApproval.name()).await?,

@@ -168,9 +168,9 @@ impl Frame {
     /// Whether the page is in the part of the console that begins with this path.
     pub(super) fn is_in(&self, section: &str) -> bool {
         let current = match self.here.split(['/', '?']).nth(1).unwrap_or_default() {
-            "cases" | "batch" | "messages" => "",
+            "cases" | "batch" | "glance" | "messages" => "",
             "proposals" | "red-team" => "agents",
-            "import" => "suppliers",
+            "import" | "watches" => "suppliers",
             first => first,
         };
         section.strip_prefix('/') == Some(current)

@@ -8,6 +8,7 @@ mod orders;
 mod precedent;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use countersign_domain::{
     case::Case,
@@ -18,13 +19,14 @@ use countersign_domain::{
         verdict::{TOTAL_BELOW_SUM, TOTALS_DO_NOT_ADD_UP},
     },
     token::Token,
-    tools::records::{ReadHistory, ReadOrder},
+    tools::records::{ReadHistory, ReadOrder, ReadWatches},
 };
 pub use debt::settlement;
 pub use fuse::fuse;
 pub use orders::OrderedBill;
 pub use precedent::{Precedent, precedents, repeats};
 use rust_decimal::Decimal;
+pub use watch::{outsiders, watched};
 
 use crate::{accounts, extractor::Extracted, prelude::*};
 
@@ -34,6 +36,7 @@ const ROUNDING: Decimal = Decimal::ONE;
 pub struct Tokens {
     pub read_history: Token<ReadHistory>,
     pub read_order: Token<ReadOrder>,
+    pub read_watches: Token<ReadWatches>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +52,7 @@ pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Finding
     let mut findings = accounts::judge(case, &extracted.invoice, &extracted.identity);
     findings.merge(history::judge(case, extracted, &tokens.read_history).await);
     findings.merge(debt::judge(case, extracted, &findings, &tokens.read_order).await);
+    findings.merge(watch::judge(case, extracted, &tokens.read_watches).await);
     if let Some(claim) = arithmetic(&extracted.invoice) {
         findings.claim(claim);
     }

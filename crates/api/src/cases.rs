@@ -80,6 +80,7 @@ async fn list_cases(
         supplier_id,
         companies: Vec::from_iter(company),
         after,
+        ..CaseFilter::default()
     };
     Ok(Json(size.page(reader.cases(&filter, size.to_fetch()).await?, |case| &case.id)))
 }

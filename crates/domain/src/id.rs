@@ -71,6 +71,7 @@ ids! {
     ChangeId,
     PayableId,
     RunId,
+    WatchId,
 }
 
 impl MessageId {

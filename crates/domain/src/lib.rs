@@ -30,6 +30,7 @@ pub mod signal;
 pub mod supplier;
 pub mod token;
 pub mod tools;
+pub mod watch;
 
 pub mod host;
 pub mod name;

@@ -10,6 +10,7 @@ use crate::{
     order::Order,
     prelude::*,
     supplier::Supplier,
+    watch::Watch,
 };
 
 /// Evidence from outside the message.
@@ -19,6 +20,7 @@ pub enum Record {
     Supplier { supplier: Box<Supplier> },
     PastInvoice { invoice: Box<PastInvoice> },
     Order { order: Box<Order> },
+    Watch { watch: Box<Watch> },
     Lookup(LookupReply),
 }
 

@@ -16,6 +16,7 @@ macro_rules! with_tool {
             records::FindSuppliers,
             records::ReadHistory,
             records::ReadOrder,
+            records::ReadWatches,
             registries::CheckVat,
             registries::ScreenSanctions,
             registries::SearchCompaniesHouse,

@@ -98,7 +98,11 @@ async fn watch_domains(Briefing { case, extracted, desk, .. }: Briefing) -> Find
 }
 
 async fn judge(Briefing { case, extracted, earlier, desk }: Briefing) -> Findings {
-    let tokens = verdict::Tokens { read_history: desk.token(), read_order: desk.token() };
+    let tokens = verdict::Tokens {
+        read_history: desk.token(),
+        read_order: desk.token(),
+        read_watches: desk.token(),
+    };
     let mut findings = verdict::run(&case, &extracted, &tokens).await;
     if let Some(model) = desk.model() {
         let claims = [earlier.claims, findings.claims.clone()].concat();

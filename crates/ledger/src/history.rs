@@ -89,6 +89,7 @@ fn sentence(entry: &Entry, detail: &Value) -> Option<String> {
         "case.signed" => format!("{who} signed for {}.", sum()),
         "case.decided" => match said("/decision").as_str() {
             "rejected" => format!("{who} rejected it."),
+            "fraud" => format!("{who} rejected it as fraud."),
             "paid_outside" => format!("{who} recorded it as paid outside Countersign."),
             "" => format!("{who} opened it again."),
             _ => format!("{who} closed it, with nothing to pay."),

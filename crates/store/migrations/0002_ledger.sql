@@ -20,6 +20,9 @@ WHERE id IN (SELECT message_id FROM cases WHERE stage IN ('open', 'signed'))
 -- Which of our companies a case is for, and what it makes payable, as JSON.
 ALTER TABLE cases ADD COLUMN company TEXT;
 ALTER TABLE cases ADD COLUMN payable TEXT;
+-- 1 for mail that closed itself though it was not understood, until someone has glanced at it.
+ALTER TABLE cases ADD COLUMN unseen BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX cases_unseen ON cases (received_at, id) WHERE unseen = 1;
 
 -- A debt or a credit, and what has settled a part of it.
 -- `tag` authenticates each row under the ledger's key.
@@ -70,6 +73,19 @@ CREATE TABLE orders (
 CREATE INDEX orders_by_number ON orders (order_key);
 ALTER TABLE past_invoices ADD COLUMN order_key TEXT NOT NULL DEFAULT '';
 CREATE INDEX past_invoices_by_order ON past_invoices (order_key, payee) WHERE order_key <> '';
+
+-- Confirmed frauds, and the suppliers, mailboxes, accounts and domains that each is found by.
+CREATE TABLE watches (
+    id    TEXT PRIMARY KEY,
+    since BIGINT NOT NULL,
+    ended BIGINT NOT NULL,
+    body  TEXT NOT NULL
+);
+CREATE TABLE watch_keys (
+    key      TEXT NOT NULL,
+    watch_id TEXT NOT NULL REFERENCES watches (id) ON DELETE CASCADE,
+    PRIMARY KEY (key, watch_id)
+);
 
 -- The parts of a migration that take the key. The ledger does them when it next opens the store.
 CREATE TABLE upgrades_owed (name TEXT PRIMARY KEY);

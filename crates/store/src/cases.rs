@@ -71,6 +71,8 @@ pub struct Summary {
     pub company: Option<CompanyId>,
     /// Null for what is no bill, and until the ledger has admitted the case.
     pub payable: Option<PayableLine>,
+    /// It closed itself though it was not understood, and nobody has glanced at it.
+    pub unseen: bool,
 }
 
 /// What a bill makes payable, as the ledger sees it.
@@ -118,10 +120,11 @@ impl Summary {
             signals: dossier.raising_signals().into_iter().map(str::to_owned).collect(),
             company: fields.company.as_ref().map(|company| company.value.clone()),
             payable: None,
+            unseen: false,
         }
     }
 
-    /// Binds the line as parameters 1 to 15. The dossier gives more words to find it by.
+    /// Binds the line as parameters 1 to 16. The dossier gives more words to find it by.
     fn bind(&self, statement: &'static str, dossier: &Dossier) -> Statement {
         let values = [
             self.supplier_id.as_deref().map(str::to_owned),
@@ -143,6 +146,7 @@ impl Summary {
             .bind(self.received_at.as_millisecond())
             .bind(self.company.as_deref().map(|id| storable(id.to_owned())))
             .bind(self.payable.as_ref().map(|payable| json!(payable).to_string()))
+            .bind(i64::from(self.unseen))
     }
 }
 
@@ -157,15 +161,16 @@ pub struct CaseFilter {
     pub supplier_id: Option<SupplierId>,
     /// Lists those of these companies, and those whose company is not known. Empty for all.
     pub companies: Vec<CompanyId>,
+    pub only_unseen: bool,
     /// Lists the cases that come after the one with this id.
     pub after: Option<CaseId>,
 }
 
 type Text = Option<String>;
 type SummaryRow =
-    (String, i64, String, String, Text, Text, Text, Text, Text, String, String, Text, Text);
+    (String, i64, String, String, Text, Text, Text, Text, Text, String, String, Text, Text, i64);
 const SUMMARIES: &str = "SELECT id, received_at, level, stage, supplier_id, supplier_name,
-                         invoice_number, currency, amount, reason, signals, company, payable
+                         invoice_number, currency, amount, reason, signals, company, payable, unseen
                          FROM cases WHERE 1 = 1";
 
 impl Reader {
@@ -208,6 +213,9 @@ impl Reader {
             .when(" AND stage = ", filter.stage.map(Stage::name))
             .when(" AND supplier_id = ", filter.supplier_id.as_deref())
             .searching(&filter.search);
+        if filter.only_unseen {
+            sql.push(" AND unseen = 1");
+        }
         if !filter.companies.is_empty() {
             sql.push(" AND (company IS NULL OR company IN ");
             sql.list(filter.companies.iter().map(CompanyId::as_str)).push(")");
@@ -237,6 +245,7 @@ fn summary(row: SummaryRow) -> Summary {
         signals: row.10.split_whitespace().map(str::to_owned).collect(),
         company: row.11.map(Into::into),
         payable: row.12.and_then(|json| serde_json::from_str(&json).ok()),
+        unseen: row.13 == 1,
     }
 }
 
@@ -244,8 +253,8 @@ impl Writer {
     pub(super) async fn list_case(&mut self, dossier: &Dossier) -> Result<()> {
         let insert =
             "INSERT INTO cases (supplier_id, supplier_name, invoice_number, currency, amount,
-                search, level, stage, reason, signals, id, message_id, received_at, company, payable)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
+                search, level, stage, reason, signals, id, message_id, received_at, company, payable, unseen)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)";
         Summary::of(dossier).bind(insert, dossier).execute(self.connection()).await?;
         Ok(())
     }
@@ -253,7 +262,8 @@ impl Writer {
     pub async fn relist_case(&mut self, line: &Summary, dossier: &Dossier) -> Result<()> {
         let update = "UPDATE cases SET supplier_id = $1, supplier_name = $2, invoice_number = $3,
                 currency = $4, amount = $5, search = $6, level = $7, stage = $8, reason = $9,
-                signals = $10, message_id = $12, received_at = $13, company = $14, payable = $15
+                signals = $10, message_id = $12, received_at = $13, company = $14, payable = $15,
+                unseen = $16
             WHERE id = $11";
         line.bind(update, dossier).execute(self.connection()).await?;
         Ok(())

@@ -24,6 +24,7 @@ pub mod sql;
 pub mod statistics;
 pub mod suppliers;
 pub mod tokens;
+mod watches;
 
 mod connect;
 

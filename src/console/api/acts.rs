@@ -166,7 +166,7 @@ async fn answer(
 
 #[derive(Deserialize, ToSchema)]
 struct Decided {
-    /// `rejected`, `closed` where there is nothing to pay, or `paid_outside` for a cheque or the like.
+    /// `rejected`, `fraud`, `closed` where there is nothing to pay, or `paid_outside` for a cheque or the like.
     #[schema(value_type = String, example = "rejected")]
     decision: Decision,
     reason: String,

@@ -125,6 +125,7 @@ async fn decide(OnCase(visit, seen, Decided { decision, reason }): OnCase<Decide
     }
     let notice = match decision {
         Some(Decision::Rejected) => "The case is rejected.",
+        Some(Decision::Fraud) => "The case is rejected, and its sender is under watch.",
         Some(Decision::NothingToPay) => "The case is closed.",
         Some(Decision::PaidOutside) => "It is on record as paid, and no copy of it will be.",
         None => "The case is open again.",

@@ -16,6 +16,7 @@ mod routes;
 mod runs;
 mod stages;
 mod stale_pages;
+mod watches;
 mod workers;
 
 use countersign_domain::id::CaseId;

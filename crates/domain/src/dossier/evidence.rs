@@ -138,6 +138,9 @@ impl Evidence {
                 }
             }
             Self::Record(Record::Order { order }) => format!("purchase order {}", order.number),
+            Self::Record(Record::Watch { watch }) => {
+                format!("watch of {}", watch.since.strftime("%F"))
+            }
             Self::Record(Record::Lookup(reply)) => {
                 format!("{} reply of {}", reply.service, reply.fetched_at.strftime("%F"))
             }

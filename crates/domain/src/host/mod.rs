@@ -156,6 +156,12 @@ impl Address {
         self.delivered_to() == other.delivered_to()
     }
 
+    /// The one spelling of all those that reach this person.
+    pub fn mailbox(&self) -> String {
+        let (local, host) = self.delivered_to();
+        format!("{local}@{host}")
+    }
+
     fn delivered_to(&self) -> (String, &str) {
         match self.host.as_str() {
             "gmail.com" | "googlemail.com" => (self.untagged().replace('.', ""), "gmail.com"),

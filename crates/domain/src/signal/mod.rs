@@ -10,6 +10,7 @@ pub mod payable;
 pub mod public_record;
 pub mod screener;
 pub mod verdict;
+pub mod watch;
 pub mod wording;
 
 use core::{fmt, str::FromStr};
@@ -108,7 +109,7 @@ pub static INCOMPLETE: Signal = Signal {
 
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
-    let by_owner: [&[&Signal]; 11] = [
+    let by_owner: [&[&Signal]; 12] = [
         screener::ALL,
         extractor::ALL,
         accounts::ALL,
@@ -118,6 +119,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
         domain_sentinel::ALL,
         verdict::ALL,
         payable::ALL,
+        watch::ALL,
         advice::ALL,
         ledger::ALL,
     ];

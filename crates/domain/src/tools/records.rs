@@ -1,4 +1,4 @@
-//! Our own records: the supplier file, past invoices and purchase orders.
+//! Our own records: the supplier file, past invoices, purchase orders and watches.
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use crate::{
     order::Order,
     prelude::*,
     supplier::{Supplier, SupplierKey},
+    watch::{Traces, Watch},
 };
 
 /// The suppliers filed under any of these keys, in order of id. A key that more than
@@ -62,3 +63,11 @@ pub struct Ordered {
 }
 
 tool!("read_order" needs HistoryRead: ReadOrder => Option<Ordered>);
+
+/// The watches that share any of these traces, ended or not, newest first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReadWatches {
+    pub traces: Traces,
+}
+
+tool!("read_watches" needs HistoryRead: ReadWatches => Vec<Cited<Watch>>);

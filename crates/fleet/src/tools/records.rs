@@ -1,10 +1,10 @@
-//! The supplier file, the history and the orders, read-only.
+//! The supplier file, the history, the orders and the watches, read-only.
 
 use countersign_domain::{
     evidence::Cited,
     record::{Receipts, Record},
     token::ToolError,
-    tools::records::{FindSuppliers, Ordered, ReadHistory, ReadOrder},
+    tools::records::{FindSuppliers, Ordered, ReadHistory, ReadOrder, ReadWatches},
 };
 use countersign_store::{StoreError, history::Horizon};
 
@@ -52,6 +52,19 @@ impl Serve<ReadOrder> for Resources {
             orders: cite(orders, receipts, |order| Record::Order { order }),
             billed: cite(billed, receipts, |invoice| Record::PastInvoice { invoice }),
         }))
+    }
+}
+
+impl Serve<ReadWatches> for Resources {
+    async fn serve(
+        &self,
+        request: &ReadWatches,
+        notebook: &Notebook,
+        receipts: &mut Receipts,
+    ) -> Reply<ReadWatches> {
+        let found = async { self.store.read().await?.watches_sharing(&request.traces).await };
+        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        Ok(cite(found, receipts, |watch| Record::Watch { watch }))
     }
 }
 

@@ -34,6 +34,7 @@ impl Ledger {
         received_at: Timestamp,
     ) -> Result<Reading> {
         let (outage, is_bare_file) = (Arc::default(), case.message.mails.is_empty());
+        let outsiders = verdict::outsiders(&case);
         let file = SupplierFile { store: self.store().read_only(), outage: Arc::clone(&outage) };
         let reading = tokio::task::spawn_blocking(move || {
             let tokens = extractor::Tokens { find_suppliers: Token::new(file) };
@@ -67,6 +68,7 @@ impl Ledger {
             dossier_digest: dossier.digest().to_owned(),
             received_at,
             sender,
+            outsiders,
             is_bare_file,
             bill: extracted.as_past_invoice(&dossier.id),
             to_pay: invoice.payable().map(|amount| amount.value),

@@ -46,16 +46,25 @@ pub struct Answer {
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
     Rejected,
+    /// Rejected, with a watch on whoever sent it.
+    Fraud,
     #[serde(alias = "closed")]
     NothingToPay,
     /// By a cheque or the like, so no copy of it is paid again.
     PaidOutside,
 }
 
+impl Decision {
+    pub fn is_rejection(self) -> bool {
+        matches!(self, Self::Rejected | Self::Fraud)
+    }
+}
+
 impl Entered<Decision> {
     pub(super) fn sentence(&self) -> String {
         match self.what {
             Decision::Rejected => format!("{} rejected it.", self.by),
+            Decision::Fraud => format!("{} rejected it as fraud.", self.by),
             Decision::NothingToPay => format!("{} closed it, with nothing to pay.", self.by),
             Decision::PaidOutside => format!("{} recorded it as paid outside.", self.by),
         }

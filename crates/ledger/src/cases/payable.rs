@@ -81,7 +81,7 @@ impl Review {
             || decision.is_some()
             || self.assessment.is_paid_already()
             || self.dues.is_credit() && self.dues.open == Some(Decimal::ZERO);
-        let state = self.dues.owing.filter(|_| decision != Some(Decision::Rejected))?;
+        let state = self.dues.owing.filter(|_| !decision.is_some_and(Decision::is_rejection))?;
         let state = if is_settled { Owing::Settled } else { state };
         let order_matched = self.assessment.matched_order.is_some();
         Some(line(state, &self.dues, &self.reading, &self.particulars, order_matched))

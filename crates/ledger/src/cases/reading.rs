@@ -22,6 +22,8 @@ pub(crate) struct Reading {
     pub(crate) dossier_digest: String,
     pub(crate) received_at: Timestamp,
     pub(crate) sender: Option<String>,
+    /// Every address outside that the mail is from or asks for replies to.
+    pub(crate) outsiders: Vec<String>,
     /// A file with no mail around it, which takes a login or a token to hand in.
     pub(crate) is_bare_file: bool,
     pub(crate) bill: PastInvoice,

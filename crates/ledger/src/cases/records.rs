@@ -174,7 +174,7 @@ async fn settled_elsewhere(
         if let Some(Reading { settlement: Some(settlement), bill: theirs, .. }) =
             reader.get(&other).await?
             && !verdict::repeats(bill, &[theirs]).is_empty()
-            && decision_on(reader, &other).await? != Some(Decision::Rejected)
+            && !decision_on(reader, &other).await?.is_some_and(Decision::is_rejection)
         {
             return Ok(Some((other, settlement)));
         }

@@ -12,6 +12,7 @@ use countersign_domain::{
     record::Record,
     signal::{Level, Signal, Weight, domain_sentinel::KNOWN_SENDER},
     supplier::{Contacts, Supplier},
+    watch::{Traces, Watch},
 };
 use countersign_policy::Ruling;
 use countersign_store::{Reader, records::Listing};
@@ -46,6 +47,8 @@ pub struct Review {
     /// The supplier's changes that concern this case, newest first.
     pub changes: Vec<Change>,
     pub(crate) records: Records,
+    /// The confirmed frauds that it shares a supplier, mailbox, account or domain with.
+    pub watches: Vec<Watch>,
     pub assessment: Assessment,
     /// `None` unless it is owed, and until company, payee, account, amount, currency and number are all known.
     pub terms: Option<Terms>,
@@ -122,6 +125,8 @@ impl Review {
             }
             _ => Records::default(),
         };
+        let traces = Traces::of(supplier.as_ref(), &reading.outsiders, &particulars.shown_accounts);
+        let watches = reader.watches_sharing(&traces).await?;
         let assessment = assess(&Grounds {
             dossier: &dossier,
             reading: &reading,
@@ -135,6 +140,8 @@ impl Review {
             is_called_back: changes.iter().any(|it: &Change| it.state == ChangeState::Applied),
             bank_notices: &bank_notices,
             records: &records,
+            traces: &traces,
+            watches: &watches,
             answers: &standing_answers(reader, &casework).await?,
         });
         Ok(Self {
@@ -147,6 +154,7 @@ impl Review {
             account,
             changes,
             records,
+            watches,
             assessment,
             terms: None,
             ruling: Ruling::default(),
@@ -215,6 +223,14 @@ impl Review {
             policy_version: policy.version,
             assessment: Some(self.assessment.digest(self.casework.round)),
         })
+    }
+
+    pub(crate) fn traces(&self) -> Traces {
+        Traces::of(
+            self.supplier.as_ref(),
+            &self.reading.outsiders,
+            &self.particulars.shown_accounts,
+        )
     }
 
     pub fn case_id(&self) -> &CaseId {

@@ -1,6 +1,10 @@
 //! The state machine of a case. Its state is never stored: it follows from the facts.
 
-use countersign_domain::{digest::sha256, owing::Owing, signal::Level};
+use countersign_domain::{
+    digest::sha256,
+    owing::Owing,
+    signal::{Level, wording::NOT_UNDERSTOOD},
+};
 use countersign_store::cases::{Stage, Summary};
 use serde::Serialize;
 use serde_json::json;
@@ -81,7 +85,7 @@ impl Review {
         let is_untouched = self.assessment.level == Level::Clear && self.casework.round == 0;
         match (self.step(), self.casework.decision.as_ref().map(|it| it.what)) {
             (Step::Released, _) => Stage::Released,
-            (_, Some(Decision::Rejected)) => Stage::Rejected,
+            (_, Some(Decision::Rejected | Decision::Fraud)) => Stage::Rejected,
             (_, Some(Decision::NothingToPay | Decision::PaidOutside)) => Stage::Closed,
             (Step::NotAnInvoice | Step::NothingOwed, _) if is_untouched => Stage::Closed,
             (Step::Credit, _) if self.credit_stands() => Stage::Closed,
@@ -124,6 +128,12 @@ impl Review {
         Err(Refusal::Conflict(why))
     }
 
+    fn is_unseen(&self) -> bool {
+        let is_unclear =
+            self.dossier.claims.iter().any(|claim| claim.signal == NOT_UNDERSTOOD.name);
+        is_unclear && self.stage() == Stage::Closed && self.casework.decision.is_none()
+    }
+
     /// The case's line in the queue.
     pub(crate) fn line(&self) -> Summary {
         let now = &self.particulars;
@@ -141,6 +151,7 @@ impl Review {
             signals: self.assessment.signals.clone(),
             company: self.dues.company.clone(),
             payable: self.payable_line(),
+            unseen: self.is_unseen(),
             id: read.id,
         }
     }

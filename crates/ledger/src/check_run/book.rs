@@ -165,7 +165,7 @@ impl Book {
             let Some(review) = readable(reader, ledger, case_id).await? else { return Ok(()) };
             let decision = review.casework.decision.as_ref().map(|it| it.what);
             bill = PastInvoice { total: review.dues.open, ..review.bill() };
-            if decision == Some(Decision::Rejected) || bill.kind != Kind::CreditNote {
+            if decision.is_some_and(Decision::is_rejection) || bill.kind != Kind::CreditNote {
                 return Ok(());
             }
         }

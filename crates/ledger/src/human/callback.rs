@@ -94,6 +94,7 @@ impl Human {
             }
             CallbackOutcome::Denied => {
                 self.stop_changes_like(&mut writer, &change).await?;
+                self.watch_after_denial(&mut writer, &change).await?;
                 change.state = ChangeState::Rejected;
             }
             CallbackOutcome::NoAnswer => {}

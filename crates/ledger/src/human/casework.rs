@@ -1,6 +1,6 @@
 //! What a reviewer does to a case short of signing it: correcting it, and turning it down.
 
-use countersign_domain::{money::Money, supplier::Supplier};
+use countersign_domain::{money::Money, signal::Level, supplier::Supplier};
 use countersign_store::cases::Stage;
 use serde_json::json;
 
@@ -52,7 +52,12 @@ impl Human {
         if decision == Decision::PaidOutside {
             self.allocate_outside(&mut writer, &review).await?;
         }
-        if let (Decision::Rejected, Some(supplier)) = (decision, &review.supplier) {
+        if decision == Decision::Fraud
+            || decision == Decision::Rejected && review.assessment.level == Level::High
+        {
+            self.watch_after_fraud(&mut writer, &review).await?;
+        }
+        if let Some(supplier) = review.supplier.as_ref().filter(|_| decision.is_rejection()) {
             // A fraud that is found while its account cools off must not end up verified.
             let came_with_it = |change: &Change| change.case_id.as_ref() == Some(&seen.case_id);
             self.stop_changes(&mut writer, &supplier.id, came_with_it, &reason).await?;
@@ -65,6 +70,7 @@ impl Human {
         let (mut writer, review) = self.begin_as_seen(seen, Role::Approver).await?;
         let is_shut = matches!(review.stage(), Stage::Rejected | Stage::Closed);
         require(is_shut, "This has changed: the case is neither rejected nor closed now.")?;
+        self.withdraw_watch(&mut writer, &review).await?;
         self.undo_outside(&mut writer, &review).await?;
         self.record_decision(writer, review, None, stated(reason, "a reason")?).await
     }

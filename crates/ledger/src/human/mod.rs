@@ -12,6 +12,7 @@ mod login;
 mod paid_outside;
 mod release;
 mod sign;
+mod watch;
 
 use countersign_domain::{
     digest::sha256,

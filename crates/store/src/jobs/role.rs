@@ -6,13 +6,15 @@ use sqlx::AssertSqlSafe;
 use crate::{Engine, Reader, Result, Store, StoreError, copy::quoted};
 
 /// A table that is not here is closed to a worker, so a new one is closed until someone decides.
-const PRIVILEGES: [(&str, &str); 13] = [
+const PRIVILEGES: [(&str, &str); 15] = [
     ("_sqlx_migrations", "SELECT"),
     ("messages", "SELECT"),
     ("suppliers", "SELECT"),
     ("supplier_versions", "SELECT"),
     ("supplier_keys", "SELECT"),
     ("orders", "SELECT"),
+    ("watches", "SELECT"),
+    ("watch_keys", "SELECT"),
     ("jobs", "SELECT, UPDATE, DELETE"),
     ("counters", "SELECT, INSERT, UPDATE"),
     ("past_invoices", "SELECT, INSERT"),

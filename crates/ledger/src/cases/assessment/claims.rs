@@ -4,7 +4,7 @@ use countersign_domain::signal::{
     Signal, Weight, accounts::*, extractor::*, identity::*, payable::COMPANY_UNKNOWN,
 };
 
-use super::{Finding, Grounds, disputes, findings, is_one_of, orders, repeats};
+use super::{Finding, Grounds, disputes, findings, is_one_of, orders, repeats, watches};
 use crate::cases::{Correctable, Hold, Standing};
 
 /// Each says only that the supplier or an account was not on file when the mail came.
@@ -31,7 +31,11 @@ static DOUBTS: [(&Signal, Correctable); 9] = [
 ];
 
 pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
-    let is_asked_again = |signal| repeats::is_of_history(signal) || orders::is_of_order(signal);
+    let is_asked_again = |signal| {
+        repeats::is_of_history(signal)
+            || orders::is_of_order(signal)
+            || watches::is_of_watch(signal)
+    };
     let holding = findings(grounds.dossier, grounds.reading)
         .filter(|it| it.weight >= Weight::Hold && !is_asked_again(it.signal));
     let mut holds: Vec<_> =

@@ -6,6 +6,7 @@ mod claims;
 mod disputes;
 mod orders;
 mod repeats;
+mod watches;
 
 use countersign_domain::{
     case::Organisation,
@@ -15,6 +16,7 @@ use countersign_domain::{
     signal,
     signal::{Level, Signal, Weight, ledger::ALREADY_PAID},
     supplier::Supplier,
+    watch::{Traces, Watch},
 };
 use serde_json::json;
 
@@ -40,6 +42,8 @@ pub(super) struct Grounds<'a> {
     /// Those that hold the account to pay.
     pub(super) bank_notices: &'a [AccountNotice],
     pub(super) records: &'a Records,
+    pub(super) traces: &'a Traces,
+    pub(super) watches: &'a [Watch],
     /// Those by people whose word still stands.
     pub(super) answers: &'a [Entered<Answer>],
 }
@@ -83,10 +87,25 @@ fn is_one_of(name: &str, signals: &[&Signal]) -> bool {
     signals.iter().any(|signal| signal.name == name)
 }
 
+/// What was released stands as it was answered, whatever the records have come to say since.
+fn as_released(grounds: &Grounds, is_meant: fn(&str) -> bool) -> Option<Vec<Hold>> {
+    let answered = grounds.casework.answers.iter().map(|answer| &answer.what);
+    let holds = answered.filter(|it| is_meant(&it.signal));
+    let holds = holds.map(|it| Hold::new(&it.signal, &it.text, Standing::NeedsReason));
+    grounds.casework.run_id.as_ref().map(|_| holds.collect())
+}
+
 pub(super) fn assess(grounds: &Grounds) -> Assessment {
     let Grounds { dossier, reading, .. } = grounds;
     let mut holds: Vec<Hold> = Vec::new();
-    let sources = [repeats::holds, disputes::holds, claims::holds, orders::holds, bank::holds];
+    let sources = [
+        repeats::holds,
+        disputes::holds,
+        claims::holds,
+        orders::holds,
+        bank::holds,
+        watches::holds,
+    ];
     for hold in sources.iter().flat_map(|holds_of| holds_of(grounds)) {
         if holds.iter().all(|known| known.id != hold.id) {
             holds.push(answered(hold, grounds.answers));

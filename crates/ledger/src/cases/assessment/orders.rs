@@ -3,7 +3,7 @@
 use countersign_agents::verdict::OrderedBill;
 use countersign_domain::signal::{Signal, payable::*};
 
-use super::{Grounds, findings, is_one_of};
+use super::{Grounds, as_released, findings, is_one_of};
 use crate::cases::{Hold, Standing};
 
 pub(super) fn is_of_order(signal: &str) -> bool {
@@ -30,11 +30,7 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
             settled("The order covers it, as the records stand now.").collect()
         }
         Some((signal, text)) => vec![Hold::new(signal.name, &text, Standing::NeedsReason)],
-        // What was released stands as it was answered.
-        None => (grounds.casework.answers.iter().map(|answer| &answer.what))
-            .filter(|it| grounds.casework.run_id.is_some() && is_of_order(&it.signal))
-            .map(|it| Hold::new(&it.signal, &it.text, Standing::NeedsReason))
-            .collect(),
+        None => as_released(grounds, is_of_order).unwrap_or_default(),
     }
 }
 

@@ -11,7 +11,7 @@ use countersign_domain::{
 };
 use countersign_store::clock::day_of;
 
-use super::{Grounds, findings, is_one_of};
+use super::{Grounds, as_released, findings, is_one_of};
 use crate::cases::{Hold, Standing, records::Records};
 
 pub(super) fn is_of_history(signal: &str) -> bool {
@@ -24,16 +24,9 @@ fn is_duplicate(signal: &str) -> bool {
 
 pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
     let casework = grounds.casework;
-    // What was released stands as it was answered, whatever the records have come to say since.
-    if casework.run_id.is_some() {
-        let answered = casework.answers.iter().map(|answer| &answer.what);
-        let of_history =
-            answered.filter(|it| is_of_history(&it.signal) || it.signal == ALREADY_PAID.name);
-        return of_history
-            .map(|it| Hold::new(&it.signal, &it.text, Standing::NeedsReason))
-            .collect();
+    if let Some(holds) = as_released(grounds, |it| is_of_history(it) || it == ALREADY_PAID.name) {
+        return holds;
     }
-
     let mut holds =
         Vec::from_iter(already_paid(grounds.records).filter(|_| grounds.dues.is_owed()));
     holds.extend(paid_as_read(grounds).filter(|_| holds.is_empty()));
