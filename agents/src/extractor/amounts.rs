@@ -3,10 +3,11 @@
 use rust_decimal::Decimal;
 
 use super::{
+    caption::lead_in,
     layout::Layout,
     phrase::{Phrase, Snippet, Term},
     tokens::{DASHES, Token},
-    vocabulary::Label,
+    vocabulary::{Label, Labels},
 };
 use crate::prelude::*;
 
@@ -36,7 +37,38 @@ pub(super) fn all<'s>(layout: &'s Layout<'s>) -> Vec<Amount<'s>> {
         |mark| figures.iter().filter(|snippet| plain_decimal_mark(**snippet) == Some(mark)).count();
     let (points, commas) = (count('.'), count(','));
     let mark = (points != commas).then_some(if points > commas { '.' } else { ',' });
-    figures.into_iter().filter_map(|snippet| read(snippet, mark)).collect()
+    let amounts = figures.into_iter().filter_map(|snippet| read(snippet, mark));
+    let signed = |amount: Amount<'s>| {
+        let is_ours = amount.value > Decimal::ZERO
+            && amount.looks_like_money()
+            && is_in_our_favour(layout, amount);
+        if is_ours { Amount { value: -amount.value, ..amount } } else { amount }
+    };
+    amounts.map(signed).collect()
+}
+
+/// As in `82.00 CR`, `£82.00 in credit` and `Guthaben: 82,00 €`.
+fn is_in_our_favour(layout: &Layout, amount: Amount) -> bool {
+    let (snippet, marks) = (amount.snippet, Labels::of(&[Label::CreditMark, Label::InCredit]));
+    let is_mark = |words: Snippet| {
+        let next = words.terms().find(|term| !term.labels.has(Label::Currency));
+        next.is_some_and(|term| {
+            term.labels.meets(marks)
+                && words.phrase.snippet(words.start..term.tokens.start).strays() == 0
+                && term.tokens.start <= words.start + 2
+        })
+    };
+    let in_next_cell = || {
+        let cell = layout.right_of(snippet.phrase).map(Phrase::whole);
+        cell.is_some_and(|cell| cell.tokens().len() == 1 && cell.has(Label::CreditMark))
+    };
+    let caption = || {
+        let left = layout.left_of(snippet.phrase).filter(|_| snippet.before().is_wordless());
+        left.map_or(lead_in(snippet), Phrase::whole)
+    };
+    is_mark(snippet.after())
+        || in_next_cell()
+        || caption().has(Label::InCredit) && !caption().has_digits()
 }
 
 /// The runs of digits and separators that stand free of any code, date or percentage.
@@ -82,7 +114,7 @@ fn stands_free(snippet: Snippet) -> bool {
     let tied_before = touches(start)
         && (is_code(start - 1) || (is_link(start - 1) && touches(start - 1) && is_code(start - 2)));
     let tied_after = touches(end)
-        && (is_code(end)
+        && (is_code(end) && !phrase.is_labelled(end, Label::CreditMark)
             || (is_link(end) && touches(end + 1) && phrase.tokens[end + 1].is_digits()));
     !tied_before && !tied_after && !phrase.tokens.get(end).is_some_and(|next| next.is_any("%"))
 }

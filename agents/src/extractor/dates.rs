@@ -26,6 +26,7 @@ const USUAL_TERMS: [i32; 11] = [7, 8, 10, 14, 15, 20, 21, 30, 45, 60, 90];
 pub(super) struct Dates {
     pub(super) issued: Option<Cited<civil::Date>>,
     pub(super) due: Option<Cited<civil::Date>>,
+    pub(super) order: Option<DateOrder>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +68,7 @@ pub(super) fn read(layout: &Layout, country: Option<&Country>, currency: Option<
         .or_else(|| order_by_terms(issued?.written, due?.written))
         .or_else(|| customary_order(issued.or(due)?, country, currency));
     let cite = |Candidate { written, .. }| Some(written.snippet.cite(written.read(order)?));
-    Dates { issued: issued.and_then(cite), due: due.and_then(cite) }
+    Dates { issued: issued.and_then(cite), due: due.and_then(cite), order }
 }
 
 /// Under `Invoice no. and date`, the number stands between the date and its caption.

@@ -2,7 +2,7 @@
 
 use countersign_domain::{
     evidence::Cited,
-    invoice::{Invoice, Kind},
+    invoice::{Advance, Invoice, Kind},
 };
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     vocabulary::{Label, Labels},
 };
 
-const TITLES: [(Label, Kind); 7] = [
+const TITLES: [(Label, Kind); 8] = [
     (Label::Reminder, Kind::Reminder),
     (Label::CreditNote, Kind::CreditNote),
     (Label::CreditNumber, Kind::CreditNote),
@@ -19,9 +19,13 @@ const TITLES: [(Label, Kind); 7] = [
     (Label::Invoice, Kind::Invoice),
     (Label::InvoiceNumber, Kind::Invoice),
     (Label::OtherDocument, Kind::Other),
+    (Label::Deal, Kind::Other),
 ];
 /// A title of another kind, further down than this, is a footer or a tear-off slip.
 const TITLE_ZONE: f32 = 0.55;
+const PROMINENT: f32 = 0.25;
+/// How far down the page a document gives its own particulars.
+const HEAD_OF_PAGE: f32 = 0.4;
 const MAX_STRAYS_IN_TITLE: usize = 2;
 /// With these, a title's word is part of a caption: `Statement date`, `Invoice total`.
 const CAPTION_WORDS: Labels =
@@ -36,6 +40,37 @@ pub(super) fn titled(layout: &Layout) -> Option<Cited<Kind>> {
         Some(stamp) if kind == Kind::Invoice => stamp.whole().cite(Kind::Reminder),
         _ => words.cite(kind),
     })
+}
+
+/// Whether the title asks for money ahead of the invoice proper.
+pub(super) fn advance(layout: &Layout) -> Option<Cited<Advance>> {
+    let (_, words) = main_title(layout).filter(|(kind, _)| *kind == Kind::Invoice)?;
+    let is_stamp = |phrase: &&Phrase| {
+        let is_alone =
+            matches!(&phrase.terms[..], [term] if term.tokens.len() == phrase.tokens.len());
+        is_alone
+            && phrase.whole().has(Label::ProForma)
+            && layout.lateness(phrase) < TITLE_ZONE
+            && layout.right_of(phrase).is_none_or(|_| layout.prominence(phrase) >= PROMINENT)
+    };
+    let title = words.phrase.whole();
+    // In `Invoice for pro forma 12` the pro forma is another document.
+    let says = |label| {
+        words.has(label) || words.before().has(label) || title.has(label) && !title.has_digits()
+    };
+    if says(Label::ProForma) {
+        Some(title.cite(Advance::ProForma))
+    } else if says(Label::Deposit) && !title.has(Label::Less) {
+        Some(title.cite(Advance::Deposit))
+    } else {
+        layout.phrases.iter().find(is_stamp).map(|stamp| stamp.whole().cite(Advance::ProForma))
+    }
+}
+
+/// The title of a receipt. A Swiss payment slip has one too, at the foot of the page.
+pub(super) fn receipt<'s>(layout: &'s Layout<'s>) -> Option<Snippet<'s>> {
+    let (_, words) = main_title(layout)?;
+    (words.has(Label::Receipt) && layout.lateness(words.phrase) < TITLE_ZONE).then_some(words)
 }
 
 /// The most prominent title and its words, whatever is stamped beside it.
@@ -60,16 +95,30 @@ fn title<'s>(layout: &Layout, phrase: &'s Phrase<'s>) -> Option<(f32, (Kind, Sni
     let next = phrase.term_at(words.end).map(|next| next.labels).unwrap_or_default();
     let is_numbered = term.labels.has(Label::InvoiceNumber) || term.labels.has(Label::CreditNumber);
     // An invoice cites its order and its delivery note, in ordinary type.
-    let is_cited = kind == Kind::Other
-        && layout.prominence(phrase) < 0.25
+    let is_cited = layout.prominence(phrase) < PROMINENT
         && (whole.has_digits()
             || whole.ends_with(":")
             || next.has(Label::Number)
             || layout.right_of(phrase).is_some());
-    if next.meets(CAPTION_WORDS) || is_cited {
+    let is_no_title = match kind {
+        Kind::Other if is_subject => {
+            term.labels.has(Label::Order)
+                || term.labels.has(Label::Deal)
+                || whole.has(Label::Invoice)
+        }
+        Kind::Other if term.labels.has(Label::Deal) => layout.prominence(phrase) < PROMINENT,
+        Kind::Other => is_cited,
+        _ => false,
+    };
+    if next.meets(CAPTION_WORDS) || is_no_title {
         return None;
     }
     let standing = match kind {
+        Kind::Invoice
+            if is_cited && whole.labels().meets(Labels::of(&[Label::ProForma, Label::Deposit])) =>
+        {
+            -2.5
+        }
         Kind::Invoice if is_numbered => -2.0,
         Kind::Invoice => 0.0,
         Kind::Other => -1.0,
@@ -117,6 +166,9 @@ pub(super) fn settle(
             .or_else(|| said(Label::Overdue, Kind::Reminder).filter(|_| layout.is_mail));
     };
     let asked = Cited::new(Kind::Invoice, total);
+    let is_plain = title.as_ref().is_some_and(|title| title.value != Kind::Invoice);
+    let title =
+        other_heading(layout).filter(|_| !is_plain).map(|it| it.cite(Kind::Other)).or(title);
     let kind = match title {
         Some(title) if title.value != Kind::Invoice => title,
         // Without a sum of its own, a mail that calls an amount overdue is chasing an invoice.
@@ -126,6 +178,42 @@ pub(super) fn settle(
         title => title.unwrap_or(asked),
     };
     Some(with_sign(kind, read))
+}
+
+/// The `Order no.` or `Quotation 12` at the head of a page that nowhere calls itself an invoice.
+fn other_heading<'s>(layout: &'s Layout<'s>) -> Option<Snippet<'s>> {
+    const HEADINGS: Labels = Labels::of(&[Label::OtherDocument, Label::Deal, Label::Order]);
+    let calls_itself_a_bill = |phrase: &Phrase| {
+        let whole = phrase.whole();
+        let is_title = title(layout, phrase).is_some_and(|(_, (kind, words))| {
+            let is_clean =
+                whole.strays() == 0 && !whole.has(Label::Contact) && words.key() != "bill";
+            kind == Kind::Invoice
+                && (is_clean
+                    || words.start == 0 && whole.has_digits()
+                    || layout.prominence(phrase) >= PROMINENT)
+        });
+        is_title
+            || whole.has(Label::InvoiceNumber)
+            || whole.has(Label::IssueDate) && whole.key().contains("invoice")
+    };
+    if layout.is_mail || layout.phrases.iter().any(calls_itself_a_bill) {
+        return None;
+    }
+    let asks = layout.phrases.iter().any(|phrase| {
+        let whole = phrase.whole();
+        whole.strays() == 0 && whole.labels().meets(Labels::of(&[Label::Due, Label::DueDate]))
+            || whole.has(Label::PayRequest)
+    });
+    let head = layout.phrases.iter().take_while(|phrase| layout.lateness(phrase) < HEAD_OF_PAGE);
+    head.filter(|phrase| phrase.whole().strays() <= MAX_STRAYS_IN_TITLE).find_map(|phrase| {
+        let term = phrase.terms.first().filter(|term| term.tokens.start == 0)?;
+        let is_cited_by_bills = term.labels.has(Label::Order)
+            || term.labels.has(Label::Deal)
+            || term.labels.has(Label::OtherNumber);
+        (term.labels.meets(HEADINGS) && !(is_cited_by_bills && asks))
+            .then(|| phrase.snippet(term.tokens.clone()))
+    })
 }
 
 /// An invoice for less than nothing is a credit note.

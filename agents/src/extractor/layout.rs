@@ -24,6 +24,8 @@ const MAX_CELLS_IN_LINE: usize = 12;
 #[derive(Debug)]
 pub(super) struct Layout<'a> {
     pub(super) phrases: Vec<Phrase<'a>>,
+    /// What the phrases were cut from, in reading order.
+    pub(super) spans: Vec<&'a Span>,
     /// The median size of the type.
     pub(super) body_size: f32,
     /// A mail has no letterhead or footer.
@@ -72,6 +74,8 @@ impl<'a> Layout<'a> {
     fn new(mut phrases: Vec<Phrase<'a>>, is_mail: bool) -> Self {
         // A column of colons would part each caption from its value.
         phrases.retain(|phrase| phrase.whole().text() != ":");
+        let mut spans: Vec<_> = phrases.iter().map(|phrase| phrase.span).collect();
+        spans.dedup_by_key(|span| span.id);
         phrases.sort_by(|a, b| {
             a.at.page.cmp(&b.at.page).then(a.at.rect.middle().total_cmp(&b.at.rect.middle()))
         });
@@ -81,7 +85,7 @@ impl<'a> Layout<'a> {
         let mut sizes: Vec<f32> = phrases.iter().map(|phrase| phrase.at.size).collect();
         sizes.sort_by(f32::total_cmp);
         let body_size = sizes.get(sizes.len() / 2).copied().unwrap_or(TYPE_SIZE);
-        Self { phrases, body_size, is_mail }
+        Self { phrases, spans, body_size, is_mail }
     }
 
     pub(super) fn is_on_first_page(&self, phrase: &Phrase) -> bool {

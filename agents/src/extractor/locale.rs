@@ -1,6 +1,9 @@
 //! Where the supplier is, and which currency it bills in.
 
-use countersign_domain::evidence::{Cited, Sources};
+use countersign_domain::{
+    evidence::{Cited, Sources},
+    supplier::Supplier,
+};
 
 use super::{
     amounts::Amount,
@@ -191,4 +194,16 @@ pub(super) fn currency(
             ))
         }
     }
+}
+
+/// What a shared sign means in the country where the supplier's file has it.
+pub(super) fn currency_on_file(
+    sign: Cited<&Money>,
+    supplier: &Cited<Supplier>,
+) -> Option<Cited<String>> {
+    let currency = VOCABULARY.country(supplier.value.country.as_ref()?)?.currency.as_ref()?;
+    sign.value
+        .codes()
+        .contains(currency)
+        .then(|| Cited::new(currency.clone(), sign.sources.and(supplier)))
 }

@@ -4,27 +4,35 @@
 //! looked up in the `vocabulary`. Each field then scores every value that could be it, by its
 //! `caption`, its place and what agrees with it, and is left out if none scores enough.
 
+mod addressee;
 mod addresses;
 mod amounts;
 mod bundle;
 mod calendar;
 mod caption;
 mod cases;
+mod company;
 mod dates;
+mod deductions;
 mod differences;
 mod einvoice;
+mod figures;
+mod group;
 mod kind;
 mod layout;
 mod locale;
 mod names;
+mod other_bills;
 mod page;
 mod parties;
+mod paying;
 mod payment_code;
 mod phrase;
 mod picked;
 mod read_back;
 mod reading;
 mod references;
+mod rows;
 mod supplier;
 mod tax_id;
 #[cfg(test)]
@@ -33,6 +41,7 @@ mod tokens;
 mod totals;
 mod unread;
 mod vocabulary;
+mod wording;
 
 use countersign_domain::{
     account::Account,
@@ -42,11 +51,15 @@ use countersign_domain::{
     id::CaseId,
     invoice::{Invoice, PastInvoice},
     message::Message,
+    signal::extractor::SETTLEMENT_UNCLEAR,
+    supplier::PaymentMethod,
     token::Token,
     tools::records::FindSuppliers,
 };
 
+pub use self::other_bills::{Link, OtherBill};
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
+use self::{group::Group, page::Page};
 use crate::{accounts, identity, identity::Identity, prelude::*};
 
 pub struct Tokens {
@@ -58,6 +71,7 @@ pub struct Extracted {
     pub invoice: Invoice,
     pub identity: Identity,
     pub findings: Findings,
+    pub other_bills: Vec<OtherBill>,
 }
 
 impl Extracted {
@@ -82,6 +96,7 @@ impl Extracted {
             total: invoice.total.as_ref().map(|total| total.value),
             accounts: invoice.accounts.iter().map(|account| account.value.clone()).collect(),
             unpaid: false,
+            refers_to: invoice.refers_to.as_ref().map(|number| number.value.clone()),
             amount_due: invoice.amount_due.as_ref().map(|due| due.value),
             order_number: invoice.order_number.as_ref().map(|number| number.value.clone()),
             advance: invoice.advance.as_ref().map(|advance| advance.value),
@@ -98,12 +113,29 @@ impl Extracted {
 
 pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let mut findings = Findings::default();
-    let our_name = case.organisation.name.as_deref().map(names::key_of_text);
-    let (fields, doubts) = reading::of_case(&case.message, our_name.as_deref());
-    unread::claims(&case.message).chain(doubts).for_each(|claim| findings.claim(claim));
-    let invoice = Invoice { accounts: accounts::of_payee(case, &fields, &mut findings), ..fields };
+    let group = Group::of(case);
+    let Page { mut invoice, shown, other_bills, mut doubts, .. } =
+        reading::of_case(&case.message, &group);
+    unread::claims(&case.message).for_each(|claim| findings.claim(claim));
+    match company::billed(case, &group, &invoice) {
+        Ok(company) => invoice.company = company,
+        Err(claim) => doubts.push(claim),
+    }
+    invoice.accounts = accounts::of_payee(case, &invoice, &mut findings);
     let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
-    Extracted { invoice, identity, findings }
+    let supplier = identity.supplier.as_ref();
+    if invoice.currency.is_none() {
+        invoice.currency =
+            shown.money.zip(supplier).and_then(|(sign, it)| locale::currency_on_file(sign, it));
+    }
+    let method = supplier.and_then(|supplier| supplier.value.payment_method);
+    if invoice.settlement.is_some()
+        || matches!(method, Some(PaymentMethod::DirectDebit | PaymentMethod::Card))
+    {
+        doubts.retain(|claim| claim.signal() != &SETTLEMENT_UNCLEAR);
+    }
+    doubts.into_iter().for_each(|claim| findings.claim(claim));
+    Extracted { invoice, identity, findings, other_bills }
 }
 
 /// The claims about whatever in the message could not be read.

@@ -132,15 +132,14 @@ pub(super) fn key(name: Snippet) -> String {
     (name.start..name.end).filter(is_kept).map(|at| name.phrase.tokens[at].key.as_str()).collect()
 }
 
-/// As [`key`], for a name from outside the document.
-pub(super) fn key_of_text(name: &str) -> String {
+/// As [`has_legal_form`], for a name that is on no page.
+pub(super) fn ends_in_legal_form(name: &str) -> bool {
     let tokens = tokenise(name, 0..name.len(), MAX_TOKENS);
-    let is_form = |at: &usize| {
-        let term = VOCABULARY.longest(&tokens[*at..]);
-        term.is_some_and(|(_, _, labels)| labels.has(Label::LegalForm))
-    };
-    let end = (1..tokens.len()).find(is_form).unwrap_or(tokens.len());
-    tokens[..end].iter().filter(|token| !token.is_sign()).map(|token| token.key.as_str()).collect()
+    (1..tokens.len()).any(|at| {
+        VOCABULARY.longest(&tokens[at..]).is_some_and(|(length, _, labels)| {
+            labels.has(Label::LegalForm) && tokens[at + length..].iter().all(Token::is_sign)
+        })
+    })
 }
 
 /// Drops the signs that a line opens with, the year of a copyright line, and a brand that is said

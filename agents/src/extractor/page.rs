@@ -1,6 +1,7 @@
 //! Reads the fields of a document or a mail from the text that a person sees.
 
 use countersign_domain::{
+    claim::Claim,
     evidence::{Cited, Source},
     invoice::{Invoice, Kind},
     message::Channel,
@@ -8,12 +9,16 @@ use countersign_domain::{
 use rust_decimal::Decimal;
 
 use super::{
+    addressee,
     amounts::{self, Amount},
-    dates, kind,
+    dates,
+    group::{Buyers, Group},
+    kind,
     layout::Layout,
     locale,
+    other_bills::{self, OtherBill},
     parties::Blocks,
-    references, supplier, tax_id, totals,
+    paying, references, rows, supplier, tax_id, totals,
     vocabulary::{Label, Labels, Money},
 };
 use crate::prelude::*;
@@ -26,6 +31,9 @@ pub(super) struct Page {
     pub(super) shown: Shown,
     /// Money on a scan that gave neither a title nor a total: most likely an invoice, badly read.
     pub(super) unplaced_sum: Option<Source>,
+    pub(super) other_bills: Vec<OtherBill>,
+    /// Why we cannot tell what is to be paid.
+    pub(super) doubts: Vec<Claim>,
 }
 
 /// What else a page shows, by which a misreading is told from a real difference with its XML.
@@ -50,9 +58,9 @@ pub(super) struct Shown {
     pub(super) speaks_of_credit: bool,
 }
 
-/// `our_name` is the buyer's, as [`super::names::key`] gives it.
-pub(super) fn read(layout: &Layout, our_name: Option<&str>) -> Page {
-    let blocks = Blocks::find(layout, our_name);
+pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
+    let buyers = Buyers { group, issuer: group.and_then(|group| addressee::issuer(layout, group)) };
+    let blocks = Blocks::find(layout, buyers);
     let amounts = amounts::all(layout);
     let title = kind::titled(layout);
     // With no title to say that money is asked for, a bare count is no total.
@@ -66,13 +74,20 @@ pub(super) fn read(layout: &Layout, our_name: Option<&str>) -> Page {
     let likeliest_currency = money.and_then(|(money, _)| money.codes().first()).map(String::as_str);
     let dates =
         dates::read(layout, country.as_ref().map(|country| country.value), likeliest_currency);
+    let advance = kind::advance(layout);
     let references = references::read(
         layout,
         title.as_ref().is_some_and(|title| title.value == Kind::CreditNote),
+        advance.is_some(),
     );
-    let supplier = supplier::read(layout, &blocks, our_name);
-    let tax_id =
-        tax_id::read(layout, &blocks, supplier.as_ref().map(|supplier| supplier.key.as_str()));
+    let supplier = supplier::read(layout, &blocks, buyers);
+    let billed_to = addressee::read(layout, &blocks, buyers, supplier.as_ref());
+    let tax_id = tax_id::read(
+        layout,
+        &blocks,
+        buyers,
+        supplier.as_ref().map(|supplier| supplier.key.as_str()),
+    );
     let (supplier_name, supplier_address) =
         supplier.map(|supplier| (supplier.name, supplier.address)).unzip();
     let cite = |amount: Amount| amount.snippet.cite(amount.value);
@@ -92,10 +107,16 @@ pub(super) fn read(layout: &Layout, our_name: Option<&str>) -> Page {
         amount_due: totals.due.map(cite),
         order_number: references.order,
         payment_reference: references.payment,
+        billed_to,
+        advance,
         ..Invoice::default()
     };
     let is_titled = title.is_some();
     invoice.kind = kind::settle(layout, title, &invoice);
+    let rows = rows::all(layout, &amounts);
+    let other_bills = other_bills::read(layout, &rows, &invoice, dates.order);
+    invoice.refers_to = other_bills::referred_to(&other_bills, &invoice);
+    let doubts = paying::from_page(&mut invoice, layout, &amounts, &rows, &totals, dates.order);
     let unplaced_sum = amounts
         .iter()
         .find(|amount| {
@@ -122,5 +143,5 @@ pub(super) fn read(layout: &Layout, our_name: Option<&str>) -> Page {
         is_titled,
         speaks_of_credit: layout.phrases.iter().any(|it| it.whole().labels().meets(CREDIT)),
     };
-    Page { invoice, shown, unplaced_sum }
+    Page { invoice, shown, unplaced_sum, other_bills, doubts }
 }

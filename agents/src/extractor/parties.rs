@@ -2,6 +2,7 @@
 
 use super::{
     addresses,
+    group::Buyers,
     layout::{Layout, gap_across, gap_down},
     names,
     phrase::{Phrase, Snippet},
@@ -43,15 +44,29 @@ pub(super) enum Party {
     Payee,
 }
 
+/// Why some lines are taken for the buyer's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Addressed {
+    AsPayer,
+    ForDelivery,
+    /// They have no caption.
+    ByPlace,
+}
+
 /// The party that each phrase is about, and the name that heads each party's block.
 pub(super) struct Blocks<'a> {
     parties: Vec<Option<Party>>,
     pub(super) named: Vec<(Party, Snippet<'a>)>,
+    pub(super) addressed: Vec<(Addressed, Vec<Snippet<'a>>)>,
 }
 
 impl<'s> Blocks<'s> {
-    pub(super) fn find(layout: &'s Layout<'s>, our_name: Option<&str>) -> Self {
-        let mut blocks = Self { parties: vec![None; layout.phrases.len()], named: Vec::new() };
+    pub(super) fn find(layout: &'s Layout<'s>, buyers: Buyers) -> Self {
+        let mut blocks = Self {
+            parties: vec![None; layout.phrases.len()],
+            named: Vec::new(),
+            addressed: Vec::new(),
+        };
         let mut slip_page = None;
         for phrase in &layout.phrases {
             if phrase.whole().has(Label::PaymentSlip) {
@@ -61,9 +76,16 @@ impl<'s> Blocks<'s> {
                 let is_return_address =
                     slip_page == Some(phrase.at.page) && rest.before().key().len() <= 2;
                 let party = if is_return_address { Party::Payee } else { party };
-                blocks.mark(layout, party, lines_of(layout, rest));
-            } else if blocks.party_of(phrase).is_none() && is_addressee(layout, phrase, our_name) {
-                blocks.mark(layout, Party::Buyer, block_from(layout, phrase.whole()));
+                let is_delivery = rest.before().has(Label::ShipTo);
+                let how = if is_delivery { Addressed::ForDelivery } else { Addressed::AsPayer };
+                blocks.mark(layout, party, how, lines_of(layout, rest));
+            } else if blocks.party_of(phrase).is_none() && is_addressee(layout, phrase, buyers) {
+                blocks.mark(
+                    layout,
+                    Party::Buyer,
+                    Addressed::ByPlace,
+                    block_from(layout, phrase.whole()),
+                );
             }
         }
         // Every invoice is addressed to someone, whether or not a caption says so.
@@ -71,7 +93,7 @@ impl<'s> Blocks<'s> {
             && let Some(lines) = addresses::in_window(layout)
             && lines.iter().all(|line| blocks.party_of(line.phrase).is_none())
         {
-            blocks.mark(layout, Party::Buyer, lines);
+            blocks.mark(layout, Party::Buyer, Addressed::ByPlace, lines);
         }
         blocks
     }
@@ -80,7 +102,13 @@ impl<'s> Blocks<'s> {
         self.parties[phrase.index]
     }
 
-    fn mark(&mut self, layout: &'s Layout<'s>, party: Party, lines: Vec<Snippet<'s>>) {
+    fn mark(
+        &mut self,
+        layout: &'s Layout<'s>,
+        party: Party,
+        how: Addressed,
+        lines: Vec<Snippet<'s>>,
+    ) {
         for line in &lines {
             self.parties[line.phrase.index] = Some(party);
             if let Some(value) = value_right_of(layout, line.phrase).filter(|_| line.ends_with(":"))
@@ -98,6 +126,9 @@ impl<'s> Blocks<'s> {
                 .map(names::across_dash)
         };
         self.named.extend(captioned.or_else(first).map(|name| (party, name)));
+        if party == Party::Buyer {
+            self.addressed.push((how, captioned.into_iter().chain(lines).collect()));
+        }
     }
 }
 
@@ -143,7 +174,7 @@ fn party_in(labels: Labels) -> Option<Party> {
 
 /// Whether an address with no caption begins here: with our own name, with `Mr`, or in the window
 /// of the envelope, under the sender's one-line address.
-fn is_addressee(layout: &Layout, phrase: &Phrase, our_name: Option<&str>) -> bool {
+fn is_addressee(layout: &Layout, phrase: &Phrase, buyers: Buyers) -> bool {
     let line = phrase.whole();
     let is_under_sender = || {
         let above = layout.above(line).filter(|above| names::is_sender_line(above));
@@ -155,7 +186,7 @@ fn is_addressee(layout: &Layout, phrase: &Phrase, our_name: Option<&str>) -> boo
                 && !names::is_sender_line(phrase)
         })
     };
-    our_name.is_some_and(|ours| names::opening(line).is_some_and(|name| names::key(name) == ours))
+    names::opening(line).is_some_and(|name| buyers.include(name.text()))
         || (!layout.is_mail
             && phrase.is_labelled(0, Label::Salutation)
             && line.tokens().len() < 6

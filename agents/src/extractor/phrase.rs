@@ -126,7 +126,42 @@ fn look_up(tokens: &[Token]) -> Vec<Term> {
             at += 1;
         }
     }
+    let regions: Vec<_> = terms.iter().map(|term| is_region(term, tokens, &terms)).collect();
     terms
+        .into_iter()
+        .zip(regions)
+        .filter_map(|(term, is_region)| (!is_region).then_some(term))
+        .collect()
+}
+
+/// In `00184 Roma (RM)` and `Porto Alegre RS 90010` the letters follow a town, and are no currency.
+fn is_region(term: &Term, tokens: &[Token], terms: &[Term]) -> bool {
+    if !term.labels.has(Label::Currency)
+        || !term.key.bytes().all(|it| it.is_ascii_alphabetic())
+        || term.key.len() > 3
+    {
+        return false;
+    }
+    let is_town = |at: usize| {
+        let known = terms.iter().find(|term| term.tokens.contains(&at));
+        let word = &tokens[at];
+        word.is_word()
+            && !word.is_lower_case()
+            && known.is_none_or(|it| it.labels.has(Label::Country))
+    };
+    let has_fraction =
+        tokens.windows(3).any(|it| it[0].is_digits() && it[1].is_any(".,") && !it[2].spaced);
+    let has_postcode = tokens.iter().any(|token| token.is_digits() && token.key.len() == 5);
+    let Some(before) = (0..term.tokens.start).rfind(|at| !tokens[*at].is_sign()) else {
+        return false;
+    };
+    let is_country =
+        terms.iter().any(|it| it.tokens.contains(&before) && it.labels.has(Label::Country));
+    let is_bracketed = tokens[term.tokens.start - 1].is_any("(");
+    let is_short = term.key.len() == 2;
+    is_town(before)
+        && !has_fraction
+        && (is_short && (has_postcode || is_bracketed) || is_country && term.key == "sar")
 }
 
 /// The length of the e-mail or web address that these tokens begin with.
@@ -157,7 +192,7 @@ impl<'a> Snippet<'a> {
         &self.phrase.tokens[self.start..self.end]
     }
 
-    fn bytes(self) -> Range<usize> {
+    pub(super) fn bytes(self) -> Range<usize> {
         let ends = self.tokens().first().zip(self.tokens().last());
         ends.map_or(0..0, |(first, last)| first.bytes.start..last.bytes.end)
     }

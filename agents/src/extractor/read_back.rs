@@ -129,17 +129,19 @@ fn shows_text(layout: &Layout, cited: &Cited<String>) -> bool {
     })
 }
 
-/// A sign that several currencies share must be cited with the country that settles it.
+/// A sign that several currencies share must be cited with the country, or the supplier's record,
+/// that settles it.
 fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
     let written = layout.phrases.iter().find_map(|phrase| {
         let mut terms = phrase.terms.iter();
         terms.find(|term| phrase.snippet(term.tokens.clone()).source() == *cited.sources.first())
     });
     let is_settled = || {
-        layout.phrases.iter().flat_map(locale::signs_of_country).any(|(country, snippet)| {
-            country.currency.as_ref() == Some(&cited.value)
-                && cited.sources.iter().any(|source| *source == snippet.source())
-        })
+        cited.sources.iter().any(|source| matches!(source, Source::Record(_)))
+            || layout.phrases.iter().flat_map(locale::signs_of_country).any(|(country, snippet)| {
+                country.currency.as_ref() == Some(&cited.value)
+                    && cited.sources.iter().any(|source| *source == snippet.source())
+            })
     };
     match written.and_then(|term| VOCABULARY.currency(term.key)) {
         Some(Money::Code(code)) => *code == cited.value,

@@ -9,7 +9,10 @@ use countersign_domain::{
     signal::extractor::ILLEGIBLE,
 };
 
-use super::{bundle, differences, einvoice, layout::Layout, page, page::Page, payment_code};
+use super::{
+    bundle, differences, einvoice, group::Group, layout::Layout, page, page::Page, paying,
+    payment_code,
+};
 use crate::prelude::*;
 
 pub(super) struct Reading<'a> {
@@ -22,10 +25,10 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn of(document: &'a Document, our_name: Option<&str>) -> Self {
+    pub(super) fn of(document: &'a Document, group: Option<&Group>) -> Self {
         let layout = Layout::of_document(document);
         let page =
-            if layout.phrases.is_empty() { Page::default() } else { page::read(&layout, our_name) };
+            if layout.phrases.is_empty() { Page::default() } else { page::read(&layout, group) };
         let codes: Vec<_> = payment_code::read(document).collect();
         let printed = match codes.first() {
             Some(code) => completed(page.invoice.clone(), code.clone()),
@@ -54,10 +57,11 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// The fields of a case, and a claim for each reason why they cannot be relied on.
-pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Vec<Claim>) {
+/// The page or mail that a case is about, with the case's fields in place of its own. Its doubts are
+/// every reason why those cannot be relied on.
+pub(super) fn of_case(message: &Message, group: &Group) -> Page {
     let mut readings: Vec<_> =
-        message.documents.iter().map(|document| Reading::of(document, our_name)).collect();
+        message.documents.iter().map(|document| Reading::of(document, Some(group))).collect();
     readings.sort_by_key(|reading| core::cmp::Reverse(reading.standing()));
     let mut claims = differences::among(&readings);
     // An XML file's pages are its enclosures, and a reminder's are copies of what came before.
@@ -65,33 +69,60 @@ pub(super) fn of_case(message: &Message, our_name: Option<&str>) -> (Invoice, Ve
         |it: &&Reading| it.document.format != Format::Xml && it.invoice().kind() != Kind::Reminder;
     claims.extend(readings.iter().filter(may_bundle).filter_map(|it| bundle::claim(it.document)));
     claims.extend(message.documents.iter().filter_map(einvoice::several));
+    // A receipt often comes beside the invoice that it is for.
+    let settlement =
+        readings.iter().filter(|it| it.is_bill()).find_map(|it| it.invoice().settlement.clone());
     let mut readings = readings.into_iter();
-    let invoice = match readings.next() {
+    let mut read = match readings.next() {
         Some(Reading { xml: Some(xml), page, printed, .. }) => {
             let beside = readings.find(|other| other.xml.is_none() && other.is_bill());
             let beside = beside.filter(|_| page.shown.amounts.is_empty());
-            with_page(xml, beside.map_or(printed, |other| other.printed))
+            let (page, printed) = beside.map_or((page, printed), |it| (it.page, it.printed));
+            Page { invoice: with_page(xml, printed), doubts: Vec::new(), ..page }
         }
-        Some(reading) if reading.printed.kind() != Kind::Other => reading.printed,
+        Some(Reading { page, printed, .. }) if printed.kind() != Kind::Other => {
+            Page { invoice: printed, ..page }
+        }
         other => {
-            let (page, attached) = other.map(|it| (it.page, it.printed)).unwrap_or_default();
-            claims.extend(page.unplaced_sum.map(|sum| {
+            let attached =
+                other.map(|it| Page { invoice: it.printed, ..it.page }).unwrap_or_default();
+            claims.extend(attached.unplaced_sum.clone().map(|sum| {
                 let text =
                     "A scan shows sums of money, but we could not make out what it asks for.";
                 Claim::new(&ILLEGIBLE, text, sum)
             }));
-            in_mail(message, our_name).unwrap_or(attached)
+            let mut read = in_mail(message, group, attached);
+            read.doubts.extend(claims);
+            return read;
         }
     };
-    (invoice, claims)
+    read.invoice.settlement = read.invoice.settlement.or(settlement);
+    claims.extend(
+        message.mails.iter().rev().filter_map(|mail| paying::from_cover(&mut read.invoice, mail)),
+    );
+    read.doubts.extend(claims);
+    read
 }
 
 /// What the mail itself asks for or announces. A forwarded mail comes before its covering note.
-fn in_mail(message: &Message, our_name: Option<&str>) -> Option<Invoice> {
-    message.mails.iter().rev().find_map(|mail| {
-        let invoice = page::read(&Layout::of_mail(mail), our_name).invoice;
-        (invoice.kind() != Kind::Other).then_some(invoice)
-    })
+fn in_mail(message: &Message, group: &Group, attached: Page) -> Page {
+    // A note that repeats the total of the quotation that it encloses asks for nothing.
+    let repeats_attached = |mail: &Page| {
+        let total = |page: &Page| page.invoice.total.as_ref().map(|total| total.value);
+        attached.invoice.kind.is_some()
+            && !mail.shown.is_titled
+            && total(mail).is_some()
+            && total(mail) == total(&attached)
+    };
+    let mut mails =
+        message.mails.iter().rev().map(|mail| page::read(&Layout::of_mail(mail), Some(group)));
+    let Some(mut mail) =
+        mails.find(|mail| mail.invoice.kind() != Kind::Other && !repeats_attached(mail))
+    else {
+        return attached;
+    };
+    mail.other_bills.extend(attached.other_bills);
+    mail
 }
 
 /// The XML's fields, citing the page too where it agrees, so that a reviewer can be shown them.

@@ -16,6 +16,7 @@ use crate::prelude::*;
 
 const TITLES: Labels = Labels::of(&[Invoice, CreditNote]);
 const OWN_NUMBER: Labels = Labels::of(&[InvoiceNumber, CreditNumber, DocumentNumber]);
+const ADVANCES: Labels = Labels::of(&[ProForma, Deposit]);
 const DATES: Labels = Labels::of(&[IssueDate, Date, DueDate, OtherDate]);
 const OF_SOMETHING_ELSE: Labels = Labels::of(&[
     Order,
@@ -56,7 +57,8 @@ pub(super) struct References {
     pub(super) payment: Option<Cited<String>>,
 }
 
-pub(super) fn read(layout: &Layout, is_credit_note: bool) -> References {
+/// `is_advance` says that the document is itself a pro forma or a deposit invoice.
+pub(super) fn read(layout: &Layout, is_credit_note: bool, is_advance: bool) -> References {
     let codes: Vec<Snippet> = layout.phrases.iter().flat_map(codes_in).collect();
     let mut mentions: BTreeMap<String, usize> = BTreeMap::new();
     codes.iter().for_each(|code| *mentions.entry(code.key()).or_default() += 1);
@@ -65,7 +67,10 @@ pub(super) fn read(layout: &Layout, is_credit_note: bool) -> References {
         captioned.filter(|(_, caption)| caption.side != Side::Opening).collect();
 
     let numbers = captioned.iter().filter_map(|&(code, caption)| {
-        let score = as_invoice_number(layout, code, caption, is_credit_note)?;
+        let is_anothers =
+            caption.words.has(Replaces) || !is_advance && caption.words.labels().meets(ADVANCES);
+        let score =
+            as_invoice_number(layout, code, caption, is_credit_note).filter(|_| !is_anothers)?;
         let is_repeated = code.key().len() > 3 && mentions.get(&code.key()) > Some(&1);
         Some((
             score + if is_repeated { 0.5 } else { 0.0 } - 2.0 * layout.lateness(code.phrase),
@@ -75,20 +80,45 @@ pub(super) fn read(layout: &Layout, is_credit_note: bool) -> References {
     let in_letters =
         layout.phrases.iter().filter_map(|phrase| Some((6.5, number_in_letters(layout, phrase)?)));
     let labelled = |label: Label| {
-        let found = captioned.iter().find(|(code, Caption { words, .. })| {
+        captioned.iter().filter(move |(code, Caption { words, .. })| {
             let is_other = words.labels().meets(DATES) || words.has(OtherNumber);
             closing_labels(*words).has(label) && !is_other && !is_date_or_amount(*code)
-        });
-        found.map(|(code, _)| code.cite_text())
+        })
     };
+    let orders = labelled(Order)
+        .filter_map(|(code, caption)| Some((as_our_order(*code, caption.words)?, *code)));
+    let orders = orders
+        .chain(codes.iter().filter(|code| is_marked_as_order(**code)).map(|code| (1.5, *code)));
     let invoice = best(numbers.chain(in_letters), MIN_SCORE);
     let caption = invoice.and_then(|code| layout.caption(code, TELLING));
     References {
         invoice: invoice.map(Snippet::cite_text),
         is_invoice_sure: caption.is_some_and(|caption| caption.words.strays() == 0),
-        order: labelled(Order),
-        payment: labelled(PaymentReference).or_else(|| creditor_reference(&codes)),
+        order: best(
+            orders.filter(|(_, code)| invoice.is_none_or(|own| own.key() != code.key())),
+            0.0,
+        )
+        .map(Snippet::cite_text),
+        payment: labelled(PaymentReference)
+            .next()
+            .map(|(code, _)| code.cite_text())
+            .or_else(|| creditor_reference(&codes)),
     }
+}
+
+/// The seller's own number for the order is in none of our records.
+fn as_our_order(code: Snippet, caption: Snippet) -> Option<f32> {
+    let is_sellers = (caption.has(SalesOrder) || caption.has(Ours)) && !caption.has(Yours);
+    let is_buyers = caption.has(Yours) || caption.has(OtherDocument) || is_marked_as_order(code);
+    let is_rate = code.after().tokens().first().is_some_and(|next| next.is_any("%"));
+    (!is_sellers && !is_rate && code.key().len() > 1).then_some(if is_buyers { 2.0 } else { 1.0 })
+}
+
+/// `PO-4408` says what it is, under `Reference` or under nothing.
+fn is_marked_as_order(code: Snippet) -> bool {
+    matches!(code.tokens(), [prefix, ..] if prefix.key == "po")
+        && code.is_capitals()
+        && code.key().len() > 4
 }
 
 /// The numbers that are plainly captioned as the document's own, best first. One in a sentence or

@@ -9,6 +9,7 @@ use countersign_domain::{
 
 use super::{
     addresses::{self, FOOTER, is_address_line},
+    group::Buyers,
     layout::{Layout, best, gap_down},
     names,
     parties::{Blocks, Party, block_from, block_up_to},
@@ -79,19 +80,23 @@ pub(super) struct Supplier {
     pub(super) name: Cited<String>,
     /// As [`names::key`] gives it.
     pub(super) key: String,
+    pub(super) has_legal_form: bool,
     pub(super) address: Option<Cited<String>>,
 }
 
 pub(super) fn read<'s>(
     layout: &'s Layout<'s>,
     blocks: &Blocks<'s>,
-    our_name: Option<&str>,
+    buyers: Buyers,
 ) -> Option<Supplier> {
     let domains = domains(layout, blocks);
     let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
     let mut mention = |name: Snippet<'s>, signs: Vec<(Sign, f32)>| {
-        let signs = signs.into_iter().chain(signs_of_name(name, &domains));
-        candidates.entry(names::key(name)).or_default().add(name, signs);
+        if !buyers.include(name.text()) {
+            let as_issuer = buyers.is_issuer(name.text()).then_some((Sign::SellerCaption, 12.0));
+            let signs = signs.into_iter().chain(as_issuer).chain(signs_of_name(name, &domains));
+            candidates.entry(names::key(name)).or_default().add(name, signs);
+        }
     };
     let mut rank = 0;
     for phrase in &layout.phrases {
@@ -114,8 +119,7 @@ pub(super) fn read<'s>(
         };
         mention(name, vec![sign]);
     }
-    let others = candidates.iter().filter(|(key, _)| Some(key.as_str()) != our_name);
-    let scored = others.map(|(key, it)| (it.signs.values().sum(), (key, it)));
+    let scored = candidates.iter().map(|(key, it)| (it.signs.values().sum(), (key, it)));
     let (key, likeliest) = best(scored.clone(), MIN_SCORE)?;
     // A logo gives the short form of the name that the firm is registered under.
     let is_registered = |it: &Candidate| it.signs.contains_key(&Sign::LegalForm);
@@ -130,6 +134,7 @@ pub(super) fn read<'s>(
     Some(Supplier {
         name: in_full(layout, name),
         key: names::key(name),
+        has_legal_form: names::has_legal_form(name),
         address: mentions.into_iter().find_map(|name| address(layout, name)),
     })
 }

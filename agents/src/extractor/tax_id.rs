@@ -5,6 +5,7 @@ use countersign_domain::evidence::Cited;
 use super::{
     addresses::FOOTER,
     caption::Side,
+    group::Buyers,
     layout::{Layout, best},
     names,
     parties::{Blocks, Party, block_up_to},
@@ -26,9 +27,11 @@ const MIN_DIGITS: usize = 6;
 pub(super) fn read(
     layout: &Layout,
     blocks: &Blocks,
+    buyers: Buyers,
     supplier: Option<&str>,
 ) -> Option<Cited<String>> {
     let codes = layout.phrases.iter().flat_map(codes_in).filter(|code| could_be_one(*code));
+    let codes = codes.filter(|code| !buyers.have_tax_id(without_caption(*code).text()));
     let id =
         best(codes.filter_map(|code| Some((score(layout, blocks, supplier, code)?, code))), 0.0)?;
     let id = without_caption(id);

@@ -7,83 +7,18 @@ use rust_decimal::Decimal;
 
 use super::{
     amounts::Amount,
-    calendar::dates_in,
-    caption::{Caption, Side},
+    caption::Side,
+    deductions::Below,
+    figures::{self, Figure, Role},
     layout::{Layout, best},
-    locale,
-    vocabulary::{Label, Labels, Money, VOCABULARY},
 };
 use crate::prelude::*;
 
-const TELLING: Labels = Labels::of(&[
-    Label::GrandTotal,
-    Label::Total,
-    Label::Amount,
-    Label::Due,
-    Label::Net,
-    Label::Tax,
-    Label::Paid,
-    Label::Adjustment,
-    Label::PayRequest,
-]);
-const OF_NO_MONEY: Labels =
-    Labels::of(&[Label::VatId, Label::TaxNumber, Label::InvoiceNumber, Label::Date, Label::Number]);
 const MIN_SCORE: f32 = 2.5;
 /// A total that scores this much is firm enough to contradict another reading.
 const SURE_SCORE: f32 = 9.0;
 /// How many different figures of one role are tried in a sum.
 const MAX_OF_ROLE: usize = 12;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Role {
-    GrandTotal,
-    Total,
-    /// Called an amount, and no more.
-    Vague,
-    Due,
-    Net,
-    Tax,
-    Paid,
-    Adjustment,
-    /// Left over from older invoices.
-    Arrears,
-    Unknown,
-}
-
-impl Role {
-    fn is_total(self) -> bool {
-        matches!(self, Self::GrandTotal | Self::Total | Self::Due)
-    }
-
-    fn is_aside(self) -> bool {
-        matches!(self, Self::Adjustment | Self::Arrears)
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Figure<'a> {
-    amount: Amount<'a>,
-    role: Role,
-    caption: Option<Caption<'a>>,
-}
-
-impl Figure<'_> {
-    fn size(&self) -> Decimal {
-        self.amount.value.abs()
-    }
-
-    fn is_beside_caption(&self) -> bool {
-        self.caption.is_some_and(|caption| !matches!(caption.side, Side::Above | Side::Column))
-    }
-
-    fn is_inclusive(&self) -> bool {
-        self.caption.is_some_and(|caption| caption.words.has(Label::Including))
-    }
-
-    fn strays(&self) -> usize {
-        self.caption.map_or(0, |caption| caption.words.strays())
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Totals<'a> {
@@ -92,6 +27,10 @@ pub(super) struct Totals<'a> {
     pub(super) due: Option<Amount<'a>>,
     /// Whether the amount due and a payment that is shown make the total.
     pub(super) is_due_sure: bool,
+    /// A payment of the whole total.
+    pub(super) full_payment: Option<Amount<'a>>,
+    /// A payment or a withholding that is shown with no word of what it leaves.
+    pub(super) loose_deduction: Option<Amount<'a>>,
     /// Every amount that is captioned as a total or as due, without its sign.
     pub(super) asked: Vec<Decimal>,
     pub(super) net_and_tax: Option<NetAndTax<'a>>,
@@ -100,8 +39,7 @@ pub(super) struct Totals<'a> {
 pub(super) type NetAndTax<'a> = (Amount<'a>, Option<Amount<'a>>);
 
 pub(super) fn read<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Totals<'s> {
-    let mut figures: Vec<_> = amounts.iter().filter_map(|amount| figure(layout, *amount)).collect();
-    drop_conversions(layout, &mut figures);
+    let figures = figures::all(layout, amounts);
     let sums = Sums::of(&figures);
     let scored = figures.iter().enumerate().filter_map(|(at, figure)| {
         let score =
@@ -109,7 +47,9 @@ pub(super) fn read<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Totals
         Some((score, (score, figure)))
     });
     let Some((score, total)) = best(scored, MIN_SCORE) else { return Totals::default() };
-    let due = amount_due(&figures, total, &sums);
+    let below = Below::of(&figures, total);
+    let due = below.remainder().or_else(|| amount_due(&figures, total, &sums));
+    let is_reduced = due.is_some_and(|due| due.value != total.amount.value);
     let leaves = |due: Amount| {
         of_role(&figures, Role::Paid).any(|paid| due.value.abs() + paid.size() == total.size())
     };
@@ -118,103 +58,10 @@ pub(super) fn read<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Totals
         is_sure: score >= SURE_SCORE,
         due,
         is_due_sure: due.is_some_and(leaves),
+        full_payment: below.full_payment().filter(|_| !is_reduced),
+        loose_deduction: below.loose_end().filter(|_| !is_reduced),
         asked: figures.iter().filter(|it| it.role.is_total()).map(Figure::size).collect(),
         net_and_tax: fitting(&figures, total).or_else(|| plainly_stated(&figures, total)),
-    }
-}
-
-fn figure<'s>(layout: &'s Layout<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
-    let snippet = amount.snippet;
-    let is_count = !amount.looks_like_money();
-    if is_count
-        && (!snippet.after().is_wordless()
-            || dates_in(snippet.phrase).iter().any(|date| date.snippet.overlaps(snippet)))
-    {
-        return None;
-    }
-    let caption = layout.caption_in_table(snippet, TELLING);
-    if is_count && caption.is_none_or(|caption| caption.words.labels().meets(OF_NO_MONEY)) {
-        return None;
-    }
-    // Some put the caption last: `$20.00 due 3 May`.
-    let trailing = || {
-        let words =
-            snippet.phrase.snippet(snippet.end..snippet.phrase.tokens.len().min(snippet.end + 3));
-        words.has(Label::Due).then_some(Caption { words, side: Side::Opening })
-    };
-    let caption = caption.or_else(trailing);
-    let role = match caption.map_or(Role::Unknown, |caption| role(caption.words.labels())) {
-        Role::Vague | Role::Unknown if is_called_gross(amount) => Role::Total,
-        role => role,
-    };
-    Some(Figure { amount, role, caption })
-}
-
-/// A currency that first appears after a total restates it, mostly for the tax office.
-fn drop_conversions(layout: &Layout, figures: &mut Vec<Figure>) {
-    let is_total = |figure: &&Figure| {
-        figure.role.is_total()
-            && figure.is_beside_caption()
-            && figure.strays() == 0
-            && figure.amount.looks_like_money()
-    };
-    let Some(first) = figures.iter().find(is_total).map(|total| total.amount.snippet.phrase) else {
-        return;
-    };
-    let end = layout.row_of(first).map(|cell| cell.index).fold(first.index, usize::max);
-    let mut billed: Vec<&Money> = Vec::new();
-    for (money, _) in layout.phrases[..=end].iter().flat_map(locale::mentions) {
-        if !billed.contains(&money) {
-            billed.push(money);
-        }
-    }
-    figures.retain(|Figure { amount, .. }| {
-        let money = amount.currency.and_then(|term| VOCABULARY.currency(term.key));
-        amount.snippet.phrase.index <= end
-            || billed.is_empty()
-            || money.is_none_or(|money| billed.iter().any(|known| known.may_be(money)))
-    });
-}
-
-/// As in `€119.00 incl. VAT` and `119,00 € TTC`.
-fn is_called_gross(amount: Amount) -> bool {
-    let words = amount.snippet.after();
-    let next = words
-        .terms()
-        .find(|term| !term.labels.has(Label::Currency))
-        .filter(|term| term.tokens.start <= words.start + 2);
-    next.is_some_and(|term| {
-        term.labels.has(Label::GrandTotal)
-            || (term.labels.has(Label::Including) && words.has(Label::Tax))
-    })
-}
-
-fn role(labels: Labels) -> Role {
-    use Label::*;
-    let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
-    let is_inclusive = is_sum && labels.has(Including);
-    if labels.has(Earlier) {
-        Role::Arrears
-    } else if labels.has(Due) && (is_inclusive || !labels.has(Tax)) && !labels.has(Adjustment) {
-        Role::Due
-    } else if is_inclusive && (labels.has(Tax) || labels.has(Adjustment)) {
-        Role::GrandTotal
-    } else if labels.has(Adjustment) {
-        Role::Adjustment
-    } else if labels.has(Net) || (is_sum && labels.has(Excluding)) {
-        Role::Net
-    } else if labels.has(Tax) {
-        Role::Tax
-    } else if labels.has(Paid) {
-        Role::Paid
-    } else if labels.has(GrandTotal) {
-        Role::GrandTotal
-    } else if labels.has(Total) && !labels.has(Column) {
-        Role::Total
-    } else if labels.has(PayRequest) {
-        Role::Due
-    } else {
-        Role::Vague
     }
 }
 
@@ -323,7 +170,7 @@ fn amount_due<'s>(figures: &[Figure<'s>], total: &Figure, sums: &Sums) -> Option
     let is_clean = |figure: &&Figure| {
         figure.role == Role::Due
             && figure.strays() <= 2
-            && figure.size() <= total.size()
+            && (figure.size() <= total.size() || figure.amount.value.is_sign_negative())
             && figure.amount.looks_like_money()
             && figure.caption.is_some_and(|caption| caption.side != Side::Column)
             && !sums.before_tax.contains(&figure.size())

@@ -3,7 +3,7 @@
 use alloc::collections::BTreeSet;
 
 use countersign_domain::{
-    invoice::{Kind, PastInvoice},
+    invoice::{Advance, Kind, PastInvoice},
     number::{groups, is_digits, one_slip_apart, same_number, unpadded_groups},
     signal::{Signal, verdict::*},
     text::glyphs::outline,
@@ -37,7 +37,10 @@ pub(super) fn judge<'a>(
         let original = pairs.iter().find(|pair| pair.same_number())?;
         return Some(original.precedent(&REFERS_TO_EARLIER_INVOICE, "This refers to"));
     }
-    if let Some(past) = repeats(bill, earlier).min_by_key(|past| past.unpaid) {
+    // The invoice for a pro forma has its total, and may have its number. `advances` judges those.
+    pairs.retain(|pair| !pair.follows_advance());
+    let is_compared = |past: &&PastInvoice| !Pair { bill, past }.follows_advance();
+    if let Some(past) = repeats(bill, earlier).filter(is_compared).min_by_key(|past| past.unpaid) {
         let pair = Pair { bill, past };
         return Some(pair.precedent(&DUPLICATE_INVOICE, "This has the same number as"));
     }
@@ -46,8 +49,13 @@ pub(super) fn judge<'a>(
         let lead = format!("Invoice {} looks like a respelling of", pair.numbers()?.0);
         return Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead));
     }
+    if let Some(pair) = renumbered().find(|pair| pair.is_raised()) {
+        let lead = format!("Invoice {} asks for more, under the number of", pair.numbers()?.0);
+        return Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead));
+    }
     let total_recurs = recurs(pairs.iter().filter(|pair| pair.same_total()));
-    let mut same_total = pairs.iter().filter(|pair| pair.same_total());
+    let mut same_total =
+        pairs.iter().filter(|pair| pair.same_total() && !pair.is_for_another_order());
     if total_recurs && bill.number.is_some() {
         return Some(same_total.next()?.precedent(&RECURRING_CHARGE, "This charge recurs, as in"));
     }
@@ -120,6 +128,27 @@ impl<'a> Pair<'a, '_> {
             && self.totals().is_some_and(|(one, other)| one == other && !one.is_zero())
     }
 
+    fn follows_advance(&self) -> bool {
+        let is_pro_forma = self.past.advance == Some(Advance::ProForma);
+        let names_it = self.bill.refers_to.as_ref().zip(self.past.number.as_ref());
+        let names_it = names_it.is_some_and(|(one, other)| same_number(one, other));
+        is_pro_forma && self.bill.advance != Some(Advance::ProForma)
+            || names_it && !self.same_number()
+    }
+
+    fn is_for_another_order(&self) -> bool {
+        let orders = self.bill.order_number.as_ref().zip(self.past.order_number.as_ref());
+        orders.is_some_and(|(one, other)| !same_order(one, other))
+    }
+
+    /// As `1042-R` is, for the total of `1042` and a late fee.
+    fn is_raised(&self) -> bool {
+        let has_suffix = self.numbers().is_some_and(|(one, other)| {
+            extends(one, other) && unpadded_groups(one).starts_with(&unpadded_groups(other))
+        });
+        has_suffix && self.totals().is_some_and(|(one, other)| one > other)
+    }
+
     /// On the same day, or within the same period under a number with one slip in it.
     fn is_issued_again(&self) -> bool {
         let has_slip = self.numbers().is_some_and(|(one, other)| one_slip_apart(one, other));
@@ -140,25 +169,35 @@ impl<'a> Pair<'a, '_> {
     }
 
     fn precedent(&self, signal: &'static Signal, lead: &str) -> Precedent<'a> {
-        let PastInvoice { case, number, issue_date, currency, total, unpaid, .. } = self.past;
-        let details = [
-            Some(number.as_ref().map_or("an invoice".into(), |it| format!("invoice {it}"))),
-            issue_date.map(|date| format!("of {date}")),
-            total.map(|total| format!("for {total}")),
-            total.and(currency.clone()),
-        ];
-        let which = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let fate = match (case, unpaid) {
-            (Some(_), _) => "was received earlier",
-            (None, true) => "is in the ERP, not paid yet",
-            (None, false) => "is already paid",
-        };
-        Precedent { signal, text: format!("{lead} {which}, which {fate}."), past: self.past }
+        Precedent { signal, text: format!("{lead} {}.", described(self.past)), past: self.past }
     }
 }
 
+/// As in "invoice 12 of 2026-03-01 for 500 GBP, which is already paid".
+pub(super) fn described(past: &PastInvoice) -> String {
+    let PastInvoice { case, number, issue_date, currency, total, unpaid, .. } = past;
+    let details = [
+        Some(number.as_ref().map_or("an invoice".into(), |it| format!("invoice {it}"))),
+        issue_date.map(|date| format!("of {date}")),
+        total.map(|total| format!("for {total}")),
+        total.and(currency.clone()),
+    ];
+    let which = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let fate = match (case, unpaid) {
+        (Some(_), _) => "was received earlier",
+        (None, true) => "is in the ERP, not paid yet",
+        (None, false) => "is already paid",
+    };
+    format!("{which}, which {fate}")
+}
+
+/// A supplier may leave out the `PO-` of an order's number.
+pub(super) fn same_order(one: &str, other: &str) -> bool {
+    same_number(one, other) || extends(one, other) || extends(other, one)
+}
+
 /// Whether one number is the other with something put before or after it: `1042-1`, `INV1042`.
-fn extends(longer: &str, shorter: &str) -> bool {
+pub(super) fn extends(longer: &str, shorter: &str) -> bool {
     let (whole, part) = (unpadded_groups(longer), unpadded_groups(shorter));
     let has_serial = groups(shorter).iter().any(|it| is_digits(it) && it.len() >= FEWEST_DIGITS);
     has_serial && (whole.starts_with(&part) || whole.ends_with(&part))

@@ -14,8 +14,9 @@ use countersign_domain::{
 };
 
 use super::{
-    precedent,
+    advances, precedent,
     precedent::{Precedent, same_supplier},
+    statements,
 };
 use crate::{extractor::Extracted, prelude::*};
 
@@ -28,16 +29,18 @@ pub(super) async fn judge(
 ) -> Findings {
     let (invoice, bill) = (&extracted.invoice, extracted.bill());
     let unverified: Vec<_> = extracted.unverified_accounts().collect();
+    let named = extracted.other_bills.iter().flat_map(|other| &other.numbers);
     let question = ReadHistory {
         supplier_id: bill.supplier_id.clone(),
         supplier_name: bill.supplier_name.clone(),
         number: bill.number.clone(),
         total: bill.total,
         accounts: unverified.iter().map(|account| account.value.clone()).collect(),
+        named: named.chain(&invoice.refers_to).map(|number| number.value.clone()).collect(),
     };
     let mut findings = Findings::default();
-    let has_bill =
-        question.supplier_name.is_some() && (question.number.is_some() || question.total.is_some());
+    let has_bill = question.supplier_name.is_some()
+        && (question.number.is_some() || question.total.is_some() || !question.named.is_empty());
     if !has_bill && unverified.is_empty() {
         return findings;
     }
@@ -51,8 +54,12 @@ pub(super) async fn judge(
     };
     let is_copy = is_stamped_as_copy(&case.message, invoice);
     let precedents = precedent::among(&bill, is_copy, past.iter().map(|it| &it.value));
-    let others: Vec<_> = past.iter().filter(|it| !same_supplier(&it.value, &bill)).collect();
+    let (own, others): (Vec<_>, Vec<_>) =
+        past.iter().partition(|it| same_supplier(&it.value, &bill));
+    let is_duplicate = precedents.iter().any(|it| it.signal == &DUPLICATE_INVOICE);
     let claims = (precedents.into_iter().map(|precedent| cite(precedent, invoice, &past)))
+        .chain(advances::judge(extracted, &bill, &own).filter(|_| !is_duplicate))
+        .chain(statements::judge(extracted, &own))
         .chain(unverified.iter().find_map(|account| shared_account(account, &others)));
     claims.for_each(|claim| findings.claim(claim));
     findings

@@ -1,11 +1,13 @@
 //! Compares the case with the supplier's file and history, and fuses every claim into a level.
 
+mod advances;
 mod debt;
 mod duplicates;
 mod fuse;
 mod history;
 mod orders;
 mod precedent;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod watch;

@@ -125,4 +125,6 @@ pub struct PastInvoice {
     pub order_number: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advance: Option<Advance>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refers_to: Option<String>,
 }

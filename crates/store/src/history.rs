@@ -71,6 +71,14 @@ impl Reader {
                 sql.push(" ORDER BY issue_date DESC, id").limit(*limit).push(") AS latest");
             }
         }
+        for payee in payees.iter().flatten().filter(|_| !asked.named.is_empty()) {
+            let named = asked.named.iter().take(ReadHistory::MOST_NAMED);
+            sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
+            sql.bind(payee.as_str()).push(" AND number_key IN ");
+            sql.list(named.map(|number| number_column(number)));
+            sql.push(" AND arrival < ").bind(horizon.arrival).push(" ORDER BY issue_date DESC, id");
+            sql.limit(ReadHistory::MOST_NAMED as i64 * NUMBERS_PER_INDEX).push(") AS named");
+        }
         for account in asked.accounts.iter().take(MOST_ACCOUNTS) {
             sql.push(" UNION ALL SELECT * FROM (SELECT invoice_id FROM past_accounts");
             sql.push(" WHERE account_key = ").bind(account.key());

@@ -37,7 +37,7 @@ fn offline() -> Tokens {
 fn investigate(case: &Case, name: &str, account: &str, tokens: &Tokens) -> Findings {
     let (invoice, mut findings) = (read(case, name, "", account), Findings::default());
     let identity = finish(identify(case, &invoice, &tokens.find_suppliers, &mut findings));
-    finish(run(case, &Extracted { invoice, identity, findings }, tokens))
+    finish(run(case, &Extracted { invoice, identity, findings, ..Extracted::default() }, tokens))
 }
 
 fn invoice_by(headers: &[(&str, &str)]) -> Case {

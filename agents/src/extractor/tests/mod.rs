@@ -1,5 +1,6 @@
 //! Every invoice here is invented.
 
+mod billed;
 mod bundles;
 mod differences;
 mod languages;
@@ -7,8 +8,11 @@ mod layouts;
 mod messages;
 mod national;
 mod notation;
+mod owed;
 mod read_back;
 mod rivals;
+mod settlement;
+mod terms;
 mod xml;
 
 use countersign_domain::{
@@ -38,6 +42,24 @@ fn read(mails: Vec<Mail>, documents: Vec<Document>) -> Invoice {
 
 fn read_page(text: &str) -> Invoice {
     read(Vec::new(), vec![page(text)])
+}
+
+/// An invoice of 10 November 2026 for 1,200.00, with these words under its total.
+fn bill_saying(words: &str) -> Document {
+    page(&format!(
+        "Brindle Tools Ltd\n\nInvoice 1042\nDate: 10 November 2026\nTotal  £1,200.00\n\n\n\n\n{words}"
+    ))
+}
+
+/// Fails with every text that is read as something else than it should be.
+#[track_caller]
+fn assert_each(rows: &[(&str, &str)], read: impl Fn(&str) -> String) {
+    let misread = rows.iter().filter_map(|(text, expected)| {
+        let found = read(text);
+        (found != *expected).then(|| format!("{text}\n  is {found}, not {expected}"))
+    });
+    let misread: Vec<_> = misread.collect();
+    assert!(misread.is_empty(), "{}", misread.join("\n"));
 }
 
 fn shown<T: ToString>(field: &Option<Cited<T>>) -> String {

@@ -42,12 +42,19 @@ pub(super) enum Label {
     Copy,
     Statement,
     OtherDocument,
+    /// An order or a contract. Invoices cite these, so only a plain heading is a title.
+    Deal,
+    // What a title may also say.
+    ProForma,
+    Receipt,
     /// The part that the buyer tears off and sends back, addressed to the seller.
     PaymentSlip,
     // What a letter says.
     BankChange,
     Negation,
     Overdue,
+    /// A reminder that is not the first, or a threat.
+    Escalation,
     PayRequest,
     // Captions of numbers.
     InvoiceNumber,
@@ -57,10 +64,13 @@ pub(super) enum Label {
     Number,
     Reference,
     Order,
+    /// The seller's own number for an order, unless it is called ours.
+    SalesOrder,
     PaymentReference,
     OtherNumber,
     /// Marks a number or a date as another document's.
     Earlier,
+    Replaces,
     VatId,
     TaxNumber,
     CompanyNumber,
@@ -81,6 +91,17 @@ pub(super) enum Label {
     Including,
     Excluding,
     Paid,
+    Deposit,
+    /// A line of a statement that records money received.
+    Payment,
+    /// Tax withheld, commission and retention, which the buyer keeps back.
+    Withheld,
+    Less,
+    EarlyPayment,
+    /// The caption of a balance in the buyer's favour.
+    InCredit,
+    /// Says the same after the figure.
+    CreditMark,
     /// Shipping, discounts and all else that comes between net, tax and total.
     Adjustment,
     /// The heading of a column of items.
@@ -88,6 +109,8 @@ pub(super) enum Label {
     // Parties.
     Seller,
     Buyer,
+    /// A buyer's caption that heads only where the goods went.
+    ShipTo,
     Payee,
     Ours,
     Yours,
@@ -113,7 +136,7 @@ pub(super) enum Label {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Labels(u64);
+pub(super) struct Labels(u128);
 
 impl Labels {
     pub(super) const fn of(labels: &[Label]) -> Self {

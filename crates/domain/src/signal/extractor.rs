@@ -72,6 +72,27 @@ pub static SEVERAL_INVOICES: Signal = Signal {
     next_step: "Split the file and send in each invoice by itself, or ask the supplier to. Then close this case.",
 };
 
+pub static BILLED_TO_ANOTHER_COMPANY: Signal = Signal {
+    name: "billed_to_another_company",
+    weight: Weight::Hold,
+    meaning: "The bill is addressed to a company that is not one of ours.",
+    next_step: "If it is ours to pay, ask the supplier to address it to the right company. Otherwise reject it.",
+};
+
+pub static SETTLEMENT_UNCLEAR: Signal = Signal {
+    name: "settlement_unclear",
+    weight: Weight::Hold,
+    meaning: "The bill or its mail speaks of a direct debit or of a payment, and we cannot tell whether a transfer is still wanted.",
+    next_step: "Look at the bank statement or ask the supplier, so that it is not paid twice.",
+};
+
+pub static DEDUCTION_UNCLEAR: Signal = Signal {
+    name: "deduction_unclear",
+    weight: Weight::Hold,
+    meaning: "The bill shows a deposit, a payment or a withholding, but not what is left to pay.",
+    next_step: "Work out what is left, and correct the amount if it is not the total.",
+};
+
 pub static ALL: &[&Signal] = &[
     &UNREADABLE,
     &ILLEGIBLE,
@@ -83,4 +104,7 @@ pub static ALL: &[&Signal] = &[
     &PAYMENT_VALUES_DIFFER,
     &AMOUNT_DUE_UNEXPLAINED,
     &SEVERAL_INVOICES,
+    &BILLED_TO_ANOTHER_COMPANY,
+    &SETTLEMENT_UNCLEAR,
+    &DEDUCTION_UNCLEAR,
 ];

@@ -7,6 +7,11 @@ pub(crate) static ALL: &[&Signal] = &[
     &RECURRING_CHARGE,
     &DUPLICATE_INVOICE,
     &POSSIBLE_DUPLICATE,
+    &PAID_IN_ADVANCE,
+    &MAYBE_PAID_IN_ADVANCE,
+    &REISSUED_INVOICE,
+    &INVOICE_NOT_ON_RECORD,
+    &INVOICE_NEVER_RECEIVED,
     &ACCOUNT_UNDER_SEVERAL_SUPPLIERS,
     &UNUSUAL_AMOUNT,
     &TOTALS_DO_NOT_ADD_UP,
@@ -40,6 +45,41 @@ pub static POSSIBLE_DUPLICATE: Signal = Signal {
     weight: Weight::Hold,
     meaning: "An invoice that was already paid or received looks like this one under another number.",
     next_step: "Compare the two, and pay this one only if it is for something else.",
+};
+
+pub static PAID_IN_ADVANCE: Signal = Signal {
+    name: "paid_in_advance",
+    weight: Weight::Note,
+    meaning: "This is the invoice for a pro forma that we already have, so it is not owed again.",
+    next_step: "File it with the pro forma, and make sure that one is paid.",
+};
+
+pub static MAYBE_PAID_IN_ADVANCE: Signal = Signal {
+    name: "maybe_paid_in_advance",
+    weight: Weight::Hold,
+    meaning: "A pro forma or a deposit may already cover some or all of this invoice, which does not take it off.",
+    next_step: "Compare the two, and pay only what the earlier one leaves open.",
+};
+
+pub static REISSUED_INVOICE: Signal = Signal {
+    name: "reissued_invoice",
+    weight: Weight::Hold,
+    meaning: "This replaces an invoice that we already have, or asks for it again with something added.",
+    next_step: "Pay only one of the two, and agree any fee with the supplier first.",
+};
+
+pub static INVOICE_NOT_ON_RECORD: Signal = Signal {
+    name: "invoice_not_on_record",
+    weight: Weight::Note,
+    meaning: "A statement or a reminder names an invoice that is not among the paid ones, and we do not know which are open.",
+    next_step: "Look for it in the ERP. Import the ERP's open bills too, and a missing one will be held.",
+};
+
+pub static INVOICE_NEVER_RECEIVED: Signal = Signal {
+    name: "invoice_never_received",
+    weight: Weight::Hold,
+    meaning: "A statement or a reminder asks for an invoice that we have no record of.",
+    next_step: "Ask the supplier, at a contact on file, for a copy. Do not pay from a statement or a reminder.",
 };
 
 pub static ACCOUNT_UNDER_SEVERAL_SUPPLIERS: Signal = Signal {

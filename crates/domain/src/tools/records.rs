@@ -40,10 +40,15 @@ pub struct ReadHistory {
     pub number: Option<String>,
     pub total: Option<Decimal>,
     pub accounts: Vec<Account>,
+    /// The numbers of other bills that the document names. Finds those of the first
+    /// [`ReadHistory::MOST_NAMED`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub named: Vec<String>,
 }
 
 impl ReadHistory {
     pub const PER_QUESTION: usize = 16;
+    pub const MOST_NAMED: usize = 400;
 }
 
 tool!("read_history" needs HistoryRead: ReadHistory => Vec<Cited<PastInvoice>>);

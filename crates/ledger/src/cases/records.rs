@@ -146,7 +146,7 @@ async fn past(
         supplier_name: Some(supplier.name.clone()),
         number: bill.number.clone(),
         total: bill.total,
-        accounts: Vec::new(),
+        ..ReadHistory::default()
     };
     let arrival = reader.arrival_of(&casework.case_id).await?.unwrap_or(i64::MAX);
     let mut past = reader.history(&question, Horizon { arrival, paid_before: None }).await?;

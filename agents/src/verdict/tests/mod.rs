@@ -1,3 +1,5 @@
+mod other_bills;
+
 use countersign_domain::{
     evidence::{Cited, Source},
     invoice::{Kind, PastInvoice},

@@ -1,0 +1,193 @@
+//! Gives each amount its role, by its caption: a total, a tax, a payment.
+
+use rust_decimal::Decimal;
+
+use super::{
+    amounts::Amount,
+    calendar::dates_in,
+    caption::{Caption, Side},
+    layout::Layout,
+    locale,
+    vocabulary::{Label, Labels, Money, VOCABULARY},
+};
+use crate::prelude::*;
+
+const TELLING: Labels = Labels::of(&[
+    Label::GrandTotal,
+    Label::Total,
+    Label::Amount,
+    Label::Due,
+    Label::Net,
+    Label::Tax,
+    Label::Paid,
+    Label::Adjustment,
+    Label::PayRequest,
+    Label::InCredit,
+    Label::Withheld,
+    Label::Deposit,
+    Label::Less,
+]);
+const OF_NO_MONEY: Labels =
+    Labels::of(&[Label::VatId, Label::TaxNumber, Label::InvoiceNumber, Label::Date, Label::Number]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    GrandTotal,
+    Total,
+    /// Called an amount, and no more.
+    Vague,
+    Due,
+    Net,
+    Tax,
+    Paid,
+    Adjustment,
+    /// Left over from older invoices.
+    Arrears,
+    Unknown,
+}
+
+impl Role {
+    pub(super) fn is_total(self) -> bool {
+        matches!(self, Self::GrandTotal | Self::Total | Self::Due)
+    }
+
+    pub(super) fn is_aside(self) -> bool {
+        matches!(self, Self::Adjustment | Self::Arrears)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Figure<'a> {
+    pub(super) amount: Amount<'a>,
+    pub(super) role: Role,
+    pub(super) caption: Option<Caption<'a>>,
+}
+
+impl Figure<'_> {
+    pub(super) fn size(&self) -> Decimal {
+        self.amount.value.abs()
+    }
+
+    pub(super) fn is_beside_caption(&self) -> bool {
+        self.caption.is_some_and(|caption| !matches!(caption.side, Side::Above | Side::Column))
+    }
+
+    pub(super) fn is_inclusive(&self) -> bool {
+        self.caption.is_some_and(|caption| caption.words.has(Label::Including))
+    }
+
+    pub(super) fn labels(&self) -> Labels {
+        self.caption.map(|caption| caption.words.labels()).unwrap_or_default()
+    }
+
+    pub(super) fn strays(&self) -> usize {
+        self.caption.map_or(0, |caption| caption.words.strays())
+    }
+}
+
+pub(super) fn all<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Vec<Figure<'s>> {
+    let mut figures: Vec<_> = amounts.iter().filter_map(|amount| figure(layout, *amount)).collect();
+    drop_conversions(layout, &mut figures);
+    figures
+}
+
+fn figure<'s>(layout: &'s Layout<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {
+    let snippet = amount.snippet;
+    let is_count = !amount.looks_like_money();
+    if is_count
+        && (!snippet.after().is_wordless()
+            || dates_in(snippet.phrase).iter().any(|date| date.snippet.overlaps(snippet)))
+    {
+        return None;
+    }
+    let caption = layout.caption_in_table(snippet, TELLING);
+    if is_count && caption.is_none_or(|caption| caption.words.labels().meets(OF_NO_MONEY)) {
+        return None;
+    }
+    // Some put the caption last: `$20.00 due 3 May`.
+    let trailing = || {
+        let words =
+            snippet.phrase.snippet(snippet.end..snippet.phrase.tokens.len().min(snippet.end + 3));
+        words.has(Label::Due).then_some(Caption { words, side: Side::Opening })
+    };
+    let caption = caption.or_else(trailing);
+    let role = match caption.map_or(Role::Unknown, |caption| role(caption.words.labels())) {
+        Role::Vague | Role::Unknown if is_called_gross(amount) => Role::Total,
+        role => role,
+    };
+    Some(Figure { amount, role, caption })
+}
+
+/// A currency that first appears after a total restates it, mostly for the tax office.
+fn drop_conversions(layout: &Layout, figures: &mut Vec<Figure>) {
+    let is_total = |figure: &&Figure| {
+        figure.role.is_total()
+            && figure.is_beside_caption()
+            && figure.strays() == 0
+            && figure.amount.looks_like_money()
+    };
+    let Some(first) = figures.iter().find(is_total).map(|total| total.amount.snippet.phrase) else {
+        return;
+    };
+    let end = layout.row_of(first).map(|cell| cell.index).fold(first.index, usize::max);
+    let mut billed: Vec<&Money> = Vec::new();
+    for (money, _) in layout.phrases[..=end].iter().flat_map(locale::mentions) {
+        if !billed.contains(&money) {
+            billed.push(money);
+        }
+    }
+    figures.retain(|Figure { amount, .. }| {
+        let money = amount.currency.and_then(|term| VOCABULARY.currency(term.key));
+        amount.snippet.phrase.index <= end
+            || billed.is_empty()
+            || money.is_none_or(|money| billed.iter().any(|known| known.may_be(money)))
+    });
+}
+
+/// As in `€119.00 incl. VAT` and `119,00 € TTC`.
+fn is_called_gross(amount: Amount) -> bool {
+    let words = amount.snippet.after();
+    let next = words
+        .terms()
+        .find(|term| !term.labels.has(Label::Currency))
+        .filter(|term| term.tokens.start <= words.start + 2);
+    next.is_some_and(|term| {
+        term.labels.has(Label::GrandTotal)
+            || (term.labels.has(Label::Including) && words.has(Label::Tax))
+    })
+}
+
+fn role(labels: Labels) -> Role {
+    use Label::*;
+    let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
+    let is_inclusive = is_sum && labels.has(Including);
+    if labels.has(Earlier) {
+        Role::Arrears
+    } else if labels.has(EarlyPayment) && !labels.has(Excluding) {
+        Role::Adjustment
+    } else if labels.has(InCredit) {
+        if labels.meets(Labels::of(&[Less, Paid])) { Role::Paid } else { Role::Due }
+    } else if labels.has(Less) && labels.has(Deposit) && !labels.has(Due) && !is_sum {
+        Role::Paid
+    } else if labels.has(Due) && (is_inclusive || !labels.has(Tax)) && !labels.has(Adjustment) {
+        Role::Due
+    } else if is_inclusive && (labels.has(Tax) || labels.has(Adjustment)) {
+        Role::GrandTotal
+    } else if labels.has(Adjustment) || labels.has(Withheld) {
+        Role::Adjustment
+    } else if labels.has(Net) || (is_sum && labels.has(Excluding)) {
+        Role::Net
+    } else if labels.has(Tax) {
+        Role::Tax
+    } else if labels.has(Paid) {
+        Role::Paid
+    } else if labels.has(GrandTotal) {
+        Role::GrandTotal
+    } else if labels.has(Total) && !labels.has(Column) {
+        Role::Total
+    } else if labels.has(PayRequest) {
+        Role::Due
+    } else {
+        Role::Vague
+    }
+}

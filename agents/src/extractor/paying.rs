@@ -1,0 +1,123 @@
+//! Reads whether a bill is to be paid by transfer, and when, from its page and its covering mail.
+
+use countersign_domain::{
+    claim::Claim,
+    evidence::{Cited, Sources},
+    invoice::{Invoice, Kind, Settlement},
+    message::Mail,
+    number::same_number,
+    signal::extractor::{DEDUCTION_UNCLEAR, SETTLEMENT_UNCLEAR},
+};
+use rust_decimal::Decimal;
+
+use super::{
+    amounts::{self, Amount},
+    calendar::DateOrder,
+    dates, kind,
+    layout::Layout,
+    other_bills, references,
+    rows::{self, Row},
+    totals::Totals,
+    wording::{
+        Sentence, instalments, sentences,
+        settlement::{self, Said},
+        terms,
+    },
+};
+use crate::prelude::*;
+
+/// Completes an invoice whose other fields have been read, and returns what stays in doubt.
+pub(super) fn from_page(
+    invoice: &mut Invoice,
+    layout: &Layout,
+    amounts: &[Amount],
+    rows: &[Row],
+    totals: &Totals,
+    order: Option<DateOrder>,
+) -> Vec<Claim> {
+    if !asks_for_money(invoice) {
+        return Vec::new();
+    }
+    let sentences = sentences(layout, amounts, order);
+    terms::complete(invoice, &sentences);
+    instalments::complete(invoice, &sentences, rows, order);
+    let said = match settlement::read(&sentences, invoice) {
+        said @ Some(Said::Plainly(_)) => said,
+        said => paid_by_figures(invoice, layout, totals, &sentences).map(Said::Plainly).or(said),
+    };
+    let unclear = settle(invoice, said);
+    let loose = totals.loose_deduction.filter(|_| invoice.settlement.is_none()).map(|sum| {
+        let text = format!(
+            "{} is shown as paid or kept back, but not what that leaves to pay.",
+            sum.value.abs()
+        );
+        Claim::new(&DEDUCTION_UNCLEAR, text, sum.snippet.source())
+    });
+    unclear.into_iter().chain(loose).collect()
+}
+
+/// Fills in from a covering mail what the bill itself leaves unsaid, unless the mail names another.
+pub(super) fn from_cover(invoice: &mut Invoice, mail: &Mail) -> Option<Claim> {
+    if !asks_for_money(invoice) {
+        return None;
+    }
+    let layout = Layout::of_mail(mail);
+    let amounts = amounts::all(&layout);
+    let others = other_bills::read(&layout, &rows::all(&layout, &amounts), invoice, None);
+    let is_known = |number: &Cited<String>| {
+        invoice.refers_to.as_ref().is_some_and(|it| same_number(&it.value, &number.value))
+    };
+    if !others.iter().flat_map(|other| &other.numbers).all(is_known) {
+        return None;
+    }
+    if invoice.order_number.is_none() {
+        invoice.order_number = references::read(&layout, false, false).order;
+    }
+    let currency = invoice.currency.as_ref().map(|currency| currency.value.as_str());
+    let dates = dates::read(&layout, None, currency);
+    let sentences = sentences(&layout, &amounts, dates.order);
+    if invoice.due_date.is_none() {
+        let issued = invoice.issue_date.as_ref().map(|date| date.value);
+        invoice.due_date = dates.due.filter(|due| Some(due.value) >= issued);
+        terms::complete(invoice, &sentences);
+    }
+    let said = settlement::read_cover(&sentences, invoice).filter(|_| invoice.settlement.is_none());
+    settle(invoice, said)
+}
+
+fn asks_for_money(invoice: &Invoice) -> bool {
+    invoice.kind() == Kind::Invoice
+        && invoice.payable().is_none_or(|sum| sum.value >= Decimal::ZERO)
+}
+
+/// Nothing is due, the whole total is shown as paid, or it is a receipt that asks for nothing.
+fn paid_by_figures(
+    invoice: &Invoice,
+    layout: &Layout,
+    totals: &Totals,
+    sentences: &[Sentence],
+) -> Option<Cited<Settlement>> {
+    let nothing_due = invoice.amount_due.as_ref().filter(|due| due.value.is_zero());
+    let receipt = || {
+        let asks = invoice.due_date.is_some() || settlement::is_demand(sentences);
+        let is_part_paid =
+            invoice.payable().map(|it| it.value) != invoice.total.as_ref().map(|it| it.value);
+        kind::receipt(layout).filter(|_| !asks && !is_part_paid).map(|title| title.source().into())
+    };
+    let payment = totals.full_payment.map(|payment| payment.snippet.source().into());
+    let sources = nothing_due.map(Sources::from).or(payment).or_else(receipt)?;
+    Some(Cited::new(Settlement::Paid, sources))
+}
+
+fn settle(invoice: &mut Invoice, said: Option<Said>) -> Option<Claim> {
+    match said? {
+        Said::Plainly(settlement) => {
+            invoice.settlement = Some(settlement);
+            None
+        }
+        Said::Unclearly(sources) => {
+            let text = "This may be paid already or be collected by the supplier, but it does not say so plainly.";
+            Some(Claim::new(&SETTLEMENT_UNCLEAR, text, sources))
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What a bill says in sentences: whether it is to be paid by transfer, and when.
+
+mod deadlines;
+pub(super) mod instalments;
+mod sentence;
+pub(super) mod settlement;
+pub(super) mod terms;
+
+use serde::Deserialize;
+
+pub(super) use self::sentence::{Sentence, sentences};
+
+/// What a phrase tells us. The names are the tables of `cues.toml`, which explains them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Cue {
+    Debit,
+    Card,
+    Cash,
+    Takes,
+    Debits,
+    YourAccount,
+    Transfer,
+    Request,
+    DoNotPay,
+    Paid,
+    PaidInFull,
+    Method,
+    Terms,
+    Offer,
+    Condition,
+    Obligation,
+    Negation,
+    Failure,
+    Earlier,
+    Part,
+    Pay,
+    By,
+    Days,
+    WorkingDays,
+    Weeks,
+    Net,
+    AtOnce,
+    FromMonthEnd,
+    ToMonthEnd,
+    ToCommercialMonthEnd,
+    NextMonthEnd,
+    NextMonth,
+    Discount,
+    Penalty,
+    OtherLimit,
+    Instalments,
+    Nothing,
+}

@@ -1,0 +1,272 @@
+//! A sentence, reduced to its cues and the figures between them.
+
+use alloc::collections::BTreeMap;
+use core::ops::Range;
+
+use countersign_domain::{
+    evidence::{Source, Sources},
+    message::SpanId,
+};
+use jiff::civil::Date;
+use once_cell::sync::Lazy;
+use rust_decimal::Decimal;
+
+use super::Cue;
+use crate::{
+    extractor::{
+        amounts::Amount,
+        calendar::{DateOrder, dates_in},
+        layout::Layout,
+        phrase::Snippet,
+    },
+    prelude::*,
+    text::{Lexicon, Passage, Term},
+};
+
+static CUES: Lazy<Lexicon<Cue>> = Lazy::new(|| Lexicon::parse(include_str!("cues.toml")));
+static NUMBERS: Lazy<Lexicon<u16>> = Lazy::new(|| Lexicon::parse(include_str!("numbers.toml")));
+
+/// Text with no full stop is cut into sentences of this many words, which bounds the work on each.
+const MAX_WORDS: usize = 80;
+/// How many words before a cue, and after it, a negation reaches.
+const NEGATION_REACH: (usize, usize) = (4, 1);
+/// As in `30gg` and `net30`.
+const DAY_SUFFIXES: [&str; 8] = ["d", "days", "tage", "dagen", "j", "jours", "dias", "gg"];
+const NET_PREFIXES: [&str; 2] = ["net", "n"];
+
+/// A value, and the place of its first word.
+pub(super) type Placed<T> = (usize, T);
+
+pub(in crate::extractor) struct Sentence {
+    pub(super) words: Range<usize>,
+    pub(super) cues: Vec<Term<Cue>>,
+    pub(super) counts: Vec<Placed<u16>>,
+    pub(super) percents: Vec<Placed<Decimal>>,
+    pub(super) dates: Vec<Placed<Date>>,
+    /// Without their signs.
+    pub(super) sums: Vec<Placed<Decimal>>,
+    /// It is the value of a caption such as `Payment method:`.
+    pub(super) is_captioned: bool,
+    /// It is itself the caption or the heading of a sum.
+    pub(super) heads_sum: bool,
+    pub(super) is_question: bool,
+    pub(super) sources: Sources,
+}
+
+impl Sentence {
+    pub(super) fn has(&self, wanted: &[Cue]) -> bool {
+        self.terms(wanted).next().is_some()
+    }
+
+    pub(super) fn terms(&self, wanted: &[Cue]) -> impl DoubleEndedIterator<Item = &Term<Cue>> {
+        self.cues.iter().filter(|term| wanted.contains(&term.meaning))
+    }
+
+    /// Whether one of these cues ends at most `reach` words before this place.
+    pub(super) fn has_before(&self, wanted: &[Cue], at: usize, reach: usize) -> bool {
+        self.terms(wanted).any(|term| (term.words.end..=term.words.end + reach).contains(&at))
+    }
+
+    /// Whether it has one of these cues, and denies none of them.
+    pub(super) fn affirms(&self, wanted: &[Cue]) -> bool {
+        let (before, after) = NEGATION_REACH;
+        let is_denied = |term: &Term<Cue>| {
+            self.has_before(&[Cue::Negation], term.words.start, before)
+                || self.terms(&[Cue::Negation]).any(|negation| {
+                    (term.words.end..term.words.end + after).contains(&negation.words.start)
+                })
+        };
+        self.has(wanted) && !self.terms(wanted).any(is_denied)
+    }
+
+    /// Whether it only says what could be.
+    pub(super) fn is_hedged(&self) -> bool {
+        self.is_question || self.has(&[Cue::Offer, Cue::Condition])
+    }
+
+    /// Whether these cues are all of its words.
+    pub(super) fn is_only(&self, wanted: &[Cue]) -> bool {
+        self.words.clone().all(|at| self.terms(wanted).any(|term| term.words.contains(&at)))
+    }
+}
+
+/// Whether an excerpt begins within one of these.
+pub(super) fn covers(sources: &Sources, excerpt: &Source) -> bool {
+    let Source::Excerpt { span, bytes } = excerpt else { return false };
+    sources.iter().any(|own| {
+        matches!(own, Source::Excerpt { span: own, bytes: whole }
+            if own == span && whole.contains(&bytes.start))
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Figure {
+    /// `None` if the order of its day and month is unknown.
+    Date(Option<Date>),
+    Sum(Decimal),
+}
+
+/// The dates and sums of a layout by their span and first byte, each with the byte that it ends at.
+struct Figures(BTreeMap<(SpanId, usize), (usize, Figure)>);
+
+impl Figures {
+    fn of(layout: &Layout, amounts: &[Amount], order: Option<DateOrder>) -> Self {
+        let placed = |snippet: Snippet, figure| {
+            let bytes = snippet.bytes();
+            ((snippet.phrase.span.id, bytes.start), (bytes.end, figure))
+        };
+        let sums = amounts.iter().filter(|amount| amount.looks_like_money());
+        let sums = sums.map(|amount| placed(amount.snippet, Figure::Sum(amount.value.abs())));
+        let dates = layout.phrases.iter().flat_map(dates_in);
+        let dates = dates.map(|date| placed(date.snippet, Figure::Date(date.read(order))));
+        Self(sums.chain(dates).collect())
+    }
+
+    fn in_word(&self, passage: &Passage, at: usize) -> Option<(usize, Figure)> {
+        let (span, bytes) = (passage.span(at).id, passage.bytes(at));
+        self.0.range((span, bytes.start)..(span, bytes.end)).next().map(|(_, found)| *found)
+    }
+
+    fn has_sum_in_line(&self, passage: &Passage, at: usize) -> bool {
+        passage.line(at).any(|at| matches!(self.in_word(passage, at), Some((_, Figure::Sum(_)))))
+    }
+}
+
+pub(in crate::extractor) fn sentences(
+    layout: &Layout,
+    amounts: &[Amount],
+    order: Option<DateOrder>,
+) -> Vec<Sentence> {
+    let passage = Passage::new(layout.spans.clone());
+    let figures = Figures::of(layout, amounts, order);
+    let (cues, numbers) = (CUES.find(&passage), NUMBERS.find(&passage));
+    let read = |words: Range<usize>| {
+        let excerpts = passage.excerpts(words.clone()).into_iter();
+        let last = words.end - 1;
+        let is_sum =
+            |at: usize| passage.line(at).len() <= 4 && figures.has_sum_in_line(&passage, at);
+        let neighbours = [passage.beside(last), passage.below(last)];
+        let mut sentence = Sentence {
+            cues: cues.within(words.clone()).to_vec(),
+            counts: Vec::new(),
+            percents: Vec::new(),
+            dates: Vec::new(),
+            sums: Vec::new(),
+            is_captioned: false,
+            heads_sum: !passage.after(last).contains('.')
+                && neighbours.into_iter().flatten().any(is_sum),
+            is_question: passage.after(last).contains('?'),
+            sources: Sources::gather(excerpts.map(|(span, bytes)| span.cite_part(bytes)))?,
+            words: words.clone(),
+        };
+        sentence.read_figures(&passage, &figures);
+        let written_out = numbers.within(words).iter();
+        sentence.counts.extend(written_out.map(|number| (number.words.end - 1, number.meaning)));
+        sentence.counts.sort_unstable();
+        Some(sentence)
+    };
+    let mut sentences: Vec<_> = bounds(&passage).into_iter().filter_map(read).collect();
+    hand_captions_on(&mut sentences, &passage);
+    sentences
+}
+
+/// The passage's sentences, joined again where a full stop only ended `15.` or `inkl.`
+fn bounds(passage: &Passage) -> Vec<Range<usize>> {
+    let mut bounds: Vec<Range<usize>> = Vec::new();
+    for words in passage.sentences() {
+        let goes_on = |last: usize| {
+            let is_ordinal = passage.word(last).len() <= 2
+                && !passage.before(last).ends_with(['.', ',', '/', '-']);
+            !passage.ends_line(last)
+                && passage.after(last).starts_with('.')
+                && (is_ordinal || !passage.written(words.start).starts_with(char::is_uppercase))
+        };
+        match bounds.last_mut() {
+            Some(previous) if goes_on(previous.end - 1) => previous.end = words.end,
+            _ => bounds.push(words),
+        }
+    }
+    let cut = |words: Range<usize>| {
+        words.clone().step_by(MAX_WORDS).map(move |at| at..words.end.min(at + MAX_WORDS))
+    };
+    bounds.into_iter().flat_map(cut).collect()
+}
+
+/// Gives the cue of a caption that stands alone to what follows it, beside it or below.
+fn hand_captions_on(sentences: &mut [Sentence], passage: &Passage) {
+    const CAPTIONS: [Cue; 2] = [Cue::Method, Cue::Terms];
+    for at in 0..sentences.len() {
+        let sentence = &mut sentences[at];
+        let opener = sentence.terms(&CAPTIONS).find(|it| it.words.start == sentence.words.start);
+        let Some(Term { meaning, words }) = opener.cloned() else { continue };
+        if words != sentence.words {
+            sentence.is_captioned = true;
+            continue;
+        }
+        let last = words.end - 1;
+        let neighbours = match passage.position(last) {
+            Some(_) => [passage.beside(last), passage.below(last)],
+            None => [passage.following(last), None],
+        };
+        for start in neighbours.into_iter().flatten() {
+            let found = sentences.binary_search_by_key(&start, |it| it.words.start);
+            if let Some(value) = found.ok().and_then(|found| sentences.get_mut(found)) {
+                value.cues.insert(0, Term { meaning, words: start..start });
+                value.is_captioned = true;
+            }
+        }
+    }
+}
+
+impl Sentence {
+    fn read_figures(&mut self, passage: &Passage, figures: &Figures) {
+        let mut at = self.words.start;
+        while at < self.words.end {
+            let bytes = passage.bytes(at);
+            let mut end = bytes.end;
+            if let Some((last_byte, figure)) = figures.in_word(passage, at) {
+                match figure {
+                    Figure::Date(date) => self.dates.extend(date.map(|date| (at, date))),
+                    Figure::Sum(sum) => self.sums.push((at, sum)),
+                }
+                end = last_byte;
+            } else if let Some((length, rate)) = percentage(&passage.span(at).text[bytes.start..]) {
+                self.percents.push((at, rate));
+                end = bytes.start + length;
+            } else {
+                self.read_count(passage, at);
+            }
+            let within =
+                (at + 1..passage.line(at).end).take_while(|at| passage.bytes(*at).start < end);
+            at += 1 + within.count();
+        }
+        self.cues.sort_by_key(|term| term.words.start);
+    }
+
+    fn read_count(&mut self, passage: &Passage, at: usize) {
+        let word = passage.word(at);
+        let digits = word.trim_matches(char::is_alphabetic);
+        let Some(count) = digits.parse().ok().filter(|_| digits.len() <= 3) else { return };
+        let Some((prefix, suffix)) = word.split_once(digits) else { return };
+        let is_net = NET_PREFIXES.contains(&prefix)
+            || (at > 0 && passage.word(at - 1) == "n" && passage.after(at - 1) == "/");
+        if is_net {
+            self.cues.push(Term { meaning: Cue::Net, words: at..at });
+        } else if !prefix.is_empty() {
+            return;
+        }
+        if DAY_SUFFIXES.contains(&suffix) {
+            self.cues.push(Term { meaning: Cue::Days, words: at + 1..at + 1 });
+        }
+        self.counts.push((at, count));
+    }
+}
+
+/// The rate that a text opens with, as `2,5 %` does, and the length of its figure.
+fn percentage(text: &str) -> Option<(usize, Decimal)> {
+    const LONGEST: usize = "100.000".len();
+    let is_figure = |byte: &u8| byte.is_ascii_digit() || b".,".contains(byte);
+    let (figure, rest) = text.split_at(text.bytes().take(LONGEST).take_while(is_figure).count());
+    let is_rate = !figure.is_empty() && rest.trim_start().starts_with('%');
+    Some((figure.len(), is_rate.then(|| figure.replace(',', "."))?.parse().ok()?))
+}

@@ -1,0 +1,136 @@
+//! Whether a bill says that the supplier will collect the money, or has it already.
+//!
+//! Either mistake costs: a bill that is collected and also paid is paid twice, and one that is
+//! wrongly called paid is never paid. So only a plain statement counts, and a doubt is reported.
+
+use countersign_domain::{
+    evidence::{Cited, Sources},
+    invoice::{Invoice, Settlement},
+};
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+
+use super::{Cue::*, Sentence};
+
+/// How many words before "paid" turn it into "to be paid".
+const OBLIGATION_REACH: usize = 2;
+/// `Direct debit (SEPA Core)` by itself is a way of paying. A longer line may say anything of one.
+const BARE_MENTION: usize = 4;
+
+pub(in crate::extractor) enum Said {
+    Plainly(Cited<Settlement>),
+    /// It speaks of collecting or of not paying, and we cannot tell whether a transfer is wanted.
+    Unclearly(Sources),
+}
+
+pub(in crate::extractor) fn read(sentences: &[Sentence], invoice: &Invoice) -> Option<Said> {
+    let find = |test: &dyn Fn(&Sentence) -> bool| {
+        sentences.iter().find(|it| !it.cues.is_empty() && test(it)).map(|it| it.sources.clone())
+    };
+    let plainly = |how, sources| Some(Said::Plainly(Cited::new(how, sources)));
+    // A bill that carries an older balance thanks us for paying that one.
+    let has_older_balance = find(&|it| it.has(&[Earlier]) && (it.heads_sum || !it.sums.is_empty()));
+    let is_paid = |it: &Sentence| {
+        says_paid(it, invoice) && (has_older_balance.is_none() || it.has(&[PaidInFull, Card]))
+    };
+    let collected = find(&says_collected);
+    let paid = find(&is_paid).filter(|_| !is_part_paid(invoice));
+    match (collected, paid, find(&asks_for_transfer)) {
+        // `Nothing to pay: we will collect it` is no receipt.
+        (Some(collected), _, None) if find(&|it| it.affirms(&[Debit, Debits])).is_some() => {
+            plainly(Settlement::Collected, collected)
+        }
+        (_, Some(paid), _) => plainly(Settlement::Paid, paid),
+        (Some(collected), None, None) => plainly(Settlement::Collected, collected),
+        (Some(collected), None, Some(request)) => Some(Said::Unclearly(collected.and(request))),
+        (None, None, Some(_)) => None,
+        (None, None, None) => {
+            let mention = |it: &Sentence| is_of_this_bill(it) && it.affirms(&[Debit]);
+            let has_other_ways = find(&|it| it.has(&[Transfer, Offer])).is_some();
+            match find(&|it| mention(it) && it.words.len() <= BARE_MENTION) {
+                Some(bare) if !has_other_ways => plainly(Settlement::Collected, bare),
+                _ => find(&|it| mention(it) && !has_other_ways).map(Said::Unclearly),
+            }
+        }
+    }
+}
+
+/// As [`read`], for a covering mail. Its thanks for a payment may be for an older bill, unless it
+/// says how or how much was paid.
+pub(in crate::extractor) fn read_cover(sentences: &[Sentence], invoice: &Invoice) -> Option<Said> {
+    let Said::Plainly(said) = read(sentences, invoice)? else { return None };
+    let is_particular = |it: &Sentence| {
+        it.has(&[DoNotPay])
+            || says_paid(it, invoice) && (it.has(&[Card, Cash]) || !it.sums.is_empty())
+    };
+    let is_plain = said.value == Settlement::Collected || sentences.iter().any(is_particular);
+    Some(if is_plain { Said::Plainly(said) } else { Said::Unclearly(said.sources) })
+}
+
+/// Whether the bill wants money sent, which a receipt never does.
+pub(in crate::extractor) fn is_demand(sentences: &[Sentence]) -> bool {
+    sentences
+        .iter()
+        .any(|it| it.affirms(&[Request, Transfer, Debit]) && !it.has(&[Paid, PaidInFull]))
+}
+
+pub(super) fn day_of_collection(sentences: &[Sentence]) -> Option<Cited<Date>> {
+    sentences.iter().filter(|it| says_collected(it)).find_map(|sentence| {
+        let [(_, day)] = sentence.dates.as_slice() else { return None };
+        Some(Cited::new(*day, sentence.sources.clone()))
+    })
+}
+
+fn is_of_this_bill(sentence: &Sentence) -> bool {
+    !sentence.is_hedged() && !sentence.has(&[Failure, Earlier, Penalty, Part])
+}
+
+fn asks_for_transfer(sentence: &Sentence) -> bool {
+    sentence.affirms(&[Request]) && !sentence.is_hedged() && !sentence.has(&[DoNotPay])
+}
+
+fn says_collected(sentence: &Sentence) -> bool {
+    let is_announced = sentence.affirms(&[Debits])
+        || sentence.affirms(&[Takes])
+            && sentence.affirms(&[Debit, Card])
+            && !sentence.has(&[Transfer])
+        || sentence.affirms(&[Takes]) && sentence.has(&[YourAccount]) && !sentence.has(&[Transfer]);
+    let is_the_method = sentence.is_captioned && sentence.affirms(&[Debit, Card]);
+    let has_particulars = !sentence.dates.is_empty() || !sentence.sums.is_empty();
+    let is_scheduled = sentence.affirms(&[Debit])
+        && (has_particulars || sentence.has(&[DoNotPay, Paid, YourAccount, Days]));
+    is_of_this_bill(sentence)
+        && (is_announced || (is_the_method || is_scheduled) && !sentence.has(&[Transfer, Cash]))
+}
+
+fn says_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
+    let total = invoice.total.as_ref().map(|total| total.value);
+    let is_still_to_do = sentence.terms(&[Paid, PaidInFull]).any(|paid| {
+        sentence.has_before(&[Obligation], paid.words.start, OBLIGATION_REACH)
+            || sentence.terms(&[Obligation]).any(|it| it.words.start.abs_diff(paid.words.end) <= 1)
+    });
+    let sets_deadline = sentence.has(&[Days, WorkingDays, Weeks, AtOnce, Discount, Instalments])
+        && !sentence.has(&[Cash])
+        || sentence.dates.iter().any(|(at, _)| sentence.has_before(&[By], *at, 1));
+    let is_of_another_sum =
+        sentence.sums.iter().any(|(_, sum)| Some(*sum) != total && !sum.is_zero())
+            || sentence.sums.iter().all(|(_, sum)| sum.is_zero()) && !sentence.sums.is_empty()
+            || sentence.percents.iter().any(|(_, rate)| *rate != Decimal::ONE_HUNDRED);
+    // As a caption, its sum says how much was paid.
+    let is_caption = sentence.heads_sum && !sentence.is_only(&[Paid]);
+    let is_stamp = sentence.is_only(&[Paid, Method]) && !sentence.heads_sum;
+    let has_particulars = sentence.has(&[Card, Cash, DoNotPay])
+        || !sentence.dates.is_empty()
+        || sentence.has(&[Transfer])
+            && !sentence.has(&[Obligation])
+            && sentence.words.len() <= BARE_MENTION + 1;
+    sentence.affirms(&[Paid, PaidInFull])
+        && is_of_this_bill(sentence)
+        && !(is_still_to_do || sets_deadline || is_of_another_sum || is_caption)
+        && (sentence.has(&[PaidInFull]) || is_stamp || has_particulars)
+}
+
+fn is_part_paid(invoice: &Invoice) -> bool {
+    let sums = invoice.amount_due.as_ref().zip(invoice.total.as_ref());
+    sums.is_some_and(|(due, total)| !due.value.is_zero() && due.value < total.value)
+}
