@@ -49,33 +49,25 @@ pub(super) fn propose(
     draft: Option<&Draft>,
 ) -> Vec<ProposedRun> {
     ready.sort_by_key(|review| (review.dues.due.map(|due| due.date), review.dossier.received_at));
-    let mut sorted = BTreeMap::<_, (Vec<Rail>, Vec<(Terms, Review)>)>::new();
+    let mut runs = BTreeMap::<_, ProposedRun>::new();
     for review in ready {
         let (Some(terms), rails) = (review.terms.clone(), review.rails(settings)) else { continue };
-        let key = (
-            terms.company.clone(),
-            terms.money.currency.clone(),
-            rails.first().map(|it| it.name()),
-        );
-        sorted.entry(key).or_insert((rails, Vec::new())).1.push((terms, review));
+        let best = rails.first().copied().unwrap_or(Rail::External);
+        let (company, currency) = (terms.company.clone(), terms.money.currency.clone());
+        let draft = draft.filter(|draft| draft.listed.contains(&terms.case_id));
+        let run =
+            runs.entry((company.clone(), currency.clone(), best.name())).or_insert_with(|| {
+                let usual = Release { take_discounts: true, ..Release::by(best) };
+                let release = draft.map_or(usual, |draft| draft.release.clone());
+                let day =
+                    release.rail.execution_date(release.execution_date, today).unwrap_or(today);
+                ProposedRun { company, currency, rails, release, day, rows: Vec::new() }
+            });
+        let is_ticked =
+            draft.map_or(is_due(&review, run.day, due_by), |it| it.ticked.contains(&terms.case_id));
+        run.add(terms, review, is_ticked);
     }
-    let propose_one =
-        |((company, currency, _), (rails, cases)): (_, (Vec<Rail>, Vec<(Terms, Review)>))| {
-            let draft = draft
-                .filter(|it| cases.iter().any(|(terms, _)| it.listed.contains(&terms.case_id)));
-            let best = Release::by(rails.first().copied().unwrap_or(Rail::External));
-            let release =
-                draft.map_or(Release { take_discounts: true, ..best }, |it| it.release.clone());
-            let day = release.rail.execution_date(release.execution_date, today).unwrap_or(today);
-            let mut run = ProposedRun { company, currency, rails, release, day, rows: Vec::new() };
-            for (terms, review) in cases {
-                let is_ticked = draft
-                    .map_or(is_due(&review, day, due_by), |it| it.ticked.contains(&terms.case_id));
-                run.add(terms, review, is_ticked);
-            }
-            run
-        };
-    sorted.into_iter().map(propose_one).collect()
+    runs.into_values().collect()
 }
 
 /// A bill with no due date is due now, and one is due early if its discount would be lost.

@@ -6,7 +6,7 @@ use countersign_domain::{
     evidence::Source,
     invoice::Settlement,
     owing::Owing,
-    signal::{Signal, accounts::DIRECT_DEBIT, payable::COMPANY_UNKNOWN},
+    signal::{Signal, accounts::DIRECT_DEBIT, payable::COMPANY_UNKNOWN, verdict::PAID_IN_ADVANCE},
     token::Token,
     tools::records::ReadOrder,
 };
@@ -19,7 +19,8 @@ pub fn settlement(
     stated: Option<Settlement>,
     is_claimed: impl Fn(&Signal) -> bool,
 ) -> Option<Settlement> {
-    stated.or(is_claimed(&DIRECT_DEBIT).then_some(Settlement::Collected))
+    let claimed = [(&PAID_IN_ADVANCE, Settlement::Paid), (&DIRECT_DEBIT, Settlement::Collected)];
+    stated.or(claimed.into_iter().find(|(signal, _)| is_claimed(signal)).map(|(_, it)| it))
 }
 
 pub(super) async fn judge(

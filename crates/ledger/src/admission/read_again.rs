@@ -11,7 +11,7 @@ use countersign_domain::{
     claim::Claim,
     dossier::Dossier,
     evidence::{Cited, Source},
-    signal::{INCOMPLETE, Weight},
+    signal::{INCOMPLETE, Signal, Weight, verdict::PAID_IN_ADVANCE},
     supplier::Supplier,
     token::{Token, Tool, ToolError},
     tools::records::FindSuppliers,
@@ -63,6 +63,12 @@ impl Ledger {
             signal: claim.signal().name.into(),
             text: claim.text().into(),
         };
+        // That an advance covers it is the agents' word, which can only keep money in.
+        let is_claimed = |signal: &Signal| {
+            extracted.findings.has(signal)
+                || signal == &PAID_IN_ADVANCE
+                    && dossier.claims.iter().any(|it| it.signal == signal.name)
+        };
         Ok(Reading {
             case_id: dossier.id.clone(),
             dossier_digest: dossier.digest().to_owned(),
@@ -76,7 +82,7 @@ impl Ledger {
             company: invoice.company.as_ref().map(|company| company.value.clone()),
             settlement: verdict::settlement(
                 invoice.settlement.as_ref().map(|it| it.value),
-                |signal| extracted.findings.has(signal),
+                is_claimed,
             ),
             discount: invoice.discount.as_ref().map(|discount| discount.value),
             instalments: invoice.instalments.iter().flat_map(|it| it.value.clone()).collect(),

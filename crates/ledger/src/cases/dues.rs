@@ -51,7 +51,8 @@ impl Dues {
     ) -> Self {
         let (amount, owing) = (particulars.amount, owing(reading, particulars, supplier));
         // The invoice's terms are for the invoice's amount.
-        let as_read = amount.filter(|_| amount == reading.to_pay && owing == Some(Owing::Owed));
+        let as_read =
+            amount.filter(|_| !particulars.is_amount_entered && owing == Some(Owing::Owed));
         let parts = reading.instalments.iter().map(|instalment| instalment.amount);
         let is_in_parts = parts.clone().all(|part| part > Decimal::ZERO)
             && Some(parts.fold(Decimal::ZERO, Decimal::saturating_add)) == as_read;

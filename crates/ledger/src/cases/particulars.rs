@@ -11,7 +11,7 @@ use countersign_domain::{
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::{Casework, Correctable, Correction, Reading};
+use super::{Casework, Correction, Reading};
 
 /// A value that only a model picked is missing until a person enters it.
 #[derive(Clone, Debug)]
@@ -27,6 +27,7 @@ pub struct Particulars {
     pub currency: Option<String>,
     pub payment_reference: Option<String>,
     pub(super) company: Option<CompanyId>,
+    pub(super) is_amount_entered: bool,
     pub(super) entered_state: Option<Owing>,
     pub(super) entered_due_date: Option<Date>,
 }
@@ -46,6 +47,7 @@ impl Particulars {
             currency: bill.currency,
             payment_reference: reading.payment_reference.clone(),
             company: reading.company.clone(),
+            is_amount_entered: false,
             entered_state: None,
             entered_due_date: None,
         };
@@ -62,7 +64,9 @@ impl Particulars {
             Correction::Supplier(id) => (self.supplier_id, self.chosen_account) = (Some(id), None),
             Correction::Account(account) => self.chosen_account = Some(account),
             Correction::InvoiceNumber(number) => self.invoice_number = Some(number),
-            Correction::Amount(amount) => self.amount = Some(amount),
+            Correction::Amount(amount) => {
+                (self.amount, self.is_amount_entered) = (Some(amount), true)
+            }
             Correction::Currency(currency) => self.currency = Some(currency.to_string()),
             Correction::PaymentReference(reference) => {
                 self.payment_reference = Some(reference).filter(|it| !it.is_empty());
@@ -77,17 +81,15 @@ impl Particulars {
     }
 
     /// The invoice as the history is to know it.
-    pub(super) fn bill(&self, reading: &Reading, casework: &Casework) -> PastInvoice {
+    pub(super) fn bill(&self, reading: &Reading) -> PastInvoice {
         let read = reading.bill.clone();
         PastInvoice {
             kind: if self.is_invoice { Kind::Invoice } else { read.kind },
             supplier_id: self.supplier_id.clone(),
             number: self.invoice_number.clone(),
             currency: self.currency.clone(),
-            amount_due: read
-                .amount_due
-                .filter(|_| casework.correction_of(Correctable::Amount).is_none()),
-            total: casework.correction_of(Correctable::Amount).map_or(read.total, |_| self.amount),
+            amount_due: read.amount_due.filter(|_| !self.is_amount_entered),
+            total: if self.is_amount_entered { self.amount } else { read.total },
             ..read
         }
     }

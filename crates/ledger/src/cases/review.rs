@@ -95,7 +95,7 @@ impl Review {
         let untouched = || Casework { case_id: case_id.clone(), ..Casework::default() };
         let casework = reader.get(case_id).await?.unwrap_or_else(untouched);
         let particulars = Particulars::of(&reading, &dossier, &casework);
-        let bill = particulars.bill(&reading, &casework);
+        let bill = particulars.bill(&reading);
 
         let (mut supplier, mut changes) = Default::default();
         let mut account = None;
@@ -238,7 +238,7 @@ impl Review {
     }
 
     pub(crate) fn bill(&self) -> PastInvoice {
-        self.particulars.bill(&self.reading, &self.casework)
+        self.particulars.bill(&self.reading)
     }
 
     /// Those who signed in this round, and whose signature no longer counts.
