@@ -45,11 +45,11 @@ pub struct CaseFile {
     pub casework: Casework,
     /// With their callbacks and second approvals.
     pub changes: Vec<Change>,
-    /// The one that stands.
+    /// The latest that stands.
     payment: Option<Payment>,
-    /// Those that failed or came back, oldest first.
+    /// Oldest first, with every instalment and those that came back.
     #[serde(default)]
-    returned_payments: Vec<Payment>,
+    payments: Vec<Payment>,
     pub audit: Vec<Entry>,
     /// The message as it arrived, in base 64.
     original: String,
@@ -73,8 +73,7 @@ impl Ledger {
         }
         payments.sort_by_key(|payment| payment.released_at);
         payments.retain(|payment| payment.terms.case_id == *case_id);
-        let (returned_payments, mut standing): (Vec<_>, Vec<_>) =
-            payments.into_iter().partition(Payment::has_failed);
+        let payment = payments.iter().rfind(|payment| !payment.has_failed()).cloned();
 
         let keys = &self.keys;
         let sign = || {
@@ -84,8 +83,8 @@ impl Ledger {
                 dossier: RawValue::from_string(dossier.json().to_owned())?,
                 casework,
                 changes,
-                payment: standing.pop(),
-                returned_payments,
+                payment,
+                payments,
                 audit,
                 original: BASE64_STANDARD.encode(&arrival.original),
             })?;

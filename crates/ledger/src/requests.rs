@@ -66,7 +66,7 @@ impl Motion {
             Self::ReturnPayment { case_id, .. } => {
                 transfer.payments.iter().any(|it| it.terms.case_id == *case_id)
             }
-            _ => true,
+            _ => transfer.is_sent(),
         };
         is_meant
             && !transfer.has_failed()

@@ -3,6 +3,7 @@
 use countersign_ledger::{
     Rail,
     bank_replies::{BankReply, Urgency},
+    human::Release,
     people::Role,
     suppliers::Change,
 };
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::{
     console::Visitor,
-    support::{Invoice, NOT_ON_FILE, ON_FILE, Site, mail},
+    support::{Invoice, NAME_LTD, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, invoice, mail},
 };
 
 fn urgencies(reply: &BankReply) -> Vec<Urgency> {
@@ -179,4 +180,33 @@ async fn a_reviewer_uploads_in_the_console_and_a_viewer_cannot() {
     rob.get("/bank-replies").await.says("uploaded before").says("1 urgent");
     let other = rob.upload("/bank-replies", &[("file", b"<Invoice/>")]).await;
     assert_eq!(other.says("upload.dat cannot be read").status, 400);
+}
+
+#[tokio::test]
+async fn a_transfer_for_several_invoices_is_booked_net_and_comes_back_whole() {
+    let site = Site::start("").await;
+    let (ada, ben) =
+        (site.person("ada", Role::Approver).await, site.person("ben", Role::Approver).await);
+    let note = Invoice::of(NAME_LTD).credit_note().number("CN-7").total("40.00");
+    site.investigate(mail(NAME_SENDER, &note)).await;
+    let mut cases = Vec::new();
+    for (number, total) in [("A-101", "900.00"), ("B-222", "640.00")] {
+        cases.push(
+            signed(&site, &ada, mail(NAME_SENDER, &invoice(number, ON_FILE).total(total))).await,
+        );
+    }
+    let together = Release { combine: true, ..Release::by(Rail::Pain001) };
+    let run = ada.release(&Vec::from_iter(cases.iter().map(Into::into)), &together).await.unwrap();
+    let file = file_of(&site, &run).await;
+    assert_eq!(passes(&site, &file).await, [true]);
+
+    let id = file.split("<EndToEndId>").nth(1).unwrap().split('<').next().unwrap();
+    let reply = upload(&ada, &statement(&[debit(id, ON_FILE, "1500.00")])).await;
+    assert_eq!(urgencies(&reply), [Urgency::Fine]);
+    upload(&ada, &statement(&[returned(id, ON_FILE, "1500.00", "MS02")])).await;
+    let asked = ben.report_returned(&run.id, &cases[1], "It came back.").await.unwrap().unwrap();
+    ben.second_request(&asked.id).await.unwrap();
+    for case in &cases {
+        assert_eq!(site.review(case).await.casework.run_id, None);
+    }
 }

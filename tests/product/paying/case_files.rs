@@ -67,7 +67,7 @@ async fn a_case_file_has_every_payment_of_its_own_and_none_of_a_copys() {
     let second = release(&ada, &case, Rail::Pain001).await.unwrap();
 
     let file = contents(&site, &case).await;
-    assert_eq!(file["returned_payments"][0]["run_id"], first.id.as_str());
+    assert_eq!(file["payments"][0]["run_id"], first.id.as_str());
     assert_eq!(file["payment"]["run_id"], second.id.as_str());
     assert_eq!(actors_of(&file, "payment.return_reported"), ["user:ben"]);
     assert_eq!(actors_of(&file, "payment.updated"), ["user:ada"]);
@@ -75,6 +75,6 @@ async fn a_case_file_has_every_payment_of_its_own_and_none_of_a_copys() {
 
     let copy = site.investigate(honest_mail("inv/1")).await.id.clone();
     let file = contents(&site, &copy).await;
-    assert_eq!((&file["payment"], &file["returned_payments"]), (&Value::Null, &json!([])));
+    assert_eq!((&file["payment"], &file["payments"]), (&Value::Null, &json!([])));
     assert!(actors_of(&file, "payment.released").is_empty());
 }

@@ -1,12 +1,20 @@
 //! Which bills a line of the ERP's run is taken to pay.
 
-use countersign_ledger::{Human, cases::Decision, check_run::Question, people::Role};
+use countersign_ledger::{
+    Human, Rail,
+    cases::{Correctable, Correction, Decision},
+    check_run::Question,
+    people::Role,
+};
 
 use super::{
+    bank_files::OURS,
     check_run::{passes, report, table},
-    signed_with_reason,
+    release, sign, signed_with_reason,
 };
-use crate::support::{Mail, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, invoice, mail};
+use crate::support::{
+    Invoice, Mail, NAME_LTD, NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, invoice, mail,
+};
 
 fn bill(number: &str, total: &str) -> Vec<u8> {
     mail(NAME_SENDER, &invoice(number, ON_FILE).total(total))
@@ -136,4 +144,64 @@ async fn an_account_must_be_verified_for_the_lines_own_payee() {
             "{payee}"
         );
     }
+}
+
+#[tokio::test]
+async fn a_credit_that_our_own_run_took_is_not_taken_again() {
+    let (site, ada) = owing(&[("A-102", "640.00")], &["CN-7,-40.00,unpaid"]).await;
+    let note = Invoice::of(NAME_LTD).credit_note().number("CN-7").total("40.00");
+    site.investigate(mail(NAME_SENDER, &note)).await;
+    let netted = [("600.00", "A-102 CN-7")];
+    assert_eq!(findings(&site, &netted).await, ["A-102+CN-7"]);
+
+    let other = signed_with_reason(&site, &ada, bill("A-101", "900.00")).await;
+    release(&ada, &other, Rail::Pain001).await.unwrap();
+    assert_eq!(findings(&site, &netted).await, ["Credit note CN-7 was rejected, or is used up."]);
+}
+
+#[tokio::test]
+async fn last_months_cheque_does_not_put_this_months_rent_in_doubt() {
+    let (site, ada) = owing(&[("R-12", "900.00")], &[]).await;
+    let earlier = site.investigate(bill("R-11", "900.00")).await.id.clone();
+    let file = table(&[(ON_FILE, "900.00", "HARB01")]);
+    assert_eq!(passes(&site, &file).await, [false]);
+    ada.decide_case(&(&earlier).into(), Decision::PaidOutside, "Cheque 41").await.unwrap();
+    assert_eq!(passes(&site, &file).await, [true]);
+}
+
+#[tokio::test]
+async fn an_invoice_is_paid_from_the_account_of_the_company_that_owes_it() {
+    let sisters = "NL91ABNA0417164300";
+    let tables = format!(
+        "[[companies]]\nid = 'nl'\nname = 'Harbourline Vis B.V.'\naccounts = ['{sisters}']"
+    );
+    let site = Site::start(&tables).await;
+    let ada = site.person("ada", Role::Approver).await;
+    let case = site.investigate(bill("A-101", "900.00")).await.id.clone();
+    let company = Correction::parse(Correctable::Company, "main").unwrap();
+    ada.correct(&(&case).into(), company, "It is addressed to us.").await.unwrap();
+    sign(&site, &ada, &case).await.unwrap();
+    let file = |payer: &str| {
+        format!(
+            "<Document><PmtInf><DbtrAcct><Id><IBAN>{payer}</IBAN></Id></DbtrAcct><CdtTrfTxInf>\
+             <Amt><InstdAmt Ccy='EUR'>900.00</InstdAmt></Amt><CdtrAcct><Id><IBAN>{ON_FILE}</IBAN></Id></CdtrAcct>\
+             <RmtInf><Ustrd>A-101</Ustrd></RmtInf></CdtTrfTxInf></PmtInf></Document>"
+        )
+    };
+    assert_eq!(passes(&site, &file(OURS)).await, [true]);
+    let line = report(&site, &file(sisters), &Question::default()).await.lines.remove(0);
+    assert!(!line.passed && line.detail.contains("leaves the account of Harbourline Vis"));
+}
+
+#[tokio::test]
+async fn a_discount_comes_off_only_while_it_holds() {
+    let (site, ada) = owing(&[], &[]).await;
+    let today = site.app.store.clock().today().to_string();
+    let offer = invoice("A-101", ON_FILE).total("900.00").date(&today).without_due_date();
+    let offer = offer.remark("Terms: 2/10 net 30");
+    signed_with_reason(&site, &ada, mail(NAME_SENDER, &offer)).await;
+    let file = table(&[(ON_FILE, "882.00", "A-101")]);
+    assert_eq!(passes(&site, &file).await, [true]);
+    site.app.store.clock().advance(jiff::SignedDuration::from_hours(11 * 24));
+    assert_eq!(passes(&site, &file).await, [false]);
 }

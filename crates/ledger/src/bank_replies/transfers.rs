@@ -105,7 +105,11 @@ impl Intake<'_> {
         for (run_id, mut unpaid) in by_run {
             let asked = returns::reported(self.writer, &run_id).await?;
             unpaid.retain(|(transfer, _)| !asked.iter().any(|it| it.motion.returns(transfer)));
-            let in_run = Outgoing::of_run(self.writer, &run_id).await?.len();
+            let in_run = Outgoing::of_run(self.writer, &run_id)
+                .await?
+                .iter()
+                .filter(|it| it.is_sent())
+                .count();
             let motions = match &unpaid[..] {
                 [(_, why), _, ..]
                     if unpaid.len() == in_run && unpaid.iter().all(|it| it.1 == *why) =>

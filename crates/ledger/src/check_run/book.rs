@@ -3,71 +3,58 @@
 use std::collections::BTreeMap;
 
 use countersign_domain::{
-    id::{CaseId, CompanyId, RunId, SupplierId},
+    id::{CaseId, RunId},
     invoice::{Kind, PastInvoice},
     number::{number_index, same_number},
     supplier::{PaymentMethod, Supplier},
 };
 use countersign_store::{Reader, records::Listing};
-use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::naming::Numbers;
+use super::{
+    bill::{Bill, Ground, Signed},
+    naming::Numbers,
+};
 use crate::{
-    cases::{Casework, Decision, Review, Terms},
+    cases::{Casework, Decision, Obstacle, Review},
     ledger::Ledger,
     payables::Payable,
     refusal::{Refusal, Result},
 };
 
-/// An invoice that may be paid, or a credit note that may be taken off one.
-#[derive(Clone)]
-pub(super) struct Bill {
-    pub(super) supplier_id: SupplierId,
-    /// Its place in its book.
-    pub(super) place: usize,
-    pub(super) number: String,
-    /// Below zero for a credit note.
-    pub(super) amount: Decimal,
-    pub(super) currency: Option<String>,
-    pub(super) issued: Option<Date>,
-    pub(super) ground: Ground,
-    /// The position of the line of this file that pays it.
-    pub(super) paid_by: Option<String>,
+/// Things by invoice number, however that is spelt.
+struct ByNumber<T>(BTreeMap<String, Vec<(String, T)>>);
+
+impl<T> Default for ByNumber<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
 }
 
-/// Whose word we have for a bill.
-#[derive(Clone)]
-pub(super) enum Ground {
-    Signed(Box<Signed>),
-    /// The ERP's history lists it as unpaid, and it never came here.
-    UnpaidInErp,
-    /// What comes off the signed invoice of this number, since it is paid early.
-    Discount {
-        on: String,
-    },
-    Credit {
-        case_id: Option<CaseId>,
-        /// The ERP has set it against some bill, which may be this one.
-        is_allocated: bool,
-    },
-}
+impl<T> ByNumber<T> {
+    fn add(&mut self, number: &str, value: T) {
+        self.0.entry(number_index(number)).or_default().push((number.to_owned(), value));
+    }
 
-#[derive(Clone)]
-pub(super) struct Signed {
-    pub(super) terms: Terms,
-    pub(super) signers: Vec<String>,
-    pub(super) company: Option<CompanyId>,
-    discount: Option<Decimal>,
+    fn get(&self, number: &str) -> impl DoubleEndedIterator<Item = &T> {
+        let alike = self.0.get(&number_index(number)).into_iter().flatten();
+        alike.filter(move |(filed, _)| same_number(filed, number)).map(|(_, value)| value)
+    }
+
+    fn has(&self, number: &str) -> bool {
+        self.get(number).next().is_some()
+    }
 }
 
 pub(super) struct Book {
     supplier: Supplier,
     pub(super) bills: Vec<Bill>,
     pub(super) numbers: Numbers,
-    /// All that the ERP has booked and we have received, by [`number_index`].
-    past: BTreeMap<String, Vec<PastInvoice>>,
-    released: Vec<(String, RunId)>,
+    /// The places of `bills`.
+    places: ByNumber<usize>,
+    /// All that the ERP has booked and we have received.
+    past: ByNumber<PastInvoice>,
+    released: ByNumber<RunId>,
 }
 
 impl Book {
@@ -76,115 +63,116 @@ impl Book {
         ledger: &Ledger,
         supplier: &Supplier,
     ) -> Result<Self> {
-        let (bills, numbers, past, released) = Default::default();
-        let mut book = Self { supplier: supplier.clone(), bills, numbers, past, released };
-        let mut open_elsewhere = Vec::new();
+        let (bills, numbers, places, past, released) = Default::default();
+        let mut book = Self { supplier: supplier.clone(), bills, numbers, places, past, released };
+        let balances = Payable::credits(reader, Some(&supplier.id)).await?;
+        let mut credits = Vec::from_iter(balances.into_iter().map(|(it, _)| it.debt.case_id));
+        let mut imported = Vec::new();
         for bill in reader.all_bills(supplier).await? {
             let Some(number) = bill.number.clone() else { continue };
-            if bill.unpaid || bill.kind == Kind::CreditNote {
-                open_elsewhere.push(bill.clone());
+            let is_credit = bill.kind == Kind::CreditNote;
+            match &bill.case {
+                Some(id) if is_credit && !credits.contains(id) => credits.push(id.clone()),
+                None if is_credit || bill.unpaid => imported.push((number.clone(), bill.clone())),
+                _ => {}
             }
             book.numbers.add(&number);
-            book.past.entry(number_index(&number)).or_default().push(bill);
+            book.past.add(&number, bill);
         }
+
         book.add_signed(reader, ledger).await?;
-        for bill in open_elsewhere {
-            match bill.kind {
-                Kind::CreditNote => book.add_credit(reader, ledger, bill).await?,
-                _ => book.add_unpaid(&bill),
-            }
+        for case_id in credits {
+            readable(reader, ledger, &case_id).await?.iter().for_each(|it| book.add_credit(it));
         }
+        imported.iter().for_each(|(number, bill)| book.add_imported(number, bill));
         Ok(book)
     }
 
     async fn add_signed(&mut self, reader: &mut Reader, ledger: &Ledger) -> Result<()> {
-        let mut copies = Vec::new();
+        let mut reviews = Vec::new();
         for casework in reader.list::<Casework>(Listing::about(&self.supplier.id)).await? {
             let Some(terms) = casework.signatures.first().map(|it| &it.terms) else { continue };
             let number = &terms.invoice_number;
             self.numbers.add(number);
             terms.payment_reference.iter().for_each(|it| self.numbers.add_reference(it, number));
             if let Some(run_id) = &casework.run_id {
-                self.released.push((number.clone(), run_id.clone()));
-            } else if let Some(review) = readable(reader, ledger, &casework.case_id).await?
-                && let Ok(terms) = review.releasable_terms()
-            {
-                let payable = Payable::stated_by(reader, &terms.case_id).await?;
-                let discount = review.dues.discount.filter(|it| ledger.clock().today() <= it.until);
-                let signed = Signed {
-                    terms: terms.clone(),
-                    signers: review.signatures.iter().map(|it| it.signer.clone()).collect(),
-                    company: payable.map(|payable| payable.company),
-                    discount: discount.map(|discount| discount.saving),
-                };
-                copies.push((
-                    signed,
-                    PastInvoice { total: Some(terms.money.amount), ..review.bill() },
-                ));
+                self.released.add(number, run_id.clone());
+            } else if let Some(review) = readable(reader, ledger, &casework.case_id).await? {
+                let is_copy = Payable::stated_by(reader, &casework.case_id).await?.is_none();
+                reviews.push((is_copy, review));
             }
         }
         // Two copies of an invoice may both be signed. It is owed once, as the payable states it.
-        copies.sort_by_key(|(signed, _)| signed.company.is_none());
-        for (signed, bill) in copies {
-            if signed.company.is_some() || !self.has(&bill) {
-                let (on, total) =
-                    (signed.terms.invoice_number.clone(), signed.discount.map(|it| -it));
-                self.add(&bill, Ground::Signed(signed.into()));
-                let number = Some(format!("the discount on {on}"));
-                self.add(&PastInvoice { number, total, ..bill }, Ground::Discount { on });
+        reviews.sort_by_key(|(is_copy, _)| *is_copy);
+        for (is_copy, review) in reviews {
+            let Ok(terms) = review.releasable_terms() else { continue };
+            let (number, bill) = (&terms.invoice_number, review.bill());
+            if is_copy && self.places.has(number) {
+                continue;
+            }
+            let signers = review.signatures.iter().map(|it| it.signer.clone()).collect();
+            let signed = Ground::Signed(Signed { terms: terms.clone(), signers }.into());
+            self.add(number, terms.money.amount, &bill, signed);
+            if let Some(discount) =
+                review.dues.discount.filter(|it| ledger.clock().today() <= it.until)
+            {
+                let ground = Ground::Discount { on: number.clone() };
+                self.add(&format!("the discount on {number}"), -discount.saving, &bill, ground);
             }
         }
         Ok(())
     }
 
-    /// Once an invoice has a case here, the case decides: the ERP books a forgery as unpaid too.
-    fn add_unpaid(&mut self, bill: &PastInvoice) {
-        let number = bill.number.as_deref().unwrap_or_default();
-        let outranks_it = |other: &PastInvoice| match other.case {
-            Some(_) => other.kind == Kind::Invoice,
-            None => {
-                !other.unpaid && (other.total == bill.total || other.issue_date == bill.issue_date)
-            }
+    /// What is left of a credit note or a credit balance that came here.
+    fn add_credit(&mut self, review: &Review) {
+        let (bill, obstacle) = (review.bill(), review.credit_obstacle());
+        let decision = review.casework.decision.as_ref().map(|it| it.what);
+        let stands = review.dues.is_credit()
+            && !decision.is_some_and(Decision::is_rejection)
+            && obstacle != Some(Obstacle::Copy);
+        if let (Some(number), Some(left)) = (&bill.number, review.dues.open)
+            && stands
+            && left > Decimal::ZERO
+            && !self.places.has(number)
+        {
+            let only_if_named =
+                obstacle.is_some() || decision.is_some() || self.is_paid_in_erp(number);
+            let ground = Ground::Credit { case_id: Some(review.case_id().clone()), only_if_named };
+            self.add(number, -left, &bill, ground);
+        }
+    }
+
+    /// Once a bill has a case here, the case decides: the ERP books a forgery as unpaid too.
+    fn add_imported(&mut self, number: &str, bill: &PastInvoice) {
+        let has_case = self.past.get(number).any(|it| it.case.is_some() && it.kind == bill.kind);
+        let Some(total) = bill.total.filter(|_| !has_case && !self.places.has(number)) else {
+            return;
         };
-        let is_open = !self.is_collected()
-            && self.run_of(number).is_none()
-            && !self.numbered(number).any(outranks_it);
-        if is_open && !self.has(bill) {
-            self.add(bill, Ground::UnpaidInErp);
+        // A supplier may use a number again, so a paid row must be of this very bill.
+        let is_paid = self
+            .past
+            .get(number)
+            .filter(|it| is_paid_row(it))
+            .any(|paid| paid.total == bill.total || paid.issue_date == bill.issue_date);
+        if bill.kind == Kind::CreditNote {
+            self.add(
+                number,
+                -total.abs(),
+                bill,
+                Ground::Credit { case_id: None, only_if_named: is_paid },
+            );
+        } else if !is_paid && !self.is_collected() && !self.released.has(number) {
+            self.add(number, total, bill, Ground::UnpaidInErp);
         }
     }
 
-    async fn add_credit(
-        &mut self,
-        reader: &mut Reader,
-        ledger: &Ledger,
-        bill: PastInvoice,
-    ) -> Result<()> {
-        let (case_id, mut bill) = (bill.case.clone(), bill);
-        if let Some(case_id) = &case_id {
-            let Some(review) = readable(reader, ledger, case_id).await? else { return Ok(()) };
-            let decision = review.casework.decision.as_ref().map(|it| it.what);
-            bill = PastInvoice { total: review.dues.open, ..review.bill() };
-            if decision.is_some_and(Decision::is_rejection) || bill.kind != Kind::CreditNote {
-                return Ok(());
-            }
-        }
-        let mut namesakes = self.numbered(bill.number.as_deref().unwrap_or_default());
-        let is_allocated = namesakes.any(|it| it.case.is_none() && !it.unpaid);
-        drop(namesakes);
-        if !self.has(&bill) {
-            self.add(&bill, Ground::Credit { case_id, is_allocated });
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, bill: &PastInvoice, ground: Ground) {
-        let (Some(number), Some(total)) = (bill.number.clone(), bill.total) else { return };
+    fn add(&mut self, number: &str, amount: Decimal, bill: &PastInvoice, ground: Ground) {
+        self.places.add(number, self.bills.len());
         self.bills.push(Bill {
             supplier_id: self.supplier.id.clone(),
             place: self.bills.len(),
-            number,
-            amount: if bill.kind == Kind::CreditNote { -total.abs() } else { total },
+            number: number.to_owned(),
+            amount,
             currency: bill.currency.clone(),
             issued: bill.issue_date,
             ground,
@@ -192,18 +180,8 @@ impl Book {
         });
     }
 
-    fn has(&self, bill: &PastInvoice) -> bool {
-        let number = bill.number.as_deref().unwrap_or_default();
-        self.bills.iter().any(|it| same_number(&it.number, number))
-    }
-
-    fn numbered(&self, number: &str) -> impl Iterator<Item = &PastInvoice> {
-        let alike = self.past.get(&number_index(number)).into_iter().flatten();
-        alike.filter(move |it| it.number.as_ref().is_some_and(|it| same_number(it, number)))
-    }
-
-    fn run_of(&self, number: &str) -> Option<&RunId> {
-        self.released.iter().find(|(paid, _)| same_number(paid, number)).map(|(_, run)| run)
+    fn is_paid_in_erp(&self, number: &str) -> bool {
+        self.past.get(number).any(is_paid_row)
     }
 
     fn is_collected(&self) -> bool {
@@ -220,23 +198,24 @@ impl Book {
         ledger: &Ledger,
         number: &str,
     ) -> Result<Option<String>> {
-        let namesakes = self.bills.iter().filter(|bill| same_number(&bill.number, number));
-        if let Some(line) = namesakes.filter_map(|bill| bill.paid_by.as_ref()).next() {
+        if let Some(line) = self.places.get(number).find_map(|at| self.bills[*at].paid_by.as_ref())
+        {
             return Ok(Some(format!("{number} is in {line} of this file already.")));
-        } else if let Some(run) = self.run_of(number) {
+        } else if let Some(run) = self.released.get(number).next() {
             return Ok(Some(format!("Invoice {number} was released already, in run {run}.")));
+        } else if self.past.get(number).any(|it| it.kind == Kind::CreditNote) {
+            return Ok(Some(format!("Credit note {number} was rejected, or is used up.")));
         }
-        let past: Vec<_> = self.numbered(number).collect();
-        let mut cases =
-            past.iter().filter(|it| it.kind == Kind::Invoice).filter_map(|it| it.case.clone());
-        let why = if past.iter().any(|it| it.case.is_none() && !it.unpaid) {
+        let invoices = self.past.get(number).filter(|it| it.kind == Kind::Invoice);
+        let latest_case = invoices.filter_map(|it| it.case.clone()).next_back();
+        let why = if self.is_paid_in_erp(number) {
             "is paid already, according to the ERP’s history.".to_owned()
-        } else if let Some(case_id) = cases.next_back() {
+        } else if let Some(case_id) = latest_case {
             let review = readable(reader, ledger, &case_id).await?;
             let refusal = review.and_then(|review| review.releasable_terms().err());
             let refusal = refusal.map_or("Open its case to see why.".into(), |it| it.to_string());
             format!("is not approved for payment: {refusal}")
-        } else if past.is_empty() {
+        } else if !self.past.has(number) {
             return Ok(None);
         } else if self.is_collected() {
             "is collected by the supplier, so a transfer would pay it twice.".to_owned()
@@ -248,14 +227,30 @@ impl Book {
     }
 
     /// The number of an invoice of this amount that came here, and is neither signed nor paid.
-    pub(super) fn unapproved_of(&self, amount: Decimal) -> Option<&str> {
-        let received = self.past.values().flatten().filter(|it| it.case.is_some());
-        let alike = received.filter(|it| it.kind == Kind::Invoice && it.total == Some(amount));
-        alike.filter(|it| !self.has(it)).filter_map(|it| it.number.as_deref()).find(|number| {
-            let is_paid = self.numbered(number).any(|it| it.case.is_none() && !it.unpaid);
-            !is_paid && self.run_of(number).is_none()
-        })
+    pub(super) async fn unapproved_of(
+        &self,
+        reader: &mut Reader,
+        amount: Decimal,
+    ) -> Result<Option<&str>> {
+        for (number, bill) in self.past.0.values().flatten() {
+            if let Some(case_id) = &bill.case
+                && (bill.kind, bill.total) == (Kind::Invoice, Some(amount))
+                && !(self.places.has(number)
+                    || self.released.has(number)
+                    || self.is_paid_in_erp(number))
+            {
+                let decision = reader.get::<Casework>(case_id).await?.and_then(|it| it.decision);
+                if decision.is_none_or(|it| it.what != Decision::PaidOutside) {
+                    return Ok(Some(number));
+                }
+            }
+        }
+        Ok(None)
     }
+}
+
+fn is_paid_row(bill: &PastInvoice) -> bool {
+    bill.case.is_none() && !bill.unpaid
 }
 
 /// `None` for a case that is not admitted yet, or rests on a forged row.

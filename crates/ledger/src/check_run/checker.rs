@@ -13,7 +13,8 @@ use countersign_store::Reader;
 use rust_decimal::Decimal;
 
 use super::{
-    book::{Bill, Book, Ground},
+    bill::{Bill, Ground},
+    book::Book,
     controls::{Controls, company_with},
     naming::Naming,
     payee::{Payee, is_named},
@@ -213,12 +214,12 @@ impl Checker<'_> {
             return Ok(None);
         }
 
-        if named.is_empty()
-            && let Some(number) = books.iter().find_map(|book| book.unapproved_of(amount))
-        {
-            return Err(Refusal::Conflict(format!(
-                "It names no invoice, and has the amount of {number}, which is not approved for payment. Put the invoice’s number in its reference."
-            )));
+        for book in books.iter().filter(|_| named.is_empty()) {
+            if let Some(number) = book.unapproved_of(self.reader, amount).await? {
+                return Err(Refusal::Conflict(format!(
+                    "It names no invoice, and has the amount of {number}, which is not approved for payment. Put the invoice’s number in its reference."
+                )));
+            }
         }
         open.retain(is_in_currency);
         let found =
@@ -245,7 +246,7 @@ impl Checker<'_> {
                 format!("{number} (not signed here, and unpaid in the ERP’s history)")
             }
             Ground::Discount { .. } => format!("less {number}"),
-            Ground::Credit { .. } => format!("less credit note {number}"),
+            Ground::Credit { .. } => format!("less credit {number}"),
         });
         pass.detail = format!("It pays {}.", described.collect::<Vec<_>>().join(", "));
         if bills.iter().any(|bill| !naming.known.iter().any(|it| same_number(it, &bill.number))) {

@@ -7,7 +7,7 @@ use countersign_rails::payment_file::Line;
 use countersign_store::Reader;
 use rust_decimal::Decimal;
 
-use super::book::{Bill, Ground, Signed};
+use super::bill::{Bill, Ground, Signed};
 use crate::{
     cases::Review,
     ledger::Ledger,
@@ -74,7 +74,7 @@ impl<'a> Controls<'a> {
     fn require_own_company(&self, line: &Line, signed: &Signed) -> Result<()> {
         let group = self.ledger.settings.organisation.group();
         let payer = line.payer.as_ref().and_then(|account| company_with(&group, account));
-        let debtor = group.iter().find(|company| Some(&company.id) == signed.company.as_ref());
+        let debtor = group.iter().find(|company| company.id == signed.terms.company);
         match payer.zip(debtor) {
             Some((payer, debtor)) if payer.id != debtor.id => Err(Refusal::Conflict(format!(
                 "Invoice {} is owed by {}, but this line leaves the account of {}.",

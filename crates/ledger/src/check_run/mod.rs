@@ -1,6 +1,7 @@
 //! For teams who pay from their ERP: compares each line of a payment file with the verified
 //! accounts and with what is owed.
 
+mod bill;
 mod book;
 mod checker;
 mod controls;

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::book::{Bill, Ground};
+use super::bill::{Bill, Ground};
 
 pub(super) fn total<'a>(bills: impl IntoIterator<Item = &'a Bill>) -> Decimal {
     bills.into_iter().fold(Decimal::ZERO, |sum, bill| sum.saturating_add(bill.amount))
@@ -34,7 +34,7 @@ fn made_up(named: &[Bill], others: &[Bill], amount: Decimal) -> Option<Vec<Bill>
         let fits = |bill: &&Bill| bill.currency.is_none() || bill.currency == *currency;
         let (mut credits, mut invoices): (Vec<&Bill>, Vec<&Bill>) =
             others.iter().filter(fits).partition(|bill| bill.amount < Decimal::ZERO);
-        credits.retain(|it| matches!(it.ground, Ground::Credit { is_allocated: false, .. }));
+        credits.retain(|it| matches!(it.ground, Ground::Credit { only_if_named: false, .. }));
         invoices.sort_by_key(|bill| (bill.issued, &bill.number));
 
         let none: &[&Bill] = &[];

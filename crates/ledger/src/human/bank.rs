@@ -21,7 +21,14 @@ const BANKS_WORDS: &str = "what the bank said";
 
 impl Human {
     pub async fn check_run(&self, candidate: Candidate, question: &Question) -> Result<Report> {
+        self.require_whole_group()?;
         self.ledger.check_run(candidate, question, &self.user.actor()).await
+    }
+
+    /// A file may be about any of our companies, and a hold is on all their payments.
+    fn require_whole_group(&self) -> Result<()> {
+        let group = self.ledger.settings.organisation.group();
+        group.iter().try_for_each(|company| self.require_company(Some(&company.id)))
     }
 
     pub(super) async fn require_run(&self, reader: &mut Reader, run_id: &RunId) -> Result<()> {
@@ -82,6 +89,7 @@ impl Human {
 
     /// Also returns whether the file is new. One that we have had changes nothing.
     pub async fn take_bank_reply(&self, upload: Upload) -> Result<(BankReply, bool)> {
+        self.require_whole_group()?;
         let mut writer = self.begin(Role::Reviewer).await?;
         if let Some(known) = writer.get(&upload.sha256).await? {
             return Ok((known, false));
@@ -93,6 +101,7 @@ impl Human {
 
     /// Lifts the hold that this notice, and any in the same words, puts on an account.
     pub async fn answer_notice(&self, id: &str, reason: &str) -> Result<()> {
+        self.require_whole_group()?;
         let mut writer = self.begin(Role::Approver).await?;
         let notice: AccountNotice = writer.get(id).await?.ok_or(Refusal::NotFound("hold"))?;
         if !notice.holds() {
