@@ -13,12 +13,15 @@ use crate::prelude::*;
 
 /// A file with more is held whole.
 const MOST_PIECES: usize = 200;
+/// Each case has its own copy of the mail and of an XML file's shared parts, up to so many bytes.
+const ROOM_FOR_COPIES: usize = 100 << 20;
+const BYTES_IN_A_SPAN: usize = 200;
 
 /// Sorts a message's documents into cases, one for each invoice. There is always at least one,
 /// and every page is in one: a delivery note or terms go with the invoice before them in their
 /// file, and any other letter or logo with the first invoice.
 pub fn sort_into_cases(message: &Message) -> Vec<Vec<Portion>> {
-    let pieces: Vec<_> = message.documents.iter().flat_map(pieces).collect();
+    let pieces: Vec<_> = message.documents.iter().flat_map(|file| pieces(file, message)).collect();
     if pieces.len() < 2 {
         return vec![pieces.iter().map(|piece| piece.portion()).collect()];
     }
@@ -44,8 +47,12 @@ pub fn sort_into_cases(message: &Message) -> Vec<Vec<Portion>> {
     cases
 }
 
-fn pieces(file: &Document) -> Vec<Cow<'_, Document>> {
-    match einvoice::split(file, MOST_PIECES).or_else(|| bundle::split(file, MOST_PIECES)) {
+fn pieces<'a>(file: &'a Document, message: &Message) -> Vec<Cow<'a, Document>> {
+    let in_mails = message.mails.iter().flat_map(|mail| &mail.spans);
+    let shared = in_mails.chain(file.spans.iter().filter(|_| file.format == Format::Xml));
+    let bytes: usize = shared.map(|span| span.text.len() + BYTES_IN_A_SPAN).sum();
+    let most = MOST_PIECES.min(ROOM_FOR_COPIES / bytes.max(1));
+    match einvoice::split(file, most).or_else(|| bundle::split(file, most)) {
         Some(pieces) => pieces.into_iter().map(Cow::Owned).collect(),
         None => vec![Cow::Borrowed(file)],
     }

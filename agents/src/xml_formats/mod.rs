@@ -26,7 +26,7 @@ static FORMATS: Lazy<[Format; 8]> = Lazy::new(|| {
         include_str!("cii.toml"),
         include_str!("ubl.toml"),
     ];
-    tables.map(|table| toml::from_str(table).expect("a test reads each format"))
+    tables.map(|table| toml::from_str(table).expect("a built-in table is valid"))
 });
 
 type Queries = Vec<Query>;

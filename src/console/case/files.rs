@@ -99,6 +99,7 @@ async fn original(visit: Visit, Path(id): Path<CaseId>) -> Reply {
         (Some(Format::Pdf), _) => "pdf",
         (Some(Format::Xml), _) => "xml",
         (Some(Format::Text), _) => "txt",
+        (Some(Format::Office), archive) => office_extension(archive),
         (_, [0x89, b'P', b'N', b'G', ..]) => "png",
         (_, [0xff, 0xd8, ..]) => "jpg",
         (_, [b'P', b'K', 3, 4, ..]) => "zip",
@@ -107,6 +108,18 @@ async fn original(visit: Visit, Path(id): Path<CaseId>) -> Reply {
         (Some(_), _) => "bin",
     };
     Ok(download(&format!("{}.{extension}", arrival.id), &*arrival.original))
+}
+
+/// An archive names its members, and OpenDocument its type, without compressing them.
+fn office_extension(archive: &[u8]) -> &'static str {
+    let marks = [
+        ("word/document", "docx"),
+        ("xl/workbook", "xlsx"),
+        ("opendocument.text", "odt"),
+        ("opendocument.spreadsheet", "ods"),
+    ];
+    let has = |mark: &str| archive.windows(mark.len()).any(|bytes| bytes == mark.as_bytes());
+    marks.into_iter().find(|(mark, _)| has(mark)).map_or("zip", |(_, extension)| extension)
 }
 
 async fn callback_sheet(visit: Visit, Path(id): Path<CaseId>) -> Reply {

@@ -31,7 +31,9 @@ impl<'a> Details<'a> {
             let table = &values.format.accounts;
             let own = values.all(&table.payee).chain(values.all(&table.others));
             placed.extend(own.map(|element| element.span.id));
-            values.all(&table.payee).for_each(|account| self.read_payee(account, values));
+            let currency = values.text(&values.format.fields.currency);
+            let is_in_aud = currency.is_some_and(|code| code.value == "AUD");
+            values.all(&table.payee).for_each(|it| self.read_payee(it, values, is_in_aud));
         }
         let rest = spans.into_iter().filter(|span| !placed.contains(&span.id));
         let (prose, codes): (Vec<_>, Vec<_>) = rest.partition(|span| is_prose(&span.text));
@@ -41,7 +43,7 @@ impl<'a> Details<'a> {
         }
     }
 
-    fn read_payee(&mut self, element: &Element<'a>, values: &Values<'a>) {
+    fn read_payee(&mut self, element: &Element<'a>, values: &Values<'a>, is_in_aud: bool) {
         let table = &values.format.accounts;
         let whole = |it: &Element<'a>| -> Excerpt<'a> { (it.span, 0..it.span.text.len()) };
         let mut excerpts = vec![whole(element)];
@@ -57,7 +59,7 @@ impl<'a> Details<'a> {
             domestic::in_country(country, "", number).or_else(|| {
                 values.beside(element, &table.bank_code).find_map(|bank| {
                     let account = domestic::in_country(country, bank.text(), number)
-                        .or_else(|| numbered(bank.text(), number, values))?;
+                        .or_else(|| numbered(bank.text(), number, is_in_aud))?;
                     excerpts.insert(0, whole(bank));
                     Some(account)
                 })
@@ -83,14 +85,10 @@ fn iban_in(element: &Element) -> Option<Account> {
 }
 
 /// The XML does not name the scheme, so the code's form has to.
-fn numbered(bank: &str, number: &str, values: &Values) -> Option<Account> {
-    let is_australian = || {
-        bank.find(['-', ' ']) == Some(3)
-            || values.text(&values.format.fields.currency).is_some_and(|it| it.value == "AUD")
-    };
+fn numbered(bank: &str, number: &str, is_in_aud: bool) -> Option<Account> {
     let (code, number) = (folded(bank), folded(number));
     let scheme = match code.len() {
-        6 if is_australian() => Scheme::Bsb,
+        6 if is_in_aud || bank.find(['-', ' ']) == Some(3) => Scheme::Bsb,
         6 => Scheme::SortCode,
         8 if code.starts_with(|c: char| c.is_ascii_digit()) => Scheme::Blz,
         9 => Scheme::Aba,

@@ -88,11 +88,18 @@ impl Message {
     pub fn only(&self, portions: &[Portion]) -> Self {
         let mut documents = Vec::new();
         for document in &self.documents {
-            let wanted = portions.iter().filter(|portion| portion.document() == document.id);
-            documents.extend(wanted.map(|portion| match portion {
-                Portion::Whole(_) => document.clone(),
-                Portion::Part(_, part) => document.only(part),
-            }));
+            if portions.contains(&Portion::Whole(document.id)) {
+                documents.push(document.clone());
+                continue;
+            }
+            for (at, portion) in portions.iter().enumerate() {
+                if let Portion::Part(id, part) = portion
+                    && *id == document.id
+                    && !portions[..at].contains(portion)
+                {
+                    documents.push(document.only(part));
+                }
+            }
         }
         Self { mails: self.mails.clone(), documents }
     }
