@@ -70,10 +70,6 @@ impl Head {
                 || title.is_some_and(|(_, words)| words.rect().shares_row(number.rect())),
         })
     }
-
-    pub(super) fn into_numbered(self) -> Option<Numbered> {
-        if let Self::Bill(numbered) = self { Some(numbered) } else { None }
-    }
 }
 
 impl Numbered {

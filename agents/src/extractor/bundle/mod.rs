@@ -7,6 +7,7 @@ use alloc::collections::BTreeMap;
 
 use countersign_domain::{
     claim::Claim,
+    evidence::Cited,
     message::{Channel, Document, Part, Place, Span},
     name::name_key,
     signal::extractor::SEVERAL_INVOICES,
@@ -20,6 +21,7 @@ use crate::prelude::*;
 /// Only the head of each page is read, which keeps a long file cheap.
 const HEAD_DEPTH: f32 = 0.6;
 const SPANS_IN_HEAD: usize = 100;
+const MOST_READ_IN_FULL: usize = 3;
 /// A shorter number is on any page by chance.
 const SHORTEST_CITED_NUMBER: usize = 4;
 
@@ -32,14 +34,40 @@ struct Section {
 
 /// A claim if some page begins another invoice than the first one's.
 pub(super) fn claim(document: &Document) -> Option<Claim> {
-    let mut heads = heads(document).filter_map(|(_, head)| head.into_numbered());
-    let first = heads.next()?;
-    let other = heads.find(|head| head.begins_another_than(&first))?;
+    let (mut numbered, mut unnumbered) = (Vec::new(), Vec::new());
+    for (page, head) in heads(document) {
+        match head {
+            Head::Bill(head) => numbered.push(head),
+            Head::Unnumbered(text) => unnumbered.push((page, text)),
+            _ => {}
+        }
+    }
+    let first = numbered.first()?;
+    let other = numbered.iter().find(|head| head.begins_another_than(first));
+    let other = other.map(|head| (head.page, head.number.clone())).or_else(|| {
+        let strangers =
+            unnumbered.iter().filter(|(_, text)| !has_code([&**text], &first.number.value));
+        let mut pages = strangers.map(|(page, _)| *page).take(MOST_READ_IN_FULL);
+        pages.find_map(|page| Some((page, bill_on(document, page, first)?)))
+    });
+    let mut both = [(first.page, first.number.clone()), other?];
+    both.sort_by_key(|(page, _)| *page);
+    let [(page, number), (other_page, other)] = both;
     let text = format!(
-        "This file holds more than one invoice: {} on page {}, and {} on page {}.",
-        first.number.value, first.page, other.number.value, other.page
+        "This file holds more than one invoice: {} on page {page}, and {} on page {other_page}.",
+        number.value, other.value
     );
-    Some(Claim::new(&SEVERAL_INVOICES, text, &first.number).citing(&other.number))
+    Some(Claim::new(&SEVERAL_INVOICES, text, &number).citing(&other))
+}
+
+/// The number of another bill that this page is by itself, though its head gave none.
+fn bill_on(document: &Document, page: u32, known: &Numbered) -> Option<Cited<String>> {
+    let piece = document.only(&Part::Pages(page..=page));
+    let reading = Reading::of(&piece, None);
+    let number = reading.invoice().invoice_number.clone()?;
+    let is_another = !is_same(&number.value, &known.number.value)
+        && !seen(&piece).iter().any(|span| has_code([&*span.text], &known.number.value));
+    (reading.is_bill() && reading.page.shown.is_total_sure && is_another).then_some(number)
 }
 
 /// The file's documents, which between them have every page. `None` if it is one, or may be.

@@ -79,6 +79,7 @@ fn a_file_that_could_be_paid_wrongly_in_pieces_stays_whole_and_is_held() {
     for pages in [
         &[one, &no_total][..],
         &[one, two, &unnumbered],
+        &[&format!("{unnumbered}{}Invoice number: BT-7", "\n".repeat(40)), one],
         &[one, two, &invoice("BT-1042", 700)],
         &[&invoice("BT-1050", 350), one, two],
         &[&format!("{two}\nLess the deposit on BT-1042"), one],
