@@ -32,6 +32,14 @@ pub fn drop_misquoted(invoice: &mut Invoice, message: &Message) -> Vec<&'static 
     witness.check("currency", invoice, |it| &mut it.currency, shows_currency);
     witness.check("invoice_number", invoice, |it| &mut it.invoice_number, shows_text);
     witness.check("payment_reference", invoice, |it| &mut it.payment_reference, shows_text);
+    witness.check("order_number", invoice, |it| &mut it.order_number, shows_text);
+    witness.check("refers_to", invoice, |it| &mut it.refers_to, shows_text);
+    witness.check("billed_to", invoice, |it| &mut it.billed_to, is_in_view);
+    witness.check("due_date", invoice, |it| &mut it.due_date, is_in_view);
+    witness.check("settlement", invoice, |it| &mut it.settlement, is_in_view);
+    witness.check("advance", invoice, |it| &mut it.advance, is_in_view);
+    witness.check("discount", invoice, |it| &mut it.discount, is_in_view);
+    witness.check("instalments", invoice, |it| &mut it.instalments, is_in_view);
     let accounts = invoice.accounts.extract_if(.., |account| !shows_account(message, account));
     witness.misquoted.into_iter().chain(accounts.map(|_| "accounts")).collect()
 }
@@ -129,6 +137,13 @@ fn shows_text(layout: &Layout, cited: &Cited<String>) -> bool {
     })
 }
 
+/// Terms are worked out from a page's wording and not quoted from it, so they need only cite what a
+/// person sees. Payments take them from the ledger's own reading.
+fn is_in_view<T>(layout: &Layout, cited: &Cited<T>) -> bool {
+    let Source::Excerpt { span, .. } = cited.sources.first() else { return false };
+    layout.phrases.iter().any(|phrase| phrase.span.id == *span)
+}
+
 /// A sign that several currencies share must be cited with the country, or the supplier's record,
 /// that settles it.
 fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
@@ -153,11 +168,10 @@ fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
 /// The word "invoice" is on credit notes and reminders too, so the kind is decided anew.
 fn is_of_kind(layout: &Layout, cited: &Cited<Kind>, claimed: &Invoice) -> bool {
     // A total from a payment code had no part in deciding the page's kind.
-    let is_on_layout = |total: &Cited<Decimal>| {
-        let Source::Excerpt { span, .. } = total.sources.first() else { return false };
-        layout.phrases.iter().any(|phrase| phrase.span.id == *span)
+    let read = Invoice {
+        total: claimed.total.clone().filter(|it| is_in_view(layout, it)),
+        ..claimed.clone()
     };
-    let read = Invoice { total: claimed.total.clone().filter(is_on_layout), ..claimed.clone() };
     is_same(kind::settle(layout, kind::titled(layout), &read).as_ref(), cited)
 }
 

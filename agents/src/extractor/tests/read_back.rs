@@ -2,7 +2,7 @@
 
 use countersign_domain::{
     evidence::Source,
-    invoice::Kind,
+    invoice::{Kind, Settlement},
     message::{Channel, Concealment, Message, Span},
 };
 
@@ -64,6 +64,17 @@ fn an_altered_value_is_dropped_whatever_it_cites() {
             assert_eq!(dropped_after(document, alter), [field]);
         }
     }
+}
+
+#[test]
+fn terms_that_an_xml_does_not_state_are_dropped() {
+    let data = format!("{DATA}\nDueDate = 2026-04-01\nOrderReference/ID = 4500");
+    let dropped = dropped_after(xml("Invoice", &data), |it| {
+        set(&mut it.order_number, "4501");
+        set(&mut it.due_date, "2026-03-01");
+        it.settlement = it.total.clone().map(|total| total.map(|_| Settlement::Paid));
+    });
+    assert_eq!(dropped, ["order_number", "due_date", "settlement"]);
 }
 
 #[test]
