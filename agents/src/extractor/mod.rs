@@ -12,6 +12,7 @@ mod calendar;
 mod caption;
 mod cases;
 mod company;
+mod data_table;
 mod dates;
 mod deductions;
 mod differences;

@@ -11,7 +11,7 @@ use rust_decimal::Decimal;
 use super::{
     addressee,
     amounts::{self, Amount},
-    dates,
+    data_table, dates,
     group::{Buyers, Group},
     kind,
     layout::Layout,
@@ -62,6 +62,11 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
     let buyers = Buyers { group, issuer: group.and_then(|group| addressee::issuer(layout, group)) };
     let blocks = Blocks::find(layout, buyers);
     let amounts = amounts::all(layout);
+    if data_table::is_one(layout) {
+        let rows = rows::all(layout, &amounts);
+        let other_bills = other_bills::read(layout, &rows, &Invoice::default(), None);
+        return Page { other_bills, ..Page::default() };
+    }
     let title = kind::titled(layout);
     // With no title to say that money is asked for, a bare count is no total.
     let totals = Some(totals::read(layout, &amounts))

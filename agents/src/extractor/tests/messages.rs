@@ -153,3 +153,27 @@ fn a_scan_with_sums_that_make_no_sense_is_held() {
     let scan = Document { spans: on(Channel::Ocr, "lnv0 ce wrn\nSales Tax  13.90"), ..page("") };
     assert!(extract(&case(Vec::new(), vec![scan])).findings.has(&ILLEGIBLE));
 }
+
+#[test]
+fn a_spreadsheet_that_opens_with_headings_is_no_bill_and_has_no_case_of_its_own() {
+    let sheet = |text| Document {
+        format: Format::Office,
+        spans: mail(&[], text)
+            .spans
+            .into_iter()
+            .map(|it| Span { channel: Channel::Page, ..it })
+            .collect(),
+        ..Document::default()
+    };
+    let list = || {
+        sheet("Date        Invoice  Amount\n2026-03-05  1040     90.50\n2026-03-09  1041     12.25")
+    };
+    let extracted = extract(&case(Vec::new(), vec![list()]));
+    assert_eq!((extracted.invoice.kind, extracted.other_bills.len()), (None, 2));
+    let hours = sheet("Hours for March\nJo     £80.00\nTotal  £80.00");
+    assert_eq!(
+        sort_into_cases(&case(Vec::new(), vec![page(INVOICE), list(), hours]).message).len(),
+        1
+    );
+    assert_eq!(shown(&read(Vec::new(), vec![sheet(INVOICE)]).total), "120.00");
+}
