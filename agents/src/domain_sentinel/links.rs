@@ -2,6 +2,7 @@
 
 use countersign_domain::{
     claim::{Claim, Findings},
+    evidence::Source,
     host::compare::{Context, Technique},
     signal::{
         Weight,
@@ -32,7 +33,7 @@ pub(super) fn judge(
     for mention in strangers {
         let claim = match mention.form {
             Form::Link => link(known, mention, pays_by_link),
-            Form::Printed => printed(known, mention),
+            Form::Printed => printed(known, mention).or_else(|| invented_colleague(known, mention)),
         };
         let stands_in = known.likeness(&mention.host, Context::Unprompted).is_some();
         if mention.form == Form::Link && (stands_in || pays_by_link) {
@@ -87,4 +88,15 @@ fn printed(known: &Known, mention: &Mention) -> Option<Claim> {
         }
         _ => likeness.claim(&lead, &mention.source),
     })
+}
+
+/// A mail program writes the `Jo <jo@…>` of a quoted header, so that is no slip of the fingers. It
+/// is how a stranger's invoice comes with our director's approval.
+fn invented_colleague(known: &Known, mention: &Mention) -> Option<Claim> {
+    let Source::Excerpt { span, bytes } = &mention.source else { return None };
+    let before = known.case.message.span(*span)?.text.get(..bytes.start)?;
+    let is_header = known.supplier.is_none() && before.ends_with('<');
+    let likeness = known.us.likeness(&mention.host, Context::Unprompted).filter(|_| is_header)?;
+    let lead = format!("The message quotes a mail from {}", mention.host);
+    Some(likeness.claim(&lead, &mention.source))
 }

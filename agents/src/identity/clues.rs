@@ -210,6 +210,13 @@ pub(super) fn incidental(case: &Case) -> Vec<Clue> {
         let shown = party.name.unwrap_or_default();
         let hosts = mentions::hosts_in(&shown).filter(|host| !host.is_shared()).take(1);
         clues.extend(hosts.map(|host| Clue::new(Seen::Site(host), party.source.clone())));
+        if party.address.host.is_free_mail() {
+            // `brindle.tools77@gmail.com`
+            let address = party.address.bare();
+            let local = address.split('@').next().unwrap_or_default();
+            let keys = names::names_within(&local.replace(|c: char| !c.is_alphabetic(), " "));
+            clues.push(names(keys, Tie::DisplayName, party.source.clone()));
+        }
         clues.push(names(names::names_within(&shown), Tie::DisplayName, party.source));
     }
     let subject = case.message.mails.first().and_then(|mail| mail.headers("Subject").next());

@@ -18,7 +18,7 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Source, Sources},
-    invoice::Invoice,
+    invoice::{Invoice, Settlement},
     signal::identity::*,
     supplier::Supplier,
     token::{Token, ToolError},
@@ -40,6 +40,8 @@ pub struct Identity {
     pub others: Vec<Cited<Supplier>>,
     /// It poses as a colleague, or is after something that no supplier's bill is.
     pub is_pretext: bool,
+    /// Where a stranger says that what reads as its bill has been paid.
+    pub acknowledged: Option<Cited<Settlement>>,
 }
 
 pub(crate) async fn identify(
@@ -62,6 +64,8 @@ pub(crate) async fn identify(
     let pretext = pretext::claims(case, invoice, best.as_ref().map(|it| &it.supplier.value));
     let is_pretext = !pretext.is_empty();
     pretext.into_iter().for_each(|claim| findings.claim(claim));
+    let is_stranger = best.is_none() && !is_pretext;
+    let acknowledged = is_stranger.then(|| request::acknowledged(case, invoice)).flatten();
     match &best {
         Some(best) => {
             let claims = [
@@ -73,12 +77,13 @@ pub(crate) async fn identify(
             claims.into_iter().flatten().for_each(|claim| findings.claim(claim));
         }
         None if is_pretext => {}
-        None => findings.claim(stranger(case, invoice)),
+        None => findings.claim(stranger(case, invoice, acknowledged.is_some())),
     }
     Identity {
         supplier: best.map(|best| best.supplier),
         others: others.into_iter().map(|other| other.supplier).collect(),
         is_pretext,
+        acknowledged,
     }
 }
 
@@ -156,8 +161,8 @@ fn new_contact(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim
     Some(Claim::new(&CONTACT_CHANGE_REQUEST, text, line).citing(&best.supplier))
 }
 
-fn stranger(case: &Case, invoice: &Invoice) -> Claim {
-    let Some(request) = request(case, invoice) else {
+fn stranger(case: &Case, invoice: &Invoice, is_acknowledged: bool) -> Claim {
+    let Some(request) = request(case, invoice).filter(|_| !is_acknowledged) else {
         let text = "In what could be read, no supplier on file and no request for money was found.";
         return Claim::new(&NOTHING_REQUESTED, text, Source::Message);
     };

@@ -2,8 +2,8 @@
 
 use countersign_domain::{
     case::Case,
-    evidence::Sources,
-    invoice::{Invoice, Settlement},
+    evidence::{Cited, Sources},
+    invoice::{Invoice, Kind, Settlement},
 };
 
 use super::clues;
@@ -21,4 +21,14 @@ pub(crate) fn request(case: &Case, invoice: &Invoice) -> Option<Sources> {
 
 pub(super) fn is_paid(invoice: &Invoice) -> bool {
     invoice.settlement.as_ref().is_some_and(|it| it.value == Settlement::Paid)
+}
+
+/// A stranger's receipt or remittance advice has a total as a bill does. With no account to pay,
+/// the sender's word that it is paid costs us nothing to believe.
+pub(super) fn acknowledged(case: &Case, invoice: &Invoice) -> Option<Cited<Settlement>> {
+    let is_in_doubt = invoice.kind() == Kind::Invoice
+        && invoice.settlement.is_none()
+        && invoice.accounts.is_empty();
+    let wording = is_in_doubt.then(|| Wording::of(case, invoice))?;
+    wording.acknowledgement().map(|it| Cited::new(Settlement::Paid, it.cite()))
 }

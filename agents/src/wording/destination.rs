@@ -71,14 +71,18 @@ impl Sentence<'_> {
 
     fn bears_on(self, departure: &Term<Meaning>, noun: &Term<Meaning>) -> bool {
         let is_in_clause = self.clause(noun).contains(&departure.words.start);
+        // "The bank" turns up in every story about a late payment.
+        let is_any_bank = noun.meaning == Bank
+            && self.owner(noun).is_none()
+            && !self.has_in(self.clause(noun), &[We, Our]);
         let reaches = match departure.meaning {
             New | Old if noun.meaning == Particulars => is_in_clause && departure.gap_to(noun) == 0,
             New | Old => is_in_clause && departure.gap_to(noun) <= NOUN_REACH,
             Closed if (noun.meaning == Bank || !is_in_clause) && self.is_about_holidays() => false,
-            Trouble | Instead | Wait if noun.meaning == Particulars => false,
+            Trouble | Instead | Wait if noun.meaning == Particulars || is_any_bank => false,
             Instead if self.has(&[Terms]) => false,
             _ if is_in_clause => true,
-            _ if noun.meaning == Particulars => false,
+            _ if noun.meaning == Particulars || is_any_bank => false,
             meaning if FAR_REACHING.contains(&meaning) => !self.is_settled(noun, departure),
             _ => false,
         };
@@ -121,7 +125,9 @@ impl Sentence<'_> {
             || self.has(&[Paid, NothingDue])
             || (self.has(&[Owed]) && !self.asks())
             || (self.is_about_holidays() && !self.asks());
+        let is_named = noun.meaning != Bank || self.owner(noun).is_some();
         noun.meaning != Particulars
+            && is_named
             && !is_something_else_denied
             && self.denials(clause).any(|not| !self.only_supposes(not))
     }
@@ -129,13 +135,17 @@ impl Sentence<'_> {
     fn is_unexplained(self, noun: &Term<Meaning>) -> bool {
         let is_topic = match noun.meaning {
             Details => true,
-            // In the middle of a sentence, a capital makes it a name: "South Bank".
-            Bank => self.owner(noun).is_some() || !self.is_name(noun.words.start),
+            // In a language that we do not know, only a capital tells "South Bank" from a bank.
+            Bank => {
+                let is_unread =
+                    self.has_in(noun.words.clone(), &[Unfamiliar]) || !self.has(&[Common]);
+                self.owner(noun).is_some() || (is_unread && !self.is_name(noun.words.start))
+            }
             Account => self.owner(noun).is_some() || self.has(&[Pay, Payment]),
             _ => false,
         };
         let is_explained = self.has(&REASONS)
-            || self.has_around(&[Caution])
+            || self.has_around(&[Caution, Warning])
             || self.is_about_holidays()
             || self.terms(&[Changed, New]).any(|it| self.is_denied(it))
             || self.has_figure(noun)

@@ -64,6 +64,16 @@ impl Wording<'_> {
         })
     }
 
+    /// Where a receipt or a remittance advice says that its sum has been paid, and asks for none.
+    pub(crate) fn acknowledgement(&self) -> Option<Sentence<'_>> {
+        let is_settled = |it: Sentence| {
+            it.terms(&[Settled]).any(|paid| !it.is_denied(paid))
+                && !it.has(&[If, Owed])
+                && !it.asks()
+        };
+        self.first(is_settled).filter(|_| self.errand(Errand::Transfer).is_none())
+    }
+
     pub(crate) fn speaks_of_a_bill(&self) -> bool {
         self.says(&[Bill])
     }
@@ -118,8 +128,8 @@ impl Wording<'_> {
             let is_asked = (it.has(&[Pay]) && it.asks())
                 || (it.terms(&[Pay]).any(is_order) && (is_for_now || has_bill))
                 || (it.has(&[Payment]) && (is_furtive || it.has(&[Haste]) || it.has(&[Ask])))
-                || (it.has_amount() && it.has(&[Haste, Ask, Please]) && !it.has(&[Goods, Shown]));
-            let is_claimed = it.has(&[Owed])
+                || (it.has_amount() && it.has(&[Send, Ask]) && !it.has(&[Goods, Shown]));
+            let is_claimed = it.terms(&[Owed]).any(|owed| !it.is_denied(owed))
                 && (it.has(&[Bill, Payment]) || it.has_amount())
                 && !it.is_question();
             let is_done = it.has(&[Paid, NothingDue]) && !it.has(&[Not, Owed]);

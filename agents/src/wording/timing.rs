@@ -11,6 +11,9 @@ const REACH: usize = 6;
 /// The same for "not" or "before" and the verb.
 const VERB_REACH: usize = 3;
 
+const INTERFERENCES: [Meaning; 10] =
+    [Wait, Halt, Not, Before, Elsewhere, Company, Changed, New, Portal, GiftCard];
+
 impl Sentence<'_> {
     pub(super) fn doubt_about_how(self) -> Option<Doubt> {
         let interferes = |term: &Term<Meaning>| {
@@ -19,13 +22,14 @@ impl Sentence<'_> {
                 Not => self.forbids(term),
                 Before => self.wants_a_word_first(term),
                 Elsewhere => self.names_another_payee(term),
+                Company => self.is_qualified(term) && self.names_another_payee(term),
+                Changed | New => self.alters(term),
                 Portal => self.moves_to_a_link(),
                 _ => self.has(&[Pay]) && !self.has(&[Also]),
             };
             is_said && !self.only_supposes(term)
         };
-        let mut terms = self.terms(&[Wait, Halt, Not, Before, Elsewhere, Portal, GiftCard]);
-        terms.any(interferes).then_some(Doubt::Interference)
+        self.terms(&INTERFERENCES).any(interferes).then_some(Doubt::Interference)
     }
 
     /// "Hold the transfer", as against "we will hold your order until it is paid".
@@ -66,11 +70,32 @@ impl Sentence<'_> {
             && !self.has_around(&[Caution, Warning])
     }
 
+    fn is_qualified(self, company: &Term<Meaning>) -> bool {
+        let owner = self.owner(company).filter(|owner| owner.meaning == Our);
+        owner.is_some_and(|owner| owner.gap_to(company) == 1)
+    }
+
     fn names_another_payee(self, payee: &Term<Meaning>) -> bool {
         self.has(&[Pay, Payment])
             && !self.has_in(self.clause(payee), &[Paid])
             && !self.has_around(&[Unchanged])
             && !self.is_dunning()
+    }
+
+    /// "We are changing how payments reach us", as against new terms or a second instalment.
+    fn alters(self, change: &Term<Meaning>) -> bool {
+        let clause = self.clause(change);
+        let is_of_payment = |payment: &Term<Meaning>| {
+            let is_its_adjective = change.meaning == New && change.words.end == payment.words.start;
+            clause.contains(&payment.words.start)
+                && payment.gap_to(change) <= VERB_REACH
+                && !is_its_adjective
+        };
+        self.terms(&[Pay, Payment]).any(is_of_payment)
+            && !self.has(&[Terms, Bill, Paid, Owed, Goods, Also, Holiday, NothingDue, Portal, Your])
+            && !self.has_around(&[Unchanged])
+            && !self.is_denied(change)
+            && !self.is_label()
     }
 
     /// A link that is offered as a choice takes nothing away from the account on file.

@@ -21,8 +21,12 @@ impl Sentence<'_> {
     fn is_warned_of(self, term: &Term<Meaning>) -> bool {
         let turn = self.text.terms.meaning(But, self.words.start..term.words.start).last();
         let start = turn.map_or(self.words.start, |turn| turn.words.end);
+        // "You may get a mail, in our name, stating that…"
+        let is_hearsay = self.has_in(start..term.words.start, &[Message])
+            && self.has_around(&[Caution, Warning])
+            && !self.has_in(self.clause(term), &[Please]);
         // No warning tells us to give up the old account.
-        self.has_in(start..self.clause(term).end, &[Warning]) && term.meaning != Old
+        (self.has_in(start..self.clause(term).end, &[Warning]) || is_hearsay) && term.meaning != Old
     }
 
     /// "If our details change, we will write", and not "Let me know if you can change them".

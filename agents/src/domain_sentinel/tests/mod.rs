@@ -79,6 +79,27 @@ fn honest_senders_raise_nothing_even_with_a_new_account() {
 }
 
 #[test]
+fn a_newcomer_may_mistype_our_address_but_not_quote_a_mail_from_an_imitation_of_it() {
+    let with = |line| {
+        let mails = vec![mail(&[("From", "ar@quillonsigns.com")], line)];
+        raised_by(&case(mails, vec![page("Invoice")]), NEWCOMER)
+    };
+    assert_eq!(with("From: Ann Lee <ann@harbourlinefoods-group.com>"), [&LOOKALIKE_DOMAIN]);
+    assert_eq!(with("I first sent this to ap@harborlinefoods.com"), [] as [&Signal; 0]);
+}
+
+#[test]
+fn a_factor_that_writes_in_its_own_name_imitates_nobody() {
+    let from = |sender| {
+        let notice = mail(&[("From", sender)], "Brindle has assigned its invoices to us.");
+        raised_by(&case(vec![notice], vec![]), BRINDLE)
+    };
+    assert_eq!(from("Calder Finance <clients@calderfinance.com>"), [&NOTICE_FROM_A_FACTOR]);
+    assert_eq!(from("Brindle Tools <clients@calderfinance.com>"), [&UNFAMILIAR_SENDER]);
+    assert_eq!(from("Calder Finance <calder.finance@gmail.com>"), [&UNFAMILIAR_SENDER]);
+}
+
+#[test]
 fn each_kind_of_impostor_is_named() {
     for (name, from, reply_to, signal) in [
         ("Name Inc.", "billing@narne.com", "", &LOOKALIKE_DOMAIN),

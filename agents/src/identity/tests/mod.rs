@@ -198,6 +198,7 @@ fn a_letter_is_matched_by_whom_it_imitates() {
         ("ar@pay-brindletools.com", "Hello"),
         ("ar@brindletools.co.uk.remit.net", "Hello"),
         ("Jo at Brindle Tools Accounts <jo4411@gmail.com>", "Hello"),
+        ("Jo Hart <brindle.tools77@hotmail.com>", "Hello"),
         ("ar@brindletools.co.uk <jo4411@gmail.com>", "Hello"),
         ("jo@elsewhere.net", "Pay at https://brindletoo1s.co.uk/pay"),
         ("jo@elsewhere.net", "Regards,\nBrindle Tools Ltd"),

@@ -126,6 +126,17 @@ fn a_strangers_paid_bill_is_clear_unless_it_shows_a_way_to_pay() {
 }
 
 #[test]
+fn a_strangers_word_that_a_sum_is_paid_is_believed_if_it_asks_for_nothing() {
+    let covering = |body| {
+        let case = case(vec![mail(&[("From", "ap@corley.example")], body)], vec![page("Total")]);
+        judged(&case, read(&case, "Corley Stores", "", ""), suppliers()).1
+    };
+    assert_eq!(covering("We have today paid your invoices, as in this advice."), [""; 0]);
+    assert_eq!(covering("This has not been paid."), ["new_supplier"]);
+    assert_eq!(covering("The deposit was paid. Please pay the rest."), ["new_supplier"]);
+}
+
+#[test]
 fn an_address_on_file_identifies_the_supplier_unless_the_tax_number_is_anothers() {
     let from = |header, tax_id| {
         let mails = vec![mail(&[(header, "ar@brindletools.co.uk")], "")];

@@ -51,6 +51,8 @@ pub(super) enum Meaning {
     /// Where someone is paid, beyond doubt: "bank details", "IBAN".
     Details,
     Bank,
+    /// A word for a bank that the sentence's language does not list.
+    Unfamiliar,
     /// A bank's account, or a customer's.
     Account,
     /// "Details", of whatever is being spoken of.
@@ -76,6 +78,8 @@ pub(super) enum Meaning {
     Instead,
     /// Someone other than the supplier.
     Elsewhere,
+    /// Someone else only with a word before it: "our Irish company".
+    Company,
     /// Sold to a factor.
     Assigned,
     Wait,
@@ -88,7 +92,10 @@ pub(super) enum Meaning {
     Usual,
     /// Points at what is printed or attached.
     Shown,
+    /// Of money that has arrived, or was looked for.
     Paid,
+    /// Says outright that a sum has been paid.
+    Settled,
     Owed,
     /// References, fees and means of payment.
     Terms,
@@ -102,6 +109,8 @@ pub(super) enum Meaning {
     Warning,
     /// Found near such a warning, and in a fraudster's excuse too.
     Caution,
+    /// What a warning says that we may receive.
+    Message,
     /// Checking by another channel.
     Verify,
     Disclaimer,
@@ -116,10 +125,12 @@ pub(super) enum Meaning {
     Ask,
     Please,
     Use,
+    Send,
     /// Leads to a bank's or a country's name.
     At,
     Reply,
     Call,
+    /// Starts a clause that no warning before it covers.
     But,
     And,
     /// A comma before one of these starts no new clause.

@@ -3,7 +3,7 @@
 use super::{
     Head,
     body::Line,
-    wording::{CAPTIONS, FORWARD_MARKERS, FORWARD_PREFIXES, WROTE},
+    wording::{CAPTIONS, FORWARD_MARKERS, FORWARD_PREFIXES, REPLY_MARKERS, WROTE},
 };
 use crate::{limits, text};
 
@@ -48,6 +48,10 @@ impl Section {
                 }
                 return None;
             }
+            if !is_forward && line.depth == 0 && is_one_of(REPLY_MARKERS, &line.text) {
+                self.quote_from(index + 1);
+                return None;
+            }
             if introduces_a_quotation(&line.text) {
                 let mut following =
                     self.lines[index + 1..].iter().filter(|line| !line.text.is_empty());
@@ -59,7 +63,8 @@ impl Section {
                 }
                 return None;
             }
-            is_announced = is_marker(&line.text) && (line.depth == 0 || is_forward);
+            is_announced =
+                is_one_of(FORWARD_MARKERS, &line.text) && (line.depth == 0 || is_forward);
         }
         None
     }
@@ -88,8 +93,8 @@ fn has_forward_prefix(subject: &str) -> bool {
     first.is_some_and(|prefix| FORWARD_PREFIXES.contains(&prefix.as_str()))
 }
 
-fn is_marker(line: &str) -> bool {
-    line.len() <= LONGEST_INTRODUCTION && FORWARD_MARKERS.contains(&bare(line).as_str())
+fn is_one_of(markers: &[&str], line: &str) -> bool {
+    line.len() <= LONGEST_INTRODUCTION && markers.contains(&bare(line).as_str())
 }
 
 fn introduces_a_quotation(line: &str) -> bool {

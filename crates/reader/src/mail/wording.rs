@@ -25,6 +25,17 @@ pub(super) const FORWARD_MARKERS: &[&str] = &[
     "początek przekazanej wiadomości",
 ];
 
+/// The line that Outlook and Notes put above the mail that is answered, or forwarded.
+pub(super) const REPLY_MARKERS: &[&str] = &[
+    "original message",
+    "ursprüngliche nachricht",
+    "message d'origine",
+    "oorspronkelijk bericht",
+    "mensaje original",
+    "messaggio originale",
+    "wiadomość oryginalna",
+];
+
 /// Outlook writes the same above a forward as above a reply, so the subject has to tell them apart.
 pub(super) const FORWARD_PREFIXES: &[&str] =
     &["fw", "fwd", "wg", "tr", "doorst", "rv", "reenviar", "i", "inoltra", "pd"];

@@ -228,6 +228,9 @@ fn a_reply_quotes_its_history_and_forwards_nothing() {
     );
     assert_eq!((outlook.mails.len(), quoted(&outlook).len()), (1, 4));
 
+    let terse = plain("RE: 7", "Yes.\n\n-----Original Message-----\nFrom: Payables\n\nHold it?");
+    assert_eq!(quoted(&terse), ["From: Payables", "Hold it?"]);
+
     let interleaved = plain(
         "Re: 7",
         "Am 3. Mai schrieb Ash:\n> ---- Forwarded message ----\n> From: a@b.example\n> Subject: 7\nNew bank.",
