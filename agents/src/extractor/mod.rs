@@ -124,6 +124,7 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     }
     invoice.accounts = accounts::of_payee(case, &invoice, &mut findings);
     let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
+    invoice.settlement = invoice.settlement.or_else(|| identity.acknowledged.clone());
     let supplier = identity.supplier.as_ref();
     if invoice.currency.is_none() {
         invoice.currency =
