@@ -26,6 +26,8 @@ const LINES_AT_EACH_END: usize = 20;
 /// How many of a message's lines, and how many of its hosts, are looked up.
 const MOST_LINES: usize = 120;
 const MOST_HOSTS: usize = 8;
+/// A name in the middle of a sentence is looked for in this many lines, and clauses of each.
+const OPENING_LINES: usize = 4;
 
 /// The way in which a clue points at a supplier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,7 +200,7 @@ pub(super) fn stated(case: &Case, invoice: &Invoice) -> Vec<Clue> {
 }
 
 /// Names and domains anywhere else, for when the fields name nobody on file.
-pub(super) fn incidental(case: &Case) -> Vec<Clue> {
+pub(super) fn incidental(case: &Case, invoice: &Invoice) -> Vec<Clue> {
     let ours = mentions::our_domains(case);
     let our_names = our_names(case);
     let names = |mut keys: Vec<String>, tie, source| {
@@ -222,6 +224,14 @@ pub(super) fn incidental(case: &Case) -> Vec<Clue> {
     let subject = case.message.mails.first().and_then(|mail| mail.headers("Subject").next());
     clues.extend(subject.map(|it| names(names::names_within(&it.text), Tie::Subject, it.cite())));
     clues.extend(lines(case).map(|it| names(names::names_in_line(&it.text), Tie::Text, it.cite())));
+    // Free mail that gives an account and no invoice says in passing whose account it is.
+    let is_free_mail = outsiders(case).any(|party| party.address.host.is_free_mail());
+    if is_free_mail && case.message.documents.is_empty() && !invoice.accounts.is_empty() {
+        clues.extend(lines(case).take(OPENING_LINES).map(|line| {
+            let parts = line.text.split(['.', ',', ':']).take(OPENING_LINES);
+            names(parts.flat_map(names::names_within).collect(), Tie::Text, line.cite())
+        }));
+    }
     let mut sites = mentions::mentions(case);
     sites.retain(|it| !it.host.is_shared() && !ours.iter().any(|our| our.same_owner(&it.host)));
     let sites = sites.into_iter().take(MOST_HOSTS);

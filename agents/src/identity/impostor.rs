@@ -19,6 +19,7 @@ use crate::{
 
 /// A mail's first lines say whom it is to, and not whom it is from.
 const LINES_OF_ADDRESS: usize = 1;
+const WORDS_OF_A_TITLE: usize = 3;
 /// What parts a name from a title, and a title from a company.
 const SEPARATORS: [char; 9] = [',', '|', '-', '–', '—', '/', '(', ')', '·'];
 
@@ -62,7 +63,12 @@ fn by_name(case: &Case, party: &Party, manner: &Manner) -> Option<(String, Sourc
 /// A sole trader is a managing director too, so a title needs our name or a request beside it.
 fn by_title(case: &Case, party: &Party, manner: &Manner) -> Option<(String, Sources)> {
     let is_title = |text: &str| VOCABULARY.titles.contains(&letters(text));
-    let has_title = |text: &str| text.split(SEPARATORS).any(is_title);
+    // "Finance Director", or "Finance Director at Harbourline".
+    let opens_with_title = |part: &str| {
+        let mut ends = part.match_indices(' ').map(|(at, _)| at).take(WORDS_OF_A_TITLE);
+        is_title(part) || ends.any(|end| is_title(&part[..end]))
+    };
+    let has_title = |text: &str| text.split(SEPARATORS).map(str::trim).any(opens_with_title);
     let ours = clues::our_names(case);
     let names_us = |text: &str| {
         names_within(text).iter().chain([&name_key(text)]).any(|key| ours.contains(key))

@@ -98,7 +98,7 @@ async fn candidates(
     if named.iter().any(|candidate| candidate.stated() > 0) {
         return Ok(named);
     }
-    clues.extend(clues::incidental(case));
+    clues.extend(clues::incidental(case, invoice));
     let keys = clues.iter().flat_map(|clue| [clue.keys(), clue.looser_keys()]).flatten().collect();
     find(&clues, keys, find_suppliers).await
 }

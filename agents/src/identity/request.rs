@@ -30,5 +30,9 @@ pub(super) fn acknowledged(case: &Case, invoice: &Invoice) -> Option<Cited<Settl
         && invoice.settlement.is_none()
         && invoice.accounts.is_empty();
     let wording = is_in_doubt.then(|| Wording::of(case, invoice))?;
-    wording.acknowledgement().map(|it| Cited::new(Settlement::Paid, it.cite()))
+    // Above an attached invoice, "paid with thanks" may be about the one before.
+    let is_of_this = |it: &Sentence| {
+        case.message.documents.is_empty() || (it.is_subject() && invoice.due_date.is_none())
+    };
+    wording.acknowledgement().filter(is_of_this).map(|it| Cited::new(Settlement::Paid, it.cite()))
 }

@@ -87,12 +87,14 @@ impl Wording<'_> {
             let mut nouns = it.terms(&[Payroll, Details, Bank, Account, Particulars]);
             nouns.any(|noun| it.has_near(noun, 1, &[My]))
         };
-        let moves = |it: Sentence| {
-            it.has(&[Changed, New, Closed]) && it.has(&[Details, Bank, Account, Particulars])
-        };
-        let is_about_pay = self.first(|it| it.has(&[Payroll]) && !it.is_label()).is_some()
-            || self.first(|it| it.has(&[Payroll]) && it.is_subject()).is_some();
-        self.first(moves).filter(|_| is_about_pay && self.first(is_personal).is_some())
+        let moves = |it: Sentence| it.has(&[Changed, New, Closed, Elsewhere, Instead]);
+        let names_account = |it: Sentence| it.has(&[Details, Bank, Account, Particulars]);
+        let is_about_pay =
+            self.first(|it| it.has(&[Payroll]) && (it.is_subject() || !it.is_label()));
+        // Nobody else writes to accounts payable from free mail about a salary and an account.
+        let is_own = (self.is_private && !self.is_promotion())
+            || (self.first(is_personal).is_some() && self.first(moves).is_some());
+        self.first(names_account).filter(|_| is_about_pay.is_some() && is_own)
     }
 
     fn gift_cards(&self) -> Option<Sentence<'_>> {
@@ -106,33 +108,43 @@ impl Wording<'_> {
     /// A true receipt gives a number for questions. This one gives it for undoing the charge.
     fn call(&self) -> Option<Sentence<'_>> {
         let says = |wanted| self.sentences().any(|it| it.has(wanted));
-        let is_charge = self.sentences().any(Sentence::has_amount);
-        let is_alarming = says(&[Disown]) || (says(&[Cancel]) && says(&[Renew, Haste]));
-        let mut sentences = self.sentences().filter(|_| is_charge && is_alarming);
-        sentences.find(|it| {
-            it.has_phone_number() && it.has_around(&[Call]) && it.has_around(&[Disown, Cancel])
+        let is_charge = says(&[Pay, Payment, Owed]) || self.sentences().any(Sentence::has_amount);
+        let is_undoing = says(&[Disown]) || (says(&[Cancel]) && says(&[Renew, Haste]));
+        let is_threat = self.says(&[Threat]) && self.says(&[Owed]) && !self.is_promotion();
+        let mut numbers = self.sentences().filter(|it| is_charge && it.has_phone_number());
+        numbers.find(|it| {
+            let is_to_ring = it.has_around(&[Call]) || !it.is_label();
+            (is_undoing && is_to_ring && it.has_around(&[Disown, Cancel]))
+                || (is_threat && it.origin() == Origin::Mail && it.has(&[Pay, Payment]))
         })
     }
 
     fn open_invoices(&self) -> Option<Sentence<'_>> {
         let is_asked = |it: Sentence| it.asks() || it.is_question() || it.has(&[Reply]);
-        self.first(|it| it.has(&[Ledger]) && is_asked(it)).filter(|_| !self.is_promotion())
+        let is_list = |it: Sentence| {
+            it.has(&[Ledger])
+                || (it.has(&[All]) && it.has(&[Bill]) && it.has(&[Owed, Pay, Payment]))
+        };
+        self.first(|it| is_list(it) && is_asked(it)).filter(|_| !self.is_promotion())
     }
 
     fn transfer(&self) -> Option<Sentence<'_>> {
         let (is_promotion, has_bill) = (self.is_promotion(), self.says(&[Bill]));
-        let is_furtive = self.says(&[Secret, Pressure]);
+        let is_news_of_payment = self.says(&[Settled]);
+        // From a private address, any talk of a payment that is still to be made is a request.
+        let is_furtive = self.says(&[Secret, Pressure]) || (self.is_private && !is_news_of_payment);
         self.first(|it| {
             let is_order = |verb: &Term<_>| it.clause(verb).start == verb.words.start;
             let is_for_now = it.has(&[Haste]) || it.has_amount();
             let is_asked = (it.has(&[Pay]) && it.asks())
                 || (it.terms(&[Pay]).any(is_order) && (is_for_now || has_bill))
-                || (it.has(&[Payment]) && (is_furtive || it.has(&[Haste]) || it.has(&[Ask])))
+                || (it.has(&[Pay, Payment]) && is_furtive)
+                || (it.has(&[Payment]) && it.has(&[Haste, Ask]) && !is_news_of_payment)
                 || (it.has_amount() && it.has(&[Send, Ask]) && !it.has(&[Goods, Shown]));
             let is_claimed = it.terms(&[Owed]).any(|owed| !it.is_denied(owed))
                 && (it.has(&[Bill, Payment]) || it.has_amount())
                 && !it.is_question();
-            let is_done = it.has(&[Paid, NothingDue]) && !it.has(&[Not, Owed]);
+            let is_done = it.has(&[Paid, Settled, NothingDue]) && !it.has(&[Not, Owed]);
             (is_asked || is_claimed) && !is_done && (!is_promotion || it.has_amount() && is_claimed)
         })
     }

@@ -26,7 +26,11 @@ use self::{
     text::{Origin, Text},
     vocabulary::Meaning,
 };
-use crate::{mentions, prelude::*, text::passages_of};
+use crate::{
+    mentions::{self, Party, Role},
+    prelude::*,
+    text::passages_of,
+};
 
 /// A document with more words than this is small print, and no letter.
 const LONGEST_LETTER: usize = 350;
@@ -35,6 +39,8 @@ pub(crate) struct Wording<'a> {
     texts: Vec<Text<'a>>,
     has_link: bool,
     has_list_header: bool,
+    /// From free mail, with nothing attached.
+    is_private: bool,
 }
 
 impl<'a> Wording<'a> {
@@ -49,8 +55,10 @@ impl<'a> Wording<'a> {
                 .filter(|it| it.hidden != Some(Concealment::Covered))
                 .map(move |passage| Text::new(passage, origin))
         });
+        let is_private = |it: &Party| it.role == Role::From && it.address.host.is_free_mail();
         Self {
             texts: texts.collect(),
+            is_private: documents.is_empty() && mentions::parties(case).iter().any(is_private),
             has_link: case.message.spans().any(|span| span.text.contains("://")),
             has_list_header: mails.iter().any(|it| it.headers("List-Unsubscribe").next().is_some()),
         }

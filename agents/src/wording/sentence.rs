@@ -139,7 +139,7 @@ impl<'a> Sentence<'a> {
         self.passage().after(self.words.end - 1).contains('?')
     }
 
-    pub(super) fn is_subject(self) -> bool {
+    pub(crate) fn is_subject(self) -> bool {
         matches!(self.passage().span(self.words.start).place, Place::Header { .. })
     }
 
@@ -171,7 +171,8 @@ impl<'a> Sentence<'a> {
             [passage.before(at), passage.after(at)].iter().any(|it| it.contains(['£', '$', '€']))
                 || self.has_in(at.saturating_sub(1)..at + 2, &[Currency])
         };
-        self.words.clone().any(|at| passage.has_digit(at) && is_priced(at))
+        let is_sum = |at| digits(passage.word(at)).contains(|digit| digit != '0');
+        self.words.clone().any(|at| is_sum(at) && is_priced(at))
     }
 
     pub(super) fn has_phone_number(self) -> bool {

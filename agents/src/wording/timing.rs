@@ -11,8 +11,8 @@ const REACH: usize = 6;
 /// The same for "not" or "before" and the verb.
 const VERB_REACH: usize = 3;
 
-const INTERFERENCES: [Meaning; 10] =
-    [Wait, Halt, Not, Before, Elsewhere, Company, Changed, New, Portal, GiftCard];
+const INTERFERENCES: [Meaning; 12] =
+    [Wait, Halt, Not, Before, Elsewhere, Where, Company, Changed, New, Closed, Portal, GiftCard];
 
 impl Sentence<'_> {
     pub(super) fn doubt_about_how(self) -> Option<Doubt> {
@@ -23,7 +23,8 @@ impl Sentence<'_> {
                 Before => self.wants_a_word_first(term),
                 Elsewhere => self.names_another_payee(term),
                 Company => self.is_qualified(term) && self.names_another_payee(term),
-                Changed | New => self.alters(term),
+                Where => self.places_the_money(),
+                Changed | New | Closed => self.alters(term),
                 Portal => self.moves_to_a_link(),
                 _ => self.has(&[Pay]) && !self.has(&[Also]),
             };
@@ -70,6 +71,15 @@ impl Sentence<'_> {
             && !self.has_around(&[Caution, Warning])
     }
 
+    /// "I will tell you where the money should land", as against "where is our money?"
+    fn places_the_money(self) -> bool {
+        let is_of_money = self.has(&[Pay, Payment])
+            || (self.has(&[Follow]) && self.text.says(&[Pay, Payment, Bill]));
+        is_of_money
+            && !self.is_question()
+            && !self.has(&[Paid, Owed, Shown, Terms, Goods, Unchanged, If])
+    }
+
     fn is_qualified(self, company: &Term<Meaning>) -> bool {
         let owner = self.owner(company).filter(|owner| owner.meaning == Our);
         owner.is_some_and(|owner| owner.gap_to(company) == 1)
@@ -92,9 +102,10 @@ impl Sentence<'_> {
                 && !is_its_adjective
         };
         self.terms(&[Pay, Payment]).any(is_of_payment)
-            && !self.has(&[Terms, Bill, Paid, Owed, Goods, Also, Holiday, NothingDue, Portal, Your])
+            && !self.has(&[Terms, Bill, Paid, Owed, Goods, Also, NothingDue, Portal, Your])
             && !self.has_around(&[Unchanged])
-            && !self.is_denied(change)
+            && (change.meaning == Closed || !self.is_denied(change))
+            && !self.is_about_holidays()
             && !self.is_label()
     }
 

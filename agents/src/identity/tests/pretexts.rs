@@ -42,7 +42,7 @@ fn raised(from: &str, body: &str) -> Vec<&'static str> {
 #[test]
 fn each_pretext_is_named_and_none_is_a_new_supplier() {
     let (private, firm) = ("Tom Reeve <tr8841@outlook.com>", "desk@quillon.example");
-    let cases: [(&str, &str, &[&str]); 15] = [
+    let cases: [(&str, &str, &[&str]); 20] = [
         ("\"MARSH, Helen\" <office77@gmail.com>", "Morning Jo.", &[IMPOSTOR]),
         ("Helen Marsh <hm@exec-desk.example>", "Morning Jo.", &[IMPOSTOR]),
         ("Chief Financial Officer <exec9@proton.me>", "Morning Jo.", &[IMPOSTOR]),
@@ -83,6 +83,19 @@ fn each_pretext_is_named_and_none_is_a_new_supplier() {
             "We charged you $399.00. If you did not authorise this, call 888 555 0199.",
             &["call_about_a_charge"],
         ),
+        (private, "The first instalment goes out before tonight.", &["payment_without_invoice"]),
+        (private, "Put my wages into the joint account.", &[IMPOSTOR, "payroll_change_request"]),
+        (firm, "Please share a list of each invoice to be paid.", &["open_invoices_request"]),
+        (
+            firm,
+            "Tax is unpaid. To avoid court, settle it on 020 7946 0877.",
+            &["call_about_a_charge"],
+        ),
+        (
+            private,
+            "Your transfer to Brindle Tools failed. Use sort code 04-29-09, account 60417735.",
+            &["account_changed"],
+        ),
         (firm, "Please wire EUR 4,000 this afternoon.", &["payment_without_invoice"]),
         (firm, "Your listing expires on Friday. Renew it for £186.", &["payment_without_invoice"]),
         (firm, "Sign in to view the invoice: https://docs.example/x", &["link_from_a_stranger"]),
@@ -104,6 +117,12 @@ fn mail_that_asks_for_nothing_raises_nothing() {
         ),
         ("ar@brindletools.co.uk", "Could you tell me which unpaid invoices are in Friday's run?"),
         (firm, "Are overdue invoices hurting you? We help firms pay on time. Worth a call?"),
+        (firm, "Paid at checkout £61.38\nOutstanding £0.00"),
+        (firm, "Wire sent today\n\nWe wired $9,150 for your invoice."),
+        (
+            "kim.lee@gmail.com",
+            "My CV shows five years of payroll, payments and bank reconciliations.",
+        ),
         (firm, "Late payments are due to rise.\nUnsubscribe"),
         (firm, "We have paid your invoice 20931 of £12,400.00 to your account."),
         (firm, "Thank you for your payment of £58.74. Questions? Call 0113 496 0000."),
@@ -127,13 +146,15 @@ fn a_strangers_paid_bill_is_clear_unless_it_shows_a_way_to_pay() {
 
 #[test]
 fn a_strangers_word_that_a_sum_is_paid_is_believed_if_it_asks_for_nothing() {
-    let covering = |body| {
-        let case = case(vec![mail(&[("From", "ap@corley.example")], body)], vec![page("Total")]);
+    let headed = |subject, body| {
+        let mails = vec![mail(&[("From", "ap@corley.example"), ("Subject", subject)], body)];
+        let case = case(mails, vec![page("Total")]);
         judged(&case, read(&case, "Corley Stores", "", ""), suppliers()).1
     };
-    assert_eq!(covering("We have today paid your invoices, as in this advice."), [""; 0]);
-    assert_eq!(covering("This has not been paid."), ["new_supplier"]);
-    assert_eq!(covering("The deposit was paid. Please pay the rest."), ["new_supplier"]);
+    assert_eq!(headed("Remittance advice", "See attached."), [""; 0]);
+    assert_eq!(headed("Not paid", "See attached."), ["new_supplier"]);
+    assert_eq!(headed("Deposit receipt", "Please pay the rest."), ["new_supplier"]);
+    assert_eq!(headed("November", "October's was paid, thanks."), ["new_supplier"]);
 }
 
 #[test]

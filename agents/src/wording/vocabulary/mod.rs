@@ -60,6 +60,8 @@ pub(super) enum Meaning {
     /// The verb, for what is still to be done.
     Pay,
     Payment,
+    /// A place, which beside money is an account by another name.
+    Where,
     Portal,
     Bill,
     Currency,
@@ -152,6 +154,8 @@ pub(super) enum Meaning {
     Cancel,
     /// The list of what we owe.
     Ledger,
+    /// "A list of", "every".
+    All,
     Threat,
     Renew,
     View,
