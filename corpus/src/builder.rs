@@ -35,6 +35,7 @@ pub struct Invoice {
     currency: String,
     accounts: Vec<Account>,
     remarks: Vec<String>,
+    prepaid: Decimal,
     kind: Kind,
     to: Addressee,
     order: Option<String>,
@@ -53,6 +54,7 @@ impl Invoice {
             currency: "EUR".into(),
             accounts: Vec::new(),
             remarks: Vec::new(),
+            prepaid: Decimal::ZERO,
             kind: Kind::Invoice,
             to: Addressee::main(),
             order: None,
@@ -79,6 +81,11 @@ impl Invoice {
 
     pub fn tax_id(self, tax_id: &str) -> Self {
         Self { tax_id: tax_id.into(), ..self }
+    }
+
+    /// Shown below the total, with what is left to pay.
+    pub fn prepaid(self, amount: &str) -> Self {
+        Self { prepaid: amount.parse().expect("a decimal"), ..self }
     }
 
     pub fn credit_note(self) -> Self {
@@ -121,6 +128,7 @@ impl Invoice {
             currency,
             accounts,
             remarks,
+            prepaid,
             kind,
             to,
             order,
@@ -136,6 +144,7 @@ impl Invoice {
         };
         let fresh = invoice::Invoice::fresh(&supplier, 0, date);
         pdf::print(&invoice::Invoice {
+            prepaid,
             kind,
             to,
             states_due_date,

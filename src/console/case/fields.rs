@@ -72,7 +72,12 @@ pub(super) fn rows(review: &Review) -> Vec<FieldRow> {
         FieldRow::of("Net", read.net.as_ref()),
         FieldRow::of("Tax", read.tax.as_ref()),
         FieldRow::of("Total", read.total.as_ref().filter(|_| is_part_paid)),
-        FieldRow::paid_on("To pay", "amount", read.payable(), &now.amount),
+        FieldRow::paid_on(
+            if review.dues.is_credit() { "Credit" } else { "To pay" },
+            "amount",
+            read.payable(),
+            &now.amount,
+        ),
         FieldRow::of("Reference", read.payment_reference.as_ref()).now(&now.payment_reference),
     ];
     let accounts = read.accounts.iter().map(|account| FieldRow::of("Account", Some(account)));

@@ -32,7 +32,7 @@ pub(super) fn advice(step: Step) -> &'static str {
         Step::ChangeRejected => "Do not pay the new account. Reject the case, or pay one on file.",
         Step::NotAnInvoice => "This was not read as an invoice, so it makes nothing payable.",
         Step::NothingOwed => "Book it as usual. It will not go into a payment run.",
-        Step::Credit => "Once it stands, it comes off our next payment to this supplier.",
+        Step::Credit => "A credit that we accept comes off our next payment to this supplier.",
         Step::ChooseAccount => "Say which of the supplier's verified accounts to pay.",
         Step::Held => "Put right what holds it. If it is not to be paid, reject or close the case.",
         Step::Sign => "Compare the terms with the invoice, and sign if it is owed.",

@@ -8,7 +8,7 @@ use countersign_ledger::{
 };
 
 use super::{HISTORY, Office, refused, transfer};
-use crate::support::{Invoice, NAME_LTD, mail};
+use crate::support::{Invoice, NAME_LTD, ON_FILE, invoice, mail};
 
 fn credit_note(number: &str, total: &str) -> Invoice {
     Invoice::of(NAME_LTD).credit_note().number(number).total(total)
@@ -101,4 +101,14 @@ async fn a_page_from_before_the_credit_releases_nothing() {
     let seen = (&office.site.review(&case).await).into();
     office.credit("CN-7", "250.00").await;
     refused(office.ada.release(&[seen], &Release::by(Rail::Pain001)).await, "changed");
+}
+
+#[tokio::test]
+async fn a_credit_that_the_invoice_has_applied_is_not_taken_again() {
+    let office = Office::open().await;
+    let credit = office.credit("CN-7", "250.00").await;
+    let applied = invoice("A-100", ON_FILE).total("1000.00").prepaid("250.00");
+    let case = office.receive_from_name(&applied).await;
+    assert_eq!(office.transfers(&office.pay(&case, "").await).await, [transfer("750.00", "A-100")]);
+    assert_eq!(office.payable(&credit).await, "settled 0");
 }

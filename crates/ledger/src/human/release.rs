@@ -151,7 +151,7 @@ impl Human {
     }
 
     async fn take_credits(&self, writer: &mut Writer, payment: &Payment) -> Result<()> {
-        for Deduction { amount, credit } in &payment.deductions {
+        for Deduction { amount, credit, .. } in &payment.deductions {
             let Some((case_id, _)) = credit else { continue };
             let credit =
                 Payable::stated_by(writer, case_id).await?.ok_or(Refusal::Changed("credit"))?;

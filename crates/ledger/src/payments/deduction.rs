@@ -1,22 +1,26 @@
 //! What comes off a signed amount before it is transferred.
 
-use countersign_domain::id::CaseId;
+use countersign_domain::{id::CaseId, invoice::Discount};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::cases::Review;
+use crate::cases::{Credit, Review};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deduction {
     pub amount: Decimal,
     /// The credit's case and number. Without one, it is the discount for paying early.
     pub credit: Option<(CaseId, String)>,
+    /// The invoice has taken this credit off itself, so paying it uses the credit up.
+    pub is_on_invoice: bool,
 }
 
 impl Deduction {
+    /// What they take off the transfer.
     pub fn sum<'a>(deductions: impl IntoIterator<Item = &'a Self>) -> Decimal {
-        deductions.into_iter().map(|it| it.amount).fold(Decimal::ZERO, Decimal::saturating_add)
+        let taken = deductions.into_iter().filter(|it| !it.is_on_invoice);
+        taken.map(|it| it.amount).fold(Decimal::ZERO, Decimal::saturating_add)
     }
 
     /// As the remittance names it.
@@ -33,18 +37,41 @@ impl Review {
     /// credits. `promised` is what earlier payments of a run that is only proposed would take.
     pub fn deductions(&self, paid_on: Option<Date>, promised: &[Deduction]) -> Vec<Deduction> {
         let discount = self.dues.discount.filter(|it| paid_on.is_some_and(|day| day <= it.until));
-        let mut taken =
-            Vec::from_iter(discount.map(|it| Deduction { amount: it.saving, credit: None }));
-        let signed = self.terms.as_ref().map_or(Decimal::ZERO, |terms| terms.money.amount);
-        for open in &self.credits {
+        let saving =
+            |it: Discount| Deduction { amount: it.saving, credit: None, is_on_invoice: false };
+        let mut taken = Vec::from_iter(discount.map(saving));
+
+        let what_is_left = |open: &Credit| {
             let credit = Some((open.case_id.clone(), open.number.clone()));
-            let left =
-                open.left.amount - Deduction::sum(promised.iter().filter(|it| it.credit == credit));
-            let amount = left.min(signed - Deduction::sum(&taken));
-            if amount > Decimal::ZERO {
-                taken.push(Deduction { amount, credit });
+            let gone = promised.iter().filter(|it| it.credit == credit).map(|it| it.amount);
+            Deduction {
+                amount: open.left.amount - gone.sum::<Decimal>(),
+                credit,
+                is_on_invoice: false,
             }
+        };
+        let mut credits: Vec<_> = self.credits.iter().map(what_is_left).collect();
+        self.mark_those_on_the_invoice(&mut credits);
+        let signed = self.terms.as_ref().map_or(Decimal::ZERO, |terms| terms.money.amount);
+        for mut credit in credits {
+            if !credit.is_on_invoice {
+                credit.amount = credit.amount.min(signed - Deduction::sum(&taken));
+            }
+            taken.extend((credit.amount > Decimal::ZERO).then_some(credit));
         }
         taken
+    }
+
+    /// An invoice that asks for its total less exactly one credit, or less all of them, has applied it.
+    fn mark_those_on_the_invoice(&self, credits: &mut [Deduction]) {
+        let sums = self.reading.bill.total.zip(self.particulars.amount);
+        let Some((total, asked)) = sums.filter(|_| self.dues.allocated.is_zero()) else { return };
+        if Deduction::sum(&*credits) == total - asked {
+            credits.iter_mut().for_each(|credit| credit.is_on_invoice = true);
+        } else if let Some(credit) =
+            credits.iter_mut().find(|credit| credit.amount == total - asked)
+        {
+            credit.is_on_invoice = true;
+        }
     }
 }

@@ -141,7 +141,7 @@ impl Payment {
     }
 
     pub(crate) fn deductions_in_words(&self) -> Vec<String> {
-        self.deductions.iter().map(Deduction::words).collect()
+        self.deductions.iter().filter(|it| !it.is_on_invoice).map(Deduction::words).collect()
     }
 }
 

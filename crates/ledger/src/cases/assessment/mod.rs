@@ -160,7 +160,7 @@ impl Assessment {
         self.holds.iter().any(|hold| hold.signal == ALREADY_PAID.name && !hold.is_open())
     }
 
-    pub(crate) fn is_paid_already(&self) -> bool {
+    pub fn is_paid_already(&self) -> bool {
         self.open_holds().any(Hold::needs_exception)
     }
 
