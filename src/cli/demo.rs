@@ -20,7 +20,13 @@ use super::{
     serve::{Listen, stop_signal},
     terminal,
 };
-use crate::{app, app::App, config::Config, investigator::Slot, server, world};
+use crate::{
+    app,
+    app::App,
+    config::{CompanyTable, Config},
+    investigator::Slot,
+    server, world,
+};
 
 const LOGINS: [(&str, Role); 3] =
     [("admin", Role::Administrator), ("approver", Role::Approver), ("reviewer", Role::Reviewer)];
@@ -85,7 +91,12 @@ fn ready_to_pay(mut config: Config) -> Config {
             address: None,
             version: Version::default(),
         });
-        config.rails.insert(id, Rails { pain001, ..Rails::default() });
+        let payments = Rails { pain001, ..Rails::default() };
+        if id.is_main() {
+            config.payments = payments;
+        } else {
+            config.companies.push(CompanyTable { id, payments, ..CompanyTable::default() });
+        }
     }
     config
 }

@@ -9,7 +9,7 @@ use countersign_domain::{
 use countersign_ledger::Rails;
 use serde::Deserialize;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CompanyTable {
     pub id: CompanyId,

@@ -3,9 +3,7 @@
 mod companies;
 
 use std::{
-    collections::BTreeMap,
     fs,
-    mem::take,
     path::{Path, PathBuf},
 };
 
@@ -30,7 +28,7 @@ pub struct Config {
     pub capabilities: Option<PathBuf>,
     #[validate(custom(function = "names_hosts"))]
     pub organisation: Organisation,
-    /// [`Config::parse`] moves these into `organisation` and `rails`.
+    /// [`Config::parse`] adds these to `organisation`.
     pub companies: Vec<CompanyTable>,
     pub mail: Mail,
     pub lookups: countersign_lookups::Config,
@@ -40,10 +38,7 @@ pub struct Config {
     pub notify: countersign_outbox::Config,
     #[validate(nested)]
     pub people: People,
-    /// [`Config::parse`] moves it into `rails`.
     pub payments: Rails,
-    #[serde(skip)]
-    pub rails: BTreeMap<CompanyId, Rails>,
     pub esign: Option<Esign>,
     #[validate(nested)]
     pub server: Server,
@@ -117,8 +112,6 @@ impl Config {
     pub fn parse(text: &str) -> anyhow::Result<Self> {
         let mut config: Self = toml::from_str(text)?;
         companies::join(&mut config.organisation, &config.companies)?;
-        let further = take(&mut config.companies).into_iter().map(|it| (it.id, it.payments));
-        config.rails = further.chain([(CompanyId::main(), take(&mut config.payments))]).collect();
         config.validate()?;
         config.ledger_settings().check()?;
         Ok(config)
@@ -138,9 +131,10 @@ impl Config {
     }
 
     pub fn ledger_settings(&self) -> Settings {
+        let further = self.companies.iter().map(|it| (it.id.clone(), it.payments.clone()));
         Settings {
             people: self.people.clone(),
-            rails: self.rails.clone(),
+            rails: further.chain([(CompanyId::main(), self.payments.clone())]).collect(),
             organisation: self.organisation.clone(),
             esign: self.esign.clone(),
         }

@@ -131,13 +131,15 @@ struct Chosen {
     #[serde(default)]
     take_discounts: bool,
     #[serde(default)]
+    leave_credits: bool,
+    #[serde(default)]
     combine: bool,
 }
 
 impl Chosen {
     fn release(&self) -> Release {
-        let Self { rail, execution_date, take_discounts, combine, .. } = *self;
-        Release { rail, execution_date, take_discounts, combine }
+        let Self { rail, execution_date, take_discounts, leave_credits, combine, .. } = *self;
+        Release { rail, execution_date, take_discounts, leave_credits, combine }
     }
 
     fn shown(&self) -> BTreeMap<&str, &str> {

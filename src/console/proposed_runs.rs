@@ -79,9 +79,11 @@ fn is_due(review: &Review, paid_on: Date, due_by: Date) -> bool {
 impl ProposedRun {
     fn add(&mut self, terms: Terms, review: Review, is_ticked: bool) {
         let promised: Vec<_> = self.rows.iter().flat_map(|row| row.deductions.clone()).collect();
-        let discount_day = self.release.take_discounts.then_some(self.day);
-        let deductions =
-            if is_ticked { review.deductions(discount_day, &promised) } else { Vec::new() };
+        let deductions = if is_ticked {
+            self.release.deductions(&review, self.day, &promised)
+        } else {
+            Vec::new()
+        };
         self.rows.push(Row { review, terms, is_ticked, deductions });
     }
 
@@ -108,6 +110,10 @@ impl ProposedRun {
             .filter(|discount| self.day <= discount.until)
             .map(|discount| discount.saving)
             .sum()
+    }
+
+    pub(super) fn has_credits(&self) -> bool {
+        self.rows.iter().any(|row| !row.review.credits.is_empty())
     }
 
     pub(super) fn pays_an_account_twice(&self) -> bool {

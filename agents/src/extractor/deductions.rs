@@ -103,6 +103,24 @@ impl<'f, 's> Below<'f, 's> {
     }
 }
 
+/// A balance brought forward that, with another figure of the page, makes up what is asked for.
+pub(super) fn arrears_within<'s>(figures: &[Figure<'s>], asked: Decimal) -> Option<Amount<'s>> {
+    let mut brought_forward = figures.iter().filter(|it| it.role == Role::Arrears);
+    let is_included = |old: &&Figure| {
+        let is_rest =
+            |it: &Figure| !core::ptr::eq(it, *old) && it.amount.value == asked - old.amount.value;
+        let is_paid = |it: &Figure| {
+            it.size() == old.size() && (it.role == Role::Paid || it.amount.value < Decimal::ZERO)
+        };
+        old.amount.looks_like_money()
+            && old.amount.value > Decimal::ZERO
+            && old.amount.value < asked
+            && figures.iter().any(is_rest)
+            && !figures.iter().any(is_paid)
+    };
+    brought_forward.find(is_included).map(|figure| figure.amount)
+}
+
 fn is_plain(figure: &Figure) -> bool {
     figure.is_beside_caption() && figure.strays() <= 2 && !figure.labels().has(Label::Negation)
 }

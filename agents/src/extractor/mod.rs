@@ -4,6 +4,7 @@
 //! looked up in the `vocabulary`. Each field then scores every value that could be it, by its
 //! `caption`, its place and what agrees with it, and is left out if none scores enough.
 
+mod acknowledged;
 mod addressee;
 mod addresses;
 mod amounts;
@@ -58,6 +59,7 @@ use countersign_domain::{
     tools::records::FindSuppliers,
 };
 
+pub use self::acknowledged::acknowledged;
 pub use self::other_bills::{Link, OtherBill};
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
 use self::{group::Group, page::Page};
@@ -102,6 +104,12 @@ impl Extracted {
             order_number: invoice.order_number.as_ref().map(|number| number.value.clone()),
             advance: invoice.advance.as_ref().map(|advance| advance.value),
         }
+    }
+
+    /// The numbers of the other bills that it names in this way.
+    pub fn names_bills(&self, link: Link) -> Vec<String> {
+        let named = self.other_bills.iter().filter(|bill| bill.link == link);
+        named.flat_map(|bill| &bill.numbers).map(|number| number.value.clone()).collect()
     }
 
     /// The accounts that are shown, and are not on the supplier's file.

@@ -6,7 +6,9 @@ use countersign_domain::{
     invoice::{Invoice, Kind, Settlement},
     message::Mail,
     number::same_number,
-    signal::extractor::{DEDUCTION_UNCLEAR, SETTLEMENT_UNCLEAR},
+    signal::extractor::{
+        ARREARS_INCLUDED, COLLECTION_FAILED, DEDUCTION_UNCLEAR, SETTLEMENT_UNCLEAR,
+    },
 };
 use rust_decimal::Decimal;
 
@@ -35,10 +37,16 @@ pub(super) fn from_page(
     totals: &Totals,
     order: Option<DateOrder>,
 ) -> Vec<Claim> {
-    if !asks_for_money(invoice) {
+    if !matches!(invoice.kind(), Kind::Invoice | Kind::CreditNote | Kind::Reminder) {
         return Vec::new();
     }
     let sentences = sentences(layout, amounts, order);
+    if invoice.kind() == Kind::Reminder {
+        return Vec::from_iter(failed_collection(&sentences));
+    } else if !asks_for_money(invoice) {
+        invoice.settlement = settlement::refund(&sentences);
+        return Vec::new();
+    }
     terms::complete(invoice, &sentences);
     instalments::complete(invoice, &sentences, rows, order);
     let said = match settlement::read(&sentences, invoice) {
@@ -53,7 +61,16 @@ pub(super) fn from_page(
         );
         Claim::new(&DEDUCTION_UNCLEAR, text, sum.snippet.source())
     });
-    unclear.into_iter().chain(loose).collect()
+    let arrears = totals.arrears.filter(|_| invoice.settlement.is_none()).map(|sum| {
+        let text = format!("The amount to pay includes {} from earlier bills.", sum.value);
+        Claim::new(&ARREARS_INCLUDED, text, sum.snippet.source())
+    });
+    [failed_collection(&sentences).or(unclear), loose, arrears].into_iter().flatten().collect()
+}
+
+fn failed_collection(sentences: &[Sentence]) -> Option<Claim> {
+    let sources = settlement::failure(sentences)?;
+    Some(Claim::new(&COLLECTION_FAILED, COLLECTION_FAILED.meaning, sources))
 }
 
 /// Fills in from a covering mail what the bill itself leaves unsaid, unless the mail names another.
@@ -82,7 +99,8 @@ pub(super) fn from_cover(invoice: &mut Invoice, mail: &Mail) -> Option<Claim> {
         terms::complete(invoice, &sentences);
     }
     let said = settlement::read_cover(&sentences, invoice).filter(|_| invoice.settlement.is_none());
-    settle(invoice, said)
+    let unclear = settle(invoice, said);
+    failed_collection(&sentences).or(unclear)
 }
 
 fn asks_for_money(invoice: &Invoice) -> bool {

@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 use super::{
     amounts::Amount,
     caption::Side,
-    deductions::Below,
+    deductions::{Below, arrears_within},
     figures::{self, Figure, Role},
     layout::{Layout, best},
 };
@@ -31,6 +31,8 @@ pub(super) struct Totals<'a> {
     pub(super) full_payment: Option<Amount<'a>>,
     /// A payment or a withholding that is shown with no word of what it leaves.
     pub(super) loose_deduction: Option<Amount<'a>>,
+    /// The balance from earlier bills that the amount to pay includes.
+    pub(super) arrears: Option<Amount<'a>>,
     /// Every amount that is captioned as a total or as due, without its sign.
     pub(super) asked: Vec<Decimal>,
     pub(super) net_and_tax: Option<NetAndTax<'a>>,
@@ -60,6 +62,7 @@ pub(super) fn read<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Totals
         is_due_sure: due.is_some_and(leaves),
         full_payment: below.full_payment().filter(|_| !is_reduced),
         loose_deduction: below.loose_end().filter(|_| !is_reduced),
+        arrears: arrears_within(&figures, due.unwrap_or(total.amount).value),
         asked: figures.iter().filter(|it| it.role.is_total()).map(Figure::size).collect(),
         net_and_tax: fitting(&figures, total).or_else(|| plainly_stated(&figures, total)),
     }

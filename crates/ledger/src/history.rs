@@ -98,12 +98,12 @@ fn sentence(entry: &Entry, detail: &Value) -> Option<String> {
             let note = Some(said("/note")).filter(|it| !it.is_empty()).map(|it| format!(", {it},"));
             format!("{who} released {}{} in run {}.", sum(), note.unwrap_or_default(), said("/run"))
         }
-        "credit.taken" => format!(
-            "{who} took {} off invoice {} in run {}.",
-            said("/money"),
-            said("/invoice_number"),
-            said("/run")
-        ),
+        "credit.taken" => {
+            format!("{who} took {} off invoice {}.", said("/money"), said("/invoice_number"))
+        }
+        "case.paid_in_part" => {
+            format!("{who} recorded {} as paid outside Countersign.", said("/amount"))
+        }
         "payment.return_reported" => format!("{who} reported that the payment was returned."),
         "payment.return_declined" => format!("{who} turned down the report of a return."),
         "payment.booked" => {

@@ -1,6 +1,7 @@
 //! The forms of a case's page.
 
 use axum::{Router, http::StatusCode, response::IntoResponse, routing::post};
+use countersign_domain::money::typed_amount;
 use countersign_ledger::{
     Refusal,
     cases::{Correctable, Correction, Decision},
@@ -21,6 +22,7 @@ pub(super) fn routes() -> Routes {
         .route("/cases/{id}/sign", post(sign))
         .route("/cases/{id}/envelope", post(send_envelope))
         .route("/cases/{id}/decide", post(decide))
+        .route("/cases/{id}/paid", post(paid_outside))
 }
 
 fn back(visit: &Visit, seen: &Seen, notice: &str) -> Reply {
@@ -131,4 +133,16 @@ async fn decide(OnCase(visit, seen, Decided { decision, reason }): OnCase<Decide
         None => "The case is open again.",
     };
     back(&visit, &seen, notice)
+}
+
+#[derive(Deserialize)]
+struct Paid {
+    amount: String,
+    reason: String,
+}
+
+async fn paid_outside(OnCase(visit, seen, Paid { amount, reason }): OnCase<Paid>) -> Reply {
+    let amount = typed_amount(&amount).map_err(|why| Refusal::Invalid(why.to_string()))?;
+    visit.human.record_paid_outside(&seen, Some(amount), &reason).await?;
+    back(&visit, &seen, "The payment is on record.")
 }

@@ -211,7 +211,9 @@ impl CasePage<'_> {
                 .iter()
                 .any(|it| it.standing == Standing::NeedsValue { field })
         };
-        self.mistake.as_ref().filter(|mistake| !is_asked_for(mistake.field))
+        self.mistake
+            .as_ref()
+            .filter(|mistake| mistake.field != Correctable::PayNext && !is_asked_for(mistake.field))
     }
 
     fn places_of(&self, sources: &[String]) -> String {

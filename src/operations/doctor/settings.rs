@@ -44,7 +44,7 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
 }
 
 fn payments(config: &Config) -> anyhow::Result<(Health, String)> {
-    let of_companies = &config.rails;
+    let of_companies = config.ledger_settings().rails;
     for paypal in of_companies.values().filter_map(|rails| rails.paypal.as_ref()) {
         PayPal::new(paypal)?;
     }

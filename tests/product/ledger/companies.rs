@@ -80,6 +80,8 @@ async fn a_limited_login_neither_sees_nor_signs_another_companys_bill() {
 
     let ben = office.site.log_in("ben", PASSWORD, "").await.unwrap();
     refused(office.sign(&ben, &ours, "").await, "does not work for");
+    let to_main = Correction::parse(Correctable::Company, "main").unwrap();
+    refused(ben.correct(&(&theirs).into(), to_main, REASON).await, "does not work for");
     office.sign(&ben, &theirs, "").await.unwrap();
     let run = office.pay(&ours, "").await;
     let mut browser = Visitor::stranger(&office.site);

@@ -112,3 +112,15 @@ async fn a_credit_that_the_invoice_has_applied_is_not_taken_again() {
     assert_eq!(office.transfers(&office.pay(&case, "").await).await, [transfer("750.00", "A-100")]);
     assert_eq!(office.payable(&credit).await, "settled 0");
 }
+
+#[tokio::test]
+async fn a_credit_can_be_left_for_a_later_payment() {
+    let office = Office::open().await;
+    let (credit, case) =
+        (office.credit("CN-7", "250.00").await, office.bill("A-100", "1000.00").await);
+    office.sign(&office.ada, &case, "").await.unwrap();
+    let in_full = Release { leave_credits: true, ..Release::by(Rail::Pain001) };
+    let run = office.ada.release(&[(&case).into()], &in_full).await.unwrap();
+    assert_eq!(office.transfers(&run).await, [transfer("1000.00", "A-100")]);
+    assert_eq!(office.payable(&credit).await, "credit 250.00");
+}

@@ -73,7 +73,7 @@ async fn a_receipt_is_not_paid_and_holds_the_invoice_that_it_is_for() {
     let receipt = office.receive_from_name(&receipt).await;
     assert_eq!(office.payable(&receipt).await, "settled 0");
     assert_eq!(office.line(&case).await["stage"], "open");
-    refused(office.release(&[&case]).await, "says that it is paid");
+    refused(office.release(&[&case]).await, "says that this invoice is paid");
 }
 
 #[tokio::test]
@@ -147,4 +147,31 @@ async fn payments_proposes_what_is_due_with_the_total_that_would_leave() {
         [("seen", listed[0].as_str()), ("seen", &listed[1]), ("case", &later), ("rail", "pain001")];
     cy.post("/payments/preview", &form).await.says("1 invoice ticked: 300.00 less 50.00");
     assert!(office.released().await.is_empty());
+}
+
+#[tokio::test]
+async fn part_payments_by_transfer_and_by_cheque_leave_the_rest_open() {
+    let office = Office::open().await;
+    let case = office.bill("A-100", "1500.00").await;
+    office.correct(&case, Correctable::PayNext, "1000.00").await;
+    assert_eq!(
+        office.transfers(&office.pay(&case, "").await).await,
+        [transfer("1000.00", "A-100")]
+    );
+    assert_eq!(office.payable(&case).await, "owed 500.00");
+
+    let seen = (&case).into();
+    refused(
+        office.ada.record_paid_outside(&seen, Some(501.into()), "Cheque 41").await,
+        "Only 500.00",
+    );
+    office.ada.record_paid_outside(&seen, Some(200.into()), "Cheque 41").await.unwrap();
+    assert_eq!(office.payable(&case).await, "owed 300.00");
+    office.ben.reopen_case(&seen, "It bounced").await.unwrap();
+    assert_eq!(office.payable(&case).await, "owed 500.00");
+
+    let credit =
+        office.receive_from_name(&invoice("CN-7", ON_FILE).credit_note().total("50.00")).await;
+    office.ada.record_paid_outside(&seen, Some(450.into()), "Cheque 42").await.unwrap();
+    assert_eq!([office.payable(&case).await, office.payable(&credit).await], ["settled 0"; 2]);
 }

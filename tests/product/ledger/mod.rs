@@ -9,6 +9,7 @@ mod form;
 mod holds;
 mod lapses;
 mod orders;
+mod overtaken;
 mod payables;
 mod policy;
 mod reading;

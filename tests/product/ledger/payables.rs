@@ -82,7 +82,7 @@ async fn the_copy_that_is_signed_takes_the_payable_in_its_own_amount() {
     office.sign(&office.ada, &copy, REASON).await.unwrap();
     assert_eq!(owed(&office, "A-1").await, one(&copy, "9000.00 of EUR 9000.00"));
 
-    office.pay(&first, "").await;
+    office.pay(&first, REASON).await;
     assert_eq!(owed(&office, "A-1").await, one(&first, "0.00 of EUR 100.00"));
 }
 

@@ -210,3 +210,18 @@ async fn a_transfer_for_several_invoices_is_booked_net_and_comes_back_whole() {
         assert_eq!(site.review(case).await.casework.run_id, None);
     }
 }
+
+#[tokio::test]
+async fn a_statement_shows_up_a_second_debit_and_holds_a_bill_that_was_paid_by_hand() {
+    let sent = Sent::new("").await;
+    let by_hand = mail(NAME_SENDER, &invoice("WU-7", ON_FILE).total("222.00"));
+    let by_hand = signed(&sent.site, &sent.ada, by_hand).await;
+    let file = statement(&[
+        debit(&sent.ids[1], SECOND, "310.00"),
+        debit("NOTPROVIDED", SECOND, "310.00"),
+        debit("NOTPROVIDED", ON_FILE, "222.00"),
+    ]);
+    let reply = sent.upload(&file).await;
+    assert_eq!(urgencies(&reply), [Urgency::Alarm, Urgency::Attention, Urgency::Fine]);
+    refused(release(&sent.ada, &by_hand, Rail::Pain001).await, "may have paid this invoice");
+}

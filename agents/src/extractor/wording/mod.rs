@@ -32,6 +32,7 @@ enum Cue {
     Obligation,
     Negation,
     Failure,
+    Refund,
     Earlier,
     Part,
     Pay,

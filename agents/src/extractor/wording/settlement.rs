@@ -74,6 +74,29 @@ pub(in crate::extractor) fn is_demand(sentences: &[Sentence]) -> bool {
         .any(|it| it.affirms(&[Request, Transfer, Debit]) && !it.has(&[Paid, PaidInFull]))
 }
 
+/// Where a credit says that it is paid out, or may be, and so may not be ours to take off.
+pub(in crate::extractor) fn refund(sentences: &[Sentence]) -> Option<Cited<Settlement>> {
+    let said = sentences.iter().find(|it| it.affirms(&[Refund]))?;
+    Some(Cited::new(Settlement::Paid, said.sources.clone()))
+}
+
+/// Where it says that a collection failed and a transfer is wanted. Small print about the fee for
+/// a returned debit says neither.
+pub(in crate::extractor) fn failure(sentences: &[Sentence]) -> Option<Sources> {
+    let mut plain = sentences.iter().filter(|it| !it.is_hedged() && !it.has(&[Penalty]));
+    let failed = plain.clone().find(|it| it.affirms(&[Failure]) && it.has(&[Debit, Card]))?;
+    let request = plain.find(|it| it.affirms(&[Request, Transfer]) && !it.has(&[DoNotPay]))?;
+    Some(failed.sources.clone().and(request.sources.clone()))
+}
+
+/// Whether a note with no bill in it says that something has been paid, and asks for nothing.
+pub(in crate::extractor) fn acknowledges_payment(sentences: &[Sentence]) -> bool {
+    let acknowledges = |it: &Sentence| {
+        it.affirms(&[Paid, PaidInFull]) && is_of_this_bill(it) && !it.has(&[Obligation, Negation])
+    };
+    sentences.iter().any(acknowledges) && !is_demand(sentences)
+}
+
 pub(super) fn day_of_collection(sentences: &[Sentence]) -> Option<Cited<Date>> {
     sentences.iter().filter(|it| says_collected(it)).find_map(|sentence| {
         let [(_, day)] = sentence.dates.as_slice() else { return None };
@@ -82,7 +105,7 @@ pub(super) fn day_of_collection(sentences: &[Sentence]) -> Option<Cited<Date>> {
 }
 
 fn is_of_this_bill(sentence: &Sentence) -> bool {
-    !sentence.is_hedged() && !sentence.has(&[Failure, Earlier, Penalty, Part])
+    !sentence.is_hedged() && !sentence.has(&[Failure, Refund, Earlier, Penalty, Part])
 }
 
 fn asks_for_transfer(sentence: &Sentence) -> bool {

@@ -86,6 +86,20 @@ pub static SETTLEMENT_UNCLEAR: Signal = Signal {
     next_step: "Look at the bank statement or ask the supplier, so that it is not paid twice.",
 };
 
+pub static ARREARS_INCLUDED: Signal = Signal {
+    name: "arrears_included",
+    weight: Weight::Hold,
+    meaning: "The amount includes a balance that was brought forward from earlier bills.",
+    next_step: "If we have those bills, correct the amount to the new charges alone.",
+};
+
+pub static COLLECTION_FAILED: Signal = Signal {
+    name: "collection_failed",
+    weight: Weight::Hold,
+    meaning: "The supplier says that a direct debit or a card payment failed, and asks for a transfer.",
+    next_step: "Look at the bank statement. If the money did not leave, record that the bill is to be paid by us.",
+};
+
 pub static DEDUCTION_UNCLEAR: Signal = Signal {
     name: "deduction_unclear",
     weight: Weight::Hold,
@@ -107,4 +121,6 @@ pub static ALL: &[&Signal] = &[
     &BILLED_TO_ANOTHER_COMPANY,
     &SETTLEMENT_UNCLEAR,
     &DEDUCTION_UNCLEAR,
+    &ARREARS_INCLUDED,
+    &COLLECTION_FAILED,
 ];

@@ -3,13 +3,20 @@
 use super::{Signal, Weight};
 
 pub static ALL: &[&Signal] =
-    &[&ALREADY_PAID, &DOSSIER_DISPUTED, &PAYEE_NAME_DIFFERS, &ACCOUNT_UNUSABLE];
+    &[&ALREADY_PAID, &OVERTAKEN, &DOSSIER_DISPUTED, &PAYEE_NAME_DIFFERS, &ACCOUNT_UNUSABLE];
 
 pub static ALREADY_PAID: Signal = Signal {
     name: "already_paid",
     weight: Weight::Hold,
     meaning: "This supplier's invoice of this number has been paid, by us or from the ERP.",
     next_step: "Close this case. If it is another debt under the same number, an approver can record an exception.",
+};
+
+pub static OVERTAKEN: Signal = Signal {
+    name: "overtaken",
+    weight: Weight::Hold,
+    meaning: "Another document or the bank's statement says that this bill is paid, collected or replaced.",
+    next_step: "Look at what says so. If it is right, close this case.",
 };
 
 pub static DOSSIER_DISPUTED: Signal = Signal {

@@ -2,6 +2,7 @@
 //! it read beside the dossier's digest, and raises whatever the agents left out.
 
 mod late;
+mod other_bills;
 mod read_again;
 
 use countersign_domain::{case::Case, dossier::Dossier, id::CaseId};
@@ -13,7 +14,7 @@ use futures_util::future::BoxFuture;
 
 use crate::{
     cases::{Reading, Review},
-    ledger::{Affected, Ledger, Writer},
+    ledger::{Ledger, Writer},
     refusal::{Refusal, Result, is_one_case_alone},
 };
 
@@ -80,14 +81,8 @@ async fn admit(writer: &mut Writer, reading: &Reading) -> Result<()> {
     match writer.restage(&reading.case_id).await {
         // Later cases are compared with the ledger's reading, whatever the agents noted.
         Ok(review) => {
-            let bill = review.bill();
-            // A receipt holds the invoice that it is for.
-            if let (Some(_), Some(supplier), Some(number)) =
-                (reading.settlement, &bill.supplier_id, &bill.number)
-            {
-                writer.affects(Affected::Numbered(supplier.clone(), number.clone()));
-            }
-            Ok(writer.restate_arrival(&reading.case_id, &bill).await?)
+            other_bills::record(writer, &review).await?;
+            Ok(writer.restate_arrival(&reading.case_id, &review.bill()).await?)
         }
         Err(refusal) if is_one_case_alone(&refusal) => Ok(()),
         Err(refusal) => Err(refusal),

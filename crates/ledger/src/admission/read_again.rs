@@ -4,14 +4,18 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use countersign_agents::{
-    accounts, domain_sentinel::correspondent, extractor, extractor::Extracted, verdict,
+    accounts,
+    domain_sentinel::correspondent,
+    extractor,
+    extractor::{Extracted, Link},
+    verdict,
 };
 use countersign_domain::{
     case::Case,
     claim::Claim,
     dossier::Dossier,
     evidence::{Cited, Source},
-    signal::{INCOMPLETE, Signal, Weight, verdict::PAID_IN_ADVANCE},
+    signal::{INCOMPLETE, Weight, verdict::PAID_IN_ADVANCE},
     supplier::Supplier,
     token::{Token, Tool, ToolError},
     tools::records::FindSuppliers,
@@ -21,6 +25,7 @@ use futures_util::{FutureExt, future::BoxFuture};
 use jiff::Timestamp;
 use tokio::runtime::Handle;
 
+use super::other_bills;
 use crate::{
     cases::{Raised, Reading},
     ledger::Ledger,
@@ -44,9 +49,11 @@ impl Ledger {
                 &extracted.invoice,
                 &extracted.identity,
             ));
-            (extracted, correspondent(&case))
+            let mentions = other_bills::read(&case.message, &extracted);
+            (extracted, correspondent(&case), mentions)
         });
-        let (extracted, sender) = reading.await.unwrap_or_else(|_| (crashed(), None));
+        let (extracted, sender, mentions) =
+            reading.await.unwrap_or_else(|_| (crashed(), None, Vec::new()));
         if let Some(outage) = outage.lock().unwrap_or_else(PoisonError::into_inner).take() {
             return Err(outage);
         }
@@ -63,12 +70,6 @@ impl Ledger {
             signal: claim.signal().name.into(),
             text: claim.text().into(),
         };
-        // That an advance covers it is the agents' word, which can only keep money in.
-        let is_claimed = |signal: &Signal| {
-            extracted.findings.has(signal)
-                || signal == &PAID_IN_ADVANCE
-                    && dossier.claims.iter().any(|it| it.signal == signal.name)
-        };
         Ok(Reading {
             case_id: dossier.id.clone(),
             dossier_digest: dossier.digest().to_owned(),
@@ -82,12 +83,15 @@ impl Ledger {
             company: invoice.company.as_ref().map(|company| company.value.clone()),
             settlement: verdict::settlement(
                 invoice.settlement.as_ref().map(|it| it.value),
-                is_claimed,
+                |signal| extracted.findings.has(signal),
             ),
             discount: invoice.discount.as_ref().map(|discount| discount.value),
             instalments: invoice.instalments.iter().flat_map(|it| it.value.clone()).collect(),
             due_date: invoice.due_date.as_ref().map(|date| date.value),
             payment_reference: invoice.payment_reference.as_ref().map(|it| it.value.clone()),
+            mentions: [mentions, other_bills::reported(dossier, &extracted)].concat(),
+            names: extracted.names_bills(Link::Invoice),
+            advance: other_bills::cited_by(dossier, &PAID_IN_ADVANCE),
             raised: claims.iter().filter(matters).filter(is_left_out).map(raise).collect(),
         })
     }

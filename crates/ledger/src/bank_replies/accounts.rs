@@ -1,16 +1,24 @@
 //! What the bank's news says of a supplier's account, whichever system made the payment.
 
-use countersign_domain::account::Account;
+use countersign_domain::{account::Account, text::glyphs::letters};
 use countersign_rails::bank_reply::{Cause, NameCheck, News, Reason, Reference, Scope};
+use jiff::SignedDuration;
 
-use super::{Finding, Intake, Urgency, lookup::bare_number, transfers::unknown_status};
+use super::{
+    Finding, Intake, Urgency,
+    lookup::{bare_number, names},
+    transfers::unknown_status,
+};
 use crate::{
+    cases::{Mention, Says},
+    payables::Payable,
     refusal::Result,
     suppliers::{AccountNotice, Change, Detail, Edit, NoticeKind, holders_of},
 };
 
 const NOT_OURS: &str = "It matches no payment that was released here.";
 const HELD: &str = " Payments to the account are held until an approver answers this.";
+const A_YEAR: SignedDuration = SignedDuration::from_hours(365 * 24);
 const LONGEST_NAME: usize = 140;
 
 impl Intake<'_> {
@@ -82,6 +90,12 @@ impl Intake<'_> {
                 ));
             }
         };
+        if let Some(numbers) = self.hold_what_it_may_pay(about).await? {
+            let text = format!(
+                "It was not released here, and may have paid {numbers}. That is held until someone has looked."
+            );
+            return Ok((Urgency::Attention, text));
+        }
         if is_known {
             return Ok((Urgency::Aside, format!("It went to an account on file. {NOT_OURS}")));
         }
@@ -93,6 +107,42 @@ impl Intake<'_> {
             Urgency::Alarm,
             format!("It went to {account} {which} is neither a supplier’s nor ours. {advice}"),
         ))
+    }
+
+    /// Holds the open bills of the account's supplier that it names, or else that have its amount.
+    async fn hold_what_it_may_pay(&mut self, about: &Reference) -> Result<Option<String>> {
+        let (Some(account), Some(amount)) = (&about.account, about.amount) else { return Ok(None) };
+        let (told, now) =
+            (letters(about.remittance.as_deref().unwrap_or_default()), self.writer.now());
+        let currency = about.currency.as_deref().unwrap_or_default();
+        let day = about.day.map(|day| format!(" on {day}")).unwrap_or_default();
+        let says = Says::Transferred(format!("{currency:.3} {amount} to this supplier{day}"));
+        let mut numbers = Vec::new();
+        for supplier in holders_of(self.writer, account).await? {
+            let (mut named, mut alike, mut names_a_bill) = (Vec::new(), Vec::new(), false);
+            for payable in
+                Payable::received_within(self.writer, &supplier.id, now - A_YEAR..=now).await?
+            {
+                let is_named = names(&told, &letters(&payable.debt.number));
+                names_a_bill |= is_named;
+                match payable.open(self.writer).await? {
+                    open if open.is_zero() => {}
+                    _ if is_named => named.push(payable.debt.number),
+                    open if open == amount && *payable.debt.money.currency == *currency => {
+                        alike.push(payable.debt.number)
+                    }
+                    _ => {}
+                }
+            }
+            for number in if names_a_bill { named } else { alike } {
+                numbers.push(number.clone());
+                let (supplier_id, says) = (supplier.id.clone(), says.clone());
+                Mention { supplier_id, number, says, by: None, at: now }
+                    .record(self.writer)
+                    .await?;
+            }
+        }
+        Ok((!numbers.is_empty()).then(|| numbers.join(", ")))
     }
 
     pub(super) async fn name_checked(

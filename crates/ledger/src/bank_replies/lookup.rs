@@ -136,8 +136,8 @@ fn run_of(id: &str) -> Option<RunId> {
 fn resembling(transfers: &[Outgoing], about: &Reference) -> Option<Outgoing> {
     let told = letters(about.remittance.as_deref().unwrap_or_default());
     let is_told = |transfer: &&Outgoing| {
-        let numbers = transfer.invoice_numbers().into_iter().map(letters);
-        numbers.filter(|number| !number.is_empty()).any(|number| names(&told, &number))
+        let mut numbers = transfer.invoice_numbers().into_iter().map(letters);
+        numbers.any(|number| names(&told, &number))
     };
     let to_account = || transfers.iter().filter(|it| is_to(&it.account, about) == Some(true));
     let alike = || {
@@ -151,9 +151,9 @@ fn resembling(transfers: &[Outgoing], about: &Reference) -> Option<Outgoing> {
 }
 
 /// Whether the number is in the text, and is not the start of a longer one.
-fn names(told: &str, number: &str) -> bool {
+pub(super) fn names(told: &str, number: &str) -> bool {
     let goes_on = |at: usize| told[at + number.len()..].starts_with(|c: char| c.is_ascii_digit());
-    told.match_indices(number).any(|(at, _)| !goes_on(at))
+    !number.is_empty() && told.match_indices(number).any(|(at, _)| !goes_on(at))
 }
 
 fn has_amount(transfer: &Outgoing, about: &Reference) -> bool {

@@ -5,6 +5,8 @@ mod accounts;
 mod lookup;
 mod transfers;
 
+use std::collections::BTreeSet;
+
 use countersign_domain::{account::Account, digest::sha256, id::RunId};
 use countersign_rails::{
     bank_reply,
@@ -110,6 +112,8 @@ struct Intake<'a> {
     name: &'a str,
     /// Those that did not arrive, each with the bank's reason.
     unpaid: Vec<(Outgoing, String)>,
+    /// The transfers that this file has shown as booked.
+    booked: BTreeSet<String>,
     /// The account numbers on file, once an entry has given one without its bank.
     numbers_on_file: Option<Vec<String>>,
 }
@@ -125,6 +129,7 @@ pub(crate) async fn take(writer: &mut Writer, upload: Upload, by: &User) -> Resu
         reply_id: &id,
         name: &name,
         unpaid: Vec::new(),
+        booked: BTreeSet::new(),
         numbers_on_file: None,
     };
     for Item { about, news } in &items {

@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, mem};
 
 use countersign_rails::bank_reply::{Cause, News, Reason, Reference, Scope};
-use jiff::civil::Date;
 use serde_json::json;
 
 use super::{Finding, Intake, Urgency, lookup::is_to};
@@ -31,7 +30,7 @@ impl Intake<'_> {
                 transfer.reach(self.writer, Progress::Accepted).await?;
                 Ok((Urgency::Fine, "The bank has accepted it.".into()))
             }
-            News::Booked => self.booked(transfer, about.day).await,
+            News::Booked => self.booked(transfer, about).await,
             News::Refused(reason) => self.failed(transfer, Progress::Refused, reason).await,
             News::Returned(reason) => self.failed(transfer, Progress::Returned, reason).await,
             News::NameCheck(check) => self.name_checked(account, &transfer.payee, check).await,
@@ -42,8 +41,15 @@ impl Intake<'_> {
         }
     }
 
-    async fn booked(&mut self, transfer: &Outgoing, on: Option<Date>) -> Result<Finding> {
-        let before = transfer.progress(self.writer).await?;
+    async fn booked(&mut self, transfer: &Outgoing, about: &Reference) -> Result<Finding> {
+        let (before, on) = (transfer.progress(self.writer).await?, about.day);
+        let is_on_another_day = matches!((before, on), (Some(Progress::Booked { on: Some(first) }), Some(day)) if first != day);
+        if about.scope == Scope::Transfer
+            && (!self.booked.insert(transfer.id.clone()) || is_on_another_day)
+        {
+            let text = "The bank has booked this a second time, so it may be paid twice. Call the bank now.";
+            return Ok((Urgency::Alarm, text.into()));
+        }
         if transfer.reach(self.writer, Progress::Booked { on }).await? {
             let detail = json!({ "run": transfer.run_id, "on": on, "file": self.name });
             returns::log(

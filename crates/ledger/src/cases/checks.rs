@@ -1,6 +1,6 @@
 //! What must hold before anyone signs, and again when the money is released.
 
-use countersign_domain::{owing::Owing, signal::Level};
+use countersign_domain::{money::Money, owing::Owing, signal::Level};
 use countersign_policy::RuleOutcome;
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -71,6 +71,23 @@ impl Review {
             "The sender is not one that we know for this supplier, so sign it on its own page.",
         )?;
         Ok(terms)
+    }
+
+    /// Whether this much can be paid of what is open.
+    pub(crate) fn require_part_of_it(&self, amount: Decimal) -> Result<()> {
+        let debt = self.debt().filter(|_| self.dues.is_owed());
+        let (Some(debt), Some(open)) = (debt, self.dues.open) else {
+            return Err(Refusal::Conflict(
+                "It must be for us to pay, with its supplier, number, amount and currency known."
+                    .into(),
+            ));
+        };
+        Money::payable(amount, debt.money.currency)
+            .map_err(|why| Refusal::Invalid(why.to_string()))?;
+        if amount > open {
+            return Err(Refusal::Invalid(format!("Only {open} is left to pay.")));
+        }
+        Ok(())
     }
 
     fn terms_if(&self, checks: Vec<Check>) -> Result<&Terms> {

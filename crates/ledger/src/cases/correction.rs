@@ -31,6 +31,11 @@ pub enum Correction {
     /// Saying that it is a credit also accepts it, to be taken off a payment.
     State(Owing),
     DueDate(Date),
+    /// The rest stays open. It holds while `after` is all that has been paid.
+    PayNext {
+        amount: Decimal,
+        after: Decimal,
+    },
 }
 
 /// What a correction is of.
@@ -47,12 +52,13 @@ pub enum Correctable {
     Company,
     State,
     DueDate,
+    PayNext,
 }
 
 impl Correctable {
     /// Whether it is still the same debt after such a correction.
     pub(crate) fn keeps_the_debt(self) -> bool {
-        matches!(self, Self::Account | Self::PaymentReference | Self::DueDate)
+        matches!(self, Self::Account | Self::PaymentReference | Self::DueDate | Self::PayNext)
     }
 
     /// As forms and JSON write it.
@@ -68,6 +74,7 @@ impl Correctable {
             Self::Company => "company",
             Self::State => "state",
             Self::DueDate => "due_date",
+            Self::PayNext => "pay_next",
         }
     }
 
@@ -83,6 +90,7 @@ impl Correctable {
             Self::Company => "company that is billed",
             Self::State => "way that it is settled",
             Self::DueDate => "due date",
+            Self::PayNext => "amount of the next payment",
         }
     }
 }
@@ -104,6 +112,8 @@ impl Correction {
                 stated(value, "the invoice number").map(Self::InvoiceNumber)
             }
             Correctable::Amount => typed_amount(value).map(Self::Amount).map_err(invalid),
+            Correctable::PayNext => (typed_amount(value).map_err(invalid))
+                .map(|amount| Self::PayNext { amount, after: Decimal::ZERO }),
             Correctable::Currency => value.parse().map(Self::Currency).map_err(invalid),
             Correctable::PaymentReference => {
                 stated_if_any(value, "the reference").map(Self::PaymentReference)
@@ -129,6 +139,7 @@ impl Correction {
             Self::Company(_) => Correctable::Company,
             Self::State(_) => Correctable::State,
             Self::DueDate(_) => Correctable::DueDate,
+            Self::PayNext { .. } => Correctable::PayNext,
         }
     }
 }
@@ -145,6 +156,7 @@ impl fmt::Display for Correction {
             Self::PaymentReference(reference) => write!(f, "the reference is \"{reference}\""),
             Self::Company(id) => write!(f, "the company that is billed is {id}"),
             Self::State(owing) => write!(f, "it is {}", owing.phrase()),
+            Self::PayNext { amount, .. } => write!(f, "the next payment is of {amount}"),
             Self::DueDate(date) => write!(f, "it is due on {date}"),
         }
     }

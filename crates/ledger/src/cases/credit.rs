@@ -1,5 +1,7 @@
 //! Credit notes and credit balances: when one may be taken off a payment, and what is left of it.
 
+use std::ops::Range;
+
 use countersign_domain::{
     id::{CaseId, CompanyId, SupplierId},
     invoice::Kind,
@@ -10,6 +12,7 @@ use countersign_domain::{
 };
 use countersign_store::Reader;
 use jiff::SignedDuration;
+use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::Review;
@@ -88,6 +91,8 @@ impl Review {
             Some(Obstacle::TakenInErp)
         } else if self.assessment.level > Level::Clear {
             unconfirmed("It was held.".into())
+        } else if self.reading.settlement.is_some() {
+            unconfirmed("The supplier may refund it, or have done so.".into())
         } else if !self.is_from_the_supplier() {
             unconfirmed("It came from an address that we do not know for this supplier.".into())
         } else {
@@ -104,7 +109,16 @@ impl Obstacle {
             Self::Incomplete => "Its supplier, company, number, amount and currency must all be known. Enter what is missing.".into(),
             Self::Copy => "We have a credit with this number already. Close this copy.".into(),
             Self::TakenInErp => "The ERP’s history shows this credit as taken. Close the case.".into(),
-            Self::Unconfirmed(why) => format!("{why} If the credit is right, accept it."),
+            Self::Unconfirmed(why) => format!("{why} Accept it if it is to come off our next payment, or else close the case."),
         }
+    }
+}
+
+/// Which of these credits make up a sum: all of them, one, or none.
+pub(crate) fn making_up(credits: &[Decimal], sum: Decimal) -> Range<usize> {
+    match credits.iter().position(|credit| *credit == sum) {
+        _ if credits.iter().sum::<Decimal>() == sum => 0..credits.len(),
+        Some(at) => at..at + 1,
+        None => 0..0,
     }
 }

@@ -26,6 +26,8 @@ pub struct Dues {
     pub allocated: Decimal,
     /// What is left of the debt or the credit.
     pub open: Option<Decimal>,
+    /// What a person chose to pay next, in place of an instalment or the whole.
+    pub chosen_part: Option<Decimal>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,14 +61,20 @@ impl Dues {
         let instalments = if is_in_parts { reading.instalments.clone() } else { Vec::new() };
         let is_part_of_it = |it: &Discount| it.saving > Decimal::ZERO && Some(it.saving) < as_read;
         let company = particulars.company.clone().filter(|id| organisation.company(id).is_some());
+        let open = amount.map(|amount| amount.abs().saturating_sub(allocated));
+        let part = particulars
+            .part_payment
+            .filter(|(part, after)| *after == allocated && Some(*part) <= open);
+        let is_whole = instalments.is_empty() && part.is_none() && allocated.is_zero();
         let mut dues = Self {
             owing,
             company: company.or(organisation.only_company()),
             due: None,
-            discount: reading.discount.filter(|it| is_part_of_it(it) && instalments.is_empty()),
+            discount: reading.discount.filter(|it| is_part_of_it(it) && is_whole),
             instalments,
             allocated,
-            open: amount.map(|amount| amount.abs().saturating_sub(allocated)),
+            open,
+            chosen_part: part.map(|(part, _)| part),
         };
         dues.due = dues.next_due(reading, particulars, supplier);
         dues
@@ -80,9 +88,9 @@ impl Dues {
         self.owing == Some(Owing::Credit)
     }
 
-    /// What the next payment is for: an instalment, or all that is open.
-    pub(super) fn next_amount(&self) -> Option<Decimal> {
-        self.next_instalment().map(|(_, left)| left.amount).or(self.open)
+    /// What the next payment is for: a part, an instalment, or all that is open.
+    pub fn next_amount(&self) -> Option<Decimal> {
+        self.chosen_part.or(self.next_instalment().map(|(_, left)| left.amount)).or(self.open)
     }
 
     /// The first that is not paid in full, counted from 1, with what is left of it.
@@ -119,7 +127,7 @@ fn owing(
 ) -> Option<Owing> {
     let kind = if particulars.is_invoice { Kind::Invoice } else { reading.bill.kind };
     let method = supplier.and_then(|supplier| supplier.payment_method);
-    Some(match Owing::of(kind, particulars.amount, reading.settlement, method)? {
+    Some(match Owing::of(kind, particulars.amount, particulars.settlement, method)? {
         // To choose an account to pay is to say that it is transferred.
         Owing::Collected if particulars.chosen_account.is_some() => {
             particulars.entered_state.unwrap_or(Owing::Owed)

@@ -9,6 +9,7 @@ mod credit;
 mod dues;
 mod facts;
 mod hold;
+mod mention;
 mod particulars;
 mod payable;
 mod reading;
@@ -32,6 +33,8 @@ pub use self::{
     terms::{Signature, Terms},
 };
 pub(crate) use self::{
+    credit::making_up,
     facts::{recent_amounts, usual_amount},
+    mention::{Mention, Says},
     reading::{Raised, Reading},
 };

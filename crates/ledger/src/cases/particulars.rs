@@ -4,7 +4,7 @@ use countersign_domain::{
     account::Account,
     dossier::Dossier,
     id::{CompanyId, SupplierId},
-    invoice::{Kind, PastInvoice},
+    invoice::{Kind, PastInvoice, Settlement},
     money::{Money, Unpayable},
     owing::Owing,
 };
@@ -27,6 +27,9 @@ pub struct Particulars {
     pub currency: Option<String>,
     pub payment_reference: Option<String>,
     pub(super) company: Option<CompanyId>,
+    pub(super) settlement: Option<Settlement>,
+    /// What a person chose to pay next, and how much had been paid by then.
+    pub(super) part_payment: Option<(Decimal, Decimal)>,
     pub(super) is_amount_entered: bool,
     pub(super) entered_state: Option<Owing>,
     pub(super) entered_due_date: Option<Date>,
@@ -47,6 +50,8 @@ impl Particulars {
             currency: bill.currency,
             payment_reference: reading.payment_reference.clone(),
             company: reading.company.clone(),
+            settlement: reading.settlement,
+            part_payment: None,
             is_amount_entered: false,
             entered_state: None,
             entered_due_date: None,
@@ -58,6 +63,7 @@ impl Particulars {
     fn correct(&mut self, correction: Correction) {
         match correction {
             Correction::IsInvoice => (self.is_invoice, self.entered_state) = (true, None),
+            Correction::PayNext { amount, after } => self.part_payment = Some((amount, after)),
             Correction::Company(id) => self.company = Some(id),
             Correction::State(owing) => self.entered_state = Some(owing),
             Correction::DueDate(date) => self.entered_due_date = Some(date),

@@ -55,7 +55,7 @@ impl Review {
 
     /// Anyone can send mail, so it takes the supplier's own address, or a file that our people
     /// handed in.
-    pub(super) fn is_from_the_supplier(&self) -> bool {
+    pub(crate) fn is_from_the_supplier(&self) -> bool {
         self.reading.is_bare_file || self.sender_is_known()
     }
 

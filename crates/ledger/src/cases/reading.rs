@@ -13,6 +13,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Says;
 use crate::refusal::{Refusal, Result};
 
 /// Its tag covers the dossier's digest, so a dossier that is changed afterwards is noticed.
@@ -35,6 +36,12 @@ pub(crate) struct Reading {
     pub(crate) discount: Option<Discount>,
     pub(crate) instalments: Vec<Instalment>,
     pub(crate) payment_reference: Option<String>,
+    /// What it says of the supplier's other bills, by their numbers.
+    pub(crate) mentions: Vec<(String, Says)>,
+    /// The other invoices that it names.
+    pub(crate) names: Vec<String>,
+    /// The pro forma or the deposit that asked for all of this invoice's money.
+    pub(crate) advance: Option<PastInvoice>,
     /// The claims that the dossier should have made, and lacks.
     pub(crate) raised: Vec<Raised>,
 }

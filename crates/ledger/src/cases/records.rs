@@ -4,7 +4,7 @@
 use countersign_agents::verdict;
 use countersign_domain::{
     id::CaseId,
-    invoice::{Kind, PastInvoice, Settlement},
+    invoice::{Kind, PastInvoice},
     number::same_number,
     order::Order,
     supplier::Supplier,
@@ -16,7 +16,7 @@ use countersign_store::{
     records::{Attested, Listing},
 };
 
-use super::{Casework, Decision, Reading};
+use super::{Casework, Decision, Mention, Reading};
 use crate::payables::{Allocation, Payable};
 
 type Paid = (Payable, Allocation);
@@ -33,8 +33,8 @@ pub(crate) struct Records {
     pub(crate) rivals: Vec<Payable>,
     pub(crate) is_rival_signed: bool,
     pub(super) past: Vec<PastInvoice>,
-    /// Another case with this number, such as a receipt, which asks for no transfer.
-    pub(super) settled_elsewhere: Option<(CaseId, Settlement)>,
+    /// What other documents and the bank say against paying it, each with its case.
+    pub(super) objections: Vec<(String, Option<CaseId>)>,
     /// The orders with the number that it names and their other bills, if orders are loaded.
     pub(super) ordered: Option<(Vec<Order>, Vec<PastInvoice>)>,
     /// For a credit, all of the supplier's credits.
@@ -68,7 +68,7 @@ impl Records {
     ) -> Result<Self> {
         let mut records = Self::numbered(reader, bill, supplier, casework).await?;
         records.past = past(reader, bill, supplier, casework).await?;
-        records.settled_elsewhere = settled_elsewhere(reader, bill, supplier, casework).await?;
+        records.objections = objections(reader, bill, supplier, reading).await?;
         records.ordered = ordered(reader, bill, supplier, casework).await?;
 
         let paid_twins = paid_twins(reader, reading).await?;
@@ -162,24 +162,44 @@ async fn past(
     Ok(as_theirs(past, supplier))
 }
 
-async fn settled_elsewhere(
+async fn objections(
     reader: &mut Reader,
     bill: &PastInvoice,
     supplier: &Supplier,
-    casework: &Casework,
-) -> Result<Option<(CaseId, Settlement)>> {
-    let Some(number) = &bill.number else { return Ok(None) };
-    let others = reader.cases_numbered(&supplier.id, number).await?;
-    for other in others.into_iter().filter(|other| *other != casework.case_id) {
-        if let Some(Reading { settlement: Some(settlement), bill: theirs, .. }) =
-            reader.get(&other).await?
-            && !verdict::repeats(bill, &[theirs]).is_empty()
-            && !decision_on(reader, &other).await?.is_some_and(Decision::is_rejection)
+    reading: &Reading,
+) -> Result<Vec<(String, Option<CaseId>)>> {
+    let mut objections = Vec::new();
+    let Some(number) = &bill.number else { return Ok(objections) };
+    for mention in Mention::of(reader, &supplier.id, number).await? {
+        if let Some(why) = mention.objection(reading)
+            && mention.stands(reader).await?
         {
-            return Ok(Some((other, settlement)));
+            objections.push((why, mention.by));
         }
     }
-    Ok(None)
+    for named in &reading.names {
+        for Payable { debt, .. } in Payable::numbered(reader, &supplier.id, named).await? {
+            let theirs: Option<Reading> = reader.get(&debt.case_id).await?;
+            let mut instalments = theirs.iter().flat_map(|it| &it.instalments);
+            if debt.case_id != reading.case_id
+                && instalments.any(|it| Some(it.amount) == reading.to_pay)
+            {
+                let why = format!(
+                    "Invoice {named} has an instalment of this amount, which is paid from its own case."
+                );
+                objections.push((why, Some(debt.case_id)));
+            }
+        }
+    }
+    Ok(objections)
+}
+
+/// Whether the advance that asked for this invoice's money is paid, or still to be.
+pub(super) async fn is_covered(reader: &mut Reader, reading: &Reading) -> Result<bool> {
+    let Some(advance) = &reading.advance else { return Ok(false) };
+    let Some(case_id) = &advance.case else { return Ok(true) };
+    let decision = reader.get::<Casework>(case_id).await?.and_then(|it| it.decision);
+    Ok(decision.is_none_or(|it| it.what == Decision::PaidOutside))
 }
 
 /// Earlier bills draw on the order unless they were turned down. A later one does if it was paid
@@ -211,11 +231,6 @@ async fn ordered(
         billed.extend(draws.then_some(other));
     }
     Ok(Some((orders, billed)))
-}
-
-async fn decision_on(reader: &mut Reader, case_id: &CaseId) -> Result<Option<Decision>> {
-    let casework: Option<Casework> = reader.get(case_id).await?;
-    Ok(casework.and_then(|it| it.decision).map(|decision| decision.what))
 }
 
 /// A bill that was found by the supplier's name may carry another system's id.

@@ -6,7 +6,7 @@ use countersign_domain::{
     dossier::{Dossier, Evidence},
     host::Address,
     id::CaseId,
-    invoice::PastInvoice,
+    invoice::{PastInvoice, Settlement},
     money::Money,
     owing::Owing,
     record::Record,
@@ -23,11 +23,11 @@ use super::{
     Answer, Assessment, Casework, Credit, Dues, Entered, Particulars, Reading, Signature, Standing,
     Terms,
     assessment::{Grounds, assess, findings},
-    records::Records,
+    records::{Records, is_covered},
 };
 use crate::{
     ledger::Ledger,
-    payables::{Debt, Payable},
+    payables::{Allocation, Debt, Payable},
     people::User,
     policy::Policy,
     refusal::Result,
@@ -40,6 +40,8 @@ pub struct Review {
     pub casework: Casework,
     pub particulars: Particulars,
     pub dues: Dues,
+    /// Its latest payment, if a person recorded that as made outside.
+    pub paid_outside: Option<Allocation>,
     /// The record as it is now, which may be later than the one that the dossier cites.
     pub supplier: Option<Supplier>,
     /// The account that would be paid.
@@ -94,7 +96,10 @@ impl Review {
         let (dossier, reading) = Reading::with_dossier(reader, case_id).await?;
         let untouched = || Casework { case_id: case_id.clone(), ..Casework::default() };
         let casework = reader.get(case_id).await?.unwrap_or_else(untouched);
-        let particulars = Particulars::of(&reading, &dossier, &casework);
+        let mut particulars = Particulars::of(&reading, &dossier, &casework);
+        if is_covered(reader, &reading).await? {
+            particulars.settlement.get_or_insert(Settlement::Paid);
+        }
         let bill = particulars.bill(&reading);
 
         let (mut supplier, mut changes) = Default::default();
@@ -110,10 +115,11 @@ impl Review {
             Some(account) => AccountNotice::holding(reader, account).await?,
             None => Vec::new(),
         };
-        let allocated = match Payable::stated_by(reader, case_id).await? {
-            Some(stated) => stated.debt.money.amount - stated.open(reader).await?,
-            None => Decimal::ZERO,
+        let mut allocations = match Payable::stated_by(reader, case_id).await? {
+            Some(stated) => stated.allocations(reader).await?,
+            None => Vec::new(),
         };
+        let allocated: Decimal = allocations.iter().map(|it| it.money.amount).sum();
         let organisation = &ledger.settings.organisation;
         let dues = Dues::of(&reading, &particulars, supplier.as_ref(), organisation, allocated);
         let records = match (supplier.as_ref().filter(|_| casework.run_id.is_none()), dues.owing) {
@@ -150,6 +156,7 @@ impl Review {
             casework,
             particulars,
             dues,
+            paid_outside: allocations.pop().filter(|it| it.run_id.is_none() && !it.is_credit),
             supplier,
             account,
             changes,

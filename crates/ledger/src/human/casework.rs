@@ -1,12 +1,12 @@
 //! What a reviewer does to a case short of signing it: correcting it, and turning it down.
 
-use countersign_domain::{money::Money, signal::Level, supplier::Supplier};
+use countersign_domain::{id::SupplierId, money::Money, signal::Level, supplier::Supplier};
 use countersign_store::cases::Stage;
 use serde_json::json;
 
 use super::{Human, Seen};
 use crate::{
-    cases::{Correction, Decision, Entered, Review},
+    cases::{Correction, Decision, Entered, Mention, Reading, Review},
     ledger::{Affected, Writer},
     people::Role,
     refusal::{Refusal, Result, require, stated},
@@ -16,9 +16,14 @@ use crate::{
 impl Human {
     /// The dossier stays as it was sealed. The correction goes beside it, the case is assessed
     /// anew, and any answer or signature is void.
-    pub async fn correct(&self, seen: &Seen, correction: Correction, reason: &str) -> Result<()> {
+    pub async fn correct(
+        &self,
+        seen: &Seen,
+        mut correction: Correction,
+        reason: &str,
+    ) -> Result<()> {
         let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
-        match &correction {
+        match &mut correction {
             Correction::Supplier(id) if writer.supplier(id).await?.is_none() => {
                 return Err(Refusal::Invalid(format!("No supplier on file has the id {id}.")));
             }
@@ -29,7 +34,16 @@ impl Human {
                     "Only an account that is verified for this supplier can be chosen.",
                 )?;
             }
-            Correction::Company(id) => drop(self.ledger.settings.company(id)?),
+            Correction::Company(id) => {
+                self.ledger.settings.company(id)?;
+                let why =
+                    "Your login does not work for that company. Ask someone whose login does.";
+                require(self.user.acts_for(Some(id)), why)?;
+            }
+            Correction::PayNext { amount, after } => {
+                review.require_part_of_it(*amount)?;
+                *after = review.dues.allocated;
+            }
             Correction::State(_) => {
                 require(review.dues.owing.is_some(), "First say that the document is an invoice.")?;
             }
@@ -46,12 +60,12 @@ impl Human {
 
     /// Turns the case down, closes it with nothing to pay, or records it as paid outside.
     pub async fn decide_case(&self, seen: &Seen, decision: Decision, reason: &str) -> Result<()> {
+        if decision == Decision::PaidOutside {
+            return self.record_paid_outside(seen, None, reason).await;
+        }
         let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
         review.require_undecided()?;
         let reason = stated(reason, "a reason")?;
-        if decision == Decision::PaidOutside {
-            self.allocate_outside(&mut writer, &review).await?;
-        }
         if decision == Decision::Fraud
             || decision == Decision::Rejected && review.assessment.level == Level::High
         {
@@ -65,11 +79,15 @@ impl Human {
         self.record_decision(writer, review, Some(decision), reason).await
     }
 
-    /// Reopening needs an approver.
+    /// Reopening needs an approver. It also undoes a payment that was last recorded as made outside.
     pub async fn reopen_case(&self, seen: &Seen, reason: &str) -> Result<()> {
         let (mut writer, review) = self.begin_as_seen(seen, Role::Approver).await?;
         let is_shut = matches!(review.stage(), Stage::Rejected | Stage::Closed);
-        require(is_shut, "This has changed: the case is neither rejected nor closed now.")?;
+        let is_part_paid = review.paid_outside.is_some() && review.casework.run_id.is_none();
+        require(
+            is_shut || is_part_paid,
+            "This has changed: the case is neither rejected nor closed now.",
+        )?;
         self.withdraw_watch(&mut writer, &review).await?;
         self.undo_outside(&mut writer, &review).await?;
         self.record_decision(writer, review, None, stated(reason, "a reason")?).await
@@ -100,7 +118,7 @@ impl Human {
         review.require_undecided()?;
         require(
             review.dues.allocated.is_zero() || correction.field().keeps_the_debt(),
-            "Part of it has been settled, so that can no longer be corrected. Close the case to drop the rest.",
+            "Part of it has been settled, so that can no longer be corrected. You can still choose the amount of the next payment, or close the case.",
         )?;
         let mut casework = review.casework;
         let detail = json!({ "correction": correction, "reason": reason });
@@ -118,7 +136,7 @@ impl Human {
         Ok(())
     }
 
-    async fn record_decision(
+    pub(super) async fn record_decision(
         &self,
         mut writer: Writer,
         review: Review,
@@ -132,11 +150,8 @@ impl Human {
         casework.begin_round();
         casework.save(&mut writer).await?;
         writer.restage(&casework.case_id).await?;
-        // It may have drawn on their order, or been the receipt that held one of their invoices.
-        let bears_on_others =
-            review.reading.bill.order_number.is_some() || review.reading.settlement.is_some();
-        if let Some(supplier) = review.supplier.filter(|_| bears_on_others) {
-            writer.affects(Affected::Undecided(Some(supplier.id)));
+        if let Some(supplier) = review.supplier {
+            affect_related(&mut writer, &supplier.id, &review.reading).await?;
         }
         writer.commit().await
     }
@@ -144,4 +159,26 @@ impl Human {
     pub(super) fn entered<T>(&self, writer: &Writer, what: T, reason: String) -> Entered<T> {
         Entered { what, reason, by: self.user.name.clone(), at: writer.now() }
     }
+}
+
+/// The bills that it speaks of, those that speak of it, and those that share its order.
+async fn affect_related(
+    writer: &mut Writer,
+    supplier: &SupplierId,
+    reading: &Reading,
+) -> Result<()> {
+    for (number, _) in &reading.mentions {
+        writer.affects(Affected::Numbered(supplier.clone(), number.clone()));
+    }
+    if let Some(number) = &reading.bill.number {
+        for case_id in
+            Mention::of(writer, supplier, number).await?.into_iter().filter_map(|it| it.by)
+        {
+            writer.affects(Affected::Case(case_id));
+        }
+    }
+    if reading.bill.order_number.is_some() {
+        writer.affects(Affected::Undecided(Some(supplier.clone())));
+    }
+    Ok(())
 }

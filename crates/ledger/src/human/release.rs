@@ -35,6 +35,9 @@ pub struct Release {
     /// Takes each discount for early payment that still holds on that day.
     #[serde(default)]
     pub take_discounts: bool,
+    /// Leaves the suppliers' credits for a later payment.
+    #[serde(default)]
+    pub leave_credits: bool,
     /// Pays the invoices to one account by one transfer.
     #[serde(default)]
     pub combine: bool,
@@ -42,7 +45,20 @@ pub struct Release {
 
 impl Release {
     pub fn by(rail: Rail) -> Self {
-        Self { rail, execution_date: None, take_discounts: false, combine: false }
+        Self {
+            rail,
+            execution_date: None,
+            take_discounts: false,
+            leave_credits: false,
+            combine: false,
+        }
+    }
+
+    /// What it takes off a case's payment on that day, after what is `promised` to earlier ones.
+    pub fn deductions(&self, review: &Review, day: Date, promised: &[Deduction]) -> Vec<Deduction> {
+        let mut deductions = review.deductions(self.take_discounts.then_some(day), promised);
+        deductions.retain(|it| !self.leave_credits || it.credit.is_none() || it.is_on_invoice);
+        deductions
     }
 }
 
@@ -78,8 +94,7 @@ impl Human {
         let mut paid = Vec::new();
         for case_id in &case_ids {
             let review = writer.review(case_id).await?;
-            let (name, deductions) =
-                (review.name(), review.deductions(release.take_discounts.then_some(day), &[]));
+            let (name, deductions) = (review.name(), release.deductions(&review, day, &[]));
             let payment = self.pay(&mut writer, review, deductions, &run).await;
             let payment = payment.map_err(|it| it.about(&name))?;
             run.include(&payment);

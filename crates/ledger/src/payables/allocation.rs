@@ -26,6 +26,8 @@ pub struct Allocation {
     pub case_id: CaseId,
     /// `None` for a payment that a person recorded as made outside, such as a cheque.
     pub run_id: Option<RunId>,
+    /// That person.
+    pub recorded_by: Option<String>,
     pub is_credit: bool,
     pub money: Money,
     pub at: Timestamp,
@@ -52,15 +54,11 @@ impl Allocation {
             payable_id: payable.id.clone(),
             case_id: payable.debt.case_id.clone(),
             run_id: run_id.cloned(),
+            recorded_by: None,
             is_credit: payable.is_credit,
             money: Money { amount, ..payable.debt.money.clone() },
             at,
         }
-    }
-
-    /// Stands in for the id of a payment that was made outside.
-    pub(crate) fn outside(case_id: &CaseId) -> String {
-        format!("outside-{case_id}")
     }
 
     /// What runs have paid since then.

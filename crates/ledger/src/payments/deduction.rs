@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::cases::{Credit, Review};
+use crate::cases::{Credit, Review, making_up};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deduction {
@@ -66,12 +66,9 @@ impl Review {
     fn mark_those_on_the_invoice(&self, credits: &mut [Deduction]) {
         let sums = self.reading.bill.total.zip(self.particulars.amount);
         let Some((total, asked)) = sums.filter(|_| self.dues.allocated.is_zero()) else { return };
-        if Deduction::sum(&*credits) == total - asked {
-            credits.iter_mut().for_each(|credit| credit.is_on_invoice = true);
-        } else if let Some(credit) =
-            credits.iter_mut().find(|credit| credit.amount == total - asked)
-        {
-            credit.is_on_invoice = true;
-        }
+        let amounts: Vec<_> = credits.iter().map(|credit| credit.amount).collect();
+        credits[making_up(&amounts, total - asked)]
+            .iter_mut()
+            .for_each(|it| it.is_on_invoice = true);
     }
 }

@@ -1,13 +1,10 @@
 //! Whether the bill, with its values as they stand, has been paid or received before.
 
 use countersign_agents::{verdict, verdict::Precedent};
-use countersign_domain::{
-    invoice::Settlement,
-    signal::{
-        Weight,
-        ledger::ALREADY_PAID,
-        verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
-    },
+use countersign_domain::signal::{
+    Weight,
+    ledger::{ALREADY_PAID, OVERTAKEN},
+    verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
 };
 use countersign_store::clock::day_of;
 
@@ -24,13 +21,14 @@ fn is_duplicate(signal: &str) -> bool {
 
 pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
     let casework = grounds.casework;
-    if let Some(holds) = as_released(grounds, |it| is_of_history(it) || it == ALREADY_PAID.name) {
+    if let Some(holds) =
+        as_released(grounds, |it| is_of_history(it) || is_one_of(it, &[&ALREADY_PAID, &OVERTAKEN]))
+    {
         return holds;
     }
     let mut holds =
         Vec::from_iter(already_paid(grounds.records).filter(|_| grounds.dues.is_owed()));
     holds.extend(paid_as_read(grounds).filter(|_| holds.is_empty()));
-    holds.extend(settled_elsewhere(grounds.records).filter(|_| holds.is_empty()));
     let today = verdict::precedents(grounds.bill, &grounds.records.past).into_iter();
     let today = today.filter(|it| it.signal.weight >= Weight::Hold).map(from_precedent);
     // The agents compared the values that they read, so their word ends with a correction.
@@ -42,6 +40,10 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
             holds.push(hold);
         }
     }
+    holds.extend(grounds.records.objections.iter().map(|(why, other_case)| Hold {
+        other_case: other_case.clone(),
+        ..Hold::new(OVERTAKEN.name, why, Standing::NeedsReason)
+    }));
     holds
 }
 
@@ -57,20 +59,6 @@ fn paid_as_read(Grounds { records, reading, .. }: &Grounds) -> Option<Hold> {
     let text =
         format!("Before it was corrected, this read as invoice {number} of {name}, which is paid.");
     Some(Hold::new(DUPLICATE_INVOICE.name, &text, Standing::NeedsReason))
-}
-
-fn settled_elsewhere(records: &Records) -> Option<Hold> {
-    let (other, settlement) = records.settled_elsewhere.clone()?;
-    let text = match settlement {
-        Settlement::Paid => "Another document with this number says that it is paid.",
-        Settlement::Collected => {
-            "Another document with this number says that the supplier collects it."
-        }
-    };
-    Some(Hold {
-        other_case: Some(other),
-        ..Hold::new(DUPLICATE_INVOICE.name, text, Standing::NeedsReason)
-    })
 }
 
 /// The text names every payment, so one more of them takes a new exception.

@@ -1,0 +1,74 @@
+//! What a case says of its supplier's other bills.
+
+use countersign_agents::{
+    extractor,
+    extractor::{Extracted, Link},
+};
+use countersign_domain::{
+    dossier::{Dossier, Evidence},
+    invoice::{Kind, PastInvoice, Settlement},
+    message::Message,
+    record::Record,
+    signal::{
+        Signal,
+        verdict::{DUPLICATE_INVOICE, PAID_IN_ADVANCE, REISSUED_INVOICE},
+    },
+};
+
+use crate::{
+    cases::{Mention, Review, Says},
+    ledger::Writer,
+    refusal::Result,
+};
+
+/// By the ledger's own reading.
+pub(super) fn read(message: &Message, extracted: &Extracted) -> Vec<(String, Says)> {
+    let invoice = &extracted.invoice;
+    let paid =
+        extractor::acknowledged(message, invoice).into_iter().map(|number| (number, Says::Paid));
+    let replaced = extracted.names_bills(Link::Replaced).into_iter().map(|it| (it, Says::Replaced));
+    let own =
+        invoice.invoice_number.as_ref().zip(invoice.settlement.as_ref()).map(|(number, how)| {
+            (
+                number.value.clone(),
+                if how.value == Settlement::Paid { Says::Paid } else { Says::Collected },
+            )
+        });
+    paid.chain(replaced.chain(own).filter(|_| invoice.kind() == Kind::Invoice)).collect()
+}
+
+/// By the agents' comparison with the history, which can only keep money in.
+pub(super) fn reported(dossier: &Dossier, extracted: &Extracted) -> Vec<(String, Says)> {
+    let again = Says::Again {
+        amount: extracted.invoice.payable().map(|amount| amount.value),
+        company: extracted.invoice.company.as_ref().map(|company| company.value.clone()),
+    };
+    let said = [
+        (&PAID_IN_ADVANCE, Says::Covers),
+        (&REISSUED_INVOICE, Says::Replaced),
+        (&DUPLICATE_INVOICE, again),
+    ];
+    let said = said.into_iter().filter(|_| extracted.invoice.kind() == Kind::Invoice);
+    said.filter_map(|(signal, says)| Some((cited_by(dossier, signal)?.number?, says))).collect()
+}
+
+pub(super) fn cited_by(dossier: &Dossier, signal: &Signal) -> Option<PastInvoice> {
+    let claims = dossier.claims.iter().filter(|claim| claim.signal == signal.name);
+    claims.flat_map(|claim| &claim.sources).find_map(|key| match dossier.evidence.get(key)? {
+        Evidence::Record(Record::PastInvoice { invoice }) => Some((**invoice).clone()),
+        _ => None,
+    })
+}
+
+pub(super) async fn record(writer: &mut Writer, review: &Review) -> Result<()> {
+    let Some(supplier) = &review.supplier else { return Ok(()) };
+    for (number, says) in review.reading.mentions.clone() {
+        if !says.is_the_suppliers_to_say() || review.is_from_the_supplier() {
+            let (by, at) = (Some(review.case_id().clone()), review.reading.received_at);
+            Mention { supplier_id: supplier.id.clone(), number, says, by, at }
+                .record(writer)
+                .await?;
+        }
+    }
+    Ok(())
+}
