@@ -8,6 +8,7 @@ use super::{
     caption::{Caption, Side, lead_in},
     layout::{Layout, best},
     phrase::Snippet,
+    tokens::Token,
     vocabulary::{Country, Label::*, Labels},
 };
 use crate::prelude::*;
@@ -96,12 +97,18 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
     let score = if labels.has(IssueDate) && !labels.has(Earlier) {
         // `Invoice date of the deposit` is another invoice's.
         if words.strays() > 0 && side != Side::Opening { 7.4 } else { 10.0 }
+    } else if is_joint(words) {
+        8.5
     } else if labels.meets(OF_SOMETHING_ELSE) || labels.has(DueDate) || labels.has(Due) {
         return None;
     } else if labels.has(Date) && labels.meets(TITLES) && words.strays() == 0 {
         9.0
     } else if labels.has(Date) {
-        if words.strays() == 0 && !labels.has(OtherNumber) && !candidate.is_in_table {
+        if words.strays() == 0
+            && !labels.has(OtherNumber)
+            && !labels.has(Column)
+            && !candidate.is_in_table
+        {
             7.5
         } else {
             3.5
@@ -123,6 +130,15 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
         && !words.ends_with(":")
         && words.before().labels().meets(OF_SOMETHING_ELSE);
     (!is_anothers).then_some(score - if side == Side::Above { 0.5 } else { 0.0 })
+}
+
+/// `Invoice / delivery date` gives one day for both.
+fn is_joint(caption: Snippet) -> bool {
+    let is_link = |token: &Token| token.is_any("/&") || matches!(token.key.as_str(), "and" | "und");
+    caption.has(Invoice)
+        && caption.has(OtherDate)
+        && caption.strays() == 0
+        && caption.tokens().iter().any(is_link)
 }
 
 /// As each date does in `1 May 2026 to 31 May 2026`.

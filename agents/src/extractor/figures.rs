@@ -160,7 +160,7 @@ fn is_called_gross(amount: Amount) -> bool {
 fn role(labels: Labels) -> Role {
     use Label::*;
     let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
-    let is_inclusive = is_sum && labels.has(Including);
+    let is_inclusive = (is_sum || labels.has(Paid)) && labels.has(Including);
     if labels.has(Earlier) {
         Role::Arrears
     } else if labels.has(EarlyPayment) && !labels.has(Excluding) {

@@ -6,8 +6,9 @@ use countersign_domain::{
 };
 
 use super::{
-    layout::{Layout, best},
+    layout::{Layout, best, gap_down},
     phrase::{Phrase, Snippet, Term},
+    references::codes_in,
     vocabulary::{Label, Labels},
 };
 
@@ -26,6 +27,8 @@ const TITLE_ZONE: f32 = 0.55;
 const PROMINENT: f32 = 0.25;
 /// How far down the page a document gives its own particulars.
 const HEAD_OF_PAGE: f32 = 0.4;
+/// In ems. The second line of a list is no further than this below its headings.
+const LIST_DEPTH: f32 = 4.0;
 const MAX_STRAYS_IN_TITLE: usize = 2;
 /// With these, a title's word is part of a caption: `Statement date`, `Invoice total`.
 const CAPTION_WORDS: Labels =
@@ -34,6 +37,9 @@ const CAPTION_WORDS: Labels =
 /// The kind that the most prominent title announces.
 pub(super) fn titled(layout: &Layout) -> Option<Cited<Kind>> {
     let (kind, words) = main_title(layout)?;
+    if kind == Kind::Invoice && heads_list(layout, words.phrase) {
+        return Some(words.cite(Kind::Statement));
+    }
     let stamp = layout.phrases.iter().find(|phrase| is_copy_stamp(layout, phrase));
     Some(match stamp {
         // A copy asks again for what was asked before, as a reminder does.
@@ -87,7 +93,9 @@ fn title<'s>(layout: &Layout, phrase: &'s Phrase<'s>) -> Option<(f32, (Kind, Sni
     let is_subject = layout.is_mail && phrase.index == 0;
     let is_short =
         words.before().strays() <= 1 && (whole.strays() <= MAX_STRAYS_IN_TITLE || is_subject);
-    let is_sentence = words.tokens()[0].is_lower_case() && words.start > 0
+    let is_sentence = words.tokens()[0].is_lower_case()
+        && words.start > 0
+        && !(is_subject && kind == Kind::Statement)
         || (whole.ends_with(".") && whole.strays() > 0);
     if !is_short || is_sentence || (kind != Kind::Invoice && lateness > TITLE_ZONE) {
         return None;
@@ -127,6 +135,25 @@ fn title<'s>(layout: &Layout, phrase: &'s Phrase<'s>) -> Option<(f32, (Kind, Sni
     let score =
         standing + 4.0 * layout.prominence(phrase) - 3.0 * lateness - 0.5 * whole.strays() as f32;
     Some((score, (kind, words)))
+}
+
+/// Whether `Invoice` only heads a column of invoices, as in a statement that comes as a spreadsheet.
+fn heads_list(layout: &Layout, heading: &Phrase) -> bool {
+    let is_line = |cell: &Phrase| {
+        let others = layout.row_of(cell).filter(|other| other.whole().has_digits());
+        others.count() >= 2 && !codes_in(cell).is_empty()
+    };
+    let column =
+        core::iter::successors(layout.below(heading.whole()), |cell| layout.below(cell.whole()));
+    let headings = layout.row_of(heading).filter(|cell| !cell.whole().has_digits());
+    !heading.whole().has_digits()
+        && layout.prominence(heading) < PROMINENT
+        && headings.count() >= 2
+        && column
+            .take(2)
+            .filter(|cell| is_line(cell) && gap_down(heading, cell) < LIST_DEPTH)
+            .count()
+            == 2
 }
 
 fn is_copy_stamp(layout: &Layout, phrase: &Phrase) -> bool {

@@ -6,7 +6,7 @@ use countersign_domain::message::{Channel, Document, Mail, PageSize, Place, Span
 
 use super::{
     phrase::{Phrase, Rect, Setting, Snippet},
-    vocabulary::Label,
+    vocabulary::{Label, VOCABULARY},
 };
 use crate::{prelude::*, text::bytes_within};
 
@@ -14,6 +14,8 @@ use crate::{prelude::*, text::bytes_within};
 const SPANS_AT_EACH_END: usize = 2_000;
 /// How many phrases away, in reading order, a neighbour is looked for.
 const REACH: usize = 60;
+/// How many times the size of the body type a watermark is, at least.
+const WATERMARK_SCALE: f32 = 2.5;
 const A4: PageSize = PageSize { width: 595.0, height: 842.0 };
 // Lines of mail and plain text are set on a typewriter's grid.
 const TYPE_SIZE: f32 = 10.0;
@@ -79,12 +81,13 @@ impl<'a> Layout<'a> {
         phrases.sort_by(|a, b| {
             a.at.page.cmp(&b.at.page).then(a.at.rect.middle().total_cmp(&b.at.rect.middle()))
         });
-        for (index, phrase) in phrases.iter_mut().enumerate() {
-            phrase.index = index;
-        }
         let mut sizes: Vec<f32> = phrases.iter().map(|phrase| phrase.at.size).collect();
         sizes.sort_by(f32::total_cmp);
         let body_size = sizes.get(sizes.len() / 2).copied().unwrap_or(TYPE_SIZE);
+        phrases.retain(|phrase| !is_piece_of_watermark(phrase, body_size));
+        for (index, phrase) in phrases.iter_mut().enumerate() {
+            phrase.index = index;
+        }
         Self { phrases, spans, body_size, is_mail }
     }
 
@@ -151,6 +154,14 @@ impl<'a> Layout<'a> {
             (other.at.rect.middle() - rect.middle()).abs() - overlap / 2.0
         })
     }
+}
+
+/// A slanting `DUPLICATE` may come apart, and its pieces would pass for a letterhead.
+fn is_piece_of_watermark(phrase: &Phrase, body_size: f32) -> bool {
+    phrase.at.size > WATERMARK_SCALE * body_size
+        && phrase.whole().is_capitals()
+        && !phrase.whole().has(Label::Copy)
+        && VOCABULARY.has_term_with(&phrase.whole().key(), Label::Watermark)
 }
 
 /// The space between two phrases of a row, in ems of the first.

@@ -196,14 +196,15 @@ pub(super) fn currency(
     }
 }
 
-/// What a shared sign means in the country where the supplier's file has it.
+/// What a shared sign means in the country where the supplier's file has it. A country with no
+/// dollar of its own bills in the United States'.
 pub(super) fn currency_on_file(
     sign: Cited<&Money>,
     supplier: &Cited<Supplier>,
 ) -> Option<Cited<String>> {
-    let currency = VOCABULARY.country(supplier.value.country.as_ref()?)?.currency.as_ref()?;
-    sign.value
-        .codes()
-        .contains(currency)
-        .then(|| Cited::new(currency.clone(), sign.sources.and(supplier)))
+    let country = VOCABULARY.country(supplier.value.country.as_ref()?)?;
+    let codes = sign.value.codes();
+    let own = country.currency.as_ref().filter(|own| codes.contains(own));
+    let currency = own.or(codes.first().filter(|code| *code == "USD"))?;
+    Some(Cited::new(currency.clone(), sign.sources.and(supplier)))
 }

@@ -20,6 +20,7 @@ mod differences;
 mod einvoice;
 mod figures;
 mod group;
+mod joint;
 mod kind;
 mod layout;
 mod locale;

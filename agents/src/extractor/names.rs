@@ -245,10 +245,20 @@ fn is_name(name: Snippet) -> bool {
     words().count() <= MAX_WORDS
         && lower_case <= if name.ends_with(".") { 1 } else { 2 }
         && !is_known
+        && !is_heading(name)
         && !is_address(name)
         && !name.labels().meets(CAPTIONS)
         && !opener.meets(OPENERS)
         && !name.ends_with("!#°º")
+}
+
+/// As `Monthly Service Charges` and `Advertising Order` are.
+fn is_heading(line: Snippet) -> bool {
+    const SUBJECTS: Labels = Labels::of(&[Label::Statement, Label::OtherDocument, Label::Deal]);
+    let last = line.terms().next_back().filter(|term| term.tokens.end == line.end);
+    last.is_some_and(|term| {
+        term.labels.meets(SUBJECTS) || term.labels.has(Label::Amount) && line.has(Label::Column)
+    })
 }
 
 fn is_address(line: Snippet) -> bool {

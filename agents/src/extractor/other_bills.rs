@@ -71,8 +71,8 @@ pub(super) fn read(
     order: Option<DateOrder>,
 ) -> Vec<OtherBill> {
     // A table with no title may be the statement that its covering mail announces.
-    let is_list =
-        invoice.kind.is_none() || matches!(invoice.kind(), Kind::Statement | Kind::Reminder);
+    let is_list = invoice.invoice_number.is_none()
+        || matches!(invoice.kind(), Kind::Statement | Kind::Reminder);
     let own = invoice.invoice_number.as_ref().filter(|_| !is_list);
     let is_other = |code: &Snippet| {
         let mut known = own.into_iter().chain(&invoice.order_number);
@@ -112,6 +112,7 @@ pub(super) fn read(
 /// The bill that a credit note is for, or that an invoice follows or replaces.
 pub(super) fn referred_to(bills: &[OtherBill], invoice: &Invoice) -> Option<Cited<String>> {
     let counts = |bill: &&OtherBill| match invoice.kind() {
+        _ if bill.link == Link::Listed => false,
         Kind::CreditNote => true,
         Kind::Invoice => bill.link > Link::Invoice || bill.is_deducted,
         _ => false,

@@ -10,7 +10,7 @@ use countersign_domain::{
 };
 
 use super::{
-    bundle, differences, einvoice, group::Group, layout::Layout, page, page::Page, paying,
+    bundle, differences, einvoice, group::Group, kind, layout::Layout, page, page::Page, paying,
     payment_code,
 };
 use crate::prelude::*;
@@ -80,7 +80,10 @@ pub(super) fn of_case(message: &Message, group: &Group) -> Page {
             let (page, printed) = beside.map_or((page, printed), |it| (it.page, it.printed));
             Page { invoice: with_page(xml, printed), doubts: Vec::new(), ..page }
         }
-        Some(Reading { page, printed, .. }) if printed.kind() != Kind::Other => {
+        Some(Reading { page, printed, .. })
+            if printed.kind() != Kind::Other
+                && (page.shown.is_titled || !announces_statement(message)) =>
+        {
             Page { invoice: printed, ..page }
         }
         other => {
@@ -102,6 +105,12 @@ pub(super) fn of_case(message: &Message, group: &Group) -> Page {
     );
     read.doubts.extend(claims);
     read
+}
+
+/// A table with a total and no title is what the subject says that it is.
+fn announces_statement(message: &Message) -> bool {
+    let mut titles = message.mails.iter().filter_map(|mail| kind::titled(&Layout::of_mail(mail)));
+    titles.any(|title| title.value == Kind::Statement)
 }
 
 /// What the mail itself asks for or announces. A forwarded mail comes before its covering note.

@@ -7,6 +7,7 @@ use countersign_domain::{evidence::Cited, message::Channel};
 use super::{
     calendar::dates_in,
     caption::{Caption, NEAR_ACROSS, Side, lead_in},
+    joint,
     layout::{Layout, best, gap_across, gap_down},
     phrase::{Phrase, Snippet},
     tokens::{DASHES, Token},
@@ -67,6 +68,9 @@ pub(super) fn read(layout: &Layout, is_credit_note: bool, is_advance: bool) -> R
         captioned.filter(|(_, caption)| caption.side != Side::Opening).collect();
 
     let numbers = captioned.iter().filter_map(|&(code, caption)| {
+        if let Some(part) = joint::invoice_number(code, caption.words) {
+            return Some((9.0 - 2.0 * layout.lateness(code.phrase), part));
+        }
         let is_anothers =
             caption.words.has(Replaces) || !is_advance && caption.words.labels().meets(ADVANCES);
         let score =
@@ -391,7 +395,7 @@ fn pieces<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
     pieces
 }
 
-fn trim(snippet: Snippet<'_>) -> Snippet<'_> {
+pub(super) fn trim(snippet: Snippet<'_>) -> Snippet<'_> {
     let leading = snippet.tokens().iter().take_while(|token| token.is_sign()).count();
     let trailing = snippet.tokens().iter().rev().take_while(|token| token.is_sign()).count();
     snippet.phrase.snippet(snippet.start + leading..snippet.end - trailing)

@@ -27,6 +27,8 @@ const LOGO_SCALE: f32 = 3.0;
 /// In ems. Lines further apart than this are not one paragraph.
 const LINE_GAP: f32 = 0.7;
 const MAX_ADDRESS_LINES: usize = 4;
+/// How many lines above an item its table's headings are looked for.
+const MAX_ITEMS: usize = 8;
 const MAX_DOMAINS: usize = 20;
 /// A shorter name would be found in a domain by chance.
 const MIN_DOMAIN_MATCH: usize = 4;
@@ -100,7 +102,7 @@ pub(super) fn read<'s>(
     };
     let mut rank = 0;
     for phrase in &layout.phrases {
-        if let Some(name) = names::opening(phrase.whole()) {
+        if let Some(name) = names::opening(phrase.whole()).filter(|name| !is_item(layout, *name)) {
             let signs = signs_of_line(layout, blocks, name, rank);
             rank += usize::from(blocks.party_of(phrase) != Some(Party::Buyer));
             mention(name, signs.collect());
@@ -137,6 +139,21 @@ pub(super) fn read<'s>(
         has_legal_form: names::has_legal_form(name),
         address: mentions.into_iter().find_map(|name| address(layout, name)),
     })
+}
+
+/// A product's name may have a maker's in it. It stands under a table's headings, before its price.
+fn is_item(layout: &Layout, name: Snippet) -> bool {
+    let is_figure = |cell: &Phrase| {
+        cell.at.rect.left > name.phrase.at.rect.left
+            && cell.whole().is_wordless()
+            && cell.whole().has_digits()
+    };
+    let column = core::iter::successors(layout.above(name), |cell| layout.above(cell.whole()));
+    layout.row_of(name.phrase).any(is_figure)
+        && column
+            .take(MAX_ITEMS)
+            .any(|cell| cell.whole().has(Label::Column) && layout.heads_items(cell))
+        && name.phrase.depth() < FOOTER
 }
 
 /// The name with its other half, where it is broken over two lines of the same type.

@@ -94,16 +94,15 @@ fn a_table_and_a_total_do_not_make_a_bill() {
 
 #[test]
 fn a_dollar_is_that_of_the_suppliers_country_and_a_province_is_no_currency() {
-    let supplier = Supplier {
-        name: "Brindle Tools".into(),
-        country: Some("CA".into()),
-        ..Supplier::default()
-    };
-    let tokens = Tokens { find_suppliers: token(move |_| Ok(vec![on_file(supplier.clone())])) };
-    let case = case(Vec::new(), vec![page("Brindle Tools\n\nInvoice 7\nTotal  $4,750.00")]);
-    let mut invoice = finish(run(&case, &tokens)).invoice;
-    assert!(drop_misquoted(&mut invoice, &case.message).is_empty());
-    assert_eq!(shown(&invoice.currency), "CAD");
+    assert_each(&[("US", "USD"), ("CA", "CAD"), ("IE", "USD"), ("JM", "-")], |country| {
+        let (name, country) = ("Brindle Tools".into(), Some(country.into()));
+        let supplier = Supplier { name, country, ..Supplier::default() };
+        let tokens = Tokens { find_suppliers: token(move |_| Ok(vec![on_file(supplier.clone())])) };
+        let case = case(Vec::new(), vec![page("Brindle Tools\n\nInvoice 7\nTotal  $4,750.00")]);
+        let mut invoice = finish(run(&case, &tokens)).invoice;
+        assert!(drop_misquoted(&mut invoice, &case.message).is_empty());
+        shown(&invoice.currency)
+    });
     for address in ["00184 Roma (RM)", "Porto Alegre RS 90010"] {
         let invoice = read_page(&format!("Bellini\n{address}\n\nFattura 7\nTotale  120,00"));
         assert_eq!(shown(&invoice.currency), "-", "{address}");

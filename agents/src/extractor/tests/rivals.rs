@@ -1,8 +1,12 @@
 //! Values that stand near the right one and look like it.
 
-use countersign_domain::message::Channel;
+use countersign_domain::{
+    invoice::Kind,
+    message::{Channel, Place},
+};
 
 use super::*;
+use crate::testing::phrase;
 
 fn read_as_stranger(text: &str) -> Invoice {
     let case = Case { organisation: Default::default(), ..case(Vec::new(), vec![page(text)]) };
@@ -125,4 +129,49 @@ fn the_date_is_the_day_of_issue() {
     ] {
         assert_eq!(shown(&read_page(text).issue_date), "2026-01-20", "{text}");
     }
+}
+
+#[test]
+fn a_joint_caption_is_parted() {
+    let rows = [
+        ("Invoice / customer no    7712 / 10044", "7712"),
+        ("Rechnungs-/Kundennummer\n26/7712 / 10044", "26/7712"),
+        ("Kunden-Nr. / Rechnungs-Nr.:    10044 / 7712", "7712"),
+    ];
+    assert_each(&rows, |text| shown(&read_page(&format!("{text}\nTotal  £5.00")).invoice_number));
+}
+
+#[test]
+fn the_day_of_a_journey_or_a_delivery_is_not_the_day_of_issue() {
+    let rows = [
+        ("Travel date: 3 June 2026", "-"),
+        ("Datum der Leistung: 04.06.2026\n\nKiel, 06.05.2026", "2026-05-06"),
+        ("Rechnungs-/Lieferdatum:    06.05.2026", "2026-05-06"),
+    ];
+    assert_each(&rows, |text| shown(&read_page(&format!("Invoice 7\n\n{text}")).issue_date));
+}
+
+#[test]
+fn a_watermark_an_item_or_a_heading_is_not_the_supplier() {
+    let mut document = page("\nKRTV\n12 Hill Road\n\n\nInvoice 7\nTotal  $5.00");
+    for (piece, column) in [("DUPLI", 30), ("CATE", 60)] {
+        let mut span = phrase(piece, column, 0);
+        if let Place::Page(place) = &mut span.place {
+            place.size = 70.0;
+        }
+        document.spans.push(span);
+    }
+    assert_eq!(shown(&read(Vec::new(), vec![document]).supplier_name), "KRTV");
+    for text in
+        ["Monthly Service Charges", "Product        Qty    Price\nAcme Inc kit   1      5.00"]
+    {
+        assert_eq!(shown(&read_page(&format!("{text}\n\nInvoice 7")).supplier_name), "-", "{text}");
+    }
+}
+
+#[test]
+fn a_column_of_invoices_is_a_statement() {
+    let list = "Date          Invoice    Amount\n2026-10-24    41168      9173.28\n2026-11-14    41177      7313.5";
+    assert_eq!(read_page(list).kind(), Kind::Statement);
+    assert_eq!(read_page(&format!("Invoice 7\n\n{list}")).kind(), Kind::Invoice);
 }

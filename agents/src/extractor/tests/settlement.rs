@@ -43,6 +43,8 @@ fn a_debit_or_a_card_that_will_be_charged_is_collected() {
             "El importe se cargará en su cuenta el 25/11/2026.",
             "Pagamento: Ri.Ba. 60 gg d.f.f.m.",
             "L'importo verrà addebitato sul vostro conto tramite SDD.",
+            "Nous prélevons ce montant en fin de mois.",
+            "Pasaremos el recibo al cobro en su cuenta.",
             "Forma płatności: polecenie zapłaty",
         ],
     );
@@ -68,6 +70,8 @@ fn a_bill_that_says_so_is_paid() {
             "PAGADA",
             "Fattura già saldata con carta di credito.",
             "Pagato con bonifico il 09/11/2026",
+            "L'importo è stato addebitato sulla carta il 10/11/2026.",
+            "Su tarjeta ha sido cargada el 10/11/2026.",
             "Zapłacono kartą",
         ],
     );
@@ -107,6 +111,10 @@ fn an_offer_a_condition_or_a_failure_leaves_it_owed() {
             "Forma de pago: transferencia bancaria",
             "È possibile attivare l'addebito diretto.",
             "Pagamento: bonifico bancario",
+            "Het bedrag dient voldaan te worden op onze rekening.",
+            "Payment by card or bank transfer.",
+            "Pay by card online at our portal.",
+            "Payment:  Visa, Mastercard, BACS",
         ],
     );
 }

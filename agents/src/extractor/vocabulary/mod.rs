@@ -40,6 +40,7 @@ pub(super) enum Label {
     CreditNote,
     Reminder,
     Copy,
+    Watermark,
     Statement,
     OtherDocument,
     /// An order or a contract. Invoices cite these, so only a plain heading is a title.
@@ -308,6 +309,13 @@ impl Vocabulary {
             }
         }
         found
+    }
+
+    /// Whether these letters are somewhere in a term with this label.
+    pub(super) fn has_term_with(&self, letters: &str, wanted: Label) -> bool {
+        let mut terms = self.terms.iter();
+        !letters.is_empty()
+            && terms.any(|(key, labels)| labels.has(wanted) && key.contains(letters))
     }
 
     pub(super) fn month(&self, key: &str) -> Option<i8> {

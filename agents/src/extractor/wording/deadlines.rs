@@ -60,15 +60,17 @@ impl Sentence {
 
     /// Whether the time limit at this place is for paying, going by the cue that is nearest to it.
     fn is_of_paying(&self, at: usize) -> bool {
-        let tells =
-            |meaning: &Cue| OF_PAYING.contains(meaning) || OF_SOMETHING_ELSE.contains(meaning);
+        // "Must be paid" asks as "pay" does.
+        let asks = |cue: &Cue| {
+            OF_PAYING.contains(cue) || [Paid, PaidInFull].contains(cue) && self.has(&[Obligation])
+        };
+        let tells = |cue: &Cue| asks(cue) || OF_SOMETHING_ELSE.contains(cue);
         let mut telling = self.cues.iter().filter(|term| tells(&term.meaning));
         let before = telling.clone().rfind(|term| term.words.start <= at);
         match before.or_else(|| telling.next()) {
             // In `late payment after 30 days` the payment is what the penalty is for.
             Some(term) => {
-                OF_PAYING.contains(&term.meaning)
-                    && !self.has_before(&OF_SOMETHING_ELSE, term.words.start, 2)
+                asks(&term.meaning) && !self.has_before(&OF_SOMETHING_ELSE, term.words.start, 2)
             }
             None => {
                 self.words.len() <= SHORT_SENTENCE

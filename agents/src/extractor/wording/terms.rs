@@ -16,7 +16,9 @@ const LARGEST_DISCOUNT: u8 = 10;
 /// Fills in what the invoice lacks. Its issue date and its sums must have been read.
 pub(in crate::extractor) fn complete(invoice: &mut Invoice, sentences: &[Sentence]) {
     let issued = invoice.issue_date.as_ref().map(|date| date.value);
-    let all: Vec<_> = sentences.iter().filter_map(|it| Terms::of(it, issued)).collect();
+    let mut all: Vec<_> = sentences.iter().filter_map(|it| Terms::of(it, issued)).collect();
+    // The small print about late payment may have a time limit of its own.
+    all.sort_by_key(|terms| terms.sentence.has(&[Cue::Penalty, Cue::Condition]));
     let total = invoice.total.as_ref().map(|total| total.value);
     // The sum that is left after the discount is often called the amount to pay.
     invoice.amount_due.take_if(|due| {
