@@ -38,7 +38,7 @@ pub(super) fn read<'s>(
     let free = || unclaimed_addresses(layout, blocks).filter(|name| !is_suppliers(name));
     let is_named_at_all = || {
         let mut lines = layout.phrases.iter().map(|phrase| phrase.whole().text());
-        buyers.group.is_some_and(|group| lines.any(|line| group.spelled_in(line).next().is_some()))
+        buyers.group.is_some_and(|group| lines.any(|line| group.is_any_spelled_in(line)))
     };
     let only_firm = || {
         let is_namesake =

@@ -11,7 +11,7 @@ use countersign_domain::{
     signal::extractor::BILLED_TO_ANOTHER_COMPANY,
 };
 
-use super::{group::Group, tokens::fold};
+use super::{group::Group, names, tokens::fold};
 use crate::{accounts::is_written_in, prelude::*, text::shortened};
 
 /// How many lines of a document or a mail are searched for a sign of a company.
@@ -19,6 +19,9 @@ const MOST_LINES: usize = 400;
 const RECIPIENTS: [&str; 4] = ["To", "Cc", "Delivered-To", "X-Original-To"];
 /// Without its country, a shorter tax id could be any number on the page.
 const SHORTEST_TAX_ID: usize = 7;
+
+/// Where a message shows one sign of a company.
+type Test<'a> = &'a dyn Fn(&Company) -> Option<Source>;
 
 /// The company, if one sign or several leave no other. A claim if the buyer is none of ours.
 pub(super) fn billed(
@@ -51,7 +54,7 @@ pub(super) fn billed(
             );
         }
     }
-    let tests: [&dyn Fn(&Company) -> Option<Source>; 5] = [
+    let tests: [Test; 5] = [
         &|company| signs.tax_id(company),
         &|company| signs.name(company, &signs.in_documents),
         &|company| signs.account(company),
@@ -77,7 +80,7 @@ pub(super) fn billed(
 /// A name with no legal form may be a person's or a site's. If one of our companies has no name in
 /// the configuration, any name may be its own.
 fn is_another_firm(name: &str, group: &Group, invoice: &Invoice) -> bool {
-    let has_form = Name::new(name).form.is_some() || super::names::ends_in_legal_form(name);
+    let has_form = Name::new(name).form.is_some() || names::ends_in_legal_form(name);
     let is_suppliers = invoice.supplier_name.iter().any(|it| name_key(&it.value) == name_key(name));
     let is_paid = invoice.settlement.as_ref().is_some_and(|it| it.value == Settlement::Paid);
     matches!(invoice.kind(), Kind::Invoice | Kind::CreditNote)
@@ -124,7 +127,7 @@ impl<'a> Signs<'a> {
     }
 
     fn name(&self, company: &Company, lines: &[&Span]) -> Option<Source> {
-        let names = |line: &&&Span| self.group.spelled_in(&line.text).any(|it| it == company);
+        let names = |line: &&&Span| self.group.is_spelled_in(company, &line.text);
         lines.iter().find(names).map(|line| line.cite())
     }
 

@@ -7,6 +7,7 @@ use countersign_domain::{
         legal::{Likeness, Name},
         name_key,
     },
+    supplier::same_tax_id,
 };
 
 use crate::prelude::*;
@@ -76,10 +77,13 @@ impl Group {
         fitting.map(|(company, _)| company).collect()
     }
 
-    /// The companies whose whole name, with its legal form, is somewhere in a line.
-    pub(super) fn spelled_in(&self, line: &str) -> impl Iterator<Item = &Company> {
-        let members = self.members.iter().filter(move |member| member.is_spelled_in(line));
-        members.map(|member| &member.company)
+    /// Whether a company's whole name, with its legal form, is somewhere in a line.
+    pub(super) fn is_spelled_in(&self, company: &Company, line: &str) -> bool {
+        self.members.iter().any(|it| it.company.id == company.id && it.is_spelled_in(line))
+    }
+
+    pub(super) fn is_any_spelled_in(&self, line: &str) -> bool {
+        self.members.iter().any(|member| member.is_spelled_in(line))
     }
 }
 
@@ -154,6 +158,6 @@ impl Buyers<'_> {
     pub(super) fn have_tax_id(&self, id: &str) -> bool {
         let buyers = self.group.into_iter().flat_map(Group::companies);
         let mut ids = buyers.filter(|it| Some(*it) != self.issuer).flat_map(|it| &it.tax_id);
-        ids.any(|ours| countersign_domain::supplier::same_tax_id(ours, id))
+        ids.any(|ours| same_tax_id(ours, id))
     }
 }

@@ -1,8 +1,8 @@
 //! Parts a caption such as `Invoice / customer no.`, and the value under it.
 
 use super::{
+    codes::trim,
     phrase::Snippet,
-    references::trim,
     vocabulary::{Label, Labels},
 };
 use crate::prelude::*;

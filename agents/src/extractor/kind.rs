@@ -6,9 +6,9 @@ use countersign_domain::{
 };
 
 use super::{
+    codes::codes_in,
     layout::{Layout, best, gap_down},
     phrase::{Phrase, Snippet, Term},
-    references::codes_in,
     vocabulary::{Label, Labels},
 };
 

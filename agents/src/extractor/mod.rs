@@ -12,6 +12,7 @@ mod bundle;
 mod calendar;
 mod caption;
 mod cases;
+mod codes;
 mod company;
 mod data_table;
 mod dates;

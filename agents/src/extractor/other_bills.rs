@@ -12,9 +12,9 @@ use rust_decimal::Decimal;
 use super::{
     calendar::DateOrder,
     caption::{Caption, Side},
+    codes::{codes_in, is_date_or_amount},
     layout::Layout,
     phrase::Snippet,
-    references::{codes_in, is_date_or_amount},
     rows::Row,
     vocabulary::{Label::*, Labels},
 };
@@ -36,6 +36,7 @@ const OF_SOMETHING_ELSE: Labels = Labels::of(&[
 const NO_DEBT: Labels =
     Labels::of(&[Paid, Payment, CreditNote, CreditNumber, CreditMark, Earlier, Bank]);
 const SHORTEST_NUMBER: usize = 3;
+const MOST_CODES_IN_ROW: usize = 24;
 const MOST_BILLS: usize = 200;
 
 #[derive(Clone, Debug)]
@@ -87,7 +88,7 @@ pub(super) fn read(
     let mut bills = Vec::new();
     for row in rows {
         let is_sum = |code: &Snippet| row.sums().any(|sum| sum.snippet.overlaps(*code));
-        let codes = row.cells.iter().flat_map(|cell| codes_in(cell));
+        let codes = row.cells.iter().flat_map(|cell| codes_in(cell)).take(MOST_CODES_IN_ROW);
         let codes: Vec<_> = codes.filter(|code| is_other(code) && !is_sum(code)).collect();
         let bill = |codes: &[Snippet], link| OtherBill {
             numbers: codes.iter().map(|code| code.cite_text()).collect(),

@@ -8,7 +8,7 @@ use countersign_domain::{
     tools::model::Wanted,
 };
 
-use super::{amounts, calendar::dates_in, layout::Layout, phrase::Snippet, references};
+use super::{amounts, calendar::dates_in, codes, layout::Layout, phrase::Snippet};
 
 /// Leaves the field empty if the span holds no such value.
 pub fn read_picked(message: &Message, field: Wanted, picked: SpanId, into: &mut Invoice) {
@@ -21,8 +21,7 @@ pub fn read_picked(message: &Message, field: Wanted, picked: SpanId, into: &mut 
             into.supplier_name = phrases.next().map(|phrase| phrase.whole().cite_text());
         }
         Wanted::InvoiceNumber => {
-            into.invoice_number =
-                phrases.flat_map(references::codes_in).next().map(Snippet::cite_text);
+            into.invoice_number = phrases.flat_map(codes::codes_in).next().map(Snippet::cite_text);
         }
         Wanted::IssueDate => {
             let mut dates = phrases.flat_map(dates_in);

@@ -6,45 +6,22 @@ use countersign_domain::{evidence::Cited, message::Channel};
 
 use super::{
     calendar::dates_in,
-    caption::{Caption, NEAR_ACROSS, Side, lead_in},
+    caption::{Caption, NEAR_ACROSS, Side},
+    codes::{
+        DATES, OF_SOMETHING_ELSE, OWN_NUMBER, TELLING, TITLES, codes_in, is_cents,
+        is_date_or_amount, trim,
+    },
     joint,
     layout::{Layout, best, gap_across, gap_down},
     phrase::{Phrase, Snippet},
-    tokens::{DASHES, Token},
     vocabulary::{Label, Label::*, Labels},
 };
 use crate::prelude::*;
 
-const TITLES: Labels = Labels::of(&[Invoice, CreditNote]);
-const OWN_NUMBER: Labels = Labels::of(&[InvoiceNumber, CreditNumber, DocumentNumber]);
 const ADVANCES: Labels = Labels::of(&[ProForma, Deposit]);
-const DATES: Labels = Labels::of(&[IssueDate, Date, DueDate, OtherDate]);
-const OF_SOMETHING_ELSE: Labels = Labels::of(&[
-    Order,
-    PaymentReference,
-    OtherNumber,
-    Earlier,
-    VatId,
-    TaxNumber,
-    CompanyNumber,
-    Contact,
-    Bank,
-    Tax,
-    GrandTotal,
-    Total,
-    Due,
-    Amount,
-    Column,
-    Street,
-]);
-const TELLING: Labels =
-    Labels::of(&[Number, Reference]).and(TITLES).and(OWN_NUMBER).and(DATES).and(OF_SOMETHING_ELSE);
 const MIN_SCORE: f32 = 2.5;
 /// A number that scores less has no more than "Ref." or a doubtful caption.
 const PLAIN_SCORE: f32 = 5.0;
-const MAX_CODE_BYTES: usize = 48;
-/// As in `INV 001`.
-const MAX_PREFIX_LETTERS: usize = 4;
 /// In ems. A value this close to its caption plainly belongs to it.
 const TAB_GAP: f32 = 5.0;
 /// How far down the page an invoice's own particulars mostly end.
@@ -290,113 +267,4 @@ fn after_bare_number(layout: &Layout, code: Snippet, caption: Caption) -> Option
         (_, true, _) => Some(if is_qualified { 5.5 } else { 8.5 }),
         _ => Some(6.0),
     }
-}
-
-/// Whether the tokens end as a sum of money does. `2026.01` is more likely a number.
-fn is_cents(tokens: &[Token]) -> bool {
-    matches!(tokens, [.., units, mark, cents]
-        if units.is_digits() && mark.is_any(".,") && cents.key.len() == 2 && units.key.len() != 4)
-}
-
-pub(super) fn is_date_or_amount(code: Snippet) -> bool {
-    let has_cents = is_cents(code.tokens());
-    let is_date = dates_in(code.phrase)
-        .iter()
-        .any(|date| date.snippet.start <= code.start && code.start < date.snippet.end);
-    is_date || (has_cents && !code.tokens().iter().any(Token::is_word))
-}
-
-/// The identifiers in a phrase: unbroken text with a digit, and what plainly continues it.
-pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
-    let pieces = pieces(phrase);
-    let dates = dates_in(phrase);
-    let is_dated = |piece: &Snippet| dates.iter().any(|date| date.snippet.overlaps(*piece));
-    let (mut codes, mut at) = (Vec::new(), 0);
-    while let Some(&piece) = pieces.get(at) {
-        let previous = at.checked_sub(1).map(|previous| pieces[previous]);
-        at += 1;
-        if !piece.has_digits() {
-            continue;
-        }
-        let mut code = piece;
-        if let Some(prefix) = previous.filter(|previous| is_prefix(*previous, piece)) {
-            code.start = prefix.start;
-        }
-        while let Some(next) =
-            pieces.get(at).filter(|next| continues(code, **next) && !is_dated(next))
-        {
-            code.end = next.end;
-            at += 1;
-        }
-        // `80101911/26.06.2025` is a number and a date.
-        if let Some(date) = dates
-            .iter()
-            .find(|date| date.snippet.start > piece.start && date.snippet.end == code.end)
-        {
-            code = trim(phrase.snippet(code.start..date.snippet.start));
-        }
-        if code.has_digits() && code.text().len() <= MAX_CODE_BYTES {
-            codes.push(code);
-        }
-    }
-    codes
-}
-
-fn is_prefix(letters: Snippet, piece: Snippet) -> bool {
-    // `FT 2026/153` is no sum in forints.
-    let is_sum = letters.has(Currency) && !piece.text().contains('/');
-    matches!(letters.tokens(), [word] if word.is_word() && word.key.len() <= MAX_PREFIX_LETTERS)
-        && letters.is_capitals()
-        && letters.end == piece.start
-        && !letters.phrase.term_at(letters.start).is_some_and(|term| term.labels.meets(TELLING))
-        && !is_sum
-        && (letters.before().ends_with(":") || lead_in(letters).strays() == 0)
-}
-
-fn continues(code: Snippet, next: Snippet) -> bool {
-    let is_joined = match code.phrase.snippet(code.end..next.start).tokens() {
-        [] => next.tokens().iter().all(|token| !token.is_lower_case()),
-        [link] => link.is_any("/") || (link.is_any(DASHES) && next.after().tokens().is_empty()),
-        _ => false,
-    };
-    is_joined && next.has_digits()
-}
-
-/// The stretches between spaces and separators, without the punctuation at their ends.
-fn pieces<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
-    let ends_caption = |at: usize| {
-        let is_caption =
-            |labels: Labels| labels.has(Number) || labels.meets(OWN_NUMBER) || labels.has(VatId);
-        let follows = |token: usize| {
-            phrase
-                .term_at(token)
-                .is_some_and(|term| term.tokens.end == token + 1 && is_caption(term.labels))
-        };
-        at >= 2 && phrase.tokens[at - 1].is_any(".") && follows(at - 2)
-    };
-    let (mut pieces, mut start) = (Vec::new(), 0);
-    for (at, token) in phrase.tokens.iter().enumerate().skip(1) {
-        let previous = &phrase.tokens[at - 1];
-        let is_decimal = previous.is_any(",")
-            && token.is_digits()
-            && at >= 2
-            && phrase.tokens[at - 2].is_digits();
-        if token.spaced
-            || (previous.is_any(":#°º,;|([") && !is_decimal)
-            || token.is_any("(")
-            || ends_caption(at)
-        {
-            pieces.push(trim(phrase.snippet(start..at)));
-            start = at;
-        }
-    }
-    pieces.push(trim(phrase.snippet(start..phrase.tokens.len())));
-    pieces.retain(|piece| !piece.tokens().is_empty());
-    pieces
-}
-
-pub(super) fn trim(snippet: Snippet<'_>) -> Snippet<'_> {
-    let leading = snippet.tokens().iter().take_while(|token| token.is_sign()).count();
-    let trailing = snippet.tokens().iter().rev().take_while(|token| token.is_sign()).count();
-    snippet.phrase.snippet(snippet.start + leading..snippet.end - trailing)
 }

@@ -9,6 +9,9 @@ use super::{
 };
 use crate::prelude::*;
 
+/// Keeps the work on one row bounded.
+const MAX_CELLS: usize = 16;
+
 pub(super) struct Row<'s> {
     /// From left to right, as the rest are.
     pub(super) cells: Vec<&'s Phrase<'s>>,
@@ -46,5 +49,5 @@ pub(super) fn all<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Vec<Row
             cells.iter().flat_map(|cell| amounts_in(cell)).filter(is_free).copied().collect();
         Row { cells, dates, amounts }
     };
-    layout.phrases.chunk_by(is_level).map(row).collect()
+    layout.phrases.chunk_by(is_level).flat_map(|cells| cells.chunks(MAX_CELLS)).map(row).collect()
 }

@@ -5,12 +5,12 @@ use countersign_domain::evidence::Cited;
 use super::{
     addresses::FOOTER,
     caption::Side,
+    codes::{codes_in, is_date_or_amount},
     group::Buyers,
     layout::{Layout, best},
     names,
     parties::{Blocks, Party, block_up_to},
     phrase::Snippet,
-    references::{codes_in, is_date_or_amount},
     tokens::Token,
     vocabulary::{Label::*, Labels, VOCABULARY},
 };
