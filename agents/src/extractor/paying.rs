@@ -54,12 +54,16 @@ pub(super) fn from_page(
         said => paid_by_figures(invoice, layout, totals, &sentences).map(Said::Plainly).or(said),
     };
     let unclear = settle(invoice, said);
-    let loose = totals.loose_deduction.filter(|_| invoice.settlement.is_none()).map(|sum| {
+    let loose = totals.loose_deduction.map(|sum| sum.snippet.cite(sum.value.abs()));
+    let loose = loose.or_else(|| {
+        settlement::deposits(&sentences).find(|sum| is_left_out(sum.value, invoice, amounts))
+    });
+    let loose = loose.filter(|_| invoice.settlement.is_none()).map(|sum| {
         let text = format!(
             "{} is shown as paid or kept back, but not what that leaves to pay.",
-            sum.value.abs()
+            sum.value
         );
-        Claim::new(&DEDUCTION_UNCLEAR, text, sum.snippet.source())
+        Claim::new(&DEDUCTION_UNCLEAR, text, &sum)
     });
     let arrears = totals.arrears.filter(|_| invoice.settlement.is_none()).map(|sum| {
         let text = format!("The amount to pay includes {} from earlier bills.", sum.value);
@@ -101,6 +105,16 @@ pub(super) fn from_cover(invoice: &mut Invoice, mail: &Mail) -> Option<Claim> {
     let said = settlement::read_cover(&sentences, invoice).filter(|_| invoice.settlement.is_none());
     let unclear = settle(invoice, said);
     failed_collection(&sentences).or(unclear)
+}
+
+/// Whether a deposit that a sentence tells of has no part in the bill's sums.
+fn is_left_out(deposit: Decimal, invoice: &Invoice, amounts: &[Amount]) -> bool {
+    let Some(total) = invoice.total.as_ref().map(|total| total.value) else { return false };
+    let times_shown = |sum: Decimal| amounts.iter().filter(|it| it.value.abs() == sum).count();
+    invoice.payable().is_some_and(|owed| owed.value == total)
+        && deposit < total
+        && times_shown(deposit) == 1
+        && times_shown(total + deposit) == 0
 }
 
 fn asks_for_money(invoice: &Invoice) -> bool {

@@ -26,6 +26,7 @@ fn what_was_paid_or_is_kept_back_comes_off() {
         ("Total  768.00\nYour account is £82.00 in credit.\nBalance  £82.00 in credit", "-82.00"),
         ("Gesamtbetrag  768,00\nBereits gezahlt  850,00\nIhr Guthaben  82,00", "-82.00"),
         ("Total  1,200.00\nDeposit received  360.00", "unclear"),
+        ("Total  1 200,00\n\nNous avons reçu un acompte de 360,00 €.", "unclear"),
     ];
     assert_each(&rows, |sums| {
         let read = extract(&case(Vec::new(), vec![page(&format!("Invoice 7\n{sums}"))]));

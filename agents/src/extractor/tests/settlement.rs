@@ -45,6 +45,9 @@ fn a_debit_or_a_card_that_will_be_charged_is_collected() {
             "L'importo verrà addebitato sul vostro conto tramite SDD.",
             "Nous prélevons ce montant en fin de mois.",
             "Pasaremos el recibo al cobro en su cuenta.",
+            "We will collect this by Direct Debit, so you can relax.",
+            "Si tratta di addebito SDD in data 20/11/2026.",
+            "Betaling: incasso",
             "Forma płatności: polecenie zapłaty",
         ],
     );
@@ -72,6 +75,10 @@ fn a_bill_that_says_so_is_paid() {
             "Pagato con bonifico il 09/11/2026",
             "L'importo è stato addebitato sulla carta il 10/11/2026.",
             "Su tarjeta ha sido cargada el 10/11/2026.",
+            "Wij hebben uw betaling in goede orde ontvangen.",
+            "Nous avons bien reçu votre règlement.",
+            "Zahlung per PayPal erhalten am 10.11.2026",
+            "Der Rechnungsbetrag wurde per Vorkasse beglichen.",
             "Zapłacono kartą",
         ],
     );
@@ -111,6 +118,14 @@ fn an_offer_a_condition_or_a_failure_leaves_it_owed() {
             "Forma de pago: transferencia bancaria",
             "È possibile attivare l'addebito diretto.",
             "Pagamento: bonifico bancario",
+            "Payment by credit card incurs a 2% fee.",
+            "Pago con tarjeta disponible en nuestra web.",
+            "Empresa domiciliada en Madrid",
+            "Prélèvement d'échantillons du 03/11/2026    1,000.00",
+            "Imposta di bollo pagata in modo virtuale il 01/11/2026",
+            "Goods are sent once payment is received.",
+            "Payment must be received in our account.",
+            "Goods received in good order.",
             "Het bedrag dient voldaan te worden op onze rekening.",
             "Payment by card or bank transfer.",
             "Pay by card online at our portal.",
@@ -125,6 +140,7 @@ fn a_debit_that_is_not_understood_is_held() {
         "Unclear",
         &[
             "Our Direct Debit run for this account goes out as agreed with Jo.",
+            "Cobrado mediante TPV",
             "Zahlungsart: Lastschrift\nBitte überweisen Sie den Betrag.",
         ],
     );

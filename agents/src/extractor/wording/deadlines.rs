@@ -8,7 +8,8 @@ use jiff::{
 use super::{Cue, Cue::*, Sentence};
 use crate::prelude::*;
 
-pub(super) const OF_PAYING: [Cue; 7] = [Pay, Terms, Method, Transfer, Request, Discount, Debit];
+pub(super) const OF_PAYING: [Cue; 8] =
+    [Pay, Via, Terms, Method, Transfer, Request, Discount, Debit];
 const OF_SOMETHING_ELSE: [Cue; 2] = [OtherLimit, Penalty];
 const UNITS: [Cue; 3] = [Days, WorkingDays, Weeks];
 const MONTH_ENDS: [Cue; 3] = [FromMonthEnd, ToMonthEnd, ToCommercialMonthEnd];

@@ -49,7 +49,13 @@ pub(in crate::extractor) struct Sentence {
     pub(super) is_captioned: bool,
     /// It is itself the caption or the heading of a sum.
     pub(super) heads_sum: bool,
+    /// The sum in the next cell of its row.
+    pub(super) sum_beside: Option<Decimal>,
+    /// Another cell follows in its row.
+    pub(super) is_cell: bool,
     pub(super) is_question: bool,
+    /// The words that follow a comma or a semicolon.
+    clauses: Vec<usize>,
     pub(super) sources: Sources,
 }
 
@@ -79,9 +85,14 @@ impl Sentence {
         self.has(wanted) && !self.terms(wanted).any(is_denied)
     }
 
-    /// Whether it only says what could be.
+    /// Whether it only says what could be. In `We will collect it, so you can relax` the offer comes
+    /// too late for that.
     pub(super) fn is_hedged(&self) -> bool {
-        self.is_question || self.has(&[Cue::Offer, Cue::Condition])
+        let stated = self.terms(&[Cue::Takes, Cue::Debits, Cue::PaidInFull]).next();
+        let end = stated.and_then(|term| self.clauses.iter().find(|at| **at >= term.words.end));
+        let is_offer =
+            self.terms(&[Cue::Offer]).any(|it| end.is_none_or(|end| it.words.start < *end));
+        self.is_question || is_offer || self.has(&[Cue::Condition])
     }
 
     /// Whether these cues are all of its words.
@@ -127,8 +138,14 @@ impl Figures {
         self.0.range((span, bytes.start)..(span, bytes.end)).next().map(|(_, found)| *found)
     }
 
-    fn has_sum_in_line(&self, passage: &Passage, at: usize) -> bool {
-        passage.line(at).any(|at| matches!(self.in_word(passage, at), Some((_, Figure::Sum(_)))))
+    /// The sum in a word's line, if that holds little else.
+    fn sum_in_cell(&self, passage: &Passage, at: usize) -> Option<Decimal> {
+        const WORDS_IN_SUM: usize = 4;
+        let mut words = Some(passage.line(at)).filter(|words| words.len() <= WORDS_IN_SUM)?;
+        words.find_map(|at| match self.in_word(passage, at)? {
+            (_, Figure::Sum(sum)) => Some(sum),
+            (_, Figure::Date(_)) => None,
+        })
     }
 }
 
@@ -143,9 +160,10 @@ pub(in crate::extractor) fn sentences(
     let read = |words: Range<usize>| {
         let excerpts = passage.excerpts(words.clone()).into_iter();
         let last = words.end - 1;
-        let is_sum =
-            |at: usize| passage.line(at).len() <= 4 && figures.has_sum_in_line(&passage, at);
-        let neighbours = [passage.beside(last), passage.below(last)];
+        let [beside, below] = [passage.beside(last), passage.below(last)].map(|cell| {
+            figures.sum_in_cell(&passage, cell?).filter(|_| !passage.after(last).contains('.'))
+        });
+        let opens_clause = |at: &usize| passage.after(at - 1).contains([',', ';']);
         let mut sentence = Sentence {
             cues: cues.within(words.clone()).to_vec(),
             counts: Vec::new(),
@@ -153,8 +171,10 @@ pub(in crate::extractor) fn sentences(
             dates: Vec::new(),
             sums: Vec::new(),
             is_captioned: false,
-            heads_sum: !passage.after(last).contains('.')
-                && neighbours.into_iter().flatten().any(is_sum),
+            heads_sum: beside.or(below).is_some(),
+            sum_beside: beside,
+            is_cell: passage.beside(last).is_some(),
+            clauses: words.clone().skip(1).filter(opens_clause).collect(),
             is_question: passage.after(last).contains('?'),
             sources: Sources::gather(excerpts.map(|(span, bytes)| span.cite_part(bytes)))?,
             words: words.clone(),
@@ -200,7 +220,7 @@ fn hand_captions_on(sentences: &mut [Sentence], passage: &Passage) {
         let opener = sentence.terms(&CAPTIONS).find(|it| it.words.start == sentence.words.start);
         let Some(Term { meaning, words }) = opener.cloned() else { continue };
         if words != sentence.words {
-            sentence.is_captioned = true;
+            sentence.is_captioned = words.len() > 1 || passage.after(words.start).contains(':');
             continue;
         }
         let last = words.end - 1;

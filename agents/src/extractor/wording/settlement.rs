@@ -10,12 +10,13 @@ use countersign_domain::{
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::{Cue::*, Sentence};
+use super::{Cue, Cue::*, Sentence};
 
 /// How many words before "paid" turn it into "to be paid".
 const OBLIGATION_REACH: usize = 2;
 /// `Direct debit (SEPA Core)` by itself is a way of paying. A longer line may say anything of one.
 const BARE_MENTION: usize = 4;
+const SHORT_LINE: usize = 5;
 
 pub(in crate::extractor) enum Said {
     Plainly(Cited<Settlement>),
@@ -33,7 +34,7 @@ pub(in crate::extractor) fn read(sentences: &[Sentence], invoice: &Invoice) -> O
     let is_paid = |it: &Sentence| {
         says_paid(it, invoice) && (has_older_balance.is_none() || it.has(&[PaidInFull, Card]))
     };
-    let collected = find(&says_collected);
+    let collected = find(&|it| says_collected(it, invoice));
     let paid = find(&is_paid).filter(|_| !is_part_paid(invoice));
     match (collected, paid, find(&asks_for_transfer)) {
         // `Nothing to pay: we will collect it` is no receipt.
@@ -45,11 +46,20 @@ pub(in crate::extractor) fn read(sentences: &[Sentence], invoice: &Invoice) -> O
         (Some(collected), None, Some(request)) => Some(Said::Unclearly(collected.and(request))),
         (None, None, Some(_)) => None,
         (None, None, None) => {
-            let mention = |it: &Sentence| is_of_this_bill(it) && it.affirms(&[Debit]);
+            let is_aside = |it: &Sentence| !is_of_this_bill(it) || is_item(it, invoice);
             let has_other_ways = find(&|it| it.has(&[Transfer, Offer])).is_some();
-            match find(&|it| mention(it) && it.words.len() <= BARE_MENTION) {
-                Some(bare) if !has_other_ways => plainly(Settlement::Collected, bare),
-                _ => find(&|it| mention(it) && !has_other_ways).map(Said::Unclearly),
+            let is_debit = |it: &Sentence| !has_other_ways && !is_aside(it) && it.affirms(&[Debit]);
+            // `Paid at the depot`, and `Payment by card` with no word of when.
+            let is_terse = |it: &Sentence| {
+                let opens_with =
+                    |cue| it.terms(&[cue]).any(|term| term.words.start == it.words.start);
+                it.words.len() <= SHORT_LINE
+                    && (opens_with(Paid) && may_say_paid(it, invoice) && !it.is_cell
+                        || opens_with(Via) && it.has(&[Card]) && !has_other_ways && !is_aside(it))
+            };
+            match find(&|it| is_debit(it) && it.words.len() <= BARE_MENTION) {
+                Some(bare) => plainly(Settlement::Collected, bare),
+                None => find(&|it| is_debit(it) || is_terse(it)).map(Said::Unclearly),
             }
         }
     }
@@ -97,8 +107,8 @@ pub(in crate::extractor) fn acknowledges_payment(sentences: &[Sentence]) -> bool
     sentences.iter().any(acknowledges) && !is_demand(sentences)
 }
 
-pub(super) fn day_of_collection(sentences: &[Sentence]) -> Option<Cited<Date>> {
-    sentences.iter().filter(|it| says_collected(it)).find_map(|sentence| {
+pub(super) fn day_of_collection(sentences: &[Sentence], invoice: &Invoice) -> Option<Cited<Date>> {
+    sentences.iter().filter(|it| says_collected(it, invoice)).find_map(|sentence| {
         let [(_, day)] = sentence.dates.as_slice() else { return None };
         Some(Cited::new(*day, sentence.sources.clone()))
     })
@@ -112,45 +122,72 @@ fn asks_for_transfer(sentence: &Sentence) -> bool {
     sentence.affirms(&[Request]) && !sentence.is_hedged() && !sentence.has(&[DoNotPay])
 }
 
-fn says_collected(sentence: &Sentence) -> bool {
-    let is_announced = sentence.affirms(&[Debits])
-        || sentence.affirms(&[Takes])
-            && sentence.affirms(&[Debit, Card])
-            && !sentence.has(&[Transfer])
-        || sentence.affirms(&[Takes]) && sentence.has(&[YourAccount]) && !sentence.has(&[Transfer]);
+fn says_collected(sentence: &Sentence, invoice: &Invoice) -> bool {
+    let has_source = sentence.affirms(&[Debit, Card]) || sentence.has(&[YourAccount]);
+    let is_taken = sentence.affirms(&[Takes]) && has_source;
     let is_the_method = sentence.is_captioned && sentence.affirms(&[Debit, Card]);
-    let has_particulars = !sentence.dates.is_empty() || !sentence.sums.is_empty();
-    let is_scheduled = sentence.affirms(&[Debit])
-        && (has_particulars || sentence.has(&[DoNotPay, Paid, YourAccount, Days]));
+    let has_particulars = !sentence.dates.is_empty()
+        || !sentence.sums.is_empty()
+        || sentence.has(&[Via, DoNotPay, Paid, YourAccount, Days]);
+    let is_scheduled = sentence.affirms(&[Debit]) && has_particulars && !is_item(sentence, invoice);
     is_of_this_bill(sentence)
-        && (is_announced || (is_the_method || is_scheduled) && !sentence.has(&[Transfer, Cash]))
+        && (sentence.affirms(&[Debits])
+            || (is_taken || is_the_method || is_scheduled) && !sentence.has(&[Transfer, Cash]))
+}
+
+/// A line of the bill may be for a "debit" or for something "paid", at a price of its own.
+fn is_item(sentence: &Sentence, invoice: &Invoice) -> bool {
+    let known = [&invoice.total, &invoice.amount_due];
+    sentence.sum_beside.is_some_and(|sum| !known.into_iter().flatten().any(|it| it.value == sum))
 }
 
 fn says_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
+    let is_stamp = sentence.is_only(&[Paid, Method]) && !sentence.heads_sum;
+    let is_short_transfer = sentence.has(&[Transfer]) && sentence.words.len() <= SHORT_LINE;
+    let has_particulars = sentence.has(&[Card, Cash, DoNotPay, Thanks, ThisBill, Received])
+        || !sentence.dates.is_empty()
+        || is_short_transfer;
+    may_say_paid(sentence, invoice) && (sentence.has(&[PaidInFull]) || is_stamp || has_particulars)
+}
+
+/// Whether it speaks of the whole bill's payment as something that has happened.
+fn may_say_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
+    const DONE: [Cue; 3] = [Paid, PaidInFull, Received];
     let total = invoice.total.as_ref().map(|total| total.value);
-    let is_still_to_do = sentence.terms(&[Paid, PaidInFull]).any(|paid| {
+    let is_still_to_do = sentence.terms(&DONE).any(|paid| {
         sentence.has_before(&[Obligation], paid.words.start, OBLIGATION_REACH)
             || sentence.terms(&[Obligation]).any(|it| it.words.start.abs_diff(paid.words.end) <= 1)
     });
     let sets_deadline = sentence.has(&[Days, WorkingDays, Weeks, AtOnce, Discount, Instalments])
         && !sentence.has(&[Cash])
         || sentence.dates.iter().any(|(at, _)| sentence.has_before(&[By], *at, 1));
-    let is_of_another_sum =
-        sentence.sums.iter().any(|(_, sum)| Some(*sum) != total && !sum.is_zero())
-            || sentence.sums.iter().all(|(_, sum)| sum.is_zero()) && !sentence.sums.is_empty()
-            || sentence.percents.iter().any(|(_, rate)| *rate != Decimal::ONE_HUNDRED);
-    // As a caption, its sum says how much was paid.
-    let is_caption = sentence.heads_sum && !sentence.is_only(&[Paid]);
-    let is_stamp = sentence.is_only(&[Paid, Method]) && !sentence.heads_sum;
-    let has_particulars = sentence.has(&[Card, Cash, DoNotPay])
-        || !sentence.dates.is_empty()
-        || sentence.has(&[Transfer])
-            && !sentence.has(&[Obligation])
-            && sentence.words.len() <= BARE_MENTION + 1;
-    sentence.affirms(&[Paid, PaidInFull])
+    let sums = || sentence.sums.iter().map(|(_, sum)| *sum);
+    let is_of_another_sum = sums().any(|sum| Some(sum) != total && !sum.is_zero())
+        || sums().max().is_some_and(|sum| sum.is_zero())
+        || sentence.percents.iter().any(|(_, rate)| *rate != Decimal::ONE_HUNDRED);
+    let is_of_money = sentence.has(&[Paid, PaidInFull])
+        || sentence.has(&[Method, Via]) && !sentence.has(&[Request, Obligation]);
+    // As a caption, it leaves its sum to say how much was paid.
+    sentence.affirms(&DONE)
+        && is_of_money
         && is_of_this_bill(sentence)
-        && !(is_still_to_do || sets_deadline || is_of_another_sum || is_caption)
-        && (sentence.has(&[PaidInFull]) || is_stamp || has_particulars)
+        && !(is_still_to_do || sets_deadline || is_of_another_sum || sentence.heads_sum)
+}
+
+/// A deposit that a sentence says was paid, with its sum.
+pub(in crate::extractor) fn deposits(
+    sentences: &[Sentence],
+) -> impl Iterator<Item = Cited<Decimal>> {
+    let is_paid = |it: &&Sentence| {
+        it.has(&[Part])
+            && it.affirms(&[Paid, Received])
+            && !it.is_hedged()
+            && !it.has(&[Obligation])
+    };
+    sentences
+        .iter()
+        .filter(is_paid)
+        .filter_map(|it| Some(Cited::new(it.sums.first()?.1, it.sources.clone())))
 }
 
 fn is_part_paid(invoice: &Invoice) -> bool {

@@ -34,7 +34,7 @@ pub(in crate::extractor) fn complete(invoice: &mut Invoice, sentences: &[Sentenc
         let mut stated = all.iter().filter(|terms| terms.is_dated == is_dated);
         stated.find_map(|terms| Some(Cited::new(terms.in_full?, terms.sources(invoice))))
     };
-    let stated = in_full(true).or_else(|| settlement::day_of_collection(sentences));
+    let stated = in_full(true).or_else(|| settlement::day_of_collection(sentences, invoice));
     let stated = stated.or_else(|| in_full(false));
     let until = invoice.discount.as_ref().map(|discount| discount.value.until);
     let captioned = invoice.due_date.take();
