@@ -99,7 +99,9 @@ impl Wording<'_> {
 
     fn gift_cards(&self) -> Option<Sentence<'_>> {
         let is_furtive = self.says(&[Codes, Secret, Pressure, Opener]);
-        let is_wanted = |it: Sentence| is_furtive || (it.has(&[Ask]) && !self.is_promotion());
+        let is_wanted = |it: Sentence| {
+            is_furtive || (it.has(&[Ask]) && it.has(&[Buy, We]) && !self.is_promotion())
+        };
         let is_errand = !self.is_circular() && self.says(&[Ask, Please, Buy]);
         self.first(|it| it.has(&[GiftCard]) && !it.has(&[Paid]) && is_wanted(it))
             .filter(|_| is_errand)
@@ -120,7 +122,8 @@ impl Wording<'_> {
     }
 
     fn open_invoices(&self) -> Option<Sentence<'_>> {
-        let is_asked = |it: Sentence| it.asks() || it.is_question() || it.has(&[Reply]);
+        let is_asked =
+            |it: Sentence| it.asks() || it.has(&[Reply]) || (it.is_question() && it.has(&[Common]));
         let is_list = |it: Sentence| {
             it.has(&[Ledger])
                 || (it.has(&[All]) && it.has(&[Bill]) && it.has(&[Owed, Pay, Payment]))

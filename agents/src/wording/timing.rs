@@ -19,13 +19,13 @@ impl Sentence<'_> {
         let interferes = |term: &Term<Meaning>| {
             let is_said = match term.meaning {
                 Wait | Halt => self.delays(term),
-                Not => self.forbids(term),
+                Not => self.forbids(term) || self.breaks_habit(term),
                 Before => self.wants_a_word_first(term),
                 Elsewhere => self.names_another_payee(term),
                 Company => self.is_qualified(term) && self.names_another_payee(term),
                 Where => self.places_the_money(),
                 Changed | New | Closed => self.alters(term),
-                Portal => self.moves_to_a_link(),
+                Portal => self.moves_to_a_link(term),
                 _ => self.has(&[Pay]) && !self.has(&[Also]),
             };
             is_said && !self.only_supposes(term)
@@ -60,6 +60,14 @@ impl Sentence<'_> {
             && !is_remark
             && !self.has_in(clause.clone(), &[Terms, If, Paid, Wait, Changed])
             && !self.text.says(&[NothingDue])
+    }
+
+    /// "Please, not the usual way this time."
+    fn breaks_habit(self, not: &Term<Meaning>) -> bool {
+        self.asks()
+            && self.has(&[Pay, Payment])
+            && self.has_in(not.words.end..self.clause(not).end, &[Usual])
+            && !self.has(&[Paid, Owed, If, NothingDue, Changed])
     }
 
     /// "Get in touch before you pay."
@@ -110,8 +118,8 @@ impl Sentence<'_> {
     }
 
     /// A link that is offered as a choice takes nothing away from the account on file.
-    fn moves_to_a_link(self) -> bool {
-        self.has(&[Pay, Payment])
+    fn moves_to_a_link(self, portal: &Term<Meaning>) -> bool {
+        (self.has(&[Pay]) || self.has_near(portal, VERB_REACH, &[Payment]))
             && self.has(&[Changed, New, Instead, Closed])
             && !self.has_around(&[Also, Unchanged])
     }
