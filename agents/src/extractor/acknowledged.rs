@@ -7,8 +7,8 @@ use countersign_domain::{
 
 use super::{
     amounts,
+    codes::{codes_in, is_date_or_amount},
     layout::Layout,
-    references::{codes_in, is_date_or_amount},
     wording::{sentences, settlement},
 };
 use crate::prelude::*;
