@@ -11,6 +11,8 @@ use crate::canvas::Phrase;
 const LARGE: f64 = 1.4;
 /// Each costs a run of OCR.
 const MOST_ON_A_PAGE: usize = 12;
+/// These may be a total in a box, or mere artwork, so more of them hold nothing.
+const MOST_LONE_WORDS: usize = 4;
 
 /// `page` is upright and clean, and `phrases` were read from it, from the top down.
 pub(super) fn add_missed(
@@ -18,14 +20,17 @@ pub(super) fn add_missed(
     page: &GrayImage,
     ocr: &Ocr,
 ) -> Result<(), String> {
-    let lettering = Lettering::of(marks::find(page), f64::MAX);
+    let marks = marks::find(page);
+    let (lettering, lone_words) =
+        (Lettering::of(marks.clone(), f64::MAX), Lettering::lone_words(marks));
     let large = LARGE * lettering.height().unwrap_or(f64::MAX);
     let is_read = |row: Rect| words(phrases).any(|word| row.contains(word.center()));
-    let missed = lettering.rows().filter(|&(row, height)| height >= large && !is_read(row));
-    let missed: Vec<_> = missed.take(MOST_ON_A_PAGE + 1).collect();
+    let is_missed = |&(row, height): &(Rect, f64)| height >= large && !is_read(row);
+    let mut missed: Vec<_> = lettering.rows().filter(is_missed).take(MOST_ON_A_PAGE + 1).collect();
     if missed.len() > MOST_ON_A_PAGE {
         return Err(format!("it has more than {MOST_ON_A_PAGE} lines of type too large for OCR"));
     }
+    missed.extend(lone_words.rows().filter(is_missed).take(MOST_LONE_WORDS));
     for (row, height) in missed {
         let area = row.inflate(height, height / 2.0).intersect(size(page).to_rect()).round();
         let [left, top, width, depth] =

@@ -13,6 +13,7 @@ const WIDEST_SPACE: f64 = 2.0;
 /// Edges that differ by less than this share of a letter's height are level.
 const LEVEL: f64 = 0.13;
 const SHORTEST_ROW: usize = 6;
+const SHORTEST_WORD: usize = 4;
 /// Digits and capitals are all of one height. The shortest IBAN has this many.
 const IBAN_LETTERS: usize = 15;
 const ACCOUNT_DIGITS: usize = 6;
@@ -36,17 +37,21 @@ impl Lettering {
     pub(crate) fn of(mut marks: Vec<Rect>, tallest: f64) -> Self {
         let weight = |marks: &[Rect]| marks.iter().map(|mark| mark.height().powi(2)).sum::<f64>();
         let whole = weight(&marks);
-        marks.retain(|mark| {
-            HEIGHTS.contains(&mark.height())
-                && mark.width() <= LONGEST_WORD * mark.height()
-                && mark.y0 >= 0.0
-        });
+        marks.retain(could_be_letters);
         let mut rows = rows(marks);
-        rows.retain(|row| {
-            row.letters() >= SHORTEST_ROW && row.is_level() && row.height() <= tallest
-        });
+        rows.retain(|row| row.is_text() && row.height() <= tallest);
         let dominates = 2.0 * rows.iter().map(|row| weight(&row.0)).sum::<f64>() >= whole;
         Self { rows, dominates }
+    }
+
+    /// The rows that are too short or too uneven to be surely text, as `TOTAL` and `$9.50` are.
+    pub(super) fn lone_words(mut marks: Vec<Rect>) -> Self {
+        marks.retain(could_be_letters);
+        let mut rows = rows(marks);
+        rows.retain(|row| {
+            row.0.len() >= SHORTEST_WORD && !row.is_text() && 2 * row.level_pairs() >= row.0.len()
+        });
+        Self { rows, dominates: false }
     }
 
     pub(crate) fn letters(&self) -> usize {
@@ -115,6 +120,12 @@ impl Lettering {
     }
 }
 
+fn could_be_letters(mark: &Rect) -> bool {
+    HEIGHTS.contains(&mark.height())
+        && mark.width() <= LONGEST_WORD * mark.height()
+        && mark.y0 >= 0.0
+}
+
 fn rows(mut marks: Vec<Rect>) -> Vec<Row> {
     marks.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     let lowest = marks.iter().map(|mark| mark.y1 as usize).max().unwrap_or(0);
@@ -149,10 +160,17 @@ impl Row {
         median(self.0.iter().map(Rect::height)).unwrap_or(0.0)
     }
 
+    fn is_text(&self) -> bool {
+        self.letters() >= SHORTEST_ROW && self.is_level()
+    }
+
+    fn level_pairs(&self) -> usize {
+        self.0.windows(2).map(level_edges).filter(|&(top, bottom)| top || bottom).count()
+    }
+
     /// Neither the grain of a photograph, which is ragged, nor a barcode, whose marks are thin.
     fn is_level(&self) -> bool {
-        let level =
-            self.0.windows(2).map(level_edges).filter(|&(top, bottom)| top || bottom).count();
+        let level = self.level_pairs();
         let thin = self.0.iter().filter(|mark| mark.width() < mark.height() / 4.0).count();
         level >= 2 && 4 * level >= 3 * (self.0.len() - 1) && 2 * thin < self.0.len()
     }
