@@ -94,7 +94,7 @@ pub(super) fn issuer<'g>(layout: &Layout, group: &'g Group) -> Option<&'g Compan
     ours.iter().find(|(company, _)| *company != first)?;
 
     let buyers = Buyers { group: Some(group), issuer: None };
-    let outsider = supplier::read(layout, &Blocks::find(layout, buyers), buyers);
+    let (outsider, _) = supplier::read(layout, &Blocks::find(layout, buyers), buyers);
     if outsider.as_ref().is_some_and(|it| it.has_legal_form) {
         return None;
     }

@@ -3,10 +3,10 @@
 use core::ops::Range;
 
 use super::{
-    layout::Layout,
+    layout::{Layout, gap_down},
     names,
     parties::block_from,
-    phrase::{Snippet, web_addresses},
+    phrase::{Phrase, Snippet, web_addresses},
     vocabulary::{Label, Labels},
 };
 use crate::prelude::*;
@@ -17,6 +17,8 @@ const WINDOW: Range<f32> = 0.11..0.3;
 pub(super) const FOOTER: f32 = 0.85;
 /// A name with this much prominence is set as a logo.
 const LOGO_PROMINENCE: f32 = 0.4;
+/// In ems. Lines further apart than this are not one address.
+const LINE_GAP: f32 = 1.2;
 const REGISTRATIONS: Labels =
     Labels::of(&[Label::VatId, Label::TaxNumber, Label::CompanyNumber, Label::Contact]);
 
@@ -78,4 +80,18 @@ pub(super) fn in_window<'s>(layout: &'s Layout<'s>) -> Option<Vec<Snippet<'s>>> 
     });
     let lines = block(addressed.next()?);
     (addressed.all(|other| is_within(&other, &lines)) && !has_contacts(&lines)).then_some(lines)
+}
+
+/// Whether it is a sender's name and address on one line. Right under a firm's name, a line such as
+/// `Windsor Tower, 12th Floor, Mill Road` is only that firm's address.
+pub(super) fn is_return_address(layout: &Layout, phrase: &Phrase) -> bool {
+    let is_street = |name: Snippet| {
+        let above = layout.above(phrase.whole()).filter(|above| gap_down(above, phrase) < LINE_GAP);
+        let firm = above
+            .and_then(|above| names::opening(above.whole()))
+            .filter(|it| names::has_legal_form(*it));
+        !names::has_legal_form(name)
+            && firm.is_some_and(|firm| firm.tokens()[0].key != name.tokens()[0].key)
+    };
+    names::is_sender_line(phrase) && !names::opening(phrase.whole()).is_some_and(is_street)
 }

@@ -3,7 +3,7 @@
 use super::{
     layout::{Layout, gap_across, gap_down},
     phrase::{Phrase, Snippet},
-    vocabulary::{Label, Labels},
+    vocabulary::{Label, Labels, VOCABULARY},
 };
 
 const MAX_CAPTION_TOKENS: usize = 16;
@@ -103,7 +103,7 @@ fn choose<'s>(
     let tells = |(words, _): &(Snippet, Side)| words.labels().meets(telling);
     let own = [(lead_in(value), Side::Inline), (opening(value), Side::Opening)];
     let found = own.into_iter().find(tells).or_else(|| {
-        if !value.before().is_wordless() {
+        if !value.before().is_wordless() && !is_weekday(value.before()) {
             return None;
         }
         match (left().filter(tells), above().filter(tells)) {
@@ -117,6 +117,11 @@ fn choose<'s>(
         }
     });
     found.map(|(words, side)| Caption { words, side })
+}
+
+/// A day's name is part of the date that follows it.
+fn is_weekday(words: Snippet) -> bool {
+    VOCABULARY.is_weekday(&words.key())
 }
 
 /// As in `500 kg`.

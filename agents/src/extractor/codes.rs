@@ -2,7 +2,8 @@
 
 use super::{
     calendar::dates_in,
-    caption::lead_in,
+    caption::{Caption, Side, lead_in},
+    layout::Layout,
     phrase::{Phrase, Snippet},
     tokens::{DASHES, Token},
     vocabulary::{Label::*, Labels},
@@ -143,4 +144,20 @@ pub(super) fn trim(snippet: Snippet<'_>) -> Snippet<'_> {
     let leading = snippet.tokens().iter().take_while(|token| token.is_sign()).count();
     let trailing = snippet.tokens().iter().rev().take_while(|token| token.is_sign()).count();
     snippet.phrase.snippet(snippet.start + leading..snippet.end - trailing)
+}
+
+/// The labels of the last term that says more than "No.", if no unknown word follows it.
+pub(super) fn closing_labels(words: Snippet) -> Labels {
+    let says_more = |labels: Labels| !labels.has(Number) && labels.meets(TELLING);
+    let term = words.terms().rfind(|term| says_more(term.labels));
+    let closing =
+        term.filter(|term| words.phrase.snippet(term.tokens.end..words.end).strays() == 0);
+    closing.map(|term| term.labels).unwrap_or_default()
+}
+
+/// Every code that has a caption of its own.
+pub(super) fn captioned<'s>(layout: &'s Layout<'s>) -> Vec<(Snippet<'s>, Caption<'s>)> {
+    let codes = layout.phrases.iter().flat_map(codes_in);
+    let captioned = codes.filter_map(|code| Some((code, layout.caption(code, TELLING)?)));
+    captioned.filter(|(_, caption)| caption.side != Side::Opening).collect()
 }

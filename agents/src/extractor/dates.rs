@@ -6,8 +6,9 @@ use jiff::civil;
 use super::{
     calendar::{DateOrder, Written, dates_in},
     caption::{Caption, Side, lead_in},
-    layout::{Layout, best},
-    phrase::Snippet,
+    layout::Layout,
+    phrase::{Phrase, Snippet},
+    scoring::{Candidate, Contest, Feature, Features, Field, Ranking},
     tokens::Token,
     vocabulary::{Country, Label::*, Labels},
 };
@@ -20,7 +21,7 @@ const OF_SOMETHING_ELSE: Labels =
 const TELLING: Labels = Labels::of(&[IssueDate, Date, Dated, DueDate, Due, OtherNumber, Number])
     .and(TITLES)
     .and(OF_SOMETHING_ELSE);
-const MIN_SCORE: f32 = 1.5;
+const DATE_ENDINGS: [&str; 2] = ["datum", "dato"];
 /// The days that suppliers give to pay.
 const USUAL_TERMS: [i32; 11] = [7, 8, 10, 14, 15, 20, 21, 30, 45, 60, 90];
 
@@ -28,14 +29,18 @@ pub(super) struct Dates {
     pub(super) issued: Option<Cited<civil::Date>>,
     pub(super) due: Option<Cited<civil::Date>>,
     pub(super) order: Option<DateOrder>,
+    pub(super) contests: [Contest; 2],
 }
 
+/// A date, and how it stands on the page.
 #[derive(Clone, Copy)]
-struct Candidate<'a> {
+struct Sighting<'a> {
     written: Written<'a>,
     caption: Option<Caption<'a>>,
     /// Whether it is in a table of items, and so dates one of them.
     is_in_table: bool,
+    /// The words and the colon before it, whether or not we know them.
+    lead: Option<Snippet<'a>>,
 }
 
 pub(super) fn read(layout: &Layout, country: Option<&Country>, currency: Option<&str>) -> Dates {
@@ -51,25 +56,46 @@ pub(super) fn read(layout: &Layout, country: Option<&Country>, currency: Option<
                 }
                 None => layout.row_of(written.snippet.phrase).count() > 2,
             };
-            Candidate { written, caption, is_in_table }
+            Sighting { written, caption, is_in_table, lead: lead(layout, written.snippet) }
         })
         .collect();
-    let pick = |score: fn(&Candidate) -> Option<f32>| {
-        let scored = all.iter().filter_map(|candidate| {
-            Some((
-                score(candidate)? - 2.0 * layout.lateness(candidate.written.snippet.phrase),
-                *candidate,
-            ))
+    let rank = |field, features: fn(&Sighting) -> Option<Features>| {
+        let candidates = all.iter().filter_map(|date| {
+            let lateness = layout.lateness(date.written.snippet.phrase);
+            let features = features(date)?.graded(Feature::Lateness, lateness);
+            Some(Candidate { value: *date, features })
         });
-        best(scored, MIN_SCORE)
+        Ranking::of(field, candidates)
     };
-    let (issued, due) = (pick(as_issue_date), pick(as_due_date));
+    let rankings = [rank(Field::IssueDate, as_issue_date), rank(Field::DueDate, as_due_date)];
+    let [issued, due] = rankings.each_ref().map(|ranking| ranking.leader().copied());
     let order = proven_order(&all)
         .or_else(|| stated_order(issued?.caption?))
         .or_else(|| order_by_terms(issued?.written, due?.written))
         .or_else(|| customary_order(issued.or(due)?, country, currency));
-    let cite = |Candidate { written, .. }| Some(written.snippet.cite(written.read(order)?));
-    Dates { issued: issued.and_then(cite), due: due.and_then(cite), order }
+    let cite = |Sighting { written, .. }| Some(written.snippet.cite(written.read(order)?));
+    let contests =
+        rankings.map(|it| it.filter_map(|date| Some(cite(*date)?.map(|day| day.to_string()))));
+    Dates { issued: issued.and_then(cite), due: due.and_then(cite), order, contests }
+}
+
+fn lead<'s>(layout: &'s Layout<'s>, date: Snippet<'s>) -> Option<Snippet<'s>> {
+    let left = layout.left_of(date.phrase).filter(|_| date.start == 0);
+    let words = left.map_or(lead_in(date), Phrase::whole);
+    words
+        .tokens()
+        .iter()
+        .rev()
+        .take_while(|it| it.is_sign())
+        .any(|it| it.is_any(":"))
+        .then_some(words)
+}
+
+/// German, Dutch and the Nordic languages make new words for a date as they need them.
+fn names_a_date(lead: Snippet) -> bool {
+    lead.unknown_words()
+        .last()
+        .is_some_and(|word| DATE_ENDINGS.iter().any(|it| word.key.ends_with(it)))
 }
 
 /// Under `Invoice no. and date`, the number stands between the date and its caption.
@@ -80,8 +106,8 @@ fn shared_caption<'s>(layout: &'s Layout<'s>, date: Snippet<'s>) -> Option<Capti
     (words.has(Date) && words.has(InvoiceNumber)).then_some(Caption { words, ..caption })
 }
 
-fn as_issue_date(candidate: &Candidate) -> Option<f32> {
-    let snippet = candidate.written.snippet;
+fn as_issue_date(date: &Sighting) -> Option<Features> {
+    let snippet = date.written.snippet;
     // A letter's date stands by itself, or after the name of a town.
     let is_initialled = snippet.before().ends_with(",") && snippet.after().text().starts_with('/');
     let is_dateline = snippet.after().strays()
@@ -89,38 +115,53 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
         && (!snippet.after().has_digits() || snippet.after().text().contains(':'))
         && snippet.before().strays() <= 3
         && !snippet.before().has_digits();
-    let Some(Caption { words, side }) = candidate.caption else {
-        return is_dateline.then_some(if candidate.is_in_table { 2.0 } else { 4.0 });
+    let before = snippet.before();
+    let is_after_town = before.strays() > 0 && before.tokens().iter().any(|it| it.is_any(","));
+    let Some(Caption { words, side }) = date.caption else {
+        if date.lead.is_some_and(names_a_date) {
+            return Some(Feature::QualifiedDate.into());
+        }
+        let features = Features::from(Feature::Dateline)
+            .with(Feature::InTable, date.is_in_table)
+            .with(Feature::AfterTown, is_after_town)
+            .with(Feature::UnknownCaption, date.lead.is_some());
+        return is_dateline.then_some(features);
     };
     let labels = words.labels();
     let is_dated = labels.has(Date) || labels.has(Dated);
-    let score = if labels.has(IssueDate) && !labels.has(Earlier) {
+    let naming = if labels.has(IssueDate) && !labels.has(Earlier) {
         // `Invoice date of the deposit` is another invoice's.
-        if words.strays() > 0 && side != Side::Opening { 7.4 } else { 10.0 }
+        if words.strays() > 0 && side != Side::Opening {
+            Feature::QualifiedIssueDate
+        } else {
+            Feature::Named
+        }
     } else if is_joint(words) {
-        8.5
+        Feature::JointCaption
     } else if labels.meets(OF_SOMETHING_ELSE) || labels.has(DueDate) || labels.has(Due) {
         return None;
     } else if labels.has(Date) && labels.meets(TITLES) && words.strays() == 0 {
-        9.0
+        Feature::TitleAndDate
     } else if labels.has(Date) {
         if words.strays() == 0
             && !labels.has(OtherNumber)
             && !labels.has(Column)
-            && !candidate.is_in_table
+            && !date.is_in_table
         {
-            7.5
+            Feature::BareDate
         } else {
-            3.5
+            Feature::QualifiedDate
         }
     } else if bounds_period(snippet) {
         return None;
     } else if is_dated && words.before().labels().and(labels).meets(TITLES) {
-        8.0 - snippet.before().strays().min(4) as f32
+        Feature::DatedTitle
     } else if side == Side::Opening && labels.meets(TITLES) && lead_in(snippet).strays() <= 1 {
-        5.0
-    } else if is_dateline && (is_dated || labels.meets(TITLES)) {
-        4.5
+        Feature::AfterTitle
+    } else if is_dateline && labels.meets(TITLES) {
+        Feature::NearTitle
+    } else if is_dateline && is_dated {
+        Feature::Dated
     } else {
         return None;
     };
@@ -129,7 +170,11 @@ fn as_issue_date(candidate: &Candidate) -> Option<f32> {
         && !labels.has(IssueDate)
         && !words.ends_with(":")
         && words.before().labels().meets(OF_SOMETHING_ELSE);
-    (!is_anothers).then_some(score - if side == Side::Above { 0.5 } else { 0.0 })
+    let strays = if naming == Feature::DatedTitle { snippet.before().strays().min(4) } else { 0 };
+    let features = Features::from(naming)
+        .counting(Feature::StrayWords, strays)
+        .with(Feature::AfterTown, naming == Feature::Dated && is_after_town);
+    (!is_anothers).then(|| features.with(Feature::CaptionAbove, side == Side::Above))
 }
 
 /// `Invoice / delivery date` gives one day for both.
@@ -153,15 +198,17 @@ fn bounds_period(date: Snippet) -> bool {
     })
 }
 
-fn as_due_date(candidate: &Candidate) -> Option<f32> {
-    let words = candidate.caption?.words;
+fn as_due_date(date: &Sighting) -> Option<Features> {
+    let words = date.caption?.words;
     let is_discounted = words.phrase.whole().has(Adjustment);
     let is_due = words.has(DueDate) || (words.has(Due) && words.has(Filler));
-    (is_due && !is_discounted).then(|| 8.0 - words.strays().min(4) as f32)
+    (is_due && !is_discounted).then(|| {
+        Features::from(Feature::Named).counting(Feature::StrayWords, words.strays().min(4))
+    })
 }
 
 /// The order shown by the dates that can be read in one way only, if they all agree.
-fn proven_order(all: &[Candidate]) -> Option<DateOrder> {
+fn proven_order(all: &[Sighting]) -> Option<DateOrder> {
     let dates = all.iter().filter(|date| !date.caption.is_some_and(|by| by.words.has(Bank)));
     let mut orders = dates.filter_map(|date| date.written.order());
     let first = orders.next()?;
@@ -188,7 +235,7 @@ fn order_by_terms(issued: Written, due: Written) -> Option<DateOrder> {
 }
 
 fn customary_order(
-    date: Candidate,
+    date: Sighting,
     country: Option<&Country>,
     currency: Option<&str>,
 ) -> Option<DateOrder> {

@@ -12,6 +12,8 @@ use super::{
 };
 use crate::prelude::*;
 
+/// How many different figures of one role are tried in a sum.
+pub(super) const MAX_OF_ROLE: usize = 12;
 const TELLING: Labels = Labels::of(&[
     Label::GrandTotal,
     Label::Total,
@@ -89,6 +91,14 @@ pub(super) fn all<'s>(layout: &'s Layout<'s>, amounts: &[Amount<'s>]) -> Vec<Fig
     let mut figures: Vec<_> = amounts.iter().filter_map(|amount| figure(layout, *amount)).collect();
     drop_conversions(layout, &mut figures);
     figures
+}
+
+/// The last few figures of one role, from the bottom up.
+pub(super) fn of_role<'f, 's>(
+    figures: &'f [Figure<'s>],
+    role: Role,
+) -> impl Iterator<Item = &'f Figure<'s>> {
+    figures.iter().rev().filter(move |figure| figure.role == role).take(MAX_OF_ROLE)
 }
 
 fn figure<'s>(layout: &'s Layout<'s>, amount: Amount<'s>) -> Option<Figure<'s>> {

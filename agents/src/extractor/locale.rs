@@ -10,6 +10,7 @@ use super::{
     layout::{Layout, best},
     parties::{Blocks, Party},
     phrase::{Phrase, Snippet, web_address},
+    tokens::Token,
     vocabulary::{Country, Label, Money, VOCABULARY},
 };
 use crate::prelude::*;
@@ -135,11 +136,21 @@ pub(super) fn money<'s>(
     let of_total = |total: Amount<'s>| {
         written_with(layout, total).or_else(|| commonest_before(total.snippet.phrase.index))
     };
-    let found = total.and_then(of_total).or_else(|| commonest_before(layout.phrases.len()))?;
+    let found = total.and_then(of_total).or_else(|| commonest_before(layout.phrases.len()));
+    let found = found.or_else(|| in_lakhs(total?.snippet))?;
     let Money::OneOf(codes) = found.0 else { return Some(found) };
     let spells_out =
         |(money, _): &(&Money, Snippet)| matches!(money, Money::Code(code) if codes.contains(code));
     all_mentions().find(spells_out).or(Some(found))
+}
+
+/// Only rupees are grouped as `7,08,000.00`, and OCR cannot read their sign.
+pub(super) fn in_lakhs(figure: Snippet<'_>) -> Option<(&'static Money, Snippet<'_>)> {
+    let is_pair = |it: &[Token]| it[0].is_any(",") && it[1].key.len() == 2 && it[2].is_any(",");
+    Some((
+        VOCABULARY.currency("rupees").filter(|_| figure.tokens().windows(3).any(is_pair))?,
+        figure,
+    ))
 }
 
 /// The currency that is written against an amount, or else in a cell next to it.

@@ -1,8 +1,8 @@
 //! Reads the fields and every account, each anchored to its span, and matches the supplier.
 //!
 //! There are no templates. A document's visible text becomes a `layout` of phrases whose words are
-//! looked up in the `vocabulary`. Each field then scores every value that could be it, by its
-//! `caption`, its place and what agrees with it, and is left out if none scores enough.
+//! looked up in the `vocabulary`. Each field then finds every value that could be it and names
+//! its features: its `caption`, its place and what agrees with it. `scoring` weighs them.
 
 mod acknowledged;
 mod addressee;
@@ -12,8 +12,10 @@ mod bundle;
 mod calendar;
 mod caption;
 mod cases;
+mod close_calls;
 mod codes;
 mod company;
+mod corroboration;
 mod data_table;
 mod dates;
 mod deductions;
@@ -21,11 +23,14 @@ mod differences;
 mod einvoice;
 mod figures;
 mod group;
+mod invoice_number;
 mod joint;
 mod kind;
 mod layout;
+mod lines;
 mod locale;
 mod names;
+mod net_and_tax;
 mod other_bills;
 mod page;
 mod parties;
@@ -37,7 +42,10 @@ mod read_back;
 mod reading;
 mod references;
 mod rows;
+pub mod scoring;
+mod sums;
 mod supplier;
+mod tally;
 mod tax_id;
 #[cfg(test)]
 mod tests;
@@ -63,8 +71,9 @@ use countersign_domain::{
 
 pub use self::acknowledged::acknowledged;
 pub use self::other_bills::{Link, OtherBill};
+pub use self::page::contests;
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
-use self::{group::Group, page::Page};
+use self::{close_calls::Witnesses, group::Group, page::Page};
 use crate::{accounts, identity, identity::Identity, prelude::*};
 
 pub struct Tokens {
@@ -125,7 +134,7 @@ impl Extracted {
 pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let mut findings = Findings::default();
     let group = Group::of(case);
-    let Page { mut invoice, shown, other_bills, mut doubts, .. } =
+    let Page { mut invoice, shown, other_bills, mut doubts, contests, .. } =
         reading::of_case(&case.message, &group);
     unread::claims(&case.message).for_each(|claim| findings.claim(claim));
     match company::billed(case, &group, &invoice) {
@@ -146,6 +155,13 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     {
         doubts.retain(|claim| claim.signal() != &SETTLEMENT_UNCLEAR);
     }
+    let witnesses = Witnesses {
+        message: &case.message,
+        is_amount_corroborated: shown.is_corroborated,
+        is_supplier_on_file: supplier.is_some(),
+    };
+    doubts.extend(close_calls::leave_out(&mut invoice, &contests, &witnesses));
+    doubts.extend(corroboration::note(&invoice).filter(|_| !shown.is_corroborated));
     doubts.into_iter().for_each(|claim| findings.claim(claim));
     Extracted { invoice, identity, findings, other_bills }
 }

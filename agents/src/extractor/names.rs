@@ -235,6 +235,12 @@ fn is_name(name: Snippet) -> bool {
         return false;
     }
     let opener = name.phrase.term_at(name.start).map(|term| term.labels).unwrap_or_default();
+    // In `Mme ou M. Dupont` the second word is no legal form.
+    if opener.has(Label::Salutation) && name.unknown_words().next().is_none()
+        || is_misread_title(name)
+    {
+        return false;
+    }
     if has_legal_form(name) && !key(name).is_empty() {
         let is_prose = lower_case > 4 || (lower_case > 0 && opener.has(Label::Boilerplate));
         return !is_prose
@@ -250,6 +256,12 @@ fn is_name(name: Snippet) -> bool {
         && !name.labels().meets(CAPTIONS)
         && !opener.meets(OPENERS)
         && !name.ends_with("!#°º")
+}
+
+/// OCR makes `INVIOICE` of a title in large type.
+fn is_misread_title(line: Snippet) -> bool {
+    line.phrase.span.channel == Channel::Ocr
+        && matches!(line.tokens(), [word] if VOCABULARY.has_term_near(&word.key, Label::Invoice))
 }
 
 /// As `Monthly Service Charges` and `Advertising Order` are.

@@ -4,21 +4,25 @@ use countersign_domain::{
     claim::Claim,
     evidence::{Cited, Source},
     invoice::{Invoice, Kind},
-    message::Channel,
+    message::{Channel, Document},
 };
 use rust_decimal::Decimal;
 
 use super::{
     addressee,
     amounts::{self, Amount},
-    data_table, dates,
+    codes, data_table, dates,
     group::{Buyers, Group},
-    kind,
+    invoice_number, kind,
     layout::Layout,
     locale,
     other_bills::{self, OtherBill},
     parties::Blocks,
-    paying, references, rows, supplier, tax_id, totals,
+    paying,
+    phrase::Snippet,
+    references, rows,
+    scoring::Contest,
+    supplier, tax_id, totals,
     vocabulary::{Label, Labels, Money},
 };
 use crate::prelude::*;
@@ -34,6 +38,8 @@ pub(super) struct Page {
     pub(super) other_bills: Vec<OtherBill>,
     /// Why we cannot tell what is to be paid.
     pub(super) doubts: Vec<Claim>,
+    /// What else each scored field could have been.
+    pub(super) contests: Vec<Contest>,
 }
 
 /// What else a page shows, by which a misreading is told from a real difference with its XML.
@@ -42,6 +48,8 @@ pub(super) struct Shown {
     /// Whether the total's caption and the arithmetic leave no doubt about it.
     pub(super) is_total_sure: bool,
     pub(super) is_due_sure: bool,
+    /// Whether its other figures, its data or its mail bear out what is to be paid.
+    pub(super) is_corroborated: bool,
     pub(super) is_number_sure: bool,
     /// Every amount, without its sign.
     pub(super) amounts: Vec<Decimal>,
@@ -58,18 +66,23 @@ pub(super) struct Shown {
     pub(super) speaks_of_credit: bool,
 }
 
+/// The candidates for each scored field on a document's pages, from which weights are fitted.
+pub fn contests(document: &Document) -> Vec<Contest> {
+    read(&Layout::of_document(document), None).contests
+}
+
 pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
     let buyers = Buyers { group, issuer: group.and_then(|group| addressee::issuer(layout, group)) };
     let blocks = Blocks::find(layout, buyers);
     let amounts = amounts::all(layout);
+    let rows = rows::all(layout, &amounts);
     if data_table::is_one(layout) {
-        let rows = rows::all(layout, &amounts);
         let other_bills = other_bills::read(layout, &rows, &Invoice::default(), None);
         return Page { other_bills, ..Page::default() };
     }
     let title = kind::titled(layout);
     // With no title to say that money is asked for, a bare count is no total.
-    let totals = Some(totals::read(layout, &amounts))
+    let totals = Some(totals::read(layout, &amounts, &rows))
         .filter(|totals| {
             title.is_some() || totals.total.is_some_and(|total| total.looks_like_money())
         })
@@ -80,14 +93,14 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
     let dates =
         dates::read(layout, country.as_ref().map(|country| country.value), likeliest_currency);
     let advance = kind::advance(layout);
-    let references = references::read(
-        layout,
-        title.as_ref().is_some_and(|title| title.value == Kind::CreditNote),
-        advance.is_some(),
-    );
-    let supplier = supplier::read(layout, &blocks, buyers);
+    let codes = codes::captioned(layout);
+    let is_credit_note = title.as_ref().is_some_and(|title| title.value == Kind::CreditNote);
+    let numbers = invoice_number::rank(layout, &codes, is_credit_note, advance.is_some());
+    let number = numbers.leader().copied();
+    let references = references::read(layout, &codes, number);
+    let (supplier, names) = supplier::read(layout, &blocks, buyers);
     let billed_to = addressee::read(layout, &blocks, buyers, supplier.as_ref());
-    let tax_id = tax_id::read(
+    let tax_ids = tax_id::rank(
         layout,
         &blocks,
         buyers,
@@ -100,8 +113,8 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
     let mut invoice = Invoice {
         supplier_name,
         supplier_address: supplier_address.flatten(),
-        tax_id,
-        invoice_number: references.invoice,
+        tax_id: tax_ids.leader().cloned(),
+        invoice_number: number.map(Snippet::cite_text),
         issue_date: dates.issued,
         due_date: dates.due,
         currency: money
@@ -118,7 +131,6 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
     };
     let is_titled = title.is_some();
     invoice.kind = kind::settle(layout, title, &invoice);
-    let rows = rows::all(layout, &amounts);
     let other_bills = other_bills::read(layout, &rows, &invoice, dates.order);
     invoice.refers_to = other_bills::referred_to(&other_bills, &invoice);
     let doubts = paying::from_page(&mut invoice, layout, &amounts, &rows, &totals, dates.order);
@@ -138,7 +150,8 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
     let shown = Shown {
         is_total_sure: totals.is_sure,
         is_due_sure: totals.is_due_sure,
-        is_number_sure: references.is_invoice_sure,
+        is_corroborated: totals.adds_up,
+        is_number_sure: number.is_some_and(|number| invoice_number::is_sure(layout, number)),
         amounts: amounts.iter().map(|amount| amount.value.abs()).collect(),
         first_sum: amounts.iter().find(|it| it.looks_like_money()).map(|it| it.snippet.source()),
         money: money.map(|(money, written)| written.cite(money)),
@@ -148,5 +161,7 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
         is_titled,
         speaks_of_credit: layout.phrases.iter().any(|it| it.whole().labels().meets(CREDIT)),
     };
-    Page { invoice, shown, unplaced_sum, other_bills, doubts }
+    let mut contests = vec![numbers.filter_map(|code| Some(code.cite_text())), names, tax_ids];
+    contests.extend(dates.contests.into_iter().chain(totals.contests));
+    Page { invoice, shown, unplaced_sum, other_bills, doubts, contests }
 }

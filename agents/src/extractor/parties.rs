@@ -177,7 +177,7 @@ fn party_in(labels: Labels) -> Option<Party> {
 fn is_addressee(layout: &Layout, phrase: &Phrase, buyers: Buyers) -> bool {
     let line = phrase.whole();
     let is_under_sender = || {
-        let above = layout.above(line).filter(|above| names::is_sender_line(above));
+        let above = layout.above(line).filter(|above| addresses::is_return_address(layout, above));
         above.is_some_and(|above| {
             gap_down(above, phrase) < 2.0 * MAX_GAP_AFTER_CAPTION
                 && (above.at.rect.left - phrase.at.rect.left).abs() < MAX_INDENT * phrase.at.size

@@ -15,7 +15,7 @@ use rust_decimal::Decimal;
 use super::{
     amounts::{self, Amount},
     calendar::DateOrder,
-    dates, kind,
+    codes, dates, invoice_number, kind,
     layout::Layout,
     other_bills, references,
     rows::{self, Row},
@@ -92,7 +92,9 @@ pub(super) fn from_cover(invoice: &mut Invoice, mail: &Mail) -> Option<Claim> {
         return None;
     }
     if invoice.order_number.is_none() {
-        invoice.order_number = references::read(&layout, false, false).order;
+        let codes = codes::captioned(&layout);
+        let own = invoice_number::rank(&layout, &codes, false, false).leader().copied();
+        invoice.order_number = references::read(&layout, &codes, own).order;
     }
     let currency = invoice.currency.as_ref().map(|currency| currency.value.as_str());
     let dates = dates::read(&layout, None, currency);

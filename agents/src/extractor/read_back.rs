@@ -12,7 +12,7 @@ use rust_decimal::Decimal;
 use super::{
     amounts, einvoice, kind,
     layout::Layout,
-    locale, payment_code,
+    locale, page, payment_code,
     vocabulary::{Money, VOCABULARY},
 };
 use crate::{accounts::is_written_in, prelude::*};
@@ -158,7 +158,11 @@ fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
                     && cited.sources.iter().any(|source| *source == snippet.source())
             })
     };
-    match written.and_then(|term| VOCABULARY.currency(term.key)) {
+    let by_grouping = || {
+        let mut figures = amounts::all(layout).into_iter().map(|amount| amount.snippet);
+        Some(locale::in_lakhs(figures.find(|it| it.source() == *cited.sources.first())?)?.0)
+    };
+    match written.and_then(|term| VOCABULARY.currency(term.key)).or_else(by_grouping) {
         Some(Money::Code(code)) => *code == cited.value,
         Some(Money::OneOf(codes)) => codes.contains(&cited.value) && is_settled(),
         None => false,
@@ -173,6 +177,8 @@ fn is_of_kind(layout: &Layout, cited: &Cited<Kind>, claimed: &Invoice) -> bool {
         ..claimed.clone()
     };
     is_same(kind::settle(layout, kind::titled(layout), &read).as_ref(), cited)
+        // Nor is a total that was too close to call among the fields, though it had a part.
+        || claimed.total.is_none() && is_same(page::read(layout, None).invoice.kind.as_ref(), cited)
 }
 
 /// An account may run over several spans, and may have a letter where its digit should be.

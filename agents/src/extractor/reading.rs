@@ -10,8 +10,8 @@ use countersign_domain::{
 };
 
 use super::{
-    bundle, differences, einvoice, group::Group, kind, layout::Layout, page, page::Page, paying,
-    payment_code,
+    bundle, corroboration, differences, einvoice, group::Group, kind, layout::Layout, page,
+    page::Page, paying, payment_code,
 };
 use crate::prelude::*;
 
@@ -27,13 +27,14 @@ pub(super) struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub(super) fn of(document: &'a Document, group: Option<&Group>) -> Self {
         let layout = Layout::of_document(document);
-        let page =
+        let mut page =
             if layout.phrases.is_empty() { Page::default() } else { page::read(&layout, group) };
         let codes: Vec<_> = payment_code::read(document).collect();
         let printed = match codes.first() {
             Some(code) => completed(page.invoice.clone(), code.clone()),
             None => page.invoice.clone(),
         };
+        page.shown.is_corroborated |= corroboration::by_code(&printed, &codes);
         Self { document, xml: einvoice::read(document), page, codes, printed }
     }
 
@@ -77,7 +78,8 @@ pub(super) fn of_case(message: &Message, group: &Group) -> Page {
         Some(Reading { xml: Some(xml), page, printed, .. }) => {
             let beside = readings.find(|other| other.xml.is_none() && other.is_bill());
             let beside = beside.filter(|_| page.shown.amounts.is_empty());
-            let (page, printed) = beside.map_or((page, printed), |it| (it.page, it.printed));
+            let (mut page, printed) = beside.map_or((page, printed), |it| (it.page, it.printed));
+            page.shown.is_corroborated |= xml.total.is_some();
             Page { invoice: with_page(xml, printed), doubts: Vec::new(), ..page }
         }
         Some(Reading { page, printed, .. })
@@ -100,6 +102,7 @@ pub(super) fn of_case(message: &Message, group: &Group) -> Page {
         }
     };
     read.invoice.settlement = read.invoice.settlement.or(settlement);
+    read.shown.is_corroborated |= corroboration::by_mail(&read.invoice, &message.mails);
     claims.extend(
         message.mails.iter().rev().filter_map(|mail| paying::from_cover(&mut read.invoice, mail)),
     );

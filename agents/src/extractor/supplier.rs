@@ -1,6 +1,7 @@
 //! Picks the supplier's name, by how many independent signs agree on it, and its address.
 
 use alloc::collections::{BTreeMap, BTreeSet};
+use core::mem::take;
 
 use countersign_domain::{
     evidence::{Cited, Sources},
@@ -10,18 +11,20 @@ use countersign_domain::{
 use super::{
     addresses::{self, FOOTER, is_address_line},
     group::Buyers,
-    layout::{Layout, best, gap_down},
+    layout::{Layout, gap_down},
     names,
     parties::{Blocks, Party, block_from, block_up_to},
     phrase::{Phrase, Snippet, web_addresses},
+    scoring::{Candidate, Contest, Feature, Features, Field, Ranking},
     tokens::fold,
     vocabulary::Label,
 };
 use crate::prelude::*;
 
-const MIN_SCORE: f32 = 3.0;
 /// How far down the page a letterhead reaches.
 const LETTERHEAD: f32 = 0.3;
+/// How many names in a letterhead count as coming early.
+const FIRST_NAMES: usize = 3;
 /// How many times the size of the body type a logo is.
 const LOGO_SCALE: f32 = 3.0;
 /// In ems. Lines further apart than this are not one paragraph.
@@ -33,48 +36,32 @@ const MAX_DOMAINS: usize = 20;
 /// A shorter name would be found in a domain by chance.
 const MIN_DOMAIN_MATCH: usize = 4;
 
-/// The ways in which a document points at its issuer. Each counts once for a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Sign {
-    SellerCaption,
-    AccountHolder,
-    SenderLine,
-    Letterhead,
-    LargeType,
-    Footer,
-    /// The legal name and address that company law has put in the footer.
-    Imprint,
-    Signature,
-    LegalForm,
-    HeadsAddress,
-    HeadsContacts,
-    Domain,
-    Repeated,
-    Addressee,
-    AmongBuyersLines,
-    Bank,
-    InTable,
-}
-
+/// The places where a page gives one name. Each feature counts once for it.
 #[derive(Default)]
-struct Candidate<'a> {
-    signs: BTreeMap<Sign, f32>,
-    /// Each mention, with how good a spelling of the name it is.
-    mentions: Vec<(f32, Snippet<'a>)>,
+struct Name<'a> {
+    features: Features,
+    mentions: Vec<Candidate<Snippet<'a>>>,
 }
 
-impl<'a> Candidate<'a> {
-    fn add(&mut self, name: Snippet<'a>, signs: impl IntoIterator<Item = (Sign, f32)>) {
-        let mut spelling = 0.0;
-        for (sign, points) in signs {
-            let known = self.signs.entry(sign).or_insert(points);
-            *known = known.max(points);
-            spelling += if sign == Sign::LegalForm { 10.0 } else { points };
-        }
-        if self.mentions.iter().take(2).any(|(_, other)| !other.overlaps(name)) {
-            self.signs.insert(Sign::Repeated, 1.0);
-        }
-        self.mentions.push((spelling, name));
+impl<'a> Name<'a> {
+    fn add(&mut self, name: Snippet<'a>, features: Features) {
+        let is_repeated = self.mentions.iter().take(2).any(|other| !other.value.overlaps(name));
+        self.features =
+            take(&mut self.features).and(&features).with(Feature::Repeated, is_repeated);
+        self.mentions.push(Candidate { value: name, features });
+    }
+
+    fn is_registered(&self) -> bool {
+        self.features.has(Feature::LegalForm)
+    }
+
+    /// The mention that speaks most for it, with its legal form if any has one.
+    fn spelling(&self) -> Option<Snippet<'a>> {
+        let is_full =
+            |it: &&Candidate<_>| it.features.has(Feature::LegalForm) == self.is_registered();
+        let ranking =
+            Ranking::of(Field::SupplierName, self.mentions.iter().filter(is_full).cloned());
+        ranking.candidates().next().map(|mention| mention.value)
     }
 }
 
@@ -90,55 +77,73 @@ pub(super) fn read<'s>(
     layout: &'s Layout<'s>,
     blocks: &Blocks<'s>,
     buyers: Buyers,
-) -> Option<Supplier> {
+) -> (Option<Supplier>, Contest) {
+    let all = names_on(layout, blocks, buyers);
+    let candidates = all
+        .iter()
+        .map(|(key, name)| Candidate { value: (key, name), features: name.features.clone() });
+    let ranking = Ranking::of(Field::SupplierName, candidates).filter_map(|(key, name)| {
+        Some(registered(&all, key).filter(|_| !name.is_registered()).unwrap_or(name))
+    });
+    let supplier = ranking.leader().and_then(|chosen| {
+        let name = chosen.spelling()?;
+        let mut mentions = core::iter::once(name).chain(chosen.mentions.iter().map(|it| it.value));
+        Some(Supplier {
+            name: in_full(layout, name),
+            key: names::key(name),
+            has_legal_form: names::has_legal_form(name),
+            address: mentions.find_map(|name| address(layout, name)),
+        })
+    });
+    (supplier, ranking.filter_map(|name| Some(in_full(layout, name.spelling()?))))
+}
+
+/// Every name that is not ours, by its key.
+fn names_on<'s>(
+    layout: &'s Layout<'s>,
+    blocks: &Blocks<'s>,
+    buyers: Buyers,
+) -> BTreeMap<String, Name<'s>> {
     let domains = domains(layout, blocks);
-    let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
-    let mut mention = |name: Snippet<'s>, signs: Vec<(Sign, f32)>| {
+    let mut all: BTreeMap<String, Name> = BTreeMap::new();
+    let mut mention = |name: Snippet<'s>, features: Features| {
         if !buyers.include(name.text()) {
-            let as_issuer = buyers.is_issuer(name.text()).then_some((Sign::SellerCaption, 12.0));
-            let signs = signs.into_iter().chain(as_issuer).chain(signs_of_name(name, &domains));
-            candidates.entry(names::key(name)).or_default().add(name, signs);
+            let features = features
+                .with(Feature::SellerCaption, buyers.is_issuer(name.text()))
+                .and(&features_of_name(name, &domains));
+            all.entry(names::key(name)).or_default().add(name, features);
         }
     };
     let mut rank = 0;
     for phrase in &layout.phrases {
+        let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
         if let Some(name) = names::opening(phrase.whole()).filter(|name| !is_item(layout, *name)) {
-            let signs = signs_of_line(layout, blocks, name, rank);
-            rank += usize::from(blocks.party_of(phrase) != Some(Party::Buyer));
-            mention(name, signs.collect());
+            mention(name, features_of_line(layout, blocks, name, rank));
+            rank += usize::from(!is_buyers);
         }
-        for name in names::further(phrase).filter(|_| blocks.party_of(phrase) != Some(Party::Buyer))
-        {
-            let in_footer = (phrase.depth() > FOOTER).then_some((Sign::Footer, 1.0));
-            mention(name, in_footer.into_iter().collect());
+        for name in names::further(phrase).filter(|_| !is_buyers) {
+            mention(name, Features::default().with(Feature::InFooter, phrase.depth() > FOOTER));
         }
     }
     for &(party, name) in &blocks.named {
-        let sign = match party {
-            Party::Seller => (Sign::SellerCaption, 12.0),
-            Party::Payee => (Sign::AccountHolder, 5.0),
-            Party::Buyer => (Sign::Addressee, -9.0),
+        let feature = match party {
+            Party::Seller => Feature::SellerCaption,
+            Party::Payee => Feature::AccountHolder,
+            Party::Buyer => Feature::Addressee,
         };
-        mention(name, vec![sign]);
+        mention(name, feature.into());
     }
-    let scored = candidates.iter().map(|(key, it)| (it.signs.values().sum(), (key, it)));
-    let (key, likeliest) = best(scored.clone(), MIN_SCORE)?;
-    // A logo gives the short form of the name that the firm is registered under.
-    let is_registered = |it: &Candidate| it.signs.contains_key(&Sign::LegalForm);
-    let in_law = scored.filter(|(_, (longer, it))| {
-        longer.starts_with(key) && is_registered(it) && it.signs.contains_key(&Sign::HeadsAddress)
+    all
+}
+
+/// A logo gives the short form of the name that the firm is registered under.
+fn registered<'n, 's>(all: &'n BTreeMap<String, Name<'s>>, short: &str) -> Option<&'n Name<'s>> {
+    let longer = all.iter().filter(|(key, name)| {
+        key.starts_with(short) && name.is_registered() && name.features.has(Feature::AboveAddress)
     });
-    let in_law = best(in_law, MIN_SCORE).filter(|_| !is_registered(likeliest));
-    let chosen = in_law.map_or(likeliest, |(_, it)| it);
-    let name = best(chosen.mentions.iter().copied(), f32::MIN)?;
-    let mentions =
-        core::iter::once(name).chain(chosen.mentions.iter().map(|(_, mention)| *mention));
-    Some(Supplier {
-        name: in_full(layout, name),
-        key: names::key(name),
-        has_legal_form: names::has_legal_form(name),
-        address: mentions.into_iter().find_map(|name| address(layout, name)),
-    })
+    let candidates =
+        longer.map(|(_, name)| Candidate { value: name, features: name.features.clone() });
+    Ranking::of(Field::SupplierName, candidates).leader().copied()
 }
 
 /// A product's name may have a maker's in it. It stands under a table's headings, before its price.
@@ -194,14 +199,7 @@ fn joined(lines: &[Snippet], separator: &str) -> Option<Cited<String>> {
     ))
 }
 
-fn holding<const N: usize>(signs: [(bool, Sign, f32); N]) -> impl Iterator<Item = (Sign, f32)> {
-    signs.into_iter().filter(|(holds, ..)| *holds).map(|(_, sign, points)| (sign, points))
-}
-
-fn signs_of_name(
-    name: Snippet,
-    domains: &BTreeSet<String>,
-) -> impl Iterator<Item = (Sign, f32)> + use<> {
+fn features_of_name(name: Snippet, domains: &BTreeSet<String>) -> Features {
     let key = names::key(name);
     let first_word = name.tokens().first().map_or("", |word| word.key.as_str());
     let shares = |a: &str, b: &str| b.len() >= MIN_DOMAIN_MATCH && a.starts_with(b);
@@ -209,20 +207,15 @@ fn signs_of_name(
         domains.iter().any(|domain| *domain == key || shares(&key, domain) || shares(domain, &key));
     let is_like_domain =
         domains.iter().any(|domain| domain == first_word || shares(domain, first_word));
-    holding([
-        (names::has_legal_form(name), Sign::LegalForm, 3.0),
-        (is_domain || is_like_domain, Sign::Domain, if is_domain { 3.5 } else { 2.0 }),
-        (name.has(Label::Bank) || name.before().has(Label::Bank), Sign::Bank, -5.0),
-    ])
+    Features::default()
+        .with(Feature::LegalForm, names::has_legal_form(name))
+        .with(Feature::LikeDomain, is_domain || is_like_domain)
+        .with(Feature::IsDomain, is_domain)
+        .with(Feature::Bank, name.has(Label::Bank) || name.before().has(Label::Bank))
 }
 
 /// `rank` counts the names that come before this one, the buyer's aside.
-fn signs_of_line(
-    layout: &Layout,
-    blocks: &Blocks,
-    name: Snippet,
-    rank: usize,
-) -> impl Iterator<Item = (Sign, f32)> + use<> {
+fn features_of_line(layout: &Layout, blocks: &Blocks, name: Snippet, rank: usize) -> Features {
     let phrase = name.phrase;
     let block = block_from(layout, phrase.whole());
     let above = layout.above(phrase.whole());
@@ -244,18 +237,28 @@ fn signs_of_line(
     let is_value = layout.left_of(phrase).is_some_and(|left| left.whole().ends_with(":"))
         && blocks.party_of(phrase).is_none();
     let has_figures = layout.row_of(phrase).filter(|cell| cell.whole().is_wordless()).count() >= 2;
-    holding([
-        (names::is_sender_line(phrase) && !is_buyers, Sign::SenderLine, 5.0),
-        (is_high && !is_value, Sign::Letterhead, (3.5 - rank as f32).max(0.5) - 3.0 * lateness),
-        (is_high && !is_logo, Sign::LargeType, 2.5 * layout.prominence(phrase)),
-        (is_low && heads_block, Sign::Footer, 1.5),
-        (!is_buyers && addresses::is_imprint(layout, name, &block), Sign::Imprint, 3.0),
-        (is_signed, Sign::Signature, 3.0),
-        (has_address && !is_buyers, Sign::HeadsAddress, if heads_block { 2.0 } else { 1.0 }),
-        (has_contacts && heads_block && !is_buyers, Sign::HeadsContacts, 1.5),
-        (is_buyers, Sign::AmongBuyersLines, -3.0),
-        (has_figures && !has_address, Sign::InTable, -1.5),
-    ])
+    let features = Features::default()
+        .with(Feature::SenderLine, addresses::is_return_address(layout, phrase) && !is_buyers)
+        .graded(
+            Feature::Prominence,
+            if is_high && !is_logo { layout.prominence(phrase) } else { 0.0 },
+        )
+        .with(Feature::InFooter, is_low && heads_block)
+        .with(Feature::HeadsFooter, is_low && heads_block)
+        .with(Feature::Imprint, !is_buyers && addresses::is_imprint(layout, name, &block))
+        .with(Feature::Signature, is_signed)
+        .with(Feature::AboveAddress, has_address && !is_buyers)
+        .with(Feature::HeadsAddress, has_address && heads_block && !is_buyers)
+        .with(Feature::HeadsContacts, has_contacts && heads_block && !is_buyers)
+        .with(Feature::AmongBuyersLines, is_buyers)
+        .with(Feature::InTable, has_figures && !has_address);
+    if !is_high || is_value {
+        return features;
+    }
+    features
+        .with(Feature::Letterhead, true)
+        .graded(Feature::Height, 1.0 - lateness / LETTERHEAD)
+        .counting(Feature::Precedence, FIRST_NAMES.saturating_sub(rank))
 }
 
 /// The telling part of each domain outside the buyer's lines: `brindletools` of `brindle-tools.co.uk`.

@@ -1,16 +1,17 @@
-//! Picks the supplier's VAT id or its national equivalent, and never the buyer's.
+//! Finds what could be the supplier's VAT id or its national equivalent, and never the buyer's.
 
-use countersign_domain::evidence::Cited;
+use alloc::collections::BTreeSet;
 
 use super::{
     addresses::FOOTER,
     caption::Side,
     codes::{codes_in, is_date_or_amount},
     group::Buyers,
-    layout::{Layout, best},
+    layout::Layout,
     names,
     parties::{Blocks, Party, block_up_to},
     phrase::Snippet,
+    scoring::{Candidate, Contest, Feature, Features, Field, Ranking},
     tokens::Token,
     vocabulary::{Label::*, Labels, VOCABULARY},
 };
@@ -20,22 +21,34 @@ const OWN: Labels = Labels::of(&[VatId, TaxNumber, Tax]);
 const TELLING: Labels =
     Labels::of(&[CompanyNumber, OtherNumber, InvoiceNumber, Order, Bank, Contact, Reference])
         .and(OWN);
-const LENGTHS: core::ops::RangeInclusive<usize> = 8..=18;
+const LENGTHS: core::ops::RangeInclusive<usize> = 8..=20;
+/// How far down the page an id is part of the stationery.
+const LETTERHEAD: f32 = 0.15;
 const MIN_DIGITS: usize = 6;
+/// A shorter name would be found in a caption by chance.
+const SHORTEST_NAME: usize = 5;
 
 /// `supplier` is the supplier's name, as [`names::key`] gives it.
-pub(super) fn read(
+pub(super) fn rank(
     layout: &Layout,
     blocks: &Blocks,
     buyers: Buyers,
     supplier: Option<&str>,
-) -> Option<Cited<String>> {
+) -> Contest {
     let codes = layout.phrases.iter().flat_map(codes_in).filter(|code| could_be_one(*code));
-    let codes = codes.filter(|code| !buyers.have_tax_id(without_caption(*code).text()));
-    let id =
-        best(codes.filter_map(|code| Some((score(layout, blocks, supplier, code)?, code))), 0.0)?;
-    let id = without_caption(id);
-    Some(id.cite(id.text().split_whitespace().collect()))
+    let ids = codes.map(without_caption).filter(|id| !buyers.have_tax_id(id.text()));
+    let (of_buyer, ids): (Vec<_>, Vec<_>) =
+        ids.partition(|id| blocks.party_of(id.phrase) == Some(Party::Buyer));
+    let buyers_keys: BTreeSet<_> = of_buyer.iter().map(|id| id.key()).collect();
+    let candidates = ids.into_iter().chain(of_buyer).filter_map(|id| {
+        let features = features(layout, blocks, supplier, id)?;
+        let is_buyers = !features.has(Feature::Sellers) && buyers_keys.contains(&id.key());
+        let features = features
+            .with(Feature::AlsoBuyers, is_buyers)
+            .with(Feature::Letterhead, layout.lateness(id.phrase) < LETTERHEAD);
+        Some(Candidate { value: id.cite(id.text().split_whitespace().collect()), features })
+    });
+    Ranking::of(Field::TaxId, candidates)
 }
 
 fn could_be_one(code: Snippet) -> bool {
@@ -72,34 +85,40 @@ fn has_vat_shape(code: Snippet) -> bool {
 }
 
 /// An id under an address with no caption belongs to the name that heads it.
-fn by_name_above(layout: &Layout, line: Snippet, supplier: Option<&str>) -> f32 {
+fn by_name_above(layout: &Layout, line: Snippet, supplier: Option<&str>) -> Option<Feature> {
     let above = block_up_to(layout, line.phrase).filter_map(|line| names::opening(line.whole()));
     let above: Vec<Snippet> = above.collect();
     if above.iter().any(|name| Some(names::key(*name).as_str()) == supplier) {
-        2.0
+        Some(Feature::UnderSuppliersName)
     } else if above.iter().any(|name| names::has_legal_form(*name)) {
-        -2.9
+        Some(Feature::UnderAnotherFirm)
     } else {
-        -0.5 * above.len().min(1) as f32
+        above.first().map(|_| Feature::UnderAnotherName)
     }
 }
 
-fn score(layout: &Layout, blocks: &Blocks, supplier: Option<&str>, code: Snippet) -> Option<f32> {
-    let code = without_caption(code);
+fn features(
+    layout: &Layout,
+    blocks: &Blocks,
+    supplier: Option<&str>,
+    code: Snippet,
+) -> Option<Features> {
     let caption = layout.caption(code, TELLING);
     let labels = caption.map(|caption| caption.words.labels()).unwrap_or_default();
     let is_after_others = caption.is_some_and(|caption| caption.side == Side::Opening);
     let named = match caption {
-        Some(_) if is_after_others => 0.0,
-        Some(_) if labels.has(VatId) => 7.0,
-        Some(_) if labels.has(TaxNumber) => 5.0,
-        Some(caption) if labels.has(Tax) && caption.words.strays() == 0 => 5.0,
+        Some(_) if is_after_others => None,
+        Some(_) if labels.has(VatId) => Some(Feature::NamedVatId),
+        Some(_) if labels.has(TaxNumber) => Some(Feature::NamedTaxNumber),
+        Some(caption) if labels.has(Tax) && caption.words.strays() == 0 => {
+            Some(Feature::NamedTaxNumber)
+        }
         // In some countries the VAT id is the company number, after the country's code.
-        Some(_) if (labels.has(CompanyNumber) || labels.has(Tax)) && has_vat_shape(code) => 0.0,
+        Some(_) if (labels.has(CompanyNumber) || labels.has(Tax)) && has_vat_shape(code) => None,
         Some(caption) if caption.side == Side::Inline || caption.words.ends_with(":") => {
             return None;
         }
-        _ => 0.0,
+        _ => None,
     };
     let is_buyers = caption.is_some_and(|caption| {
         caption
@@ -107,15 +126,23 @@ fn score(layout: &Layout, blocks: &Blocks, supplier: Option<&str>, code: Snippet
             .terms()
             .any(|term| term.labels.has(Yours) || (term.labels.has(Buyer) && term.key.len() > 3))
     });
+    let names_supplier = caption.zip(supplier).is_some_and(|(caption, name)| {
+        name.len() >= SHORTEST_NAME && caption.words.key().contains(name)
+    });
     let party = blocks.party_of(code.phrase).or_else(|| blocks.party_of(caption?.words.phrase));
     let owned = match party {
         _ if is_buyers => return None,
-        _ if labels.has(Ours) || (labels.has(Seller) && !labels.has(Filler)) => 3.0,
+        _ if names_supplier => Some(Feature::Sellers),
+        _ if labels.has(Ours) || (labels.has(Seller) && !labels.has(Filler)) => {
+            Some(Feature::Sellers)
+        }
         Some(Party::Buyer) => return None,
-        Some(Party::Seller) => 3.0,
-        _ if code.phrase.depth() > FOOTER => 1.0,
+        Some(Party::Seller) => Some(Feature::Sellers),
+        _ if code.phrase.depth() > FOOTER => Some(Feature::InFooter),
         _ => by_name_above(layout, caption.map_or(code, |caption| caption.words), supplier),
     };
-    let evidence = named + if has_vat_shape(code) { 3.0 } else { 0.0 };
-    (evidence > 0.0).then_some(evidence + owned)
+    let shaped = has_vat_shape(code).then_some(Feature::VatShape);
+    named.or(shaped)?;
+    let holding = [named, shaped, owned].into_iter().flatten();
+    Some(holding.fold(Features::default(), |all, feature| all.with(feature, true)))
 }

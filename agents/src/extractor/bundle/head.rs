@@ -10,9 +10,8 @@ use countersign_domain::{
 
 use crate::{
     extractor::{
-        kind,
+        invoice_number, kind,
         layout::Layout,
-        references,
         vocabulary::{Label, Labels},
     },
     prelude::*,
@@ -56,7 +55,7 @@ impl Head {
             _ => return Self::Enclosure,
         };
         let has_title = title.is_some_and(|(_, words)| words.labels().meets(TITLES));
-        let numbers = references::own_numbers(&layout, is_credit);
+        let numbers = invoice_number::own_numbers(&layout, is_credit);
         let Some(number) = numbers.first() else {
             return if has_title { Self::Unnumbered(lines.join("\n")) } else { Self::None };
         };

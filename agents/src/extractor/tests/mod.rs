@@ -2,6 +2,8 @@
 
 mod billed;
 mod bundles;
+mod close_calls;
+mod corroboration;
 mod differences;
 mod languages;
 mod layouts;

@@ -175,3 +175,59 @@ fn a_column_of_invoices_is_a_statement() {
     assert_eq!(read_page(list).kind(), Kind::Statement);
     assert_eq!(read_page(&format!("Invoice 7\n\n{list}")).kind(), Kind::Invoice);
 }
+
+#[test]
+fn an_id_that_the_buyers_lines_repeat_is_the_buyers() {
+    let invoice = read_as_stranger(
+        "Invoice 7
+VAT number   DE811907980
+
+
+Almrausch GmbH                 Bill to
+Ufer 2                         Paulsen AG
+4020 Linz                      Dorfstr. 7
+                               VAT DE811907980
+
+Total  €99.00
+VAT of Almrausch GmbH ATU13585627",
+    );
+    assert_eq!(shown(&invoice.tax_id), "ATU13585627");
+}
+
+#[test]
+fn a_street_under_a_firms_name_is_no_sender_line() {
+    let text = "Meru Prints Ltd\nLotus Tower, 12th Floor, Mill Road\nKalina, Mumbai\nGSTIN: 27AAPFU0939F1ZV";
+    let invoice = read_as_stranger(&format!("{text}\n\n\nInvoice 7\nTotal  7,08,000.00"));
+    assert_eq!(summary(&invoice), "Meru Prints Ltd | 7 | - | INR | 708000.00 | 27AAPFU0939F1ZV");
+}
+
+#[test]
+fn a_misread_title_or_a_salutation_is_not_the_supplier() {
+    for text in ["INVIOICE\n12 Hill Road", "Facture 7\nTitulaire du compte : MME OU MR BRUN"] {
+        assert_eq!(
+            shown(&read_scan(&format!("{text}\nTotal  €5.00")).supplier_name),
+            "-",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_number_by_the_title_needs_no_word_that_we_know() {
+    let rows = [
+        ("Faktura                         č. 2026017", "2026017"),
+        ("INVOICE\nID: QRT-ABX", "QRT-ABX"),
+        ("INVOICE\nRef: Smith", "-"),
+    ];
+    assert_each(&rows, |text| shown(&read_page(&format!("{text}\nTotal  €5.00")).invoice_number));
+}
+
+#[test]
+fn a_date_is_known_by_a_new_compound_or_past_its_weekday() {
+    let rows = [
+        ("Overzichtdatum: 20 april 2026 Klantnummer: 901177", "2026-04-20"),
+        ("Due date    Friday, 8 May 2026\nDate        Monday, 20 April 2026", "2026-04-20"),
+        ("Embarked:     16.04.2026\n              Luzern, 20.04.2026", "2026-04-20"),
+    ];
+    assert_each(&rows, |text| shown(&read_page(&format!("Invoice 7\n\n\n{text}")).issue_date));
+}

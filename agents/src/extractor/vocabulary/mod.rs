@@ -4,7 +4,7 @@
 //! count, so `USt-IdNr` also matches `Ust.-Id.-Nr.`; `#` reads as `no` and `°` as `o`. The longest
 //! term wins, and one term may carry several labels.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 
 use once_cell::sync::Lazy;
 use serde::Deserialize;
@@ -105,6 +105,8 @@ pub(super) enum Label {
     CreditMark,
     /// Shipping, discounts and all else that comes between net, tax and total.
     Adjustment,
+    /// A running sum at the foot of a page or the head of the next.
+    CarriedOver,
     /// The heading of a column of items.
     Column,
     // Parties.
@@ -164,6 +166,8 @@ impl Labels {
 struct Language {
     /// From January on.
     months: Vec<String>,
+    #[serde(default)]
+    weekdays: String,
     terms: BTreeMap<Label, String>,
 }
 
@@ -224,6 +228,7 @@ pub(super) struct Vocabulary {
     /// Sorted by key.
     terms: Vec<(String, Labels)>,
     months: BTreeMap<String, i8>,
+    weekdays: BTreeSet<String>,
     currencies: BTreeMap<String, Money>,
     country_names: BTreeMap<String, String>,
     countries: BTreeMap<String, Country>,
@@ -263,6 +268,7 @@ impl Vocabulary {
     fn add_language(&mut self, file: &str, shared: Labels) {
         let language: Language = toml::from_str(file).expect("a built-in vocabulary is valid");
         self.add_terms(&language.terms, shared);
+        self.weekdays.extend(keys(&language.weekdays));
         for (names, month) in language.months.iter().zip(1..) {
             self.months.extend(keys(names).map(|key| (key, month)));
         }
@@ -318,8 +324,20 @@ impl Vocabulary {
             && terms.any(|(key, labels)| labels.has(wanted) && key.contains(letters))
     }
 
+    /// Whether a long term with this label is one slip away from this word.
+    pub(super) fn has_term_near(&self, word: &str, wanted: Label) -> bool {
+        const SHORTEST: usize = 7;
+        let mut terms =
+            self.terms.iter().filter(|(key, labels)| labels.has(wanted) && key.len() >= SHORTEST);
+        terms.any(|(key, _)| strsim::levenshtein(key, word) <= 1)
+    }
+
     pub(super) fn month(&self, key: &str) -> Option<i8> {
         self.months.get(key).copied()
+    }
+
+    pub(super) fn is_weekday(&self, key: &str) -> bool {
+        self.weekdays.contains(key)
     }
 
     pub(super) fn currency(&self, key: &str) -> Option<&Money> {

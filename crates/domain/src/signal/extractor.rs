@@ -107,6 +107,34 @@ pub static DEDUCTION_UNCLEAR: Signal = Signal {
     next_step: "Work out what is left, and correct the amount if it is not the total.",
 };
 
+pub static AMOUNT_UNCLEAR: Signal = Signal {
+    name: "amount_unclear",
+    weight: Weight::Hold,
+    meaning: "Two figures are about equally likely to be the amount to pay, so neither was taken.",
+    next_step: "Look at both on the page, and enter the right amount.",
+};
+
+pub static INVOICE_NUMBER_UNCLEAR: Signal = Signal {
+    name: "invoice_number_unclear",
+    weight: Weight::Hold,
+    meaning: "Two numbers are about equally likely to be the invoice's, so neither was taken.",
+    next_step: "Look at both on the page, and enter the right number.",
+};
+
+pub static VALUE_UNCLEAR: Signal = Signal {
+    name: "value_unclear",
+    weight: Weight::Note,
+    meaning: "Two values are about equally likely for a field that does not decide the payment, so neither was taken.",
+    next_step: "Look at both on the page if you need the value.",
+};
+
+pub static AMOUNT_UNCORROBORATED: Signal = Signal {
+    name: "amount_uncorroborated",
+    weight: Weight::Note,
+    meaning: "The amount to pay is borne out by no sum on the page, no XML, no QR code and no covering mail.",
+    next_step: "Compare the amount with the page before you sign.",
+};
+
 pub static ALL: &[&Signal] = &[
     &UNREADABLE,
     &ILLEGIBLE,
@@ -123,4 +151,8 @@ pub static ALL: &[&Signal] = &[
     &DEDUCTION_UNCLEAR,
     &ARREARS_INCLUDED,
     &COLLECTION_FAILED,
+    &AMOUNT_UNCLEAR,
+    &INVOICE_NUMBER_UNCLEAR,
+    &VALUE_UNCLEAR,
+    &AMOUNT_UNCORROBORATED,
 ];
