@@ -170,6 +170,20 @@ async fn a_batch_leaves_out_an_unknown_sender_and_signs_all_or_none() {
 }
 
 #[tokio::test]
+async fn an_amount_that_nothing_confirms_is_clear_but_signed_on_its_own_page() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let bill = format!("{NAME_LTD}\n\nInvoice INV-9\nTotal  EUR 310.00\nIBAN {ON_FILE}");
+    let mail = format!("From: {NAME_SENDER}\nSubject: Invoice INV-9\n\n{bill}\n");
+    let case = site.investigate(mail.into_bytes()).await;
+    assert_eq!(case.level.name(), "clear");
+    assert!(site.review(&case.id).await.amount_stands_alone());
+    let shown = [(case.id.clone(), site.assent(&case.id, "").await.digest)];
+    refused(approver.sign_batch(&shown).await, "Nothing confirms the amount");
+    sign(&site, &approver, &case.id).await.unwrap();
+}
+
+#[tokio::test]
 async fn policy_names_the_approvers_for_an_amount() {
     let site = Site::start("").await;
     let cfo = site.person("cfo", Role::Approver).await;

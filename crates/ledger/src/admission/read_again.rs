@@ -15,7 +15,7 @@ use countersign_domain::{
     claim::Claim,
     dossier::Dossier,
     evidence::{Cited, Source},
-    signal::{INCOMPLETE, Weight, verdict::PAID_IN_ADVANCE},
+    signal::{INCOMPLETE, Weight, extractor::AMOUNT_UNCORROBORATED, verdict::PAID_IN_ADVANCE},
     supplier::Supplier,
     token::{Token, Tool, ToolError},
     tools::records::FindSuppliers,
@@ -59,7 +59,9 @@ impl Ledger {
         }
 
         let (invoice, claims) = (&extracted.invoice, &extracted.findings.claims);
-        let matters = |claim: &&Claim| claim.signal().weight >= Weight::Hold;
+        let matters = |claim: &&Claim| {
+            claim.signal().weight >= Weight::Hold || claim.signal() == &AMOUNT_UNCORROBORATED
+        };
         let is_left_out = |claim: &&Claim| {
             !dossier
                 .claims

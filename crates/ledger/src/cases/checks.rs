@@ -70,6 +70,10 @@ impl Review {
             self.sender_is_known(),
             "The sender is not one that we know for this supplier, so sign it on its own page.",
         )?;
+        require(
+            !self.amount_stands_alone(),
+            "Nothing confirms the amount, so compare it with the invoice and sign it on its own page.",
+        )?;
         Ok(terms)
     }
 

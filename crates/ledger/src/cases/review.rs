@@ -10,7 +10,9 @@ use countersign_domain::{
     money::Money,
     owing::Owing,
     record::Record,
-    signal::{Level, Signal, Weight, domain_sentinel::KNOWN_SENDER},
+    signal::{
+        Level, Signal, Weight, domain_sentinel::KNOWN_SENDER, extractor::AMOUNT_UNCORROBORATED,
+    },
     supplier::{Contacts, Supplier},
     watch::{Traces, Watch},
 };
@@ -282,6 +284,22 @@ impl Review {
             Address::parse(sender).is_some_and(|it| Contacts::of(supplier).includes(&it));
         supplier.confirmed_senders.contains(sender)
             || is_on_file && has_finding(&self.dossier, &self.reading, &KNOWN_SENDER)
+    }
+
+    /// Whether only our reading of one figure speaks for the amount: nothing else in the message, no
+    /// person and no order for the same sum.
+    pub fn amount_stands_alone(&self) -> bool {
+        let orders = self.records.ordered.iter().flat_map(|(orders, _)| orders);
+        let is_ordered = orders
+            .filter(|it| self.supplier.iter().any(|supplier| it.is_with(supplier)))
+            .any(|order| {
+                let billed =
+                    if order.excludes_tax { self.reading.net } else { self.reading.to_pay };
+                billed.is_some() && order.total == billed
+            });
+        has_finding(&self.dossier, &self.reading, &AMOUNT_UNCORROBORATED)
+            && !self.particulars.is_amount_entered
+            && !is_ordered
     }
 
     pub fn sender_to_confirm(&self) -> Option<&str> {
