@@ -9,6 +9,7 @@ mod boundary;
 mod check;
 mod client;
 mod faults;
+mod fit;
 mod forgery;
 mod installation;
 mod latency;
@@ -54,8 +55,12 @@ fn main() -> ExitCode {
 
 #[tokio::main]
 async fn run(options: Options) -> anyhow::Result<ExitCode> {
-    if let Some(Command::Speed(benchmark)) = options.command {
-        return benchmark.run().await.map(|()| ExitCode::SUCCESS);
+    match options.command {
+        Some(Command::Speed(benchmark)) => {
+            return benchmark.run().await.map(|()| ExitCode::SUCCESS);
+        }
+        Some(Command::Fit(fit)) => return fit.run().map(|()| ExitCode::SUCCESS),
+        None => {}
     }
     let generator = Generator::new(options.seed, Clock::default().today(), options.size());
     let generator = Arc::new(generator);

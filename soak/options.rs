@@ -5,7 +5,7 @@ use std::{num::NonZero, path::PathBuf};
 use clap::{Parser, Subcommand};
 use countersign_corpus::Size;
 
-use crate::speed::Benchmark;
+use crate::{fit::Fit, speed::Benchmark};
 
 /// Enough for every scenario, in the time that an unoptimised build needs for them.
 const DEBUG_SAMPLE: usize = 200;
@@ -15,7 +15,8 @@ Examples:
   soak --faults --seed 2
   soak --invoices 50000 --json
   soak --database postgres://localhost/empty --workers 2
-  soak speed --pdfs invoices/";
+  soak speed --pdfs invoices/
+  soak fit invoices/";
 
 /// Feeds generated mail through the real webhook, agents and store, and reports what held.
 ///
@@ -70,6 +71,7 @@ pub(crate) struct Options {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Speed(Benchmark),
+    Fit(Fit),
 }
 
 impl Options {
