@@ -58,7 +58,7 @@ fn a_signal_must_be_one_that_can_raise_the_level() {
 #[test]
 fn a_mistake_is_found_on_a_branch_that_a_trial_would_not_reach() {
     for (mistake, cause) in [
-        ("amuont > 5", "`amuont`, but the names that a rule can use are amount, currency"),
+        ("amuont > 5", "`amuont`, but the names that a rule can use are amount, company"),
         ("signals.all(s, true) && s == 'x'", "`s`"),
         ("'(x,' == x", "`x`"),
         ("recent_amounts.sum() > 5", "`sum`"),
