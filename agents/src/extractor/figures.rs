@@ -28,6 +28,7 @@ const TELLING: Labels = Labels::of(&[
     Label::Withheld,
     Label::Deposit,
     Label::Less,
+    Label::Earlier,
 ]);
 const OF_NO_MONEY: Labels =
     Labels::of(&[Label::VatId, Label::TaxNumber, Label::InvoiceNumber, Label::Date, Label::Number]);
