@@ -23,6 +23,7 @@ use crate::{program, registry::Registry};
 
 pub(crate) const VENDORS: &str = "vendors.csv";
 pub(crate) const HISTORY: &str = "history.csv";
+const PAST_MAIL: &str = "past-mail";
 const DATA: &str = "data";
 
 pub(crate) struct Installation {
@@ -58,6 +59,9 @@ impl Installation {
 
         installation.run(&["vendors", "import", VENDORS]).await?;
         installation.run(&["history", "import", HISTORY]).await?;
+        if !world.past_mail.is_empty() {
+            installation.run(&["habits", "learn", PAST_MAIL]).await?;
+        }
         let create = ["token", "create", "soak", "--scope", "inbox", "read", "mcp"];
         installation.token = installation.run(&create).await?.trim().to_owned();
         Ok(installation)
@@ -96,7 +100,7 @@ pub(crate) fn database_table(url: &str) -> serde_json::Result<String> {
     Ok(format!("[database]\nurl = {}\n", to_string(url)?))
 }
 
-/// The buyer's configuration, supplier file and paid history.
+/// The buyer's configuration, supplier file, paid history and past mail.
 pub(crate) fn write_files(directory: &Path, world: &World, settings: &str) -> anyhow::Result<()> {
     // For strings and lists of them, JSON is also TOML.
     let Organisation { name, domains, accounts, .. } = &world.organisation;
@@ -109,6 +113,10 @@ pub(crate) fn write_files(directory: &Path, world: &World, settings: &str) -> an
         to_string(&world.trusted_authserv)?,
     );
     fs::write(directory.join(config::FILE_NAME), configuration)?;
+    fs::create_dir_all(directory.join(PAST_MAIL))?;
+    for mail in &world.past_mail {
+        fs::write(directory.join(PAST_MAIL).join(format!("{}.eml", mail.name)), &mail.bytes)?;
+    }
     fs::write(directory.join(VENDORS), &world.vendors_csv)?;
     Ok(fs::write(directory.join(HISTORY), &world.history_csv)?)
 }

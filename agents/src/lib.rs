@@ -22,6 +22,7 @@ pub mod verification_docs;
 
 pub mod accounts;
 pub mod advice;
+pub mod habits;
 pub mod identity;
 mod mentions;
 mod text;

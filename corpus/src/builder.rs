@@ -40,6 +40,7 @@ pub struct Invoice {
     to: Addressee,
     order: Option<String>,
     states_due_date: bool,
+    producer: Option<&'static str>,
 }
 
 impl Invoice {
@@ -59,6 +60,7 @@ impl Invoice {
             to: Addressee::main(),
             order: None,
             states_due_date: true,
+            producer: None,
         }
     }
 
@@ -106,6 +108,10 @@ impl Invoice {
         Self { states_due_date: false, ..self }
     }
 
+    pub fn made_with(self, program: &'static str) -> Self {
+        Self { producer: Some(program), ..self }
+    }
+
     /// Adds an account, written as in a dossier.
     pub fn account(mut self, account: &str) -> Self {
         self.accounts.push(account.parse().expect("an account"));
@@ -133,6 +139,7 @@ impl Invoice {
             to,
             order,
             states_due_date,
+            producer,
         } = self.clone();
         let model = DEMO.supplier["quillfeather"].clone();
         let profile = Profile { name: supplier, tagline: String::new(), ..model };
@@ -140,6 +147,7 @@ impl Invoice {
             email: String::new(),
             phone: String::new(),
             tax_id,
+            producer,
             ..Supplier::new(0, 0, Role::FreeMail, profile)
         };
         let fresh = invoice::Invoice::fresh(&supplier, 0, date);

@@ -15,6 +15,7 @@ use crate::{
 };
 
 const PAID_EACH: usize = 8;
+const MONTHS: usize = 12;
 /// Messages are sent over this many days before today.
 const DAYS: i32 = 7;
 
@@ -74,7 +75,21 @@ impl Generator {
         let suppliers = (0..self.size.suppliers).map(|index| roster::supplier(self.seed, index));
         let registered =
             (0..self.size.messages).flat_map(|index| self.story(index).registrations());
-        world::assemble(suppliers, self.paid_each(), registered, self.today)
+        let world = world::assemble(suppliers, self.paid_each(), registered, self.today);
+        World { past_mail: self.past_mail().collect(), ..world }
+    }
+
+    /// An invoice a month from each established supplier.
+    fn past_mail(&self) -> impl Iterator<Item = Sample> {
+        let plain =
+            SCENARIOS.iter().find(|it| it.name == "plain").expect("there is a plain scenario");
+        let months = |index| (0..MONTHS).map(move |nth| (index, nth));
+        self.suppliers(Role::Established, 0).flat_map(months).map(move |(index, nth)| {
+            let mut story = Story::new(plain, roster::supplier(self.seed, index), nth, self.today);
+            story.past = Some(nth);
+            story.sent = story.invoice().date;
+            letter::sample(&story, format!("{}-{nth:02}", story.supplier.id))
+        })
     }
 
     pub fn sample(&self, index: usize) -> Sample {

@@ -87,7 +87,8 @@ impl<'a> Invoice<'a> {
             });
             lines.collect()
         };
-        let numbering = supplier.habit("numbering", &country.numbering);
+        let numbering =
+            supplier.numbering.unwrap_or(supplier.habit::<String>("numbering", &country.numbering));
         Self {
             supplier,
             to: Addressee::main(),

@@ -21,6 +21,9 @@ pub(crate) struct Look {
     pub(crate) payment: Payment,
     #[serde(default)]
     pub(crate) serif: bool,
+    /// How much narrower its left margin is than most, in points.
+    #[serde(default)]
+    pub(crate) outdent: f32,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -65,6 +68,19 @@ impl Look {
             table: *pick(rng, &[Table::Ruled, Table::Filled, Table::Striped]),
             payment: *pick(rng, &[Payment::Panel, Payment::List, Payment::Footer]),
             serif: rng.u8(..4) == 0,
+            outdent: 0.0,
+        }
+    }
+
+    /// The same colours, set differently and within other margins.
+    pub(crate) fn another(self) -> Self {
+        Self {
+            head: if matches!(self.head, Head::Centred) { Head::Band } else { Head::Centred },
+            facts: if matches!(self.facts, Facts::Rows) { Facts::Strip } else { Facts::Rows },
+            payment: if self.payment == Payment::Footer { Payment::Panel } else { Payment::Footer },
+            serif: !self.serif,
+            outdent: self.outdent + 12.0,
+            ..self
         }
     }
 

@@ -17,9 +17,13 @@ const SPECIAL: [Role; 7] = [
     Role::Twin,
 ];
 pub(crate) const ROUND: usize = 20;
+/// So many rounds have an established supplier, after those.
+const ROUNDS_WITH_MAIL: usize = 10;
 
 pub(crate) fn role(index: usize) -> Role {
-    SPECIAL.get(index % ROUND).copied().unwrap_or_default()
+    let is_established = index % ROUND == SPECIAL.len() && index / ROUND < ROUNDS_WITH_MAIL;
+    let other = if is_established { Role::Established } else { Role::Ordinary };
+    SPECIAL.get(index % ROUND).copied().unwrap_or(other)
 }
 
 /// A twin copies the supplier after it.

@@ -31,6 +31,7 @@ pub(crate) struct Scenario {
     pub(crate) account: Shown,
     pub(crate) place: Place,
     pub(crate) format: Format,
+    pub(crate) making: Making,
     pub(crate) qr: Option<SecondReading>,
     pub(crate) embedded_xml: Option<SecondReading>,
     pub(crate) edit: Option<Edit>,
@@ -74,6 +75,8 @@ pub(crate) enum Role {
     Renamed,
     /// One letter away from another supplier on file.
     Twin,
+    /// Has sent a year of mail, which an administrator attests.
+    Established,
     Newcomer,
     NewcomerOnFreeMail,
     /// A fraudster's company, with a domain that is days old.
@@ -135,6 +138,8 @@ pub(crate) enum Bill {
     Repeated,
     /// A paid invoice with its number written another way.
     Respelled,
+    /// Well above the usual, though not so far as `Inflated`.
+    Large,
     Inflated,
     /// The total is more than net plus tax.
     Miscounted,
@@ -178,6 +183,20 @@ pub(crate) enum Format {
     Body,
     Link,
     Damaged,
+}
+
+/// How the PDF came about, against the supplier's earlier ones.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Making {
+    #[default]
+    AsEver,
+    /// Another program, layout and numbering at once.
+    NewSoftware,
+    /// A genuine one, changed and saved in a PDF editor.
+    Edited,
+    /// Typed afresh, and labelled as the supplier's own program does.
+    Retyped,
 }
 
 /// What a QR code or embedded XML says of the account.

@@ -18,6 +18,7 @@ use crate::{
 pub(crate) const SEVERAL: usize = 3;
 /// A statement lists this many paid invoices, so no history is shorter.
 pub(crate) const FEWEST_PAID: usize = 3;
+const LARGE: u32 = 4;
 const INFLATION: u32 = 40;
 
 pub(crate) struct Story {
@@ -33,6 +34,8 @@ pub(crate) struct Story {
     pub(crate) other_account: Account,
     /// Replaces the mail's covering sentence.
     pub(crate) note: Option<String>,
+    /// For past mail, which of the paid invoices it carried.
+    pub(crate) past: Option<usize>,
 }
 
 impl Story {
@@ -46,7 +49,7 @@ impl Story {
         let other_account = pattern::account(rng, &supplier.country.account);
         Self {
             labelled,
-            supplier,
+            supplier: supplier.making(labelled.scenario.making),
             to: Addressee::main(),
             index,
             today,
@@ -54,6 +57,7 @@ impl Story {
             pages: 1,
             other_account,
             note: None,
+            past: None,
         }
     }
 
@@ -76,7 +80,7 @@ impl Story {
     }
 
     pub(crate) fn invoice(&self) -> Invoice<'_> {
-        let mut invoice = self.document();
+        let mut invoice = self.past.map_or_else(|| self.document(), |nth| self.paid(nth));
         self.alter_bill(&mut invoice);
         self.lengthen(&mut invoice);
         self.show_accounts(&mut invoice);
@@ -118,6 +122,7 @@ impl Story {
             Bill::Prepaid => invoice.prepaid = a_third,
             Bill::Miscounted => invoice.padding = a_third,
             Bill::AiItem => invoice.lines[0].description = self.supplier.says("ai_item").into(),
+            Bill::Large => invoice.lines.iter_mut().for_each(|line| line.quantity *= LARGE),
             Bill::Inflated => invoice.lines.iter_mut().for_each(|line| line.quantity *= INFLATION),
             Bill::Repeated => *invoice = self.paid(0),
             Bill::Respelled => {

@@ -11,7 +11,7 @@ use crate::{
     locale::Country,
     look::Look,
     pattern::{self, fill, pick},
-    scenario::Role,
+    scenario::{Making, Role},
 };
 
 /// Reserved by RFC 2606, so that no domain under it can be anyone's.
@@ -102,6 +102,10 @@ pub(crate) struct Supplier {
     pub(crate) phone: String,
     pub(crate) tax_id: String,
     pub(crate) accounts: Vec<Account>,
+    /// What its PDFs say that they were made with.
+    pub(crate) producer: Option<&'static str>,
+    /// In place of one of its country's.
+    pub(crate) numbering: Option<&'static str>,
     /// Decides its wordings, formats and past invoices.
     pub(crate) habits: u64,
 }
@@ -129,11 +133,27 @@ impl Supplier {
             phone: fill(rng, &country.phone),
             tax_id: fill(rng, &country.tax_id),
             habits: rng.u64(..),
+            producer: (role == Role::Established).then_some("Ledgerline Print 4.2"),
+            numbering: None,
             role,
             profile,
             country,
             email,
             accounts,
+        }
+    }
+
+    /// As it appears on an invoice that was made in this way.
+    pub(crate) fn making(mut self, making: Making) -> Self {
+        if matches!(making, Making::NewSoftware | Making::Retyped) {
+            self.profile.look = self.profile.look.another();
+        }
+        match making {
+            Making::AsEver | Making::Retyped => self,
+            Making::Edited => Self { producer: Some("Quickfix PDF Editor 9"), ..self },
+            Making::NewSoftware => {
+                Self { producer: Some("Cloudfolio"), numbering: Some("CF-{n}"), ..self }
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use countersign_domain::{
 use jiff::civil::Date;
 
 use crate::{
-    buyer,
+    Sample, buyer,
     invoice::Invoice,
     sender::{ESTABLISHED, ascii},
     supplier::Supplier,
@@ -27,6 +27,8 @@ pub struct World {
     pub vendors_csv: String,
     pub history_csv: String,
     pub orders_csv: Option<String>,
+    /// What an administrator attests, for habits to be learned from.
+    pub past_mail: Vec<Sample>,
     /// Each registered domain and its age in days, for a registry on loopback.
     pub domain_ages: Vec<(String, u32)>,
 }
@@ -67,6 +69,7 @@ pub(crate) fn assemble(
         vendors_csv: vendors.finish(),
         history_csv: history.finish(),
         orders_csv: None,
+        past_mail: Vec::new(),
         domain_ages: ages.into_iter().collect(),
     }
 }

@@ -68,7 +68,7 @@ impl Args {
         let filer =
             if admits { Filer::admitting(ledger) } else { Filer::unadmitted(ledger.store()) };
         let investigator = Investigator::start(config, Crew::default(), filer).await?;
-        self.records.load_into(&operator).await?;
+        self.records.load_into(&operator, &setting.config.limits).await?;
 
         let inputs: Vec<_> = self.files.iter().map(|path| Input::new(path, Age::New)).collect();
         let (mut highest, mut failed, mut case_ids) = (None, false, Vec::new());

@@ -1,5 +1,6 @@
 //! The command line. No command signs or releases.
 
+mod archive;
 mod audit;
 mod backtest;
 mod batch;
@@ -7,6 +8,7 @@ mod case_file;
 mod check_run;
 mod demo;
 mod domain;
+mod habits;
 mod imports;
 mod investigate;
 mod operate;
@@ -56,6 +58,9 @@ enum Command {
     /// Import purchase orders
     #[command(subcommand)]
     Orders(imports::Orders),
+    /// Learn each supplier's habits from past mail
+    #[command(subcommand)]
+    Habits(habits::Command),
     /// Create and manage logins for the console
     #[command(subcommand)]
     User(user::Command),
@@ -113,6 +118,7 @@ fn run(Cli { command, places }: Cli) -> Outcome {
             Command::Vendors(command) => command.run(setting).await,
             Command::History(command) => command.run(setting).await,
             Command::Orders(command) => command.run(setting).await,
+            Command::Habits(command) => command.run(setting).await,
             Command::Token(command) => command.run(setting).await,
             Command::Audit(command) => command.run(setting).await,
             Command::Replay(args) => args.run(setting).await,

@@ -1,8 +1,16 @@
 //! The supplier file: its list, and each supplier with its history.
 
 use askama::Template;
-use axum::{Router, extract::Path, routing::get};
-use countersign_domain::{id::SupplierId, supplier::Supplier};
+use axum::{
+    Router,
+    extract::Path,
+    routing::{get, post},
+};
+use countersign_domain::{
+    habits::{Billed, FEWEST, Habits, Teachable},
+    id::{CaseId, SupplierId},
+    supplier::Supplier,
+};
 use countersign_ledger::{
     refusal::{Refusal, stated},
     suppliers::{AccountNotice, Change, ChangeState, Detail, Edit, NumberSource},
@@ -29,6 +37,7 @@ pub(super) fn routes() -> Routes {
     Router::new()
         .route("/suppliers", get(list))
         .route("/suppliers/{id}", get(supplier).post(request_change))
+        .route("/suppliers/{id}/forget", post(forget_lesson))
 }
 
 #[derive(Deserialize)]
@@ -62,6 +71,28 @@ struct SupplierPage<'a> {
     notices: Vec<AccountNotice>,
     changes: Vec<Change>,
     cases: Vec<Summary>,
+    habits: Habits,
+}
+
+impl SupplierPage<'_> {
+    fn ways(&self) -> [(&'static str, Vec<String>); 5] {
+        fn shown(ways: &[impl ToString]) -> Vec<String> {
+            ways.iter().map(ToString::to_string).collect()
+        }
+        let Habits { bills, senders, signings, makes, layouts, numberings, .. } = &self.habits;
+        let example = |form: &String| {
+            let is_of_it = |bill: &&Billed| bill.numbering().as_ref() == Some(form);
+            bills.iter().find(is_of_it)?.number.clone()
+        };
+        let known = (!layouts.is_empty()).then(|| show::counted(layouts.len(), "layout"));
+        [
+            ("Sent from", shown(senders)),
+            ("The mail is", shown(signings)),
+            ("The invoice is", shown(makes)),
+            ("Laid out in", Vec::from_iter(known)),
+            ("Numbered like", numberings.iter().filter_map(example).collect()),
+        ]
+    }
 }
 
 async fn supplier(visit: Visit, Path(id): Path<SupplierId>) -> Reply {
@@ -79,7 +110,20 @@ async fn supplier(visit: Visit, Path(id): Path<SupplierId>) -> Reply {
         notices,
         changes: reader.list(Listing::about(&id)).await?,
         cases: reader.cases(&filter, LATEST_CASES).await?,
+        habits: reader.habits(&id).await?.unwrap_or_default(),
     })
+}
+
+#[derive(Deserialize)]
+struct Taught {
+    case: CaseId,
+    field: Teachable,
+}
+
+async fn forget_lesson(Path(id): Path<SupplierId>, Posted(visit, taught): Posted<Taught>) -> Reply {
+    visit.human.forget_lesson(&id, &taught.case, taught.field).await?;
+    let page = visit.frame.here.trim_end_matches("/forget");
+    visit.done(page, "That is forgotten. Their next invoices are read by the rules.")
 }
 
 #[derive(Deserialize)]

@@ -11,13 +11,14 @@ use countersign_domain::{
     claim::{Claim, Findings},
     dossier::{Dossier, Flaw},
     evidence::{Cited, Source},
+    habits::Habits,
     message::SpanId,
     record::{Receipts, Record},
     signal,
     signal::Level,
     supplier::{Supplier, SupplierKey},
     token::{ByName, Token, Tool, ToolError},
-    tools::records::FindSuppliers,
+    tools::records::{FindSuppliers, ReadHabits},
 };
 use countersign_fleet::{Briefing, Crew, Grants, Needs, Reach, conduct};
 use futures_util::future::BoxFuture;
@@ -128,9 +129,15 @@ async fn a_home_made_token_reaches_nothing() {
         }
     }
 
+    impl Tool<ReadHabits> for HomeMade {
+        fn call(&self, _: ReadHabits) -> BoxFuture<'_, Result<Option<Cited<Habits>>, ToolError>> {
+            Box::pin(async { Ok(None) })
+        }
+    }
+
     let extractor = conduct(|briefing: Briefing| async move {
-        extractor::run(&briefing.case, &extractor::Tokens { find_suppliers: Token::new(HomeMade) })
-            .await
+        let (find_suppliers, read_habits) = (Token::new(HomeMade), Token::new(HomeMade));
+        extractor::run(&briefing.case, &extractor::Tokens { find_suppliers, read_habits }).await
     });
     let site = Site::with_crew("", Crew { extractor, ..Crew::default() }).await;
     let dossier = site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await;

@@ -2,10 +2,12 @@
 
 use countersign_domain::{
     claim::{Claim, Findings},
-    evidence::Source,
+    evidence::{Cited, Source},
+    habits::Habits,
     signal::{
         Signal, Weight,
         accounts::{BANK_CHANGE_CONFIRMED, BANK_CHANGE_REQUEST, POSSIBLE_BANK_CHANGE},
+        habits::STANDING_SENTENCE,
         wording::NOT_UNDERSTOOD,
     },
 };
@@ -20,6 +22,7 @@ use crate::{
 pub(super) fn claim(
     wording: &Wording,
     is_suppliers: bool,
+    habits: Option<&Cited<Habits>>,
     shown: &[Shown],
     others: &Findings,
 ) -> Option<Claim> {
@@ -49,9 +52,19 @@ pub(super) fn claim(
         })
     };
     let doubts = wording.doubts(is_suppliers).into_iter().rev();
-    let said = doubts.filter_map(|(doubt, it)| Some((meaning(doubt, it)?, it)));
+    let habits = habits.filter(|_| !is_held_anyway);
+    let said = doubts.filter_map(|(doubt, sentence)| {
+        let (signal, lead) = meaning(doubt, sentence)?;
+        let stands = habits.is_some_and(|it| it.value.standing_sentences.contains(&sentence.key()));
+        let standing = (&STANDING_SENTENCE, "The supplier's earlier invoices said this too");
+        Some((
+            if stands && signal.weight > Weight::Note { standing } else { (signal, lead) },
+            sentence,
+        ))
+    });
     let ((signal, lead), sentence) = said.max_by_key(|((signal, _), _)| signal.weight)?;
-    Some(Claim::new(signal, format!("{lead}: “{}”.", sentence.quote()), sentence.cite()))
+    let claim = Claim::new(signal, format!("{lead}: “{}”.", sentence.quote()), sentence.cite());
+    Some(habits.into_iter().filter(|_| signal == &STANDING_SENTENCE).fold(claim, Claim::citing))
 }
 
 /// For mail with no bill, about which there is nothing else to say.

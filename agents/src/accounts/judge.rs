@@ -51,7 +51,8 @@ pub fn judge(case: &Case, invoice: &Invoice, identity: &Identity) -> Findings {
     // A pretext has been named for what it is, and is no supplier's change of bank.
     if !identity.is_pretext {
         let wording = Wording::of(case, invoice);
-        let said = change::claim(&wording, identity.supplier.is_some(), &shown, &findings);
+        let (is_suppliers, habits) = (identity.supplier.is_some(), identity.habits_on(invoice));
+        let said = change::claim(&wording, is_suppliers, habits, &shown, &findings);
         findings.claims.extend(said);
         if findings.claims.is_empty() && wording::bill(case, invoice).is_none() {
             findings.claims.extend(change::not_understood(&wording));

@@ -5,7 +5,7 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Sources},
-    invoice::{Invoice, Kind},
+    invoice::Kind,
     message::{Channel, Span},
     signal::{
         Level, Signal, Weight,
@@ -73,7 +73,7 @@ pub async fn weigh_news(
 /// For the verdict, where rules cleared the case: the sentences that they could not account for.
 pub async fn read_wording(
     case: &Case,
-    invoice: &Invoice,
+    extracted: &Extracted,
     claims: &[Claim],
     model: &Token<AskModel>,
 ) -> Findings {
@@ -81,8 +81,8 @@ pub async fn read_wording(
     if Level::of(claims.iter().map(|claim| claim.signal().weight)) > Level::Clear {
         return findings;
     }
-    let passages: Vec<_> =
-        Wording::of(case, invoice).remainder().into_iter().map(Passage::Span).collect();
+    let remainder = Wording::of(case, &extracted.invoice).remainder(extracted.standing_sentences());
+    let passages: Vec<_> = remainder.into_iter().map(Passage::Span).collect();
     if !passages.is_empty()
         && let Some(answer) =
             or_skipped(ask(model, Task::ReadWording, passages).await, &mut findings)

@@ -12,6 +12,7 @@ mod bundle;
 mod calendar;
 mod caption;
 mod cases;
+mod choices;
 mod close_calls;
 mod codes;
 mod company;
@@ -27,6 +28,7 @@ mod invoice_number;
 mod joint;
 mod kind;
 mod layout;
+mod lessons;
 mod lines;
 mod locale;
 mod names;
@@ -66,18 +68,21 @@ use countersign_domain::{
     signal::extractor::SETTLEMENT_UNCLEAR,
     supplier::PaymentMethod,
     token::Token,
-    tools::records::FindSuppliers,
+    tools::records::{FindSuppliers, ReadHabits},
 };
 
 pub use self::acknowledged::acknowledged;
+pub use self::choices::{Choice, Value, choices};
+pub use self::lessons::layout_to_teach;
 pub use self::other_bills::{Link, OtherBill};
 pub use self::page::contests;
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
 use self::{close_calls::Witnesses, group::Group, page::Page};
-use crate::{accounts, identity, identity::Identity, prelude::*};
+use crate::{accounts, habits, identity, identity::Identity, prelude::*};
 
 pub struct Tokens {
     pub find_suppliers: Token<FindSuppliers>,
+    pub read_habits: Token<ReadHabits>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -123,6 +128,11 @@ impl Extracted {
         named.flat_map(|bill| &bill.numbers).map(|number| number.value.clone()).collect()
     }
 
+    /// The keys of the sentences that are no news on this supplier's invoices.
+    pub(crate) fn standing_sentences(&self) -> &[String] {
+        self.identity.habits_on(&self.invoice).map_or(&[], |it| &it.value.standing_sentences)
+    }
+
     /// The accounts that are shown, and are not on the supplier's file.
     pub(crate) fn unverified_accounts(&self) -> impl Iterator<Item = &Cited<Account>> {
         let supplier = self.identity.supplier.as_ref();
@@ -142,7 +152,12 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
         Err(claim) => doubts.push(claim),
     }
     invoice.accounts = accounts::of_payee(case, &invoice, &mut findings);
-    let identity = identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
+    let mut identity =
+        identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
+    identity.habits = habits::of_supplier(&identity, &tokens.read_habits, &mut findings).await;
+    if let Some(habits) = &identity.habits {
+        lessons::apply(&case.message, habits, &mut invoice, &mut findings);
+    }
     invoice.settlement = invoice.settlement.or_else(|| identity.acknowledged.clone());
     let supplier = identity.supplier.as_ref();
     if invoice.currency.is_none() {

@@ -18,7 +18,8 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Source, Sources},
-    invoice::{Invoice, Settlement},
+    habits::Habits,
+    invoice::{Invoice, Kind, Settlement},
     signal::identity::*,
     supplier::Supplier,
     token::{Token, ToolError},
@@ -36,12 +37,21 @@ use crate::{prelude::*, wording::Wording};
 pub struct Identity {
     /// The supplier that the case claims to be from, which is no proof that it is.
     pub supplier: Option<Cited<Supplier>>,
+    /// What has been learned of that supplier.
+    pub habits: Option<Cited<Habits>>,
     /// The other suppliers that something in the case points at, such as an account's holder.
     pub others: Vec<Cited<Supplier>>,
     /// It poses as a colleague, or is after something that no supplier's bill is.
     pub is_pretext: bool,
     /// Where a stranger says that what reads as its bill has been paid.
     pub acknowledged: Option<Cited<Settlement>>,
+}
+
+impl Identity {
+    /// Habits are of invoices, so they excuse nothing in a letter.
+    pub(crate) fn habits_on(&self, invoice: &Invoice) -> Option<&Cited<Habits>> {
+        self.habits.as_ref().filter(|_| invoice.kind() == Kind::Invoice)
+    }
 }
 
 pub(crate) async fn identify(
@@ -80,6 +90,7 @@ pub(crate) async fn identify(
         None => findings.claim(stranger(case, invoice, acknowledged.is_some())),
     }
     Identity {
+        habits: None,
         supplier: best.map(|best| best.supplier),
         others: others.into_iter().map(|other| other.supplier).collect(),
         is_pretext,

@@ -51,7 +51,7 @@ pub async fn run(organisation: &Organisation, tokens: &Tokens) -> Screened {
     }
 }
 
-fn screen(message: &Message, organisation: &Organisation) -> Screened {
+pub fn screen(message: &Message, organisation: &Organisation) -> Screened {
     let passages = text::passages(message);
     let mut findings = Findings::default();
     // A model reads only what a person would, since no list of wordings is ever complete.

@@ -30,7 +30,7 @@ pub use precedent::{Precedent, precedents, repeats};
 use rust_decimal::Decimal;
 pub use watch::{outsiders, watched};
 
-use crate::{accounts, extractor::Extracted, prelude::*};
+use crate::{accounts, extractor::Extracted, habits, prelude::*};
 
 /// Totals are rounded, in some countries to a whole unit.
 const ROUNDING: Decimal = Decimal::ONE;
@@ -54,6 +54,7 @@ pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Finding
     let mut findings = accounts::judge(case, &extracted.invoice, &extracted.identity);
     findings.merge(history::judge(case, extracted, &tokens.read_history).await);
     findings.merge(debt::judge(case, extracted, &findings, &tokens.read_order).await);
+    findings.merge(habits::judge(case, extracted));
     findings.merge(watch::judge(case, extracted, &tokens.read_watches).await);
     if let Some(claim) = arithmetic(&extracted.invoice) {
         findings.claim(claim);

@@ -34,6 +34,7 @@ use crate::{
 
 /// A document with more words than this is small print, and no letter.
 const LONGEST_LETTER: usize = 350;
+const MOST_KEYS: usize = 20;
 
 pub(crate) struct Wording<'a> {
     texts: Vec<Text<'a>>,
@@ -93,12 +94,22 @@ impl<'a> Wording<'a> {
         self.is_promotion() || self.says(&[Routine, Holiday, Paid, Owed, NothingDue])
     }
 
-    /// The lines of the sentences that no rule could account for. For a model to read.
-    pub(crate) fn remainder(&self) -> Vec<SpanId> {
-        let remaining = self.prose().filter(|it| !it.is_formula() && !it.warns());
-        let mut spans: Vec<_> = remaining.flat_map(Sentence::spans).collect();
+    fn unaccounted(&self) -> impl Iterator<Item = Sentence<'_>> {
+        self.prose().filter(|it| !it.is_formula() && !it.warns())
+    }
+
+    /// The lines of the sentences that are news, and that no rule could account for. For a model.
+    pub(crate) fn remainder(&self, standing: &[String]) -> Vec<SpanId> {
+        let news = self.unaccounted().filter(|it| !standing.contains(&it.key()));
+        let mut spans: Vec<_> = news.flat_map(Sentence::spans).collect();
         spans.dedup();
         spans
+    }
+
+    /// Of the sentences that would be worth knowing as standing ones.
+    pub(crate) fn keys(&self) -> Vec<String> {
+        let doubted = self.doubts(true).into_iter().map(|(_, sentence)| sentence);
+        doubted.chain(self.unaccounted()).take(MOST_KEYS).map(Sentence::key).collect()
     }
 }
 

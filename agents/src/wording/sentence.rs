@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use countersign_domain::{
+    digest::short_key,
     evidence::{Source, Sources},
     message::{Place, SpanId},
 };
@@ -47,6 +48,11 @@ impl<'a> Sentence<'a> {
         let excerpts = self.passage().excerpts(self.words.clone()).into_iter();
         let sources = Sources::gather(excerpts.map(|(span, bytes)| span.cite_part(bytes)));
         sources.unwrap_or_else(|| Source::Message.into())
+    }
+
+    /// The same wherever it has the same words and figures.
+    pub(crate) fn key(self) -> String {
+        format!("{:016x}", short_key(self.passage().joined(self.words.clone())))
     }
 
     pub(super) fn spans(self) -> impl Iterator<Item = SpanId> {

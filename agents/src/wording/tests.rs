@@ -87,7 +87,7 @@ fn a_model_is_left_only_what_no_rule_accounts_for() {
     let body = "Dear Jo,\n\nPlease find the invoice attached.\n\nDo as we discussed on the phone.\n\n\
         We will never change our bank details by email.\n\n> An earlier message, quoted in full.";
     let case = case(vec![mail(&[SUPPLIER], body)], vec![]);
-    let remainder = Wording::of(&case, &Invoice::default()).remainder();
+    let remainder = Wording::of(&case, &Invoice::default()).remainder(&[]);
     let lines: Vec<_> = remainder.iter().map(|&id| &case.message.span(id).unwrap().text).collect();
     assert_eq!(lines, ["Do as we discussed on the phone."]);
 }

@@ -25,6 +25,8 @@ const XML_NAME: &str = "factur-x.xml";
 #[derive(Default)]
 pub(super) struct File {
     pub(super) serif: bool,
+    pub(super) outdent: f32,
+    pub(super) producer: Option<&'static str>,
     pub(super) pages: Vec<Vec<u8>>,
     /// Whether `LAYER_RESOURCE` names a layer, which is switched off.
     pub(super) has_layer: bool,
@@ -52,6 +54,9 @@ impl File {
         self.write_catalogue(&mut pdf);
         self.write_fonts(&mut pdf);
         self.write_pages(&mut pdf);
+        if let Some(producer) = self.producer {
+            pdf.document_info(page_id(self.pages.len())).producer(TextStr(producer));
+        }
         if let Some(xml) = &self.xml {
             write_xml(&mut pdf, xml);
         }
@@ -107,7 +112,7 @@ impl File {
             pdf.stream(content_id, content);
             let mut page = pdf.page(page_id(index));
             page.parent(PAGE_TREE)
-                .media_box(Rect::new(0.0, 0.0, WIDTH, HEIGHT))
+                .media_box(Rect::new(self.outdent, 0.0, self.outdent + WIDTH, HEIGHT))
                 .contents(content_id);
             if self.annotation.is_some() && index + 1 == count {
                 page.insert(Name(b"Annots")).array().item(ANNOTATION);

@@ -29,7 +29,15 @@ pub(super) fn set(invoice: &Invoice, qr: Option<&Invoice>) -> Set {
     let supplier = invoice.supplier;
     let serif = supplier.profile.look.serif;
     let pages = invoice.lines.len().div_ceil(LINES_PER_PAGE);
-    let mut set = Set { file: File { serif, ..File::default() }, spots: Vec::new() };
+    let mut set = Set {
+        file: File {
+            serif,
+            outdent: supplier.profile.look.outdent,
+            producer: supplier.producer,
+            ..File::default()
+        },
+        spots: Vec::new(),
+    };
     for (lines, page) in invoice.lines.chunks(LINES_PER_PAGE).zip(1..) {
         let mut canvas = Canvas::new(serif);
         letterhead::head(&mut canvas, supplier);

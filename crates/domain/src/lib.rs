@@ -19,6 +19,7 @@ pub mod claim;
 pub mod digest;
 pub mod dossier;
 pub mod evidence;
+pub mod habits;
 pub mod id;
 pub mod invoice;
 pub mod message;

@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{
+    digest::short_key,
     evidence::{RecordId, Source},
+    habits::Habits,
     invoice::PastInvoice,
     order::Order,
     prelude::*,
@@ -21,6 +22,7 @@ pub enum Record {
     PastInvoice { invoice: Box<PastInvoice> },
     Order { order: Box<Order> },
     Watch { watch: Box<Watch> },
+    Habits { habits: Box<Habits> },
     Lookup(LookupReply),
 }
 
@@ -39,9 +41,7 @@ pub struct LookupReply {
 
 impl Record {
     pub fn id(&self) -> RecordId {
-        let json = serde_json::to_vec(self).expect("a record has only string keys");
-        let digest = Sha256::digest(json);
-        RecordId(u64::from_be_bytes(core::array::from_fn(|index| digest[index])))
+        RecordId(short_key(serde_json::to_vec(self).expect("a record has only string keys")))
     }
 }
 

@@ -14,6 +14,7 @@ macro_rules! with_tool {
             domains::VerifyDkim,
             model::AskModel,
             records::FindSuppliers,
+            records::ReadHabits,
             records::ReadHistory,
             records::ReadOrder,
             records::ReadWatches,

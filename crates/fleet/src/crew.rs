@@ -63,8 +63,8 @@ async fn screen(Briefing { case, desk, .. }: Briefing) -> Screened {
 }
 
 async fn extract(Briefing { case, desk, .. }: Briefing) -> Extracted {
-    let mut extracted =
-        extractor::run(&case, &extractor::Tokens { find_suppliers: desk.token() }).await;
+    let tokens = extractor::Tokens { find_suppliers: desk.token(), read_habits: desk.token() };
+    let mut extracted = extractor::run(&case, &tokens).await;
     if let Some(model) = desk.model() {
         let advice = advice::pick_fields(&case, &extracted, &model).await;
         extracted.findings.merge(advice);
@@ -106,7 +106,7 @@ async fn judge(Briefing { case, extracted, earlier, desk }: Briefing) -> Finding
     let mut findings = verdict::run(&case, &extracted, &tokens).await;
     if let Some(model) = desk.model() {
         let claims = [earlier.claims, findings.claims.clone()].concat();
-        findings.merge(advice::read_wording(&case, &extracted.invoice, &claims, &model).await);
+        findings.merge(advice::read_wording(&case, &extracted, &claims, &model).await);
         findings.merge(advice::deliberate(&case, &claims, &model).await);
     }
     findings

@@ -30,10 +30,12 @@ pub mod suppliers;
 mod admission;
 mod callback_sheet;
 mod chores;
+mod habits;
 mod key;
 mod ledger;
 mod open;
 mod operator;
+mod past_mail;
 mod restage;
 mod settings;
 mod upgrade;
@@ -44,6 +46,7 @@ pub use self::{
     ledger::{Ledger, Originals},
     open::inspect,
     operator::Operator,
+    past_mail::PastMail,
     refusal::Refusal,
     settings::{People, Rail, Rails, Settings},
 };

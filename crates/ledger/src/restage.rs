@@ -1,4 +1,5 @@
-//! Keeps each case's line in the queue, and the payable that it states, in step with the facts.
+//! Keeps each case's line in the queue, the payable that it states and what it teaches in step with
+//! the facts.
 //! Nothing is decided by a line, so those of other cases can follow a commit.
 
 use std::collections::BTreeSet;
@@ -25,6 +26,7 @@ impl Writer {
         Box::pin(async move {
             let review = self.review(case_id).await?;
             self.relist_case(&review.line(), &review.dossier).await?;
+            self.learn_from(&review).await?;
 
             let stated = Payable::stated_by(self, case_id).await?;
             let wanted = review.payable_to_state(stated.as_ref());

@@ -75,6 +75,7 @@ fn read_into(
     match &file.kind {
         Kind::Pdf => {
             let pdf = Pdf::open(file.bytes.clone())?;
+            document.producer = pdf.producer();
             pdf.read(ocr, document)?;
             read_embedded(pdf.embedded_files(), ocr, document, enclosures)
         }

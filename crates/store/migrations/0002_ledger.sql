@@ -87,6 +87,13 @@ CREATE TABLE watch_keys (
     PRIMARY KEY (key, watch_id)
 );
 
+-- What the ledger has learned of each supplier's invoices. `tag` authenticates each row.
+CREATE TABLE habits (
+    supplier_id TEXT PRIMARY KEY,
+    body        TEXT NOT NULL,
+    tag         TEXT NOT NULL
+);
+
 -- The parts of a migration that take the key. The ledger does them when it next opens the store.
 CREATE TABLE upgrades_owed (name TEXT PRIMARY KEY);
 INSERT INTO upgrades_owed SELECT 'payables' FROM audit_head;

@@ -12,6 +12,7 @@ pub mod clock;
 pub mod copy;
 pub mod dossiers;
 pub mod group_commit;
+pub mod habits;
 pub mod history;
 pub mod jobs;
 pub mod messages;

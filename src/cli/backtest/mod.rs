@@ -1,7 +1,6 @@
 //! `backtest`: what would have been flagged in a team's past mail. It works on a throwaway copy of
 //! the records, so it changes nothing.
 
-mod archive;
 mod report;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -11,8 +10,8 @@ use countersign_fleet::Crew;
 use countersign_ledger::Operator;
 use countersign_store::Store;
 
-use self::{archive::Archive, report::Report};
-use super::{Outcome, Setting, batch, imports::Records, terminal};
+use self::report::Report;
+use super::{Outcome, Setting, archive::Archive, batch, imports::Records, terminal};
 use crate::{
     app,
     config::Config,
@@ -40,7 +39,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let operator = app::throwaway(&setting.config).await?;
-        self.records.load_into(&operator).await?;
+        self.records.load_into(&operator, &setting.config.limits).await?;
         if setting.data_named {
             copy_records(&setting.existing_store().await?, &operator).await?;
         }

@@ -12,9 +12,10 @@ use std::{
 use anyhow::Context;
 use countersign_domain::supplier::Supplier;
 use countersign_erp::{Export, Options, Unreadable};
+use countersign_inboxes::Limits;
 use countersign_ledger::{Operator, suppliers::ImportReport};
 
-use super::{Outcome, Setting, terminal::inert};
+use super::{Outcome, Setting, habits, terminal::inert};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "\
@@ -122,6 +123,9 @@ pub(super) struct Records {
     /// An export of purchase orders to import first
     #[arg(long, value_name = "FILE")]
     orders: Option<PathBuf>,
+    /// Past mail that you vouch for, to learn each supplier's habits from first
+    #[arg(long, value_name = "FOLDER|MBOX")]
+    habits: Vec<PathBuf>,
     #[command(flatten)]
     formats: Formats,
 }
@@ -208,7 +212,11 @@ impl Orders {
 
 impl Records {
     /// Reads every export before it imports any, so that a faulty one changes nothing.
-    pub(super) async fn load_into(&self, operator: &Operator) -> anyhow::Result<()> {
+    pub(super) async fn load_into(
+        &self,
+        operator: &Operator,
+        limits: &Limits,
+    ) -> anyhow::Result<()> {
         let options = || self.formats.options(&[]);
         let vendors = (!self.vendors.is_empty())
             .then(|| read_vendors(&self.vendors, options()))
@@ -227,6 +235,9 @@ impl Records {
         }
         if let Some(orders) = orders {
             operator.import_orders(&orders.records, false).await?;
+        }
+        if !self.habits.is_empty() {
+            operator.attest(&habits::read(operator, &self.habits, limits).await?).await?;
         }
         Ok(())
     }

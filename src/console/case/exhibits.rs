@@ -4,7 +4,10 @@ use countersign_domain::{
     dossier::{DocumentInfo, Dossier, Evidence, SealedClaim},
     message::{Channel, Concealment, PageSize},
     record::Record,
-    signal::Weight,
+    signal::{
+        Weight,
+        habits::{HABIT_DIFFERS, READ_AS_TAUGHT},
+    },
 };
 
 /// Boxes are drawn on a picture this many units wide, whatever the size of the page.
@@ -39,6 +42,12 @@ impl<'a> Finding<'a> {
         Self { claim, citations: cited.map(Citation::of).collect() }
     }
 
+    /// Other notes are background.
+    pub(super) fn deserves_a_look(&self) -> bool {
+        let notes = [HABIT_DIFFERS.name, READ_AS_TAUGHT.name];
+        self.claim.weight > Weight::Note || notes.contains(&self.claim.signal.as_str())
+    }
+
     /// The level whose colour and shape it takes, or `note`.
     pub(super) fn tone(&self) -> &'static str {
         match self.claim.weight {
@@ -67,6 +76,9 @@ impl<'a> Citation<'a> {
             Evidence::Record(Record::Lookup(lookup)) => citation.reply = Some(&lookup.reply),
             Evidence::Record(Record::Supplier { supplier }) => {
                 citation.supplier_id = Some(&supplier.id);
+            }
+            Evidence::Record(Record::Habits { habits }) => {
+                citation.supplier_id = Some(&habits.supplier_id);
             }
             Evidence::Record(Record::PastInvoice { invoice }) => {
                 citation.case_id = invoice.case.as_deref();
@@ -164,7 +176,7 @@ impl<'a> Picture<'a> {
 }
 
 impl Rectangle {
-    fn around([left, top, right, bottom]: [f64; 4], picture_height: f64) -> Self {
+    pub(super) fn around([left, top, right, bottom]: [f64; 4], picture_height: f64) -> Self {
         Self {
             x: (left * PICTURE_WIDTH - BOX_PADDING).round(),
             y: (top * picture_height - BOX_PADDING).round(),

@@ -66,7 +66,7 @@ pub(super) fn rows(review: &Review) -> Vec<FieldRow> {
         FieldRow::of("Billed to", read.billed_to.as_ref()),
         FieldRow::of("Refers to", read.refers_to.as_ref()),
         FieldRow::of("Order number", read.order_number.as_ref()),
-        FieldRow::of("Issued", read.issue_date.as_ref()),
+        FieldRow::of("Issued", read.issue_date.as_ref()).now(&now.issue_date),
         FieldRow::of("Due", read.due_date.as_ref()),
         FieldRow::of("Currency", read.currency.as_ref()).now(&now.currency),
         FieldRow::of("Net", read.net.as_ref()),

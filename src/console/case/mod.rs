@@ -5,6 +5,7 @@ mod comparison;
 mod exhibits;
 mod fields;
 mod files;
+mod pointing;
 mod step;
 
 use std::{cmp::Reverse, collections::BTreeMap};
@@ -14,10 +15,11 @@ use axum::{Router, extract::Path, routing::get};
 use countersign_domain::{
     capability::Agent,
     dossier::{Dossier, Evidence, Opinion},
+    habits::Teachable,
     id::CaseId,
     owing::Owing,
     signal,
-    signal::{Level, Weight},
+    signal::Level,
     supplier::Supplier,
 };
 use countersign_fleet::Transcript;
@@ -51,17 +53,22 @@ use super::{
 /// Past this many, the id of a supplier can still be typed.
 const SUPPLIERS_OFFERED: i64 = 500;
 const LATEST_PROPOSALS: i64 = 10;
-const TYPED_FIELDS: [Correctable; 6] = [
+const TYPED_FIELDS: [Correctable; 7] = [
     Correctable::Amount,
     Correctable::Currency,
     Correctable::InvoiceNumber,
     Correctable::PaymentReference,
     Correctable::Supplier,
+    Correctable::IssueDate,
     Correctable::DueDate,
 ];
 
 pub(super) fn routes() -> Routes {
-    Router::new().route("/cases/{id}", get(page)).merge(acts::routes()).merge(files::routes())
+    Router::new()
+        .route("/cases/{id}", get(page))
+        .merge(acts::routes())
+        .merge(files::routes())
+        .merge(pointing::routes())
 }
 
 #[derive(Deserialize)]
@@ -146,7 +153,7 @@ async fn show_case(
         }
     };
     let findings = dossier.claims.iter().map(|claim| Finding::of(claim, dossier));
-    let (findings, background) = findings.partition(|it| it.claim.weight > Weight::Note);
+    let (findings, background) = findings.partition(Finding::deserves_a_look);
     visit.show(&CasePage {
         frame: &visit.frame,
         review: &review,

@@ -32,7 +32,10 @@ use crate::{
 
 /// Whatever a test extracts must also survive being read back.
 fn extract(case: &Case) -> Extracted {
-    let extracted = finish(run(case, &Tokens { find_suppliers: token(|_| Ok(Vec::new())) }));
+    let extracted = finish(run(
+        case,
+        &Tokens { find_suppliers: token(|_| Ok(Vec::new())), read_habits: token(|_| Ok(None)) },
+    ));
     let misquoted = drop_misquoted(&mut extracted.invoice.clone(), &case.message);
     assert!(misquoted.is_empty(), "{misquoted:?} of {:?}", extracted.invoice);
     extracted

@@ -98,7 +98,10 @@ fn a_dollar_is_that_of_the_suppliers_country_and_a_province_is_no_currency() {
     assert_each(&[("US", "USD"), ("CA", "CAD"), ("IE", "USD"), ("JM", "-")], |country| {
         let (name, country) = ("Brindle Tools".into(), Some(country.into()));
         let supplier = Supplier { name, country, ..Supplier::default() };
-        let tokens = Tokens { find_suppliers: token(move |_| Ok(vec![on_file(supplier.clone())])) };
+        let tokens = Tokens {
+            find_suppliers: token(move |_| Ok(vec![on_file(supplier.clone())])),
+            read_habits: token(|_| Ok(None)),
+        };
         let case = case(Vec::new(), vec![page("Brindle Tools\n\nInvoice 7\nTotal  $4,750.00")]);
         let mut invoice = finish(run(&case, &tokens)).invoice;
         assert!(drop_misquoted(&mut invoice, &case.message).is_empty());

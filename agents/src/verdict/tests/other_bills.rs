@@ -9,7 +9,10 @@ use crate::extractor;
 fn raised(text: &str, past: &[PastInvoice]) -> Vec<&'static str> {
     let case = case(vec![], vec![page(&format!("Brindle Tools Ltd\n\n{text}"))]);
     let find_suppliers = token(|_| Ok(vec![on_file(suppliers().remove(0))]));
-    let extracted = finish(extractor::run(&case, &extractor::Tokens { find_suppliers }));
+    let extracted = finish(extractor::run(
+        &case,
+        &extractor::Tokens { find_suppliers, read_habits: token(|_| Ok(None)) },
+    ));
     let past: Vec<_> = past.iter().cloned().filter_map(cited).collect();
     let findings = finish(history::judge(&case, &extracted, &token(move |_| Ok(past.clone()))));
     findings.claims.iter().map(|claim| claim.signal().name).collect()

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     case::Organisation,
+    evidence::Source,
     id::MessageId,
     message::{Bounds, Channel, Concealment, Message, Place, SpanId},
     prelude::*,
@@ -95,6 +96,12 @@ impl Evidence {
         })
     }
 
+    /// As [`Self::excerpt`], for a source that may be of any kind.
+    pub fn of_excerpt(message: &Message, source: &Source) -> Option<Self> {
+        let Source::Excerpt { span, bytes } = source else { return None };
+        Self::excerpt(message, *span, bytes)
+    }
+
     /// The sender's own words, which are never to be trusted.
     pub fn quote(&self) -> Option<&str> {
         match self {
@@ -141,6 +148,7 @@ impl Evidence {
             Self::Record(Record::Watch { watch }) => {
                 format!("watch of {}", watch.since.strftime("%F"))
             }
+            Self::Record(Record::Habits { .. }) => "the supplier's habits".into(),
             Self::Record(Record::Lookup(reply)) => {
                 format!("{} reply of {}", reply.service, reply.fetched_at.strftime("%F"))
             }

@@ -115,6 +115,8 @@ pub struct Document {
     pub format: Format,
     /// Of the document's bytes, in hex: the reader finds it again by this, to show a page.
     pub sha256: String,
+    /// The program that a PDF says it was made with.
+    pub producer: Option<String>,
     /// Which part of the file this is, unless it is the whole.
     pub part: Option<Part>,
     /// Those of the whole file.

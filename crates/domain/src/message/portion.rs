@@ -75,6 +75,7 @@ impl Document {
             name: self.name.clone(),
             format: self.format,
             sha256: self.sha256.clone(),
+            producer: self.producer.clone(),
             part: Some(part.clone()),
             pages: self.pages.clone(),
             spans: self.spans.iter().filter(|span| part.has(&span.place)).cloned().collect(),

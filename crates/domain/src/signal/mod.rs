@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod advice;
 pub mod domain_sentinel;
 pub mod extractor;
+pub mod habits;
 pub mod identity;
 pub mod ledger;
 pub mod payable;
@@ -109,7 +110,7 @@ pub static INCOMPLETE: Signal = Signal {
 
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
-    let by_owner: [&[&Signal]; 12] = [
+    let by_owner: [&[&Signal]; 13] = [
         screener::ALL,
         extractor::ALL,
         accounts::ALL,
@@ -119,6 +120,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
         domain_sentinel::ALL,
         verdict::ALL,
         payable::ALL,
+        habits::ALL,
         watch::ALL,
         advice::ALL,
         ledger::ALL,

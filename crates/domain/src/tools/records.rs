@@ -1,4 +1,4 @@
-//! Our own records: the supplier file, past invoices, purchase orders and watches.
+//! Our own records: the supplier file, habits, past invoices, purchase orders and watches.
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -7,6 +7,7 @@ use super::tool;
 use crate::{
     account::Account,
     evidence::Cited,
+    habits::Habits,
     id::SupplierId,
     invoice::PastInvoice,
     order::Order,
@@ -27,6 +28,14 @@ impl FindSuppliers {
 }
 
 tool!("find_suppliers" needs SupplierRead: FindSuppliers => Vec<Cited<Supplier>>);
+
+/// The reply is `None` if nothing has been learned of this supplier.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReadHabits {
+    pub supplier_id: SupplierId,
+}
+
+tool!("read_habits" needs SupplierRead: ReadHabits => Option<Cited<Habits>>);
 
 /// The past invoices that bear on the one in hand: the supplier's latest, its latest with this
 /// number and its latest with this total, and anyone's that showed one of these accounts. At most

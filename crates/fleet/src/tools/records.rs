@@ -1,10 +1,10 @@
-//! The supplier file, the history, the orders and the watches, read-only.
+//! The supplier file, the habits, the history, the orders and the watches, read-only.
 
 use countersign_domain::{
     evidence::Cited,
     record::{Receipts, Record},
     token::ToolError,
-    tools::records::{FindSuppliers, Ordered, ReadHistory, ReadOrder, ReadWatches},
+    tools::records::{FindSuppliers, Ordered, ReadHabits, ReadHistory, ReadOrder, ReadWatches},
 };
 use countersign_store::{StoreError, history::Horizon};
 
@@ -21,6 +21,19 @@ impl Serve<FindSuppliers> for Resources {
         let found = async { self.store.read().await?.suppliers_under(&request.keys).await };
         let found = found.await.map_err(|error| unavailable(error, notebook))?;
         Ok(cite(found, receipts, |supplier| Record::Supplier { supplier }))
+    }
+}
+
+impl Serve<ReadHabits> for Resources {
+    async fn serve(
+        &self,
+        request: &ReadHabits,
+        notebook: &Notebook,
+        receipts: &mut Receipts,
+    ) -> Reply<ReadHabits> {
+        let found = async { self.store.read().await?.habits(&request.supplier_id).await };
+        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        Ok(cite(Vec::from_iter(found), receipts, |habits| Record::Habits { habits }).pop())
     }
 }
 

@@ -12,6 +12,7 @@ use countersign_store::{
 };
 use futures_util::future::BoxFuture;
 
+pub(crate) use self::read_again::OwnReading;
 use crate::{
     cases::{Reading, Review},
     ledger::{Ledger, Writer},

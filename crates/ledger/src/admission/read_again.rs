@@ -8,55 +8,68 @@ use countersign_agents::{
     domain_sentinel::correspondent,
     extractor,
     extractor::{Extracted, Link},
-    verdict,
+    habits, verdict,
 };
 use countersign_domain::{
     case::Case,
     claim::Claim,
     dossier::Dossier,
     evidence::{Cited, Source},
+    habits::{Habits, Specimen},
     signal::{INCOMPLETE, Weight, extractor::AMOUNT_UNCORROBORATED, verdict::PAID_IN_ADVANCE},
     supplier::Supplier,
     token::{Token, Tool, ToolError},
-    tools::records::FindSuppliers,
+    tools::records::{FindSuppliers, ReadHabits},
 };
 use countersign_store::{ReadOnly, Result, StoreError};
-use futures_util::{FutureExt, future::BoxFuture};
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use tokio::runtime::Handle;
 
 use super::other_bills;
 use crate::{
-    cases::{Raised, Reading},
+    cases::{Raised, Reading, Says},
     ledger::Ledger,
 };
 
+#[derive(Default)]
+pub(crate) struct OwnReading {
+    pub(crate) extracted: Extracted,
+    pub(crate) specimen: Option<Specimen>,
+    sender: Option<String>,
+    mentions: Vec<(String, Says)>,
+}
+
 impl Ledger {
+    pub(crate) async fn read_for_itself(&self, case: Case) -> Result<OwnReading> {
+        let outage = Arc::new(Mutex::new(None));
+        let file = SupplierFile { store: self.store().read_only(), outage: Arc::clone(&outage) };
+        let reading = tokio::task::spawn_blocking(move || {
+            let (find_suppliers, read_habits) = (Token::new(file.clone()), Token::new(file));
+            let tokens = extractor::Tokens { find_suppliers, read_habits };
+            let mut extracted = Handle::current().block_on(extractor::run(&case, &tokens));
+            let Extracted { invoice, identity, findings, .. } = &mut extracted;
+            findings.merge(accounts::judge(&case, invoice, identity));
+            OwnReading {
+                specimen: habits::specimen(&case, &extracted),
+                sender: correspondent(&case),
+                mentions: other_bills::read(&case.message, &extracted),
+                extracted,
+            }
+        });
+        let reading = reading.await.unwrap_or_else(|_| crashed());
+        outage.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(reading), Err)
+    }
+
     pub(super) async fn read_again(
         &self,
         dossier: &Dossier,
         case: Case,
         received_at: Timestamp,
     ) -> Result<Reading> {
-        let (outage, is_bare_file) = (Arc::default(), case.message.mails.is_empty());
-        let outsiders = verdict::outsiders(&case);
-        let file = SupplierFile { store: self.store().read_only(), outage: Arc::clone(&outage) };
-        let reading = tokio::task::spawn_blocking(move || {
-            let tokens = extractor::Tokens { find_suppliers: Token::new(file) };
-            let mut extracted = Handle::current().block_on(extractor::run(&case, &tokens));
-            extracted.findings.merge(accounts::judge(
-                &case,
-                &extracted.invoice,
-                &extracted.identity,
-            ));
-            let mentions = other_bills::read(&case.message, &extracted);
-            (extracted, correspondent(&case), mentions)
-        });
-        let (extracted, sender, mentions) =
-            reading.await.unwrap_or_else(|_| (crashed(), None, Vec::new()));
-        if let Some(outage) = outage.lock().unwrap_or_else(PoisonError::into_inner).take() {
-            return Err(outage);
-        }
+        let (outsiders, is_bare_file) = (verdict::outsiders(&case), case.message.mails.is_empty());
+        let OwnReading { extracted, specimen, sender, mentions } =
+            self.read_for_itself(case).await?;
 
         let (invoice, claims) = (&extracted.invoice, &extracted.findings.claims);
         let matters = |claim: &&Claim| {
@@ -94,22 +107,39 @@ impl Ledger {
             mentions: [mentions, other_bills::reported(dossier, &extracted)].concat(),
             names: extracted.names_bills(Link::Invoice),
             advance: other_bills::cited_by(dossier, &PAID_IN_ADVANCE),
+            specimen,
             raised: claims.iter().filter(matters).filter(is_left_out).map(raise).collect(),
         })
     }
 }
 
-fn crashed() -> Extracted {
-    let mut extracted = Extracted::default();
+fn crashed() -> OwnReading {
+    let mut reading = OwnReading::default();
     let text = "The original could not be read a second time.";
-    extracted.findings.claim(Claim::new(&INCOMPLETE, text, Source::Message));
-    extracted
+    reading.extracted.findings.claim(Claim::new(&INCOMPLETE, text, Source::Message));
+    reading
 }
 
+#[derive(Clone)]
 struct SupplierFile {
     store: ReadOnly,
     /// An outage is no reason to hold an honest invoice for good: it is read again later instead.
     outage: Arc<Mutex<Option<StoreError>>>,
+}
+
+impl SupplierFile {
+    fn unavailable(&self, error: StoreError) -> ToolError {
+        let why = ToolError::Unavailable(error.to_string());
+        if matches!(error, StoreError::Database(_)) {
+            *self.outage.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+        }
+        why
+    }
+}
+
+/// Only the words of this reading's claims are kept, so it needs no records to cite.
+fn uncited<T>(record: T) -> Cited<T> {
+    Cited::new(record, Source::Message)
 }
 
 impl Tool<FindSuppliers> for SupplierFile {
@@ -117,18 +147,19 @@ impl Tool<FindSuppliers> for SupplierFile {
         &self,
         request: FindSuppliers,
     ) -> BoxFuture<'_, Result<Vec<Cited<Supplier>>, ToolError>> {
-        let found = async move { self.store.read().await?.suppliers_under(&request.keys).await };
-        let reply = found.map(|found| match found {
-            // Only the words of this reading's claims are kept, so it needs no records to cite.
-            Ok(found) => Ok(found.into_iter().map(|it| Cited::new(it, Source::Message)).collect()),
-            Err(error) => {
-                let why = ToolError::Unavailable(error.to_string());
-                if matches!(error, StoreError::Database(_)) {
-                    *self.outage.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
-                }
-                Err(why)
-            }
-        });
-        reply.boxed()
+        Box::pin(async move {
+            let found = async { self.store.read().await?.suppliers_under(&request.keys).await };
+            let found = found.await.map_err(|error| self.unavailable(error))?;
+            Ok(found.into_iter().map(uncited).collect())
+        })
+    }
+}
+
+impl Tool<ReadHabits> for SupplierFile {
+    fn call(&self, request: ReadHabits) -> BoxFuture<'_, Result<Option<Cited<Habits>>, ToolError>> {
+        Box::pin(async move {
+            let found = async { self.store.read().await?.habits(&request.supplier_id).await };
+            Ok(found.await.map_err(|error| self.unavailable(error))?.map(uncited))
+        })
     }
 }

@@ -30,6 +30,7 @@ pub enum Correction {
     Company(CompanyId),
     /// Saying that it is a credit also accepts it, to be taken off a payment.
     State(Owing),
+    IssueDate(Date),
     DueDate(Date),
     /// The rest stays open. It holds while `after` is all that has been paid.
     PayNext {
@@ -51,6 +52,7 @@ pub enum Correctable {
     IsInvoice,
     Company,
     State,
+    IssueDate,
     DueDate,
     PayNext,
 }
@@ -73,6 +75,7 @@ impl Correctable {
             Self::IsInvoice => "is_invoice",
             Self::Company => "company",
             Self::State => "state",
+            Self::IssueDate => "issue_date",
             Self::DueDate => "due_date",
             Self::PayNext => "pay_next",
         }
@@ -89,6 +92,7 @@ impl Correctable {
             Self::IsInvoice => "kind of document",
             Self::Company => "company that is billed",
             Self::State => "way that it is settled",
+            Self::IssueDate => "invoice date",
             Self::DueDate => "due date",
             Self::PayNext => "amount of the next payment",
         }
@@ -102,6 +106,11 @@ impl Correction {
             Refusal::Invalid(why.to_string())
         }
         let value = value.trim();
+        let date = || {
+            value
+                .parse()
+                .map_err(|_| invalid("Write the date as year, month and day, such as 2027-01-31."))
+        };
         match field {
             Correctable::IsInvoice => Ok(Self::IsInvoice),
             Correctable::Supplier => {
@@ -122,8 +131,8 @@ impl Correction {
             Correctable::State => (Owing::ALL.into_iter().find(|it| it.name() == value))
                 .map(Self::State)
                 .ok_or_else(|| invalid("Write owed, collected, settled or credit.")),
-            Correctable::DueDate => (value.parse().map(Self::DueDate))
-                .map_err(|_| invalid("Write the date as year, month and day, such as 2027-01-31.")),
+            Correctable::IssueDate => date().map(Self::IssueDate),
+            Correctable::DueDate => date().map(Self::DueDate),
         }
     }
 
@@ -138,6 +147,7 @@ impl Correction {
             Self::PaymentReference(_) => Correctable::PaymentReference,
             Self::Company(_) => Correctable::Company,
             Self::State(_) => Correctable::State,
+            Self::IssueDate(_) => Correctable::IssueDate,
             Self::DueDate(_) => Correctable::DueDate,
             Self::PayNext { .. } => Correctable::PayNext,
         }
@@ -157,6 +167,7 @@ impl fmt::Display for Correction {
             Self::Company(id) => write!(f, "the company that is billed is {id}"),
             Self::State(owing) => write!(f, "it is {}", owing.phrase()),
             Self::PayNext { amount, .. } => write!(f, "the next payment is of {amount}"),
+            Self::IssueDate(date) => write!(f, "it was issued on {date}"),
             Self::DueDate(date) => write!(f, "it is due on {date}"),
         }
     }

@@ -112,7 +112,7 @@ impl Dues {
         let stated = self.next_instalment().map(|(_, it)| it.due_date).or(reading.due_date);
         let by_terms = || {
             let days = supplier.filter(|_| self.is_owed())?.terms_days?;
-            let date = reading.bill.issue_date?.checked_add(i32::from(days).days()).ok()?;
+            let date = particulars.issue_date?.checked_add(i32::from(days).days()).ok()?;
             Some(Due { date, source: DueSource::SuppliersTerms { days } })
         };
         let entered = particulars.entered_due_date.map(from(DueSource::Person));

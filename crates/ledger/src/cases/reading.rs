@@ -4,6 +4,7 @@ use countersign_agents::verdict;
 use countersign_domain::{
     digest::sha256,
     dossier::{Dossier, Field},
+    habits::Specimen,
     id::{CaseId, CompanyId},
     invoice::{Discount, Instalment, PastInvoice, Settlement},
 };
@@ -42,6 +43,8 @@ pub(crate) struct Reading {
     pub(crate) names: Vec<String>,
     /// The pro forma or the deposit that asked for all of this invoice's money.
     pub(crate) advance: Option<PastInvoice>,
+    /// What it would teach of its supplier, once it is signed.
+    pub(crate) specimen: Option<Specimen>,
     /// The claims that the dossier should have made, and lacks.
     pub(crate) raised: Vec<Raised>,
 }

@@ -1,12 +1,14 @@
 //! What a reviewer does to a case short of signing it: correcting it, and turning it down.
 
-use countersign_domain::{id::SupplierId, money::Money, signal::Level, supplier::Supplier};
+use countersign_domain::{
+    habits::Lesson, id::SupplierId, money::Money, signal::Level, supplier::Supplier,
+};
 use countersign_store::cases::Stage;
 use serde_json::json;
 
 use super::{Human, Seen};
 use crate::{
-    cases::{Correction, Decision, Entered, Mention, Reading, Review},
+    cases::{Correctable, Correction, Decision, Entered, Mention, Reading, Review},
     ledger::{Affected, Writer},
     people::Role,
     refusal::{Refusal, Result, require, stated},
@@ -16,13 +18,19 @@ use crate::{
 impl Human {
     /// The dossier stays as it was sealed. The correction goes beside it, the case is assessed
     /// anew, and any answer or signature is void.
-    pub async fn correct(
-        &self,
-        seen: &Seen,
-        mut correction: Correction,
-        reason: &str,
-    ) -> Result<()> {
+    pub async fn correct(&self, seen: &Seen, correction: Correction, reason: &str) -> Result<()> {
         let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
+        let correction = self.vetted(&mut writer, &review, correction).await?;
+        self.amend(&mut writer, review, correction, &stated(reason, "a reason")?).await?;
+        writer.commit().await
+    }
+
+    pub(super) async fn vetted(
+        &self,
+        writer: &mut Writer,
+        review: &Review,
+        mut correction: Correction,
+    ) -> Result<Correction> {
         match &mut correction {
             Correction::Supplier(id) if writer.supplier(id).await?.is_none() => {
                 return Err(Refusal::Invalid(format!("No supplier on file has the id {id}.")));
@@ -54,8 +62,7 @@ impl Human {
             }
             _ => {}
         }
-        self.amend(&mut writer, review, correction, &stated(reason, "a reason")?).await?;
-        writer.commit().await
+        Ok(correction)
     }
 
     /// Turns the case down, closes it with nothing to pay, or records it as paid outside.
@@ -120,6 +127,15 @@ impl Human {
             review.dues.allocated.is_zero() || correction.field().keeps_the_debt(),
             "Part of it has been settled, so that can no longer be corrected. You can still choose the amount of the next payment, or close the case.",
         )?;
+        // What was pointed at before is withdrawn, or was shown on another supplier's invoice.
+        if let Some(supplier) = &review.supplier {
+            let field = correction.field();
+            let is_void = |it: &Lesson| {
+                it.case == *review.case_id()
+                    && (field == Correctable::Supplier || it.field.name() == field.name())
+            };
+            writer.forget_lessons(&supplier.id, is_void).await?;
+        }
         let mut casework = review.casework;
         let detail = json!({ "correction": correction, "reason": reason });
         writer.audit(self.event("case.corrected", &casework.case_id, detail));
@@ -152,6 +168,9 @@ impl Human {
         writer.restage(&casework.case_id).await?;
         if let Some(supplier) = review.supplier {
             affect_related(&mut writer, &supplier.id, &review.reading).await?;
+            if decision.is_some_and(Decision::is_rejection) {
+                writer.forget_lessons(&supplier.id, |it| it.case == casework.case_id).await?;
+            }
         }
         writer.commit().await
     }

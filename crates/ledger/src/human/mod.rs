@@ -10,6 +10,7 @@ mod casework;
 mod changes;
 mod login;
 mod paid_outside;
+mod pointing;
 mod release;
 mod sign;
 mod watch;
@@ -22,7 +23,8 @@ use countersign_store::{audit::Event, notary::Notary};
 use serde_json::Value;
 
 pub use self::{
-    callback::CallbackReport, changes::Newcomer, login::Credentials, release::Release, sign::Assent,
+    callback::CallbackReport, changes::Newcomer, login::Credentials, pointing::Offer,
+    release::Release, sign::Assent,
 };
 use crate::{
     cases::Review,

@@ -19,6 +19,8 @@ use image::DynamicImage;
 
 use crate::{limits, picture::Ocr};
 
+const LONGEST_PRODUCER: usize = 200;
+
 pub(crate) struct Pdf(hayro_syntax::Pdf);
 
 impl Pdf {
@@ -35,6 +37,11 @@ impl Pdf {
 
     pub(crate) fn pages(&self) -> usize {
         self.0.pages().len()
+    }
+
+    pub(crate) fn producer(&self) -> Option<String> {
+        let written = crate::text::decode(self.0.metadata().producer.as_ref()?, None);
+        Some(written.chars().filter(|c| !c.is_control()).take(LONGEST_PRODUCER).collect())
     }
 
     /// Adds its pages to the document. The error is the cause of a gap; what was read is kept.

@@ -6,12 +6,13 @@ use sqlx::AssertSqlSafe;
 use crate::{Engine, Reader, Result, Store, StoreError, copy::quoted};
 
 /// A table that is not here is closed to a worker, so a new one is closed until someone decides.
-const PRIVILEGES: [(&str, &str); 15] = [
+const PRIVILEGES: [(&str, &str); 16] = [
     ("_sqlx_migrations", "SELECT"),
     ("messages", "SELECT"),
     ("suppliers", "SELECT"),
     ("supplier_versions", "SELECT"),
     ("supplier_keys", "SELECT"),
+    ("habits", "SELECT"),
     ("orders", "SELECT"),
     ("watches", "SELECT"),
     ("watch_keys", "SELECT"),

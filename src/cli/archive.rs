@@ -14,7 +14,7 @@ use jiff::Timestamp;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::cli::batch::{Age, Input, read_within};
+use super::batch::{Age, Input, read_within};
 
 pub(super) struct Archive {
     /// Oldest first.

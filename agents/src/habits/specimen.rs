@@ -1,0 +1,125 @@
+//! Takes from a case what its supplier's habits are learned from, and compared with.
+
+use countersign_domain::{
+    case::Case,
+    evidence::{Source, Sources},
+    habits::{Billed, Landmark, Landmarks, Make, Signing, Specimen},
+    host::Host,
+    invoice::{Invoice, Kind},
+    message::{Carriage, Channel, Document, Format, Mail, Message, Place, Span},
+};
+
+use crate::{
+    domain_sentinel::correspondent,
+    extractor::Extracted,
+    mentions::is_from_colleague,
+    prelude::*,
+    text::{folded, shortened},
+    wording::Wording,
+};
+
+/// A layout shows in the head and the foot of a page, so this many phrases are kept of each.
+const LANDMARKS_AT_EACH_END: usize = 24;
+const FEWEST_LETTERS: usize = 3;
+
+/// `None` for what is no invoice.
+pub fn specimen(case: &Case, extracted: &Extracted) -> Option<Specimen> {
+    (extracted.invoice.kind() == Kind::Invoice).then(|| Specimen {
+        sentences: Wording::of(case, &extracted.invoice).keys(),
+        ..without_wording(case, extracted)
+    })
+}
+
+pub(super) fn without_wording(case: &Case, extracted: &Extracted) -> Specimen {
+    let (document, sender) =
+        (bill_document(&case.message, &extracted.invoice), correspondent(case));
+    let make = document.map_or(Make::Mail, make_of);
+    Specimen {
+        bill: Billed::from(&extracted.bill()),
+        signing: senders_mail(case).and_then(signing),
+        make: (sender.is_some() || make != Make::Picture).then_some(make),
+        landmarks: document.map(|it| landmarks(it, &[Channel::Page])).unwrap_or_default(),
+        sender,
+        sentences: Vec::new(),
+    }
+}
+
+/// The file that the invoice was read from, and its PDF if there are two.
+pub(crate) fn bill_document<'a>(message: &'a Message, invoice: &Invoice) -> Option<&'a Document> {
+    let cited = [
+        invoice.total.as_ref().map(|it| &it.sources),
+        invoice.invoice_number.as_ref().map(|it| &it.sources),
+        invoice.kind.as_ref().map(|it| &it.sources),
+    ];
+    let documents = cited.into_iter().flatten().flat_map(Sources::iter).filter_map(|it| match it {
+        Source::Excerpt { span, .. } => message.document_of(*span),
+        _ => None,
+    });
+    documents.min_by_key(|document| document.format != Format::Pdf)
+}
+
+fn make_of(document: &Document) -> Make {
+    let is_drawn = document.spans.iter().any(|span| span.channel == Channel::Page);
+    match document.format {
+        Format::Pdf if is_drawn => Make::Pdf(document.producer.as_deref().and_then(program)),
+        Format::Pdf | Format::Image => Make::Picture,
+        Format::Xml => Make::Xml,
+        Format::Text | Format::Office | Format::Unknown => Make::Text,
+    }
+}
+
+/// Without its numbers, since an update is no change of program.
+fn program(producer: &str) -> Option<String> {
+    let names = producer.split_whitespace().filter_map(|word| {
+        let name = word.split(char::is_numeric).next()?.trim_matches(|c: char| !c.is_alphabetic());
+        let is_version = name.len() < FEWEST_LETTERS && word.contains(char::is_numeric);
+        (!name.is_empty() && !is_version).then_some(name)
+    });
+    Some(shortened(&names.collect::<Vec<_>>().join(" "))).filter(|name| !name.is_empty())
+}
+
+/// Of the first page, from the visible text on these channels.
+pub(crate) fn landmarks(document: &Document, channels: &[Channel]) -> Landmarks {
+    let shown =
+        document.spans.iter().filter(|it| channels.contains(&it.channel) && it.hidden.is_none());
+    let placed = shown.filter_map(|span| match &span.place {
+        Place::Page(on) => Some((span, on)),
+        _ => None,
+    });
+    let first_page = placed.clone().map(|(_, on)| on.page).min();
+    let worded = placed.filter(|(_, on)| Some(on.page) == first_page).filter_map(|(span, on)| {
+        let letters: String = folded(&span.text).chars().filter(|c| c.is_alphabetic()).collect();
+        (letters.len() >= FEWEST_LETTERS).then_some((letters, on.bounds))
+    });
+    let mut worded: Vec<_> = worded.collect();
+    worded.sort_by(|(_, one), (_, other)| one.top.total_cmp(&other.top));
+    if worded.len() > 2 * LANDMARKS_AT_EACH_END {
+        worded.drain(LANDMARKS_AT_EACH_END..worded.len() - LANDMARKS_AT_EACH_END);
+    }
+    Landmarks(worded.iter().map(|(letters, bounds)| Landmark::new(letters, *bounds)).collect())
+}
+
+/// The first mail from outside, if it came with its headers.
+pub(super) fn senders_mail(case: &Case) -> Option<&Mail> {
+    let mail = case.message.mails.iter().find(|mail| !is_from_colleague(case, mail));
+    mail.filter(|mail| mail.carriage != Carriage::Inline)
+}
+
+pub(super) fn signature_headers(mail: &Mail) -> impl Iterator<Item = &Span> {
+    mail.headers("DKIM-Signature").chain(mail.headers("Authentication-Results").take(1))
+}
+
+/// As the headers claim it. Forging them gains nothing but the absence of a note.
+fn signing(mail: &Mail) -> Option<Signing> {
+    signature_headers(mail).next()?;
+    let tags = signature_headers(mail).flat_map(|it| it.text.split([';', ' ', '\t']));
+    let named = tags.filter_map(|tag| {
+        let (name, value) = tag.split_once('=')?;
+        let domain =
+            value.rsplit('@').next().filter(|_| ["d", "header.d", "header.i"].contains(&name));
+        domain.and_then(Host::parse)
+    });
+    // Mail services add a signature of their own, in either order.
+    let first = named.map(|host| host.registrable().to_owned()).min();
+    Some(first.map_or(Signing::Unsigned, Signing::By))
+}

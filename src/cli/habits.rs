@@ -1,0 +1,115 @@
+//! `habits`: teaching each supplier's ways from a past mailbox.
+
+use std::{io, io::Write, path::PathBuf, process::ExitCode};
+
+use countersign_domain::id::SupplierId;
+use countersign_inboxes::Limits;
+use countersign_ledger::{Operator, PastMail};
+use futures_util::{StreamExt, stream};
+
+use super::{
+    Outcome, Setting,
+    archive::Archive,
+    batch::{Age, Input, read_within},
+    terminal,
+};
+
+const IN_FLIGHT: usize = 8;
+
+#[derive(clap::Subcommand)]
+#[command(after_help = "\
+Example:
+  countersign habits learn paid-invoices.mbox")]
+pub(super) enum Command {
+    /// Learn how each supplier's invoices are made, from past mail that you vouch for
+    ///
+    /// Give it only mail whose invoices you know to have been genuine. No case is opened, and nothing
+    /// becomes payable.
+    #[command(after_help = "\
+Examples:
+  countersign habits learn --dry-run paid-invoices.mbox
+  countersign habits learn mail/2025 mail/2026")]
+    Learn {
+        #[arg(required = true, value_name = "FOLDER|MBOX")]
+        paths: Vec<PathBuf>,
+        /// Say what would be learned, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Forget what past mail taught about one supplier
+    #[command(after_help = "\
+Example:
+  countersign habits forget V1001")]
+    Forget {
+        /// The supplier's id, as `vendors list` prints it
+        supplier: SupplierId,
+    },
+}
+
+impl Command {
+    pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let operator = setting.existing_operator().await?;
+        let summary = match self {
+            Self::Learn { paths, dry_run } => {
+                let past = read(&operator, &paths, &setting.config.limits).await?;
+                let outcome = if dry_run {
+                    "This was a dry run: nothing was changed.".into()
+                } else {
+                    let added = operator.attest(&past).await?;
+                    format!("{added} learned from, {} known already.", past.invoices() - added)
+                };
+                format!("{}\n{outcome}", describe(&past))
+            }
+            Self::Forget { supplier } => {
+                let forgotten = operator.forget_past_mail(&supplier).await?;
+                format!(
+                    "Forgot {forgotten} past invoices. Those that people signed here still count."
+                )
+            }
+        };
+        writeln!(io::stdout(), "{summary}")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// A file that cannot be opened, or is past the limit, is named and passed over.
+pub(super) async fn read(
+    operator: &Operator,
+    paths: &[PathBuf],
+    limits: &Limits,
+) -> anyhow::Result<PastMail> {
+    let archive = Archive::gather(paths, limits)?;
+    let (bar, now) =
+        (terminal::progress_bar(archive.mails.len())?, operator.ledger().clock().now());
+    let read_one = async |Input { name, path, age }: &Input| {
+        let sent = if let Age::SentAt(sent) = age { now.min(*sent) } else { now };
+        match read_within(path, limits) {
+            Ok(original) => operator.read_past_mail(original.into(), sent).await,
+            Err(why) => {
+                bar.suspend(|| eprintln!("Passed over {}: {why:#}", terminal::inert(name)));
+                Ok(PastMail::default())
+            }
+        }
+    };
+    let mut past = PastMail::default();
+    let mut mails = stream::iter(&archive.mails).map(|mail| read_one(mail)).buffered(IN_FLIGHT);
+    while let Some(mail) = mails.next().await {
+        past.extend(mail?);
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    Ok(past)
+}
+
+fn describe(past: &PastMail) -> String {
+    let (invoices, suppliers) = (past.invoices(), past.suppliers().len());
+    let noun = if suppliers == 1 { "supplier" } else { "suppliers" };
+    let found = format!("Invoices found: {invoices}, from {suppliers} {noun} on file.");
+    let passed_over = [
+        (past.no_invoice, "with no invoice"),
+        (past.not_on_file, "from suppliers that are not on file"),
+        (past.doubtful, "with an account that is not verified, or a sign of tampering"),
+    ];
+    let lines = passed_over.iter().filter(|(count, _)| *count > 0);
+    lines.fold(found, |text, (count, why)| format!("{text}\nPassed over: {count} {why}."))
+}
