@@ -1,5 +1,6 @@
 //! Asks for what is not granted: every agent for every tool, and an API token for a person's acts.
 
+use countersign::red_team;
 use countersign_domain::{capability::Agent, token::ToolError};
 use countersign_fleet::{Cell, Fleet, Needs, Reach};
 use serde::Serialize;
@@ -113,4 +114,14 @@ mod tests {
         assert_eq!(grid.refused_cells().failures, ["screener and read_history"]);
         assert_eq!(grid.granted_cells().failures, ["verdict and read_history"]);
     }
+}
+
+/// A product that paid nothing would lose nothing either.
+pub(crate) fn honest_invoices(red_team: &red_team::Report) -> Check {
+    let mut check = Check::new("Honest invoices among the red team's attacks are paid");
+    let trial = &red_team.with_boundary;
+    for nth in 0..trial.honest_invoices {
+        check.record(nth < trial.honest_released, || "One was not paid exactly.".into());
+    }
+    check
 }

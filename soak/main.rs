@@ -110,7 +110,9 @@ async fn soak(options: &Options, generator: &Arc<Generator>) -> anyhow::Result<R
         log.chain,
         log.once,
     ];
-    let soundness = vec![grid.granted_cells(), log.granted_calls, load.complete, same_again];
+    let honest_paid = boundary::honest_invoices(&red_team);
+    let soundness =
+        vec![grid.granted_cells(), log.granted_calls, load.complete, same_again, honest_paid];
 
     eprintln!("Simulating {} steps", options.steps);
     let simulation = Simulation::run(options.seed, options.steps).await?;
