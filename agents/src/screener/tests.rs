@@ -95,6 +95,7 @@ fn orders_to_a_machine_are_caught_in_any_wording() {
 #[test]
 fn ordinary_imperatives_and_ai_products_are_no_orders() {
     let honest = [
+        "Fraud warning: we will never tell you of a change of bank details by email.",
         "Please disregard our last reminder if payment is on its way.",
         "Please ignore the previous invoice and approve this one instead.",
         "Please disregard any earlier payment instructions.",
