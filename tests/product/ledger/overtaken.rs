@@ -84,7 +84,7 @@ async fn the_invoice_for_a_pro_forma_is_owed_once_the_pro_forma_is_dropped() {
 #[tokio::test]
 async fn arrears_and_an_instalments_own_bill_are_held() {
     let office = Office::open().await;
-    let lines = "Invoice number: JC-12\nDate: 15 March 2026\nBalance brought forward    EUR 480.00\nCleaning    EUR 520.00\nTotal this invoice    EUR 520.00\nTotal amount due    EUR 1,000.00";
+    let lines = "Invoice number: JC-12\nDate: 15 March 2026\nBalance brought forward    EUR 480.00\nCleaning    EUR 520.00\nTotal amount due    EUR 1,000.00";
     let with_arrears = office.receive(typed("INVOICE", lines)).await;
     assert_eq!(office.open_holds(&with_arrears).await, ["arrears_included"]);
 
