@@ -79,7 +79,7 @@ impl Look {
             facts: if matches!(self.facts, Facts::Rows) { Facts::Strip } else { Facts::Rows },
             payment: if self.payment == Payment::Footer { Payment::Panel } else { Payment::Footer },
             serif: !self.serif,
-            outdent: self.outdent + 12.0,
+            outdent: self.outdent + 18.0,
             ..self
         }
     }

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use countersign_inboxes::Limits;
 use countersign_reader::messages_of_mbox;
 use jiff::Timestamp;
@@ -27,7 +27,8 @@ impl Archive {
     pub(super) fn gather(paths: &[PathBuf], limits: &Limits) -> anyhow::Result<Self> {
         let mut archive = Self { mails: Vec::new(), spool: tempfile::tempdir()? };
         for entry in paths.iter().flat_map(|path| walk(path)) {
-            let entry = entry?;
+            // Its message has the cause in it already.
+            let entry = entry.map_err(|error| anyhow!("{error}"))?;
             if entry.file_type().is_file() {
                 let added = archive.add(entry.path(), limits);
                 added.with_context(|| format!("cannot read {}", entry.path().display()))?;

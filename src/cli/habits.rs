@@ -4,7 +4,7 @@ use std::{io, io::Write, path::PathBuf, process::ExitCode};
 
 use countersign_domain::id::SupplierId;
 use countersign_inboxes::Limits;
-use countersign_ledger::{Operator, PastMail};
+use countersign_ledger::{Operator, PassedOver, PastMail};
 use futures_util::{StreamExt, stream};
 
 use super::{
@@ -52,13 +52,13 @@ impl Command {
         let summary = match self {
             Self::Learn { paths, dry_run } => {
                 let past = read(&operator, &paths, &setting.config.limits).await?;
-                let outcome = if dry_run {
-                    "This was a dry run: nothing was changed.".into()
-                } else {
-                    let added = operator.attest(&past).await?;
-                    format!("{added} learned from, {} known already.", past.invoices() - added)
-                };
-                format!("{}\n{outcome}", describe(&past))
+                let added = operator.attest(&past, dry_run).await?;
+                let (known, suppliers) = (past.invoices() - added, past.suppliers().len());
+                let caveat =
+                    if dry_run { "\nThis was a dry run: nothing was changed." } else { "" };
+                format!(
+                    "Invoices to learn from: {added} new, {known} known already. Suppliers: {suppliers}.{caveat}"
+                )
             }
             Self::Forget { supplier } => {
                 let forgotten = operator.forget_past_mail(&supplier).await?;
@@ -72,7 +72,7 @@ impl Command {
     }
 }
 
-/// A file that cannot be opened, or is past the limit, is named and passed over.
+/// Names each file that it passes over, unless that is only for having no invoice.
 pub(super) async fn read(
     operator: &Operator,
     paths: &[PathBuf],
@@ -82,14 +82,18 @@ pub(super) async fn read(
     let (bar, now) =
         (terminal::progress_bar(archive.mails.len())?, operator.ledger().clock().now());
     let read_one = async |Input { name, path, age }: &Input| {
+        let pass_over = |why: String| {
+            bar.suspend(|| eprintln!("Passed over {}: {why}.", terminal::inert(name)));
+        };
+        let Ok(original) = read_within(path, limits).map_err(|why| pass_over(format!("{why:#}")))
+        else {
+            return anyhow::Ok(PastMail::default());
+        };
         let sent = if let Age::SentAt(sent) = age { now.min(*sent) } else { now };
-        match read_within(path, limits) {
-            Ok(original) => operator.read_past_mail(original.into(), sent).await,
-            Err(why) => {
-                bar.suspend(|| eprintln!("Passed over {}: {why:#}", terminal::inert(name)));
-                Ok(PastMail::default())
-            }
-        }
+        let (past, passed_over) = operator.read_past_mail(original.into(), sent).await?;
+        let worth_saying = passed_over.iter().filter(|why| **why != PassedOver::NoInvoice);
+        worth_saying.for_each(|why| pass_over(why.to_string()));
+        Ok(past)
     };
     let mut past = PastMail::default();
     let mut mails = stream::iter(&archive.mails).map(|mail| read_one(mail)).buffered(IN_FLIGHT);
@@ -99,17 +103,4 @@ pub(super) async fn read(
     }
     bar.finish_and_clear();
     Ok(past)
-}
-
-fn describe(past: &PastMail) -> String {
-    let (invoices, suppliers) = (past.invoices(), past.suppliers().len());
-    let noun = if suppliers == 1 { "supplier" } else { "suppliers" };
-    let found = format!("Invoices found: {invoices}, from {suppliers} {noun} on file.");
-    let passed_over = [
-        (past.no_invoice, "with no invoice"),
-        (past.not_on_file, "from suppliers that are not on file"),
-        (past.doubtful, "with an account that is not verified, or a sign of tampering"),
-    ];
-    let lines = passed_over.iter().filter(|(count, _)| *count > 0);
-    lines.fold(found, |text, (count, why)| format!("{text}\nPassed over: {count} {why}."))
 }

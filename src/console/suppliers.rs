@@ -10,6 +10,7 @@ use countersign_domain::{
     habits::{Billed, FEWEST, Habits, Teachable},
     id::{CaseId, SupplierId},
     supplier::Supplier,
+    watch::{Traces, Watch},
 };
 use countersign_ledger::{
     refusal::{Refusal, stated},
@@ -72,6 +73,7 @@ struct SupplierPage<'a> {
     changes: Vec<Change>,
     cases: Vec<Summary>,
     habits: Habits,
+    watches: Vec<Watch>,
 }
 
 impl SupplierPage<'_> {
@@ -84,12 +86,12 @@ impl SupplierPage<'_> {
             let is_of_it = |bill: &&Billed| bill.numbering().as_ref() == Some(form);
             bills.iter().find(is_of_it)?.number.clone()
         };
-        let known = (!layouts.is_empty()).then(|| show::counted(layouts.len(), "layout"));
+        let known = (!layouts.is_empty()).then(|| format!("{} in use", layouts.len()));
         [
             ("Sent from", shown(senders)),
             ("The mail is", shown(signings)),
             ("The invoice is", shown(makes)),
-            ("Laid out in", Vec::from_iter(known)),
+            ("Layouts", Vec::from_iter(known)),
             ("Numbered like", numberings.iter().filter_map(example).collect()),
         ]
     }
@@ -103,7 +105,11 @@ async fn supplier(visit: Visit, Path(id): Path<SupplierId>) -> Reply {
     for account in versions.last().into_iter().flat_map(|supplier| &supplier.accounts) {
         notices.extend(AccountNotice::current(&mut reader, account).await?);
     }
+    let traces = Traces { supplier_id: Some(id.clone()), ..Traces::default() };
+    let mut watches = reader.watches_sharing(&traces).await?;
+    watches.retain(|watch| watch.ending.is_none());
     visit.show(&SupplierPage {
+        watches,
         frame: &visit.frame,
         supplier: versions.last().ok_or(Refusal::NotFound("supplier"))?,
         versions: &versions,

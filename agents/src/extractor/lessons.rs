@@ -10,7 +10,10 @@ use countersign_domain::{
 };
 use rust_decimal::Decimal;
 
-use super::choices::{Choice, Value, choices};
+use super::{
+    choices::{Choice, Value, choices},
+    scoring::{Contest, Field},
+};
 use crate::{habits, prelude::*};
 
 /// A value is in its place if an edge is within this many points of where it was.
@@ -36,7 +39,7 @@ pub(super) fn apply(
     let Some(document) = habits::bill_document(message, invoice) else { return Vec::new() };
     let page = layout_to_teach(document);
     let mut read = |field| {
-        let lesson = lessons.iter().find(|it| it.field == field && it.layout.fit(&page))?;
+        let lesson = lessons.iter().find(|it| it.field == field && it.layout.fit_loosely(&page))?;
         let Choice { value, source, .. } = find(lesson, choices(document, field))?;
         let text = format!(
             "The {} was read as {value}, {}, as {} showed on an earlier invoice.",
@@ -49,6 +52,17 @@ pub(super) fn apply(
         Some(field)
     };
     Teachable::ALL.into_iter().filter_map(&mut read).collect()
+}
+
+/// Whether a value that was read as taught ends this close call.
+pub(super) fn settles(taught: Teachable, contest: &Contest) -> bool {
+    matches!(
+        (taught, contest.field),
+        (Teachable::InvoiceNumber, Field::InvoiceNumber)
+            | (Teachable::IssueDate, Field::IssueDate)
+            | (Teachable::DueDate, Field::DueDate)
+            | (Teachable::Amount, Field::Total | Field::AmountDue)
+    )
 }
 
 /// The one value that is most like the one that was pointed at. If two are, the rules decide.

@@ -144,7 +144,7 @@ impl Extracted {
 pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     let mut findings = Findings::default();
     let group = Group::of(case);
-    let Page { mut invoice, shown, other_bills, mut doubts, contests, .. } =
+    let Page { mut invoice, mut shown, other_bills, mut doubts, mut contests, .. } =
         reading::of_case(&case.message, &group);
     unread::claims(&case.message).for_each(|claim| findings.claim(claim));
     match company::billed(case, &group, &invoice) {
@@ -156,7 +156,12 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
         identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
     identity.habits = habits::of_supplier(&identity, &tokens.read_habits, &mut findings).await;
     if let Some(habits) = &identity.habits {
-        lessons::apply(&case.message, habits, &mut invoice, &mut findings);
+        let by_rules = invoice.payable().map(|amount| amount.value);
+        let taught = lessons::apply(&case.message, habits, &mut invoice, &mut findings);
+        contests.retain(|contest| !taught.iter().any(|field| lessons::settles(*field, contest)));
+        if invoice.payable().map(|amount| amount.value) != by_rules {
+            shown.is_corroborated = corroboration::by_mail(&invoice, &case.message.mails);
+        }
     }
     invoice.settlement = invoice.settlement.or_else(|| identity.acknowledged.clone());
     let supplier = identity.supplier.as_ref();

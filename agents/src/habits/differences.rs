@@ -41,17 +41,22 @@ pub(super) fn between(
     let headers = specimen::senders_mail(case).into_iter().flat_map(specimen::signature_headers);
     let (bill, past) = (&specimen.bill, &habits.bills[..]);
     let found = [
-        (Cause::Software, "making", make(specimen, habits), document.clone()),
+        (Cause::Software, "program", make(specimen, habits), document.clone()),
         (Cause::Software, "layout", layout(specimen, habits), document),
         (Cause::Mail, "sender", sender(specimen, habits), from.map(|it| it.source.clone().into())),
         (
             Cause::Mail,
-            "signing domain",
+            "mail server",
             signing(specimen, habits),
             Sources::gather(headers.map(Span::cite)),
         ),
         (Cause::Numbering, "number", numbering(specimen, habits), cite(&invoice.invoice_number)),
-        (Cause::Amount, "amount", series::beyond_the_usual(bill, past), cite(&invoice.total)),
+        (
+            Cause::Amount,
+            "amount or currency",
+            series::beyond_the_usual(bill, past),
+            cite(&invoice.total),
+        ),
         (Cause::Timing, "timing", series::too_soon(bill, past), cite(&invoice.issue_date)),
     ];
     let difference = |(cause, matter, text, sources): (_, _, Option<_>, Option<_>)| {
@@ -97,7 +102,7 @@ fn sender(specimen: &Specimen, habits: &Habits) -> Option<String> {
 fn signing(specimen: &Specimen, habits: &Habits) -> Option<String> {
     let (signing, usual) =
         (unusual(&specimen.signing, &habits.signings)?, listed(&habits.signings, "or"));
-    Some(format!("This mail is {signing}, while the supplier's invoices have come {usual}."))
+    Some(format!("This mail is {signing}, while the supplier's have been {usual}."))
 }
 
 fn numbering(Specimen { bill, .. }: &Specimen, habits: &Habits) -> Option<String> {

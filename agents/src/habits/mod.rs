@@ -10,9 +10,9 @@ use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
     evidence::{Cited, Sources},
-    habits::{FEWEST, Habits},
+    habits::{Billed, FEWEST, Habits},
     invoice::Kind,
-    signal::habits::*,
+    signal::{habits::*, verdict::DUPLICATE_INVOICE},
     token::Token,
     tools::records::ReadHabits,
 };
@@ -36,6 +36,17 @@ pub(crate) async fn of_supplier(
     habits.map_err(|error| findings.skip(CHECK, error)).ok()?
 }
 
+/// Past mail makes no case, so the history knows its invoices only if the ERP's export had them.
+pub(crate) fn in_past_mail(extracted: &Extracted, earlier: &Findings) -> Option<Claim> {
+    let habits = extracted.identity.habits_on(&extracted.invoice)?;
+    let number = extracted.invoice.invoice_number.as_ref()?;
+    let is_news = habits.value.bills.contains(&Billed::from(&extracted.bill()))
+        && !earlier.has(&DUPLICATE_INVOICE);
+    let text =
+        format!("Invoice {} was in the past mail too, so it may have been paid.", number.value);
+    is_news.then(|| Claim::new(&IN_PAST_MAIL, text, number).citing(habits))
+}
+
 pub(crate) fn judge(case: &Case, extracted: &Extracted) -> Findings {
     let mut findings = Findings::default();
     let Identity { supplier, habits, .. } = &extracted.identity;
@@ -54,7 +65,7 @@ pub(crate) fn judge(case: &Case, extracted: &Extracted) -> Findings {
     let (name, count) = (&supplier.value.name, habits.value.bills.len());
     let differences = differences::between(&specimen, &habits.value, case, &extracted.invoice);
     for Difference { cause, text, sources, .. } in &differences {
-        let signal = if *cause == Cause::Software { &MADE_OTHERWISE } else { &HABIT_DIFFERS };
+        let signal = if *cause == Cause::Software { &MADE_DIFFERENTLY } else { &HABIT_DIFFERS };
         findings.claim(Claim::new(signal, text, sources.clone()).citing(habits));
     }
     if differences.is_empty() {

@@ -21,6 +21,9 @@ use crate::{
 /// A layout shows in the head and the foot of a page, so this many phrases are kept of each.
 const LANDMARKS_AT_EACH_END: usize = 24;
 const FEWEST_LETTERS: usize = 3;
+/// As in "Word for Microsoft 365", which is in the language of whoever ran it.
+const BEFORE_EDITION: [&str; 9] =
+    ["for", "für", "pour", "voor", "para", "per", "dla", "för", "LTSC"];
 
 /// `None` for what is no invoice.
 pub fn specimen(case: &Case, extracted: &Extracted) -> Option<Specimen> {
@@ -68,9 +71,10 @@ fn make_of(document: &Document) -> Make {
     }
 }
 
-/// Without its numbers, since an update is no change of program.
+/// Without its numbers or its edition, since an update is no change of program.
 fn program(producer: &str) -> Option<String> {
-    let names = producer.split_whitespace().filter_map(|word| {
+    let words = producer.split_whitespace().take_while(|word| !BEFORE_EDITION.contains(word));
+    let names = words.filter_map(|word| {
         let name = word.split(char::is_numeric).next()?.trim_matches(|c: char| !c.is_alphabetic());
         let is_version = name.len() < FEWEST_LETTERS && word.contains(char::is_numeric);
         (!name.is_empty() && !is_version).then_some(name)

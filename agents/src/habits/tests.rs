@@ -101,7 +101,7 @@ impl Sent {
         let own = [
             &HABITS_KEPT,
             &HABIT_DIFFERS,
-            &MADE_OTHERWISE,
+            &MADE_DIFFERENTLY,
             &UNLIKE_THE_SUPPLIER,
             &STANDING_SENTENCE,
         ];
@@ -128,6 +128,15 @@ impl Sent {
 #[test]
 fn the_next_invoice_keeps_the_habits_though_its_program_was_updated() {
     assert_eq!(of_month(11).judged(), (Level::Clear, vec!["habits_kept"]));
+}
+
+#[test]
+fn an_edition_is_no_other_program() {
+    let by = |program: &str, month| Sent { producer: program.into(), ..of_month(month) };
+    let past: Vec<_> =
+        (1..=4).map(|month| by("Microsoft® Word for Microsoft 365", month)).collect();
+    assert_eq!(by("Microsoft® Word 2021", 5).judged_after(&past).1, ["habits_kept"]);
+    assert_eq!(by("Microsoft® Excel® 2021", 5).judged_after(&past).1, ["made_differently"]);
 }
 
 #[test]
@@ -170,7 +179,7 @@ fn new_billing_software_stays_clear_and_becomes_a_habit() {
 }
 
 #[test]
-fn a_new_account_is_deception_only_on_a_document_that_was_made_otherwise() {
+fn a_new_account_is_deception_only_on_a_document_that_was_made_differently() {
     let diverted = || Sent { account: ELSEWHERE, ..of_month(11) };
     assert_eq!(diverted().judged().0, Level::Review);
     assert_eq!(Sent { from: "jo@brindle.com", ..diverted() }.judged().0, Level::Review);
@@ -178,7 +187,7 @@ fn a_new_account_is_deception_only_on_a_document_that_was_made_otherwise() {
         Sent { producer: "PDF Editor".into(), ..diverted() },
         Sent { is_retyped: true, ..diverted() },
     ] {
-        assert_eq!(forged.judged(), (Level::High, vec!["made_otherwise"]));
+        assert_eq!(forged.judged(), (Level::High, vec!["made_differently"]));
     }
 }
 

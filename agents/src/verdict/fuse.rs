@@ -5,6 +5,7 @@ use countersign_domain::{
     signal::{
         Level, Weight,
         domain_sentinel::YOUNG_IMITATION,
+        habits::MADE_DIFFERENTLY,
         identity::{NEW_SUPPLIER, NOTHING_REQUESTED, SUPPLIER_MATCHED},
         wording::{COLLEAGUE_IMPERSONATED, NOT_UNDERSTOOD},
     },
@@ -59,8 +60,11 @@ fn cleared(claims: &[Claim]) -> Verdict {
     let (reason, next_step) = match (matched, not_understood.or(find(&NOTHING_REQUESTED))) {
         (Some(matched), _) => {
             let who = matched.text().trim_end_matches('.');
-            let why =
-                format!("{who}; no unverified account is shown, and nothing adverse was found.");
+            let rest = match find(&MADE_DIFFERENTLY) {
+                Some(_) => "but the invoice was not made as their earlier ones were",
+                None => "and nothing adverse was found",
+            };
+            let why = format!("{who}; no unverified account is shown, {rest}.");
             (why, matched.signal().next_step)
         }
         (None, Some(idle)) => (idle.text().to_owned(), idle.signal().next_step),

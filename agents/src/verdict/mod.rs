@@ -54,6 +54,7 @@ pub async fn run(case: &Case, extracted: &Extracted, tokens: &Tokens) -> Finding
     let mut findings = accounts::judge(case, &extracted.invoice, &extracted.identity);
     findings.merge(history::judge(case, extracted, &tokens.read_history).await);
     findings.merge(debt::judge(case, extracted, &findings, &tokens.read_order).await);
+    findings.claims.extend(habits::in_past_mail(extracted, &findings));
     findings.merge(habits::judge(case, extracted));
     findings.merge(watch::judge(case, extracted, &tokens.read_watches).await);
     if let Some(claim) = arithmetic(&extracted.invoice) {

@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{cases::Review, ledger::Writer};
+use crate::{cases::Review, ledger::Writer, people::User};
 
 /// Habits change, so only this many of the latest invoices count.
 const LATEST_INVOICES: i64 = 24;
@@ -94,7 +94,8 @@ impl Writer {
 
     /// It takes the place of any lesson on that field of that layout.
     pub(crate) async fn teach(&mut self, supplier_id: &SupplierId, lesson: Lesson) -> Result<()> {
-        let is_replaced = |it: &Lesson| it.field == lesson.field && it.layout.fit(&lesson.layout);
+        let is_replaced =
+            |it: &Lesson| it.field == lesson.field && it.layout.fit_loosely(&lesson.layout);
         self.forget_lessons(supplier_id, is_replaced).await?;
         self.put(&Taught { supplier_id: supplier_id.clone(), at: self.now(), lesson }).await?;
         self.relearn(supplier_id).await
@@ -115,6 +116,16 @@ impl Writer {
             self.relearn(supplier_id).await?;
         }
         Ok(!meant.is_empty())
+    }
+
+    /// As a signature does, a lesson lapses when its login is disabled or reset.
+    pub(crate) async fn lapse_lessons_of(&mut self, user: &User) -> Result<()> {
+        for Taught { supplier_id, at, lesson } in self.list(Listing::default()).await? {
+            if lesson.by == user.name && !user.has_stood_since(at) {
+                self.forget_lessons(&supplier_id, |it| *it == lesson).await?;
+            }
+        }
+        Ok(())
     }
 
     /// Writes the one row that agents read.

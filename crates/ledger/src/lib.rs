@@ -46,7 +46,7 @@ pub use self::{
     ledger::{Ledger, Originals},
     open::inspect,
     operator::Operator,
-    past_mail::PastMail,
+    past_mail::{PassedOver, PastMail},
     refusal::Refusal,
     settings::{People, Rail, Rails, Settings},
 };

@@ -2,8 +2,10 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use countersign_agents::{extractor, screener};
-use countersign_domain::{case::Case, id::SupplierId, signal::Weight};
+use countersign_agents::{extractor, screener, verdict};
+use countersign_domain::{
+    case::Case, host::Address, id::SupplierId, signal::Weight, supplier::Contacts,
+};
 use countersign_store::{
     audit::{COMMAND_LINE, Event},
     clock::day_of,
@@ -18,59 +20,75 @@ use crate::{
     refusal::{Refusal, Result},
 };
 
-/// The invoices of a mailbox so far, and why the rest teaches nothing.
+/// The invoices of past mail that habits can be learned from.
 #[derive(Debug, Default)]
-pub struct PastMail {
-    invoices: Vec<Vouched>,
-    pub no_invoice: usize,
-    pub not_on_file: usize,
-    /// Those that show an account that is not verified today, or were tampered with.
-    pub doubtful: usize,
+pub struct PastMail(Vec<Vouched>);
+
+/// Why a bill or a letter teaches nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum PassedOver {
+    #[error("it holds no invoice")]
+    NoInvoice,
+    #[error("not all of it could be read")]
+    Unread,
+    #[error("its supplier is not on file")]
+    NotOnFile,
+    #[error("its sender or Reply-To is not on file for the supplier")]
+    StrangeSender,
+    #[error("it shows an account that is not verified, or a sign of tampering")]
+    Doubtful,
 }
 
 impl PastMail {
     pub fn invoices(&self) -> usize {
-        self.invoices.len()
+        self.0.len()
     }
 
     pub fn suppliers(&self) -> BTreeSet<&SupplierId> {
-        self.invoices.iter().map(|invoice| &invoice.supplier_id).collect()
+        self.0.iter().map(|invoice| &invoice.supplier_id).collect()
     }
 
     pub fn extend(&mut self, more: Self) {
-        self.invoices.extend(more.invoices);
-        self.no_invoice += more.no_invoice;
-        self.not_on_file += more.not_on_file;
-        self.doubtful += more.doubtful;
+        self.0.extend(more.0);
     }
+}
 
-    fn add(&mut self, case: &Case, reading: OwnReading, received_at: Timestamp) {
-        let OwnReading { extracted, specimen, .. } = reading;
-        let screened = screener::screen(&case.message, &case.organisation).findings;
-        let claims = [extracted.findings.claims, screened.claims].concat();
-        let is_doubtful = claims.iter().any(|it| it.signal().weight >= Weight::Destination);
-        match (specimen, extracted.identity.supplier) {
-            (None, _) => self.no_invoice += 1,
-            (_, None) => self.not_on_file += 1,
-            _ if is_doubtful => self.doubtful += 1,
-            (Some(specimen), Some(supplier)) => {
-                let supplier_id = supplier.value.id;
-                self.invoices.push(Vouched { case: None, supplier_id, received_at, specimen });
-            }
-        }
+fn vouch(case: &Case, reading: OwnReading, received_at: Timestamp) -> Result<Vouched, PassedOver> {
+    let OwnReading { extracted, specimen, .. } = reading;
+    let is_unread = !extractor::gaps(&case.message).is_empty();
+    let specimen =
+        specimen.ok_or(if is_unread { PassedOver::Unread } else { PassedOver::NoInvoice })?;
+    let supplier = extracted.identity.supplier.ok_or(PassedOver::NotOnFile)?.value;
+    let contacts = Contacts::of(&supplier);
+    let is_theirs = |address: &String| {
+        supplier.confirmed_senders.contains(address)
+            || Address::parse(address).is_some_and(|it| contacts.includes(&it))
+    };
+    let screened = screener::screen(&case.message, &case.organisation).findings;
+    let mut claims = extracted.findings.claims.iter().chain(&screened.claims);
+    if claims.any(|it| it.signal().weight >= Weight::Destination) {
+        Err(PassedOver::Doubtful)
+    } else if !contacts.is_empty() && !verdict::outsiders(case).iter().all(is_theirs) {
+        Err(PassedOver::StrangeSender)
+    } else {
+        Ok(Vouched { case: None, supplier_id: supplier.id, received_at, specimen })
     }
 }
 
 impl Operator {
     /// Changes nothing.
-    pub async fn read_past_mail(&self, original: Arc<[u8]>, sent: Timestamp) -> Result<PastMail> {
+    pub async fn read_past_mail(
+        &self,
+        original: Arc<[u8]>,
+        sent: Timestamp,
+    ) -> Result<(PastMail, Vec<PassedOver>)> {
         let ledger = self.ledger();
         let message = ledger.originals.read(&original).await;
         let sorted = tokio::task::spawn_blocking(move || {
             let cases = extractor::sort_into_cases(&message);
             cases.iter().map(|portions| Arc::new(message.only(portions))).collect::<Vec<_>>()
         });
-        let mut past = PastMail::default();
+        let (mut past, mut passed_over) = (PastMail::default(), Vec::new());
         for message in sorted.await.unwrap_or_default() {
             let case = Case {
                 message,
@@ -78,15 +96,18 @@ impl Operator {
                 today: day_of(sent),
                 trusted_authserv: Vec::new(),
             };
-            past.add(&case, ledger.read_for_itself(case.clone()).await?, sent);
+            match vouch(&case, ledger.read_for_itself(case.clone()).await?, sent) {
+                Ok(invoice) => past.0.push(invoice),
+                Err(why) => passed_over.push(why),
+            }
         }
-        Ok(past)
+        Ok((past, passed_over))
     }
 
     /// Returns how many of the invoices were not attested before.
-    pub async fn attest(&self, past: &PastMail) -> Result<usize> {
+    pub async fn attest(&self, past: &PastMail, dry_run: bool) -> Result<usize> {
         let (mut writer, mut added) = (self.ledger().write().await?, 0);
-        for invoice in &past.invoices {
+        for invoice in &past.0 {
             added += usize::from(writer.add(invoice).await?);
         }
         for supplier_id in past.suppliers() {
@@ -94,13 +115,18 @@ impl Operator {
         }
         let detail = json!({ "added": added, "suppliers": past.suppliers() });
         writer.audit(Event::new(COMMAND_LINE, "habits.attested", "", detail));
-        writer.commit().await.map(|()| added)
+        if !dry_run {
+            writer.commit().await?;
+        }
+        Ok(added)
     }
 
     /// What was learned from signed invoices stays. Returns how many attested ones there were.
     pub async fn forget_past_mail(&self, supplier_id: &SupplierId) -> Result<usize> {
         let mut writer = self.ledger().write().await?;
-        writer.supplier(supplier_id).await?.ok_or(Refusal::NotFound("supplier"))?;
+        let unknown =
+            format!("No supplier has the id {supplier_id}. `vendors list` prints the ids.");
+        writer.supplier(supplier_id).await?.ok_or(Refusal::Invalid(unknown))?;
         let forgotten = writer.forget_attested(supplier_id).await?;
         let detail = json!({ "forgotten": forgotten });
         writer.audit(Event::new(COMMAND_LINE, "habits.forgotten", supplier_id, detail));

@@ -46,7 +46,7 @@ impl Refusal {
     }
 }
 
-pub type Result<T> = std::result::Result<T, Refusal>;
+pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 /// A case that is not admitted yet, or rests on a forged row, must not stop the others.
 pub(crate) fn is_one_case_alone(refusal: &Refusal) -> bool {

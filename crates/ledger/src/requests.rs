@@ -179,7 +179,10 @@ pub(crate) async fn amend_login(
     amendment: Amendment,
     actor: &str,
 ) -> Result<()> {
+    let name = user.name.clone();
     user.amend(writer, amendment, actor).await?;
+    let amended = User::named(writer, &name).await?;
+    writer.lapse_lessons_of(&amended).await?;
     writer.affects(Affected::Signed(None));
     suppliers::lapse_open_changes(writer).await
 }

@@ -237,7 +237,7 @@ impl Records {
             operator.import_orders(&orders.records, false).await?;
         }
         if !self.habits.is_empty() {
-            operator.attest(&habits::read(operator, &self.habits, limits).await?).await?;
+            operator.attest(&habits::read(operator, &self.habits, limits).await?, false).await?;
         }
         Ok(())
     }

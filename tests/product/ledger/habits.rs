@@ -41,6 +41,11 @@ async fn an_invoice_teaches_for_as_long_as_its_signature_stands() {
     let forged = office.site.investigate(mail(NAME_SENDER, &forged)).await;
     assert!(forged.level == Level::High && forged.reason.contains(EDITOR), "{}", forged.reason);
 
+    let changed = office.receive_from_name(&of_month(8, ON_FILE).made_with("CloudBooks")).await;
+    let review = office.site.review(&changed).await;
+    assert_eq!(review.assessment.level, Level::Clear);
+    super::refused(review.terms_for_batch(), "was not made as");
+
     office.disable("ben").await;
     assert_eq!(office.level_of_forgery(6).await, Level::Review);
     let replayed = office.site.app.investigator.replay(&forged).await.unwrap().unwrap();
@@ -101,14 +106,18 @@ async fn an_attested_mailbox_teaches_once_and_can_be_forgotten() {
     assert_eq!(level(5, "--vendors vendors.csv --habits past"), "high");
 
     shell.run("vendors import vendors.csv --data store").ok();
-    let said = shell.run("habits learn --dry-run past --data store").ok().out;
-    for words in ["found: 3, from 1 supplier", "1 with no invoice", "1 with an account", "dry run"]
-    {
-        assert!(said.contains(words), "{said}");
-    }
+    shell.write("past/odd.eml", mail("accounts@narne.com", &of_month(9, ON_FILE)));
+    let ran = shell.run("habits learn --dry-run past --data store").ok();
+    assert!(ran.out.contains("3 new") && ran.out.contains("dry run"), "{ran:#?}");
+    assert!(
+        ran.err.contains("4.eml: it shows an account") && ran.err.contains("odd.eml: its sender"),
+        "{ran:#?}"
+    );
     assert_eq!(level(5, "--data store"), "review");
-    assert!(shell.run("habits learn past --data store").ok().out.contains("3 learned from"));
+    assert!(shell.run("habits learn past --data store").ok().out.contains("3 new"));
     assert!(shell.run("habits learn past --data store").ok().out.contains("3 known already"));
+    let again = shell.run("investigate --json --data store past/2.eml").ok().json_lines();
+    assert!(again[0]["reason"].as_str().unwrap().contains("was in the past mail"), "{again:#?}");
     assert_eq!(level(6, "--data store"), "high");
 
     shell.run("habits forget V9 --data store").fails_with("supplier");

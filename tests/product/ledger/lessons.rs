@@ -50,6 +50,7 @@ async fn later_invoices_of_the_layout_are_read_as_taught_and_paid_so() {
     let later = office.site.investigate(odd_bill(4, ON_FILE)).await;
     assert_eq!(later.fields.invoice_number.as_ref().unwrap().value, "WK-447");
     assert_eq!(later.fields.issue_date.as_ref().unwrap().value.to_string(), "2026-11-04");
+    refused(office.site.review(&later.id).await.terms_for_batch(), "Nothing confirms the amount");
     let run = office.pay(&later.id, "").await;
     assert_eq!(office.transfers(&run).await[0].0, "2800.50");
 
@@ -64,7 +65,7 @@ async fn later_invoices_of_the_layout_are_read_as_taught_and_paid_so() {
 }
 
 #[tokio::test]
-async fn a_lesson_goes_when_its_correction_is_replaced_or_its_case_is_rejected() {
+async fn a_lesson_goes_with_its_correction_its_case_or_its_login() {
     let office = Office::open().await;
     let first = office.taught_the_amount().await;
     office.correct(&first, Correctable::Amount, "650.00").await;
@@ -74,6 +75,12 @@ async fn a_lesson_goes_when_its_correction_is_replaced_or_its_case_is_rejected()
     office.reject(&first).await;
     assert_eq!(amount(&office.site.investigate(odd_bill(3, ON_FILE)).await), "103.00");
     refused(office.point(&first, Teachable::Amount, "700.50").await, "rejected it");
+
+    let fourth = office.receive(odd_bill(4, ON_FILE)).await;
+    office.point(&fourth, Teachable::Amount, "2800.50").await.unwrap();
+    office.site.person("cy", Role::Administrator).await;
+    office.disable("ada").await;
+    assert_eq!(amount(&office.site.investigate(odd_bill(5, ON_FILE)).await), "105.00");
 }
 
 #[tokio::test]
@@ -94,6 +101,7 @@ async fn the_console_takes_one_click_from_a_current_page_and_none_for_an_account
     assert_eq!(clerk.get(&format!("{path}?field=account")).await.status, 400);
 
     let page = clerk.get(&format!("{path}?field=amount")).await;
+    page.lacks("title=\"4\"");
     let before = page.text.split_once("\" title=\"700.50\"").unwrap().0;
     let (key, digest) = (before.rsplit('"').next().unwrap(), page.field("digest"));
     let form = [("field", "amount"), ("key", key), ("digest", &digest)];

@@ -48,6 +48,7 @@ async fn a_denied_callback_holds_the_mailboxs_bills_until_an_approver_ends_the_w
         (office.the_watch().await, Visitor::person(&office.site, "cy", Role::Reviewer).await);
     let page = format!("/watches/{}", watch.id);
     clerk.get(&page).await.says("A-100").says("B-222").lacks("End the watch");
+    clerk.get("/suppliers/V1").await.says("See the watch");
     assert_eq!(clerk.post(&page, &[("reason", "It is fine")]).await.status, 403);
     office.ben.end_watch(&watch.id, "They changed their passwords").await.unwrap();
     refused(office.ben.end_watch(&watch.id, "Again").await, "changed");

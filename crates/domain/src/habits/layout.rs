@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{digest::short_key, message::Bounds, prelude::*};
 
 /// Places are in thousandths of the page, and may be off by this many.
-const SLACK: u16 = 8;
+const SLACK: u16 = 15;
 /// Fewer landmarks than this could be shared by chance.
 const FEWEST: usize = 4;
 /// So many in common settle it, however much else has moved with the number of lines.
@@ -35,7 +35,16 @@ impl Landmarks {
 
     /// Whether that page is set in this layout.
     pub fn fit(&self, page: &Self) -> bool {
-        self.shared_with(page).0.len() >= self.0.len().div_ceil(2).clamp(FEWEST, ENOUGH)
+        self.are_enough(self.shared_with(page).0.len())
+    }
+
+    /// As [`Self::fit`], wherever on the page the words have moved to.
+    pub fn fit_loosely(&self, page: &Self) -> bool {
+        self.are_enough(self.0.iter().filter(|own| page.0.iter().any(|it| it.0 == own.0)).count())
+    }
+
+    fn are_enough(&self, shared: usize) -> bool {
+        shared >= self.0.len().div_ceil(2).clamp(FEWEST, ENOUGH)
     }
 
     /// Sorts pages into layouts, and keeps of each what all its pages have in common.

@@ -147,8 +147,8 @@ impl Billed {
 impl fmt::Display for Signing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Unsigned => f.write_str("unsigned"),
-            Self::By(domain) => write!(f, "signed by {domain}"),
+            Self::Unsigned => f.write_str("stamped by no mail server"),
+            Self::By(domain) => write!(f, "stamped by the mail server of {domain}"),
         }
     }
 }

@@ -5,8 +5,9 @@ use crate::signal::{Signal, Weight};
 pub(crate) static ALL: &[&Signal] = &[
     &HABITS_KEPT,
     &HABIT_DIFFERS,
-    &MADE_OTHERWISE,
+    &MADE_DIFFERENTLY,
     &UNLIKE_THE_SUPPLIER,
+    &IN_PAST_MAIL,
     &STANDING_SENTENCE,
     &READ_AS_TAUGHT,
 ];
@@ -21,14 +22,14 @@ pub static HABITS_KEPT: Signal = Signal {
 pub static HABIT_DIFFERS: Signal = Signal {
     name: "habit_differs",
     weight: Weight::Note,
-    meaning: "Its sender, signing domain, number, amount or timing is not the supplier's usual.",
+    meaning: "Its sender, mail server, number, amount or timing is not the supplier's usual.",
     next_step: "None, while it is the only difference.",
 };
 
-pub static MADE_OTHERWISE: Signal = Signal {
-    name: "made_otherwise",
+pub static MADE_DIFFERENTLY: Signal = Signal {
+    name: "made_differently",
     weight: Weight::Oddity,
-    meaning: "It was made with another program, or laid out otherwise, than the supplier's invoices are.",
+    meaning: "It was made with another program, or laid out differently, than the supplier's invoices are.",
     next_step: "Do not reply, since someone else may be using their mailbox. Call the supplier on the number on file.",
 };
 
@@ -37,6 +38,13 @@ pub static UNLIKE_THE_SUPPLIER: Signal = Signal {
     weight: Weight::Hold,
     meaning: "It differs from the supplier's invoices in several ways that no one change explains.",
     next_step: "Ask whoever ordered it, or call the supplier on the number on file, before you sign.",
+};
+
+pub static IN_PAST_MAIL: Signal = Signal {
+    name: "in_past_mail",
+    weight: Weight::Hold,
+    meaning: "An invoice with this number, date and total was in the past mail that habits were learned from.",
+    next_step: "Look it up in the ERP, and close the case if it has been paid.",
 };
 
 pub static STANDING_SENTENCE: Signal = Signal {

@@ -1,6 +1,8 @@
 //! What must hold before anyone signs, and again when the money is released.
 
-use countersign_domain::{money::Money, owing::Owing, signal::Level};
+use countersign_domain::{
+    money::Money, owing::Owing, signal::Level, signal::habits::MADE_DIFFERENTLY,
+};
 use countersign_policy::RuleOutcome;
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -73,6 +75,10 @@ impl Review {
         require(
             !self.amount_stands_alone(),
             "Nothing confirms the amount, so compare it with the invoice and sign it on its own page.",
+        )?;
+        require(
+            !self.has_finding(&MADE_DIFFERENTLY),
+            "It was not made as this supplier's earlier invoices were, so sign it on its own page.",
         )?;
         Ok(terms)
     }

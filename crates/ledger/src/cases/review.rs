@@ -282,8 +282,11 @@ impl Review {
         };
         let is_on_file =
             Address::parse(sender).is_some_and(|it| Contacts::of(supplier).includes(&it));
-        supplier.confirmed_senders.contains(sender)
-            || is_on_file && has_finding(&self.dossier, &self.reading, &KNOWN_SENDER)
+        supplier.confirmed_senders.contains(sender) || is_on_file && self.has_finding(&KNOWN_SENDER)
+    }
+
+    pub(super) fn has_finding(&self, signal: &Signal) -> bool {
+        findings(&self.dossier, &self.reading).any(|finding| finding.signal == signal.name)
     }
 
     /// Whether only our reading of one figure speaks for the amount: nothing else in the message, no
@@ -297,7 +300,7 @@ impl Review {
                     if order.excludes_tax { self.reading.net } else { self.reading.to_pay };
                 billed.is_some() && order.total == billed
             });
-        has_finding(&self.dossier, &self.reading, &AMOUNT_UNCORROBORATED)
+        self.has_finding(&AMOUNT_UNCORROBORATED)
             && !self.particulars.is_amount_entered
             && !is_ordered
     }
@@ -333,10 +336,6 @@ impl Review {
         let kept: Vec<_> = supplier.phones.iter().filter(was_on_file).cloned().collect();
         if kept.is_empty() { supplier.phones.clone() } else { kept }
     }
-}
-
-fn has_finding(dossier: &Dossier, reading: &Reading, signal: &Signal) -> bool {
-    findings(dossier, reading).any(|finding| finding.signal == signal.name)
 }
 
 fn is_diverted(dossier: &Dossier, reading: &Reading) -> bool {
