@@ -11,17 +11,19 @@ use countersign_domain::{
 use rust_decimal::Decimal;
 
 use super::{
+    bill_document,
     choices::{Choice, Value, choices},
+    landmarks::landmarks,
     scoring::{Contest, Field},
 };
-use crate::{habits, prelude::*};
+use crate::prelude::*;
 
 /// A value is in its place if an edge is within this many points of where it was.
 const SLACK: i32 = 12;
 
 /// A scan can be taught too, though its layout is too unsteady to be a habit.
 pub fn layout_to_teach(document: &Document) -> Landmarks {
-    habits::landmarks(document, &[Channel::Page, Channel::Ocr, Channel::TextLayer])
+    landmarks(document, &[Channel::Page, Channel::Ocr, Channel::TextLayer])
 }
 
 /// Returns the fields that it read. An electronic invoice says for itself what each value is.
@@ -36,7 +38,7 @@ pub(super) fn apply(
     if lessons.is_empty() || !matches!(invoice.kind(), Kind::Invoice) || has_xml() {
         return Vec::new();
     }
-    let Some(document) = habits::bill_document(message, invoice) else { return Vec::new() };
+    let Some(document) = bill_document(message, invoice) else { return Vec::new() };
     let page = layout_to_teach(document);
     let mut read = |field| {
         let lesson = lessons.iter().find(|it| it.field == field && it.layout.fit_loosely(&page))?;

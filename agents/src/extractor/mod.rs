@@ -27,6 +27,7 @@ mod group;
 mod invoice_number;
 mod joint;
 mod kind;
+mod landmarks;
 mod layout;
 mod lessons;
 mod lines;
@@ -73,12 +74,13 @@ use countersign_domain::{
 
 pub use self::acknowledged::acknowledged;
 pub use self::choices::{Choice, Value, choices};
+pub(crate) use self::landmarks::{bill_document, landmarks};
 pub use self::lessons::layout_to_teach;
 pub use self::other_bills::{Link, OtherBill};
 pub use self::page::contests;
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
 use self::{close_calls::Witnesses, group::Group, page::Page};
-use crate::{accounts, habits, identity, identity::Identity, prelude::*};
+use crate::{accounts, identity, identity::Identity, prelude::*};
 
 pub struct Tokens {
     pub find_suppliers: Token<FindSuppliers>,
@@ -154,7 +156,7 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
     invoice.accounts = accounts::of_payee(case, &invoice, &mut findings);
     let mut identity =
         identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
-    identity.habits = habits::of_supplier(&identity, &tokens.read_habits, &mut findings).await;
+    identity.recall_habits(&tokens.read_habits, &mut findings).await;
     if let Some(habits) = &identity.habits {
         let by_rules = invoice.payable().map(|amount| amount.value);
         let taught = lessons::apply(&case.message, habits, &mut invoice, &mut findings);

@@ -8,8 +8,8 @@ use countersign_domain::{
     message::Span,
 };
 
-use super::{bill_document, listed, series, specimen};
-use crate::{mentions, prelude::*};
+use super::{listed, series, specimen};
+use crate::{extractor::bill_document, mentions, prelude::*};
 
 /// What would have had to change at an honest supplier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,32 +9,18 @@ mod tests;
 use countersign_domain::{
     case::Case,
     claim::{Claim, Findings},
-    evidence::{Cited, Sources},
-    habits::{Billed, FEWEST, Habits},
+    evidence::Sources,
+    habits::{Billed, FEWEST},
     invoice::Kind,
     signal::{habits::*, verdict::DUPLICATE_INVOICE},
-    token::Token,
-    tools::records::ReadHabits,
 };
 
 use self::differences::{Cause, Difference};
 pub use self::specimen::specimen;
-pub(crate) use self::specimen::{bill_document, landmarks};
 use crate::{extractor::Extracted, identity::Identity, prelude::*};
 
 /// Differences with this many separate causes hold the invoice.
 const SEVERAL: usize = 2;
-const CHECK: &str = "habits";
-
-pub(crate) async fn of_supplier(
-    identity: &Identity,
-    read_habits: &Token<ReadHabits>,
-    findings: &mut Findings,
-) -> Option<Cited<Habits>> {
-    let supplier_id = identity.supplier.as_ref()?.value.id.clone();
-    let habits = read_habits.call(ReadHabits { supplier_id }).await;
-    habits.map_err(|error| findings.skip(CHECK, error)).ok()?
-}
 
 /// Past mail makes no case, so the history knows its invoices only if the ERP's export had them.
 pub(crate) fn in_past_mail(extracted: &Extracted, earlier: &Findings) -> Option<Claim> {
@@ -56,7 +42,7 @@ pub(crate) fn judge(case: &Case, extracted: &Extracted) -> Findings {
     };
     let Some(habits) = habits.as_ref().filter(|it| it.value.bills.len() >= FEWEST) else {
         findings.skip(
-            CHECK,
+            "habits",
             format!("people have vouched for fewer than {FEWEST} of the supplier's invoices"),
         );
         return findings;

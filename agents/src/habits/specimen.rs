@@ -2,24 +2,22 @@
 
 use countersign_domain::{
     case::Case,
-    evidence::{Source, Sources},
-    habits::{Billed, Landmark, Landmarks, Make, Signing, Specimen},
+    habits::{Billed, Make, Signing, Specimen},
     host::Host,
-    invoice::{Invoice, Kind},
-    message::{Carriage, Channel, Document, Format, Mail, Message, Place, Span},
+    invoice::Kind,
+    message::{Carriage, Channel, Document, Format, Mail, Span},
 };
 
 use crate::{
     domain_sentinel::correspondent,
-    extractor::Extracted,
+    extractor::{Extracted, bill_document, landmarks},
     mentions::is_from_colleague,
     prelude::*,
-    text::{folded, shortened},
+    text::shortened,
     wording::Wording,
 };
 
-/// A layout shows in the head and the foot of a page, so this many phrases are kept of each.
-const LANDMARKS_AT_EACH_END: usize = 24;
+/// Fewer letters before a number are a part of the version, as in "v2" or "m120".
 const FEWEST_LETTERS: usize = 3;
 /// As in "Word for Microsoft 365", which is in the language of whoever ran it.
 const BEFORE_EDITION: [&str; 9] =
@@ -47,20 +45,6 @@ pub(super) fn without_wording(case: &Case, extracted: &Extracted) -> Specimen {
     }
 }
 
-/// The file that the invoice was read from, and its PDF if there are two.
-pub(crate) fn bill_document<'a>(message: &'a Message, invoice: &Invoice) -> Option<&'a Document> {
-    let cited = [
-        invoice.total.as_ref().map(|it| &it.sources),
-        invoice.invoice_number.as_ref().map(|it| &it.sources),
-        invoice.kind.as_ref().map(|it| &it.sources),
-    ];
-    let documents = cited.into_iter().flatten().flat_map(Sources::iter).filter_map(|it| match it {
-        Source::Excerpt { span, .. } => message.document_of(*span),
-        _ => None,
-    });
-    documents.min_by_key(|document| document.format != Format::Pdf)
-}
-
 fn make_of(document: &Document) -> Make {
     let is_drawn = document.spans.iter().any(|span| span.channel == Channel::Page);
     match document.format {
@@ -80,27 +64,6 @@ fn program(producer: &str) -> Option<String> {
         (!name.is_empty() && !is_version).then_some(name)
     });
     Some(shortened(&names.collect::<Vec<_>>().join(" "))).filter(|name| !name.is_empty())
-}
-
-/// Of the first page, from the visible text on these channels.
-pub(crate) fn landmarks(document: &Document, channels: &[Channel]) -> Landmarks {
-    let shown =
-        document.spans.iter().filter(|it| channels.contains(&it.channel) && it.hidden.is_none());
-    let placed = shown.filter_map(|span| match &span.place {
-        Place::Page(on) => Some((span, on)),
-        _ => None,
-    });
-    let first_page = placed.clone().map(|(_, on)| on.page).min();
-    let worded = placed.filter(|(_, on)| Some(on.page) == first_page).filter_map(|(span, on)| {
-        let letters: String = folded(&span.text).chars().filter(|c| c.is_alphabetic()).collect();
-        (letters.len() >= FEWEST_LETTERS).then_some((letters, on.bounds))
-    });
-    let mut worded: Vec<_> = worded.collect();
-    worded.sort_by(|(_, one), (_, other)| one.top.total_cmp(&other.top));
-    if worded.len() > 2 * LANDMARKS_AT_EACH_END {
-        worded.drain(LANDMARKS_AT_EACH_END..worded.len() - LANDMARKS_AT_EACH_END);
-    }
-    Landmarks(worded.iter().map(|(letters, bounds)| Landmark::new(letters, *bounds)).collect())
 }
 
 /// The first mail from outside, if it came with its headers.

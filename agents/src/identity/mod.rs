@@ -23,7 +23,7 @@ use countersign_domain::{
     signal::identity::*,
     supplier::Supplier,
     token::{Token, ToolError},
-    tools::records::FindSuppliers,
+    tools::records::{FindSuppliers, ReadHabits},
 };
 
 use self::{
@@ -48,6 +48,18 @@ pub struct Identity {
 }
 
 impl Identity {
+    pub(crate) async fn recall_habits(
+        &mut self,
+        read: &Token<ReadHabits>,
+        findings: &mut Findings,
+    ) {
+        let Some(supplier) = &self.supplier else { return };
+        match read.call(ReadHabits { supplier_id: supplier.value.id.clone() }).await {
+            Ok(habits) => self.habits = habits,
+            Err(error) => findings.skip("habits", error),
+        }
+    }
+
     /// Habits are of invoices, so they excuse nothing in a letter.
     pub(crate) fn habits_on(&self, invoice: &Invoice) -> Option<&Cited<Habits>> {
         self.habits.as_ref().filter(|_| invoice.kind() == Kind::Invoice)
