@@ -23,6 +23,7 @@ mod report;
 mod servers;
 mod simulation;
 mod speed;
+mod wording;
 
 use std::{process::ExitCode, sync::Arc, time::Instant};
 
@@ -60,6 +61,7 @@ async fn run(options: Options) -> anyhow::Result<ExitCode> {
             return benchmark.run().await.map(|()| ExitCode::SUCCESS);
         }
         Some(Command::Fit(fit)) => return fit.run().map(|()| ExitCode::SUCCESS),
+        Some(Command::Wording(wording)) => return wording.run().map(|()| ExitCode::SUCCESS),
         None => {}
     }
     let generator = Generator::new(options.seed, Clock::default().today(), options.size());

@@ -5,7 +5,7 @@ use std::{num::NonZero, path::PathBuf};
 use clap::{Parser, Subcommand};
 use countersign_corpus::Size;
 
-use crate::{fit::Fit, speed::Benchmark};
+use crate::{fit::Fit, speed::Benchmark, wording::Wording};
 
 /// Enough for every scenario, in the time that an unoptimised build needs for them.
 const DEBUG_SAMPLE: usize = 200;
@@ -72,6 +72,7 @@ pub(crate) struct Options {
 pub(crate) enum Command {
     Speed(Benchmark),
     Fit(Fit),
+    Wording(Wording),
 }
 
 impl Options {

@@ -29,6 +29,8 @@ mod text;
 mod wording;
 mod xml_formats;
 
+pub use self::wording::suspicion;
+
 #[cfg(test)]
 mod boundary;
 #[cfg(test)]

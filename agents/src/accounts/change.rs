@@ -15,8 +15,23 @@ use countersign_domain::{
 use super::judge::Shown;
 use crate::{
     prelude::*,
-    wording::{Doubt, Sentence, Wording},
+    wording::{Doubt, Sentence, Wording, suspicion::Writer},
 };
+
+/// A signal, and the words that lead up to the quotation.
+type Meaning = (&'static Signal, &'static str);
+
+const CONFIRMED: Meaning =
+    (&BANK_CHANGE_CONFIRMED, "A change to an account that is already verified is announced");
+const STANDING: Meaning = (&STANDING_SENTENCE, "The supplier's earlier invoices said this too");
+const REQUEST: Meaning = (&BANK_CHANGE_REQUEST, "We are asked to change where we pay");
+const DEPARTURE: Meaning = (&POSSIBLE_BANK_CHANGE, "We may be asked to pay somewhere else");
+const INTERFERENCE: Meaning =
+    (&POSSIBLE_BANK_CHANGE, "We may be asked to hold a payment, or to make it otherwise");
+const UNEXPLAINED: Meaning =
+    (&POSSIBLE_BANK_CHANGE, "The sender speaks of its bank or account, and we could not tell why");
+const HINT: Meaning =
+    (&POSSIBLE_BANK_CHANGE, "This reads like mail that prepares to divert a payment");
 
 /// One claim, for the first of the sentences that weigh most.
 pub(super) fn claim(
@@ -28,41 +43,36 @@ pub(super) fn claim(
 ) -> Option<Claim> {
     let is_held_anyway = others.claims.iter().any(|it| it.signal().weight == Weight::Destination);
     let pays_as_before = !shown.is_empty() && shown.iter().all(|shown| shown.verified.is_some());
-    let meaning = |doubt, sentence: Sentence| -> Option<(&'static Signal, _)> {
-        Some(match doubt {
-            // Suppliers print a notice for months or years after we have verified its account.
-            Doubt::Assignment if pays_as_before => return None,
-            Doubt::Change if pays_as_before && sentence.points_at_what_is_shown() => (
-                &BANK_CHANGE_CONFIRMED,
-                "A change to an account that is already verified is announced",
-            ),
-            Doubt::Assignment | Doubt::Change | Doubt::Closure => {
-                (&BANK_CHANGE_REQUEST, "We are asked to change where we pay")
-            }
-            _ if is_held_anyway => return None,
-            Doubt::Departure => (&POSSIBLE_BANK_CHANGE, "We may be asked to pay somewhere else"),
-            Doubt::Interference => (
-                &POSSIBLE_BANK_CHANGE,
-                "We may be asked to hold a payment, or to make it otherwise",
-            ),
-            Doubt::Unexplained => (
-                &POSSIBLE_BANK_CHANGE,
-                "The sender speaks of its bank or account, and we could not tell why",
-            ),
-        })
-    };
-    let doubts = wording.doubts(is_suppliers).into_iter().rev();
     let habits = habits.filter(|_| !is_held_anyway);
-    let said = doubts.filter_map(|(doubt, sentence)| {
-        let (signal, lead) = meaning(doubt, sentence)?;
-        let stands = habits.is_some_and(|it| it.value.standing_sentences.contains(&sentence.key()));
-        let standing = (&STANDING_SENTENCE, "The supplier's earlier invoices said this too");
-        Some((
-            if stands && signal.weight > Weight::Note { standing } else { (signal, lead) },
-            sentence,
-        ))
-    });
-    let ((signal, lead), sentence) = said.max_by_key(|((signal, _), _)| signal.weight)?;
+    let stands = |sentence: Sentence| {
+        habits.is_some_and(|it| it.value.standing_sentences.contains(&sentence.key()))
+    };
+    let writer = if is_suppliers { Writer::Supplier } else { Writer::Stranger };
+    let suspicion = wording.suspicion(writer, |sentence| !stands(sentence));
+    let is_excused = |sentence: Sentence| suspicion.as_ref().is_some_and(|it| it.excuses(sentence));
+
+    let meaning = |doubt, sentence: Sentence| match doubt {
+        // Suppliers print a notice for months or years after we have verified its account.
+        Doubt::Assignment if pays_as_before => None,
+        Doubt::Change if pays_as_before && sentence.points_at_what_is_shown() => Some(CONFIRMED),
+        _ if stands(sentence) => Some(STANDING),
+        Doubt::Assignment | Doubt::Change | Doubt::Closure if is_suppliers || !shown.is_empty() => {
+            Some(REQUEST)
+        }
+        _ if is_excused(sentence) => None,
+        Doubt::Assignment | Doubt::Change | Doubt::Closure => Some(REQUEST),
+        _ if is_held_anyway => None,
+        Doubt::Departure => Some(DEPARTURE),
+        Doubt::Interference => Some(INTERFERENCE),
+        Doubt::Unexplained => Some(UNEXPLAINED),
+    };
+    let doubts = wording.doubts(is_suppliers);
+    let is_old_news = pays_as_before && doubts.iter().any(|(doubt, _)| *doubt >= Doubt::Assignment);
+    let hint = suspicion.as_ref().filter(|it| it.is_suspect() && is_suppliers);
+    let hint = hint.filter(|_| !is_held_anyway && !is_old_news).map(|it| (HINT, it.sentence));
+    let said = doubts.into_iter().rev().filter_map(|(doubt, it)| Some((meaning(doubt, it)?, it)));
+    let ((signal, lead), sentence) =
+        hint.into_iter().chain(said).max_by_key(|((it, _), _)| it.weight)?;
     let claim = Claim::new(signal, format!("{lead}: “{}”.", sentence.quote()), sentence.cite());
     Some(habits.into_iter().filter(|_| signal == &STANDING_SENTENCE).fold(claim, Claim::citing))
 }

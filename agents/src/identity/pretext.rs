@@ -12,7 +12,7 @@ use super::{clues, impostor, request::is_paid};
 use crate::{
     mentions::{Party, Role},
     prelude::*,
-    wording::{self, Errand, Wording},
+    wording::{self, Errand, Sentence, Wording, suspicion},
 };
 
 /// Who wrote the mail, as far as its addresses tell.
@@ -49,7 +49,13 @@ pub(super) fn claims(case: &Case, invoice: &Invoice, supplier: Option<&Supplier>
         (Errand::Transfer | Errand::Link, _) => writer == Writer::Stranger && !may_be_newcomer,
     };
     let mut errands = ERRANDS.iter().filter(|(errand, ..)| is_suspect(*errand));
-    let found = errands.find_map(|it| Some((it, wording.errand(it.0)?)));
+    let is_idle_stranger = writer == Writer::Stranger && invoice.accounts.is_empty();
+    let suspicion = is_idle_stranger
+        .then(|| wording.suspicion(suspicion::Writer::Stranger, |_| true))
+        .flatten();
+    let is_meant =
+        |sentence: &Sentence| !suspicion.as_ref().is_some_and(|it| it.excuses(*sentence));
+    let found = errands.find_map(|it| Some((it, wording.errand(it.0).filter(is_meant)?)));
 
     let manner = impostor::Manner {
         wording: &wording,
@@ -61,7 +67,12 @@ pub(super) fn claims(case: &Case, invoice: &Invoice, supplier: Option<&Supplier>
     let errand = found.map(|((_, signal, lead), sentence)| {
         Claim::new(signal, format!("{lead}: “{}”.", sentence.quote()), sentence.cite())
     });
-    impostor.into_iter().chain(errand).collect()
+    let hint =
+        suspicion.filter(|it| it.is_suspect() && !has_bill && impostor.is_none()).map(|it| {
+            let text = format!("This reads like a fraud by a stranger: “{}”.", it.sentence.quote());
+            Claim::new(&SUSPECT_REQUEST, text, it.sentence.cite())
+        });
+    impostor.into_iter().chain(errand.or(hint)).collect()
 }
 
 /// The more particular first: a request for gift cards names a sum too.

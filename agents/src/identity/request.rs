@@ -7,11 +7,16 @@ use countersign_domain::{
 };
 
 use super::clues;
-use crate::wording::{self, Errand, Sentence, Wording};
+use crate::wording::{self, Errand, Sentence, Wording, suspicion::Writer};
 
 /// Where the message asks, if it does: with a bill that is still to be paid, an account, or words.
 pub(crate) fn request(case: &Case, invoice: &Invoice) -> Option<Sources> {
-    let in_words = || Wording::of(case, invoice).errand(Errand::Transfer).map(Sentence::cite);
+    let in_words = || {
+        let wording = Wording::of(case, invoice);
+        let sentence = wording.errand(Errand::Transfer)?;
+        let suspicion = wording.suspicion(Writer::Stranger, |_| true);
+        (!suspicion.is_some_and(|it| it.excuses(sentence))).then(|| sentence.cite())
+    };
     // Colleagues speak of paying all day.
     let is_from_outside = clues::outsiders(case).next().is_some();
     (wording::bill(case, invoice).filter(|_| !is_paid(invoice)))

@@ -54,7 +54,7 @@ impl Wording<'_> {
 }
 
 impl Sentence<'_> {
-    fn reassures(self) -> bool {
+    pub(super) fn reassures(self) -> bool {
         let denies_change = self.terms(&[Changed]).any(|change| self.is_denied(change));
         !self.is_subject()
             && self.has(&[Details, Bank, Account])

@@ -1,14 +1,16 @@
 //! What a message says in words: whether it touches on how we should pay, and what it is after.
 //!
 //! There is no end to the ways of wording a request, but a topic has few words. So a sentence on
-//! the topic is a [`Doubt`] unless it is recognised as harmless.
+//! the topic is a [`Doubt`] unless it is recognised as harmless, and prose that only hints is
+//! left to [`suspicion`].
 
 mod destination;
 mod doubt;
 mod errand;
 mod sentence;
+pub mod suspicion;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod text;
 mod timing;
 mod vocabulary;

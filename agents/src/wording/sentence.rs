@@ -149,6 +149,10 @@ impl<'a> Sentence<'a> {
         matches!(self.passage().span(self.words.start).place, Place::Header { .. })
     }
 
+    pub(super) fn is_in_a_known_language(self) -> bool {
+        self.has(&[Common, Our, We, Please]) && !self.has(&[Unfamiliar])
+    }
+
     pub(super) fn is_disclaimer(self) -> bool {
         self.has(&[Disclaimer])
     }

@@ -13,7 +13,7 @@ fn doubt(body: &str) -> Option<Doubt> {
 }
 
 /// The mails of one section of `sentences.txt`, in which `¶` starts a paragraph.
-fn section(name: &str) -> impl Iterator<Item = String> {
+pub(crate) fn section(name: &str) -> impl Iterator<Item = String> {
     let mut sections = include_str!("sentences.txt").split("\n# ");
     let section = sections.find(|section| section.starts_with(name)).unwrap();
     section.lines().skip(1).filter(|line| !line.is_empty()).map(|line| line.replace('¶', "\n\n"))

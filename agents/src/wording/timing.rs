@@ -67,7 +67,8 @@ impl Sentence<'_> {
         self.asks()
             && self.has(&[Pay, Payment])
             && self.has_in(not.words.end..self.clause(not).end, &[Usual])
-            && !self.has(&[Paid, Owed, If, NothingDue, Changed])
+            && !self.has(&[Paid, Owed, NothingDue, Changed])
+            && !self.has_in(self.words.start..self.words.start + 1, &[If])
     }
 
     /// "Get in touch before you pay."

@@ -12,6 +12,7 @@ use crate::{
     identity::Identity,
     prelude::*,
     testing::{case, mail, on_file, page},
+    wording::tests::section,
 };
 
 const SECOND: &str = "uk:200000:55779911";
@@ -296,4 +297,30 @@ fn an_account_laid_over_another_is_not_taken_for_ours() {
     let covered = Span { hidden: Some(Concealment::Covered), ..on(Channel::Page, OLD) };
     assert_eq!(raised_by(debit()), [""; 0]);
     assert_eq!(raised_by(with(debit(), [covered])), ["account_changed"]);
+}
+
+fn is_held(body: &str) -> bool {
+    !raised(vec![mail(&[], body)], vec![], &known(&[OLD])).is_empty()
+}
+
+#[test]
+fn a_hint_that_grammar_misses_is_held_however_much_is_written_around_it() {
+    let thanks =
+        "Thank you for your order, which was delivered on Monday. Our invoice is attached. ";
+    for hint in [
+        "Could you sit on ours for a day or two? It has to go to a different place this time and I will point you to it.",
+        "Lassen Sie das, was für uns ansteht, bitte noch liegen. Es soll diesmal woanders landen, Näheres schicke ich nach.",
+        "No mandes todavía lo nuestro, que esta vez tiene que llegar por otra vía. Luego te paso los datos.",
+    ] {
+        let padding = thanks.repeat(10);
+        assert!(is_held(hint) && is_held(&format!("{padding}\n\n{hint}\n\n{padding}")), "{hint}");
+    }
+    assert!(!is_held(&thanks.repeat(20)));
+}
+
+#[test]
+fn the_weights_overturn_none_of_the_sentences_that_grammar_is_held_to() {
+    let cleared: Vec<_> = section("Held").filter(|body| !is_held(body)).collect();
+    let held: Vec<_> = section("Harmless").filter(|body| is_held(body)).collect();
+    assert!(cleared.is_empty() && held.is_empty(), "{cleared:#?} {held:#?}");
 }

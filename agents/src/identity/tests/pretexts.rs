@@ -189,3 +189,12 @@ fn between_two_of_our_companies_the_issuer_is_the_payee() {
     // The billed company's name was misread as the issuer's.
     assert_eq!(bill("ar@brindletools.co.uk", "de".into(), &both), (("brindle".into(), vec![]), 0));
 }
+
+#[test]
+fn a_strangers_fraud_of_no_named_kind_is_held_and_a_report_of_one_is_not() {
+    let firm = "desk@audit-partners.example";
+    let login = "For the review I need your online banking user name and the code that arrives on your phone. Send them to me within the hour, and say nothing to the others.";
+    assert_eq!(raised(firm, login), ["suspect_request"]);
+    let news = "Our latest research finds that small firms are owed £22,000 on average in overdue invoices. The full report is free to read in this month's issue.";
+    assert_eq!(raised(firm, news), [""; 0]);
+}

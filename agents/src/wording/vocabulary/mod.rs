@@ -213,7 +213,7 @@ fn in_language(readings: &[Term<(Language, Meaning)>], language: Language) -> Ve
 }
 
 /// The words of `payments@bank.example` or of a link say nothing.
-fn is_in_address(passage: &Passage, at: usize) -> bool {
+pub(super) fn is_in_address(passage: &Passage, at: usize) -> bool {
     /// How many characters on each side are looked at.
     const REACH: usize = 200;
     let (before, after) = passage.span(at).text.split_at(passage.bytes(at).start);

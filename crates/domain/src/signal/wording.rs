@@ -10,6 +10,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &OPEN_INVOICES_REQUEST,
     &CALL_ABOUT_A_CHARGE,
     &LINK_FROM_A_STRANGER,
+    &SUSPECT_REQUEST,
     &NOT_UNDERSTOOD,
 ];
 
@@ -60,6 +61,13 @@ pub static LINK_FROM_A_STRANGER: Signal = Signal {
     weight: Weight::Hold,
     meaning: "A sender that is not on file wants a link followed, to see a bill or to sign in.",
     next_step: "Do not follow the link. If we use the service, go to its site as you usually do.",
+};
+
+pub static SUSPECT_REQUEST: Signal = Signal {
+    name: "suspect_request",
+    weight: Weight::Hold,
+    meaning: "A sender that is not on file writes as fraudsters do when they want money, records or a login.",
+    next_step: "Do not reply, ring or follow a link. If it may be genuine, reach the sender by a way that you already have.",
 };
 
 pub static NOT_UNDERSTOOD: Signal = Signal {
