@@ -38,8 +38,11 @@ pub(super) fn add_missed(
         let zoom = LETTER_HEIGHT / height;
         let read =
             ocr.read(&resized(imageops::crop_imm(page, left, top, width, depth).to_image(), zoom))?;
-        // What is mostly guesses is a logo.
-        if read.sure > read.doubtful {
+        // What is mostly guesses is a logo, unless it is a figure: tesseract doubts most of those.
+        let mut words = read.phrases.iter().flat_map(|phrase| &phrase.words);
+        let is_figure =
+            |word: &str| 2 * word.bytes().filter(u8::is_ascii_digit).count() > word.len();
+        if read.sure > read.doubtful || words.any(|(word, _)| is_figure(word)) {
             let to_page = Affine::scale(zoom.recip()).then_translate(area.origin().to_vec2());
             let is_above = |phrase: &&Phrase| phrase.words.iter().all(|(_, word)| word.y0 < row.y1);
             let place = phrases.iter().take_while(is_above).count();
