@@ -63,16 +63,17 @@ impl Layout<'_> {
             let mut cells = row.take(MAX_CELLS_BETWEEN).filter(|cell| has_words(cell));
             Some((cells.find(|cell| !is_quantity(cell.whole(), telling))?.whole(), Side::Left))
         };
-        let above = || {
-            let column = core::iter::successors(self.just_above(value), |cell| {
-                self.just_above(cell.whole())
-            });
-            let (between, head) =
-                column.take(MAX_CELLS_BETWEEN).enumerate().find(|(_, cell)| has_words(cell))?;
-            let side = if between == 0 { Side::Above } else { Side::Column };
-            Some((self.heading(value, head), side))
-        };
+        let above = || self.column_heading(value);
         choose(value, telling, left, above)
+    }
+
+    /// The first words above a figure, past the other figures in its column.
+    pub(super) fn column_heading<'s>(&'s self, value: Snippet<'s>) -> Option<(Snippet<'s>, Side)> {
+        let column =
+            core::iter::successors(self.just_above(value), |cell| self.just_above(cell.whole()));
+        let mut cells = column.take(MAX_CELLS_BETWEEN).enumerate();
+        let (between, head) = cells.find(|(_, cell)| !cell.whole().is_wordless())?;
+        Some((self.heading(value, head), if between == 0 { Side::Above } else { Side::Column }))
     }
 
     fn just_above<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {

@@ -6,7 +6,7 @@ use jiff::civil;
 use super::{
     calendar::{DateOrder, Written, dates_in},
     caption::{Caption, Side, lead_in},
-    layout::Layout,
+    layout::{Layout, gap_down},
     phrase::{Phrase, Snippet},
     scoring::{Candidate, Contest, Feature, Features, Field, Ranking},
     tokens::Token,
@@ -21,6 +21,8 @@ const OF_SOMETHING_ELSE: Labels =
 const TELLING: Labels = Labels::of(&[IssueDate, Date, Dated, DueDate, Due, OtherNumber, Number])
     .and(TITLES)
     .and(OF_SOMETHING_ELSE);
+/// In ems. The rows of a table are no further apart.
+const ROW_GAP: f32 = 1.5;
 const DATE_ENDINGS: [&str; 2] = ["datum", "dato"];
 /// The days that suppliers give to pay.
 const USUAL_TERMS: [i32; 11] = [7, 8, 10, 14, 15, 20, 21, 30, 45, 60, 90];
@@ -52,9 +54,14 @@ pub(super) fn read(layout: &Layout, country: Option<&Country>, currency: Option<
                 .or_else(|| shared_caption(layout, written.snippet));
             let is_in_table = match caption {
                 Some(Caption { words, side }) => {
-                    side == Side::Above && layout.heads_items(words.phrase)
+                    side == Side::Above
+                        && (layout.heads_items(words.phrase)
+                            || is_among_dates(layout, written.snippet))
                 }
-                None => layout.row_of(written.snippet.phrase).count() > 2,
+                None => {
+                    layout.row_of(written.snippet.phrase).count() > 2
+                        || is_among_dates(layout, written.snippet)
+                }
             };
             Sighting { written, caption, is_in_table, lead: lead(layout, written.snippet) }
         })
@@ -77,6 +84,16 @@ pub(super) fn read(layout: &Layout, country: Option<&Country>, currency: Option<
     let contests =
         rankings.map(|it| it.filter_map(|date| Some(cite(*date)?.map(|day| day.to_string()))));
     Dates { issued: issued.and_then(cite), due: due.and_then(cite), order, contests }
+}
+
+/// Whether it is in a column of dates, as an instalment's is.
+fn is_among_dates(layout: &Layout, date: Snippet) -> bool {
+    let above = layout.above(date).filter(|above| gap_down(above, date.phrase) < ROW_GAP);
+    let below = layout.below(date).filter(|below| gap_down(date.phrase, below) < ROW_GAP);
+    let is_date = |cell: &Phrase| {
+        dates_in(cell).iter().any(|it| it.snippet.tokens().len() == cell.tokens.len())
+    };
+    above.into_iter().chain(below).any(is_date)
 }
 
 fn lead<'s>(layout: &'s Layout<'s>, date: Snippet<'s>) -> Option<Snippet<'s>> {

@@ -6,8 +6,10 @@ use super::{
     amounts::Amount,
     calendar::dates_in,
     caption::{Caption, Side},
+    codes::is_cents,
     layout::Layout,
     locale,
+    phrase::Phrase,
     vocabulary::{Label, Labels, Money, VOCABULARY},
 };
 use crate::prelude::*;
@@ -29,6 +31,8 @@ const TELLING: Labels = Labels::of(&[
     Label::Deposit,
     Label::Less,
     Label::Earlier,
+    Label::OtherSum,
+    Label::Ageing,
 ]);
 const OF_NO_MONEY: Labels =
     Labels::of(&[Label::VatId, Label::TaxNumber, Label::InvoiceNumber, Label::Date, Label::Number]);
@@ -121,12 +125,43 @@ fn figure<'s>(layout: &'s Layout<'s>, amount: Amount<'s>) -> Option<Figure<'s>> 
             snippet.phrase.snippet(snippet.end..snippet.phrase.tokens.len().min(snippet.end + 3));
         words.has(Label::Due).then_some(Caption { words, side: Side::Opening })
     };
-    let caption = caption.or_else(trailing);
+    let caption =
+        caption.or_else(trailing).map(|it| in_row_of_totals(layout, amount, it).unwrap_or(it));
+    if caption
+        .is_some_and(|caption| caption.words.has(Label::OtherSum) || is_for_paying_late(caption))
+    {
+        return None;
+    }
     let role = match caption.map_or(Role::Unknown, |caption| role(caption.words.labels())) {
         Role::Vague | Role::Unknown if is_called_gross(amount) => Role::Total,
         role => role,
     };
     Some(Figure { amount, role, caption })
+}
+
+/// In a row of totals, a column's heading says which is the net, the tax or the commission.
+fn in_row_of_totals<'s>(
+    layout: &'s Layout<'s>,
+    amount: Amount<'s>,
+    caption: Caption<'s>,
+) -> Option<Caption<'s>> {
+    let is_sum = |cell: &Phrase| cell.whole().is_wordless() && cell.tokens.windows(3).any(is_cents);
+    let is_among_totals = caption.side == Side::Left
+        && role(caption.words.labels()) == Role::Total
+        && layout.row_of(amount.snippet.phrase).any(is_sum);
+    let (words, _) = is_among_totals.then(|| layout.column_heading(amount.snippet))??;
+    let tells =
+        matches!(role(words.labels()), Role::Net | Role::Tax | Role::Adjustment | Role::Due);
+    (tells && layout.row_of(words.phrase).count() > 1 && !words.has_digits())
+        .then_some(Caption { words, ..caption })
+}
+
+/// As in `Amount due after 30 November 2026`.
+fn is_for_paying_late(caption: Caption) -> bool {
+    let line = caption.words.phrase;
+    let follows_after = |at: usize| at > 0 && line.is_labelled(at - 1, Label::After);
+    caption.words.has(Label::After)
+        && dates_in(line).iter().any(|date| follows_after(date.snippet.start))
 }
 
 /// A currency that first appears after a total restates it, mostly for the tax office.
@@ -172,7 +207,7 @@ fn role(labels: Labels) -> Role {
     use Label::*;
     let is_sum = labels.meets(Labels::of(&[GrandTotal, Total, Amount, Net, Due]));
     let is_inclusive = (is_sum || labels.has(Paid)) && labels.has(Including);
-    if labels.has(Earlier) {
+    if labels.has(Earlier) || labels.has(Ageing) {
         Role::Arrears
     } else if labels.has(EarlyPayment) && !labels.has(Excluding) {
         Role::Adjustment

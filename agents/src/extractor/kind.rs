@@ -220,9 +220,12 @@ fn other_heading<'s>(layout: &'s Layout<'s>) -> Option<Snippet<'s>> {
                     || words.start == 0 && whole.has_digits()
                     || layout.prominence(phrase) >= PROMINENT)
         });
-        is_title
-            || whole.has(Label::InvoiceNumber)
-            || whole.has(Label::IssueDate) && whole.key().contains("invoice")
+        // An order's terms speak of the invoice's number and date in prose.
+        let is_caption =
+            whole.strays() <= MAX_STRAYS_IN_TITLE || whole.has_digits() && !whole.ends_with(".");
+        let is_of_invoice = whole.has(Label::InvoiceNumber)
+            || whole.has(Label::IssueDate) && whole.key().contains("invoice");
+        is_title || is_caption && is_of_invoice
     };
     if layout.is_mail || layout.phrases.iter().any(calls_itself_a_bill) {
         return None;

@@ -104,7 +104,7 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
         layout,
         &blocks,
         buyers,
-        supplier.as_ref().map(|supplier| supplier.key.as_str()),
+        supplier.as_ref().filter(|_| names.rivals().next().is_none()).map(|it| it.key.as_str()),
     );
     let (supplier_name, supplier_address) =
         supplier.map(|supplier| (supplier.name, supplier.address)).unzip();

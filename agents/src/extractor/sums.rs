@@ -36,6 +36,10 @@ impl Sums {
         if taxes.len() > 1 {
             taxes.insert(taxes.iter().sum());
         }
+        let mut arrears = sizes(&[Role::Arrears]);
+        if arrears.len() > 1 {
+            arrears.insert(arrears.iter().sum());
+        }
         let money = || figures.iter().filter(|figure| figure.amount.looks_like_money());
         let shown: BTreeSet<Decimal> = money().map(Figure::size).collect();
         let is_taxed =
@@ -47,7 +51,7 @@ impl Sums {
             gross: added(&nets, &taxes),
             before_tax,
             before_payments: added(&sizes(&[Role::Due]), &sizes(&[Role::Paid])),
-            with_arrears: added(&sizes(&[Role::GrandTotal, Role::Total]), &sizes(&[Role::Arrears])),
+            with_arrears: added(&sizes(&[Role::GrandTotal, Role::Total]), &arrears),
             largest_total: money().filter(|figure| figure.role.is_total()).map(Figure::size).max(),
             largest: money().filter(|figure| !figure.role.is_aside()).map(Figure::size).max(),
         }

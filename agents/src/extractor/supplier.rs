@@ -114,12 +114,14 @@ fn names_on<'s>(
             all.entry(names::key(name)).or_default().add(name, features);
         }
     };
-    let mut rank = 0;
+    let mut earlier: Vec<&Phrase> = Vec::new();
     for phrase in &layout.phrases {
         let is_buyers = blocks.party_of(phrase) == Some(Party::Buyer);
         if let Some(name) = names::opening(phrase.whole()).filter(|name| !is_item(layout, *name)) {
+            // Of two names side by side, neither comes first.
+            let rank = earlier.iter().filter(|it| !it.at.rect.shares_row(phrase.at.rect)).count();
             mention(name, features_of_line(layout, blocks, name, rank));
-            rank += usize::from(!is_buyers);
+            earlier.extend((!is_buyers && rank < FIRST_NAMES).then_some(phrase));
         }
         for name in names::further(phrase).filter(|_| !is_buyers) {
             mention(name, Features::default().with(Feature::InFooter, phrase.depth() > FOOTER));

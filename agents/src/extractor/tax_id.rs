@@ -28,7 +28,7 @@ const MIN_DIGITS: usize = 6;
 /// A shorter name would be found in a caption by chance.
 const SHORTEST_NAME: usize = 5;
 
-/// `supplier` is the supplier's name, as [`names::key`] gives it.
+/// `supplier` is the supplier's name, as [`names::key`] gives it, unless that is in doubt.
 pub(super) fn rank(
     layout: &Layout,
     blocks: &Blocks,

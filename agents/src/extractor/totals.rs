@@ -46,6 +46,8 @@ pub(super) fn read<'s>(
     let figures = figures::all(layout, amounts);
     let (sums, lines) = (Sums::of(&figures), Lines::read(rows, &figures));
     let tally = lines.tally(&figures);
+    let is_summed_up =
+        figures.iter().any(|it| it.role.is_total() && tally.ends_at(it.amount.value));
     let candidates = figures.iter().enumerate().filter_map(|(at, figure)| {
         let features = as_total(layout, figure)?
             .and(&sums.features(figure))
@@ -53,6 +55,10 @@ pub(super) fn read<'s>(
             .with(Feature::SumOfNeighbours, ends_in_sum(&figures[..=at]))
             .with(Feature::LinesLeadToIt, tally.reaches(figure) && !tally.passes(figure))
             .with(Feature::LinesLeadPastIt, tally.passes(figure))
+            .with(
+                Feature::BeyondLines,
+                is_summed_up && figure.strays() > 0 && !tally.reaches(figure),
+            )
             .with(Feature::IsLine, lines.is_one_of_several(figure));
         Some(Candidate { value: figure, features })
     });

@@ -100,6 +100,8 @@ pub enum Feature {
     LinesLeadToIt,
     /// They do, and more is added to it further down.
     LinesLeadPastIt,
+    /// They lead to another total, and its own caption says more than `Total`.
+    BeyondLines,
     /// It is one line of several.
     IsLine,
 

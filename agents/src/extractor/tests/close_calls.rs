@@ -70,3 +70,14 @@ fn a_date_in_doubt_is_left_out_with_a_note() {
     assert_eq!([shown(&invoice.issue_date), shown(&invoice.total)], ["-", "5.00"]);
     assert_eq!(both, ["3 May 2026", "9 May 2026"]);
 }
+
+#[test]
+fn of_two_strangers_side_by_side_neither_is_taken_for_the_supplier() {
+    let text = "Invoice 7\n\n\n
+Dale Mills Ltd                   Pennine Bolts Ltd
+2 Moor Road                      7 Calder Road
+VAT no. GB339072747              VAT no. GB612449083";
+    let (invoice, all) = offered(text, &VALUE_UNCLEAR);
+    assert_eq!(summary(&invoice), "- | 7 | - | - | - | -");
+    assert_eq!(all, ["Dale Mills Ltd", "Pennine Bolts Ltd", "GB339072747", "GB612449083"]);
+}

@@ -13,6 +13,11 @@ fn what_was_paid_or_is_kept_back_comes_off() {
         ("Total  1,000.00\nWithholding tax 10%  (100.00)\nNet amount  900.00", "900.00"),
         ("Total  1,000.00\nFreight  40.00\nGrand total  1,040.00", "1040.00"),
         ("Total    2    1,040.00", "1040.00"),
+        (
+            "          Gross amount    Commission    Net amount\nTotals    $2,500.00       $375.00       $2,125.00",
+            "2125.00",
+        ),
+        ("Gesamtbetrag: 80,65 EUR\nAusstehender Betrag: 0,00 EUR", "0.00"),
         ("Gesamtbetrag  1.190,00\nabzgl. Anzahlung  595,00\nVerbleiben  595,00", "595.00"),
         ("Gesamtbetrag  1.190,00\n2 % Skonto  -23,80\nZahlbetrag mit Skonto  1.166,20", "1190.00"),
         ("Totaal  1.210,00\nReeds betaald  210,00\nNog te betalen  1.000,00", "1000.00"),
@@ -77,6 +82,7 @@ fn a_table_and_a_total_do_not_make_a_bill() {
     for head in [
         "Order no.  4471\nBill to:  Harbourline Foods Ltd",
         "Contract  88-120",
+        "CONTRACT\n\nThe agency shall settle each month within 30 days of the invoice date.",
         "Order confirmation 4471",
         "Remittance advice\nInvoice no.  1007",
         "Timesheet",

@@ -71,6 +71,12 @@ fn the_total_is_this_invoices_own() {
         "Total weight  4,500.00\nTotal invoice amount after tax  500.00",
         "Total (no VAT)  500.00",
         "Total  500€00",
+        "Amount due by 11/30/2026  $500.00\nAmount due after 11/30/2026  $550.00",
+        "Amount due  $500.00\nAmount due after due date  $550.00",
+        "Total  $500.00\nTotal if paying by card  $515.00",
+        "Total  500.00\nContract total  9,000.00\nTotal billed to date  4,500.00",
+        "Total  $500.00\n\nCurrent    1-30 days    31-60 days    Total due\n500.00     300.00       40.00         $840.00",
+        "Bolts    5    100.00    500.00\nTotal                   500.00\n\nWallet balance          $900.00",
     ] {
         assert_eq!(shown(&read_page(&format!("Invoice 7\n{sums}")).total), "500.00", "{sums}");
     }
@@ -145,6 +151,10 @@ fn a_joint_caption_is_parted() {
 fn the_day_of_a_journey_or_a_delivery_is_not_the_day_of_issue() {
     let rows = [
         ("Travel date: 3 June 2026", "-"),
+        (
+            "6 May 2026\n\n\nPart    Date           Amount\n1       1 June 2026    5.00\n2       1 July 2026    5.00",
+            "2026-05-06",
+        ),
         ("Datum der Leistung: 04.06.2026\n\nKiel, 06.05.2026", "2026-05-06"),
         ("Rechnungs-/Lieferdatum:    06.05.2026", "2026-05-06"),
     ];

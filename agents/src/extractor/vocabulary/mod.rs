@@ -105,6 +105,11 @@ pub(super) enum Label {
     CreditMark,
     /// Shipping, discounts and all else that comes between net, tax and total.
     Adjustment,
+    /// A sum that this bill does not ask for: the contract's, the year's, or one for paying late.
+    OtherSum,
+    /// Heads the old debts of one age.
+    Ageing,
+    After,
     /// A running sum at the foot of a page or the head of the next.
     CarriedOver,
     /// The heading of a column of items.
