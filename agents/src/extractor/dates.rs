@@ -93,7 +93,7 @@ fn is_among_dates(layout: &Layout, date: Snippet) -> bool {
     let is_date = |cell: &Phrase| {
         dates_in(cell).iter().any(|it| it.snippet.tokens().len() == cell.tokens.len())
     };
-    above.into_iter().chain(below).any(is_date)
+    is_date(date.phrase) && above.into_iter().chain(below).any(is_date)
 }
 
 fn lead<'s>(layout: &'s Layout<'s>, date: Snippet<'s>) -> Option<Snippet<'s>> {

@@ -208,6 +208,20 @@ fn a_line_of_large_type_on_a_scan_is_read() {
 
 #[test]
 #[ignore = "needs tesseract"]
+fn a_short_total_in_a_heavy_box_is_read() {
+    let small: String = (0..20)
+        .map(|row| text(40, 460 - 14 * row, "Please settle within thirty days at our bank."))
+        .collect();
+    let large = (text(46, 110, "TOTAL") + &text(470, 110, "$94.50")).replace("/F 10", "/F 26");
+    let page = picture_of(&format!("{small}{large} 3 w 40 96 514 46 re S"), 600, 500);
+    let read = with_ocr(encoded(&page, ImageFormat::Png));
+    for word in ["TOTAL", "$94.50"] {
+        assert!(read.spans().any(|span| span.text.contains(word)), "{word}");
+    }
+}
+
+#[test]
+#[ignore = "needs tesseract"]
 fn a_pasted_strip_is_read() {
     assert_reads(&with_ocr(on_a_text_page(&strip(""), "200 0 0 28 50 600")), OLD, None);
     assert_reads(&with_ocr(on_a_text_page(&strip(""), "0 200 -28 0 50 300")), OLD, None);
