@@ -13,6 +13,8 @@ const LARGE: f64 = 1.4;
 const MOST_ON_A_PAGE: usize = 12;
 /// These may be a total in a box, or mere artwork, so more of them hold nothing.
 const MOST_LONE_WORDS: usize = 4;
+/// The margin around such a word, in heights. A wider one would take in its box.
+const CLOSE: f64 = 0.2;
 
 /// `page` is upright and clean, and `phrases` were read from it, from the top down.
 pub(super) fn add_missed(
@@ -26,13 +28,16 @@ pub(super) fn add_missed(
     let large = LARGE * lettering.height().unwrap_or(f64::MAX);
     let is_read = |row: Rect| words(phrases).any(|word| row.contains(word.center()));
     let is_missed = |&(row, height): &(Rect, f64)| height >= large && !is_read(row);
-    let mut missed: Vec<_> = lettering.rows().filter(is_missed).take(MOST_ON_A_PAGE + 1).collect();
+    let missed: Vec<_> = lettering.rows().filter(is_missed).take(MOST_ON_A_PAGE + 1).collect();
     if missed.len() > MOST_ON_A_PAGE {
         return Err(format!("it has more than {MOST_ON_A_PAGE} lines of type too large for OCR"));
     }
-    missed.extend(lone_words.rows().filter(is_missed).take(MOST_LONE_WORDS));
-    for (row, height) in missed {
-        let area = row.inflate(height, height / 2.0).intersect(size(page).to_rect()).round();
+    let lines =
+        missed.into_iter().map(|(row, height)| (row, row.inflate(height, height / 2.0), height));
+    let lone = lone_words.rows().filter(is_missed).take(MOST_LONE_WORDS);
+    let lone = lone.map(|(row, height)| (row, row.inflate(CLOSE * height, CLOSE * height), height));
+    for (row, area, height) in Vec::from_iter(lines.chain(lone)) {
+        let area = area.intersect(size(page).to_rect()).round();
         let [left, top, width, depth] =
             [area.x0, area.y0, area.width(), area.height()].map(|it| it as u32);
         let zoom = LETTER_HEIGHT / height;

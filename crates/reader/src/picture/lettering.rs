@@ -8,6 +8,8 @@ use kurbo::Rect;
 const HEIGHTS: std::ops::RangeInclusive<f64> = 4.0..=400.0;
 /// A letter's usual width, by which letters that have run together are counted, in heights.
 const LETTER_WIDTH: f64 = 0.8;
+/// The widths of a single letter, in heights.
+const WIDTHS: std::ops::RangeInclusive<f64> = 0.1..=2.0;
 const LONGEST_WORD: f64 = 14.0;
 const WIDEST_SPACE: f64 = 2.0;
 /// Edges that differ by less than this share of a letter's height are level.
@@ -46,7 +48,10 @@ impl Lettering {
 
     /// The rows that are too short or too uneven to be surely text, as `TOTAL` and `$9.50` are.
     pub(super) fn lone_words(mut marks: Vec<Rect>) -> Self {
-        marks.retain(could_be_letters);
+        // Within a box, or beside one of its sides, letters would pass for holes or punctuation.
+        marks.retain(|mark| {
+            could_be_letters(mark) && WIDTHS.contains(&(mark.width() / mark.height()))
+        });
         let mut rows = rows(marks);
         rows.retain(|row| {
             row.0.len() >= SHORTEST_WORD && !row.is_text() && 2 * row.level_pairs() >= row.0.len()

@@ -215,8 +215,9 @@ fn a_short_total_in_a_heavy_box_is_read() {
     let large = (text(46, 110, "TOTAL") + &text(470, 110, "$94.50")).replace("/F 10", "/F 26");
     let page = picture_of(&format!("{small}{large} 3 w 40 96 514 46 re S"), 600, 500);
     let read = with_ocr(encoded(&page, ImageFormat::Png));
+    let lines: Vec<_> = read.spans().map(|span| &span.text).collect();
     for word in ["TOTAL", "$94.50"] {
-        assert!(read.spans().any(|span| span.text.contains(word)), "{word}");
+        assert!(lines.iter().any(|line| line.contains(word)), "{word} in {lines:?}");
     }
 }
 
