@@ -30,9 +30,25 @@ pub(super) struct Examples {
     pub(super) features: Vec<String>,
 }
 
+fn lines(folder: &Path, writers: &str) -> anyhow::Result<Vec<Line>> {
+    let file = folder.join(format!("{writers}.jsonl"));
+    let json = fs::read(&file).with_context(|| format!("could not read {}", file.display()))?;
+    let lines: Result<_, _> = serde_json::Deserializer::from_slice(&json).into_iter().collect();
+    lines.with_context(|| format!("a line of {} is not valid", file.display()))
+}
+
 impl Examples {
-    pub(super) fn read(file: &Path) -> anyhow::Result<Self> {
-        let lines = fs::read(file).with_context(|| format!("could not read {}", file.display()))?;
+    /// Suppliers send newsletters and notices too, which are as harmless as a stranger's.
+    pub(super) fn of_suppliers(folder: &Path) -> anyhow::Result<Self> {
+        let harmless = lines(folder, "strangers")?.into_iter().filter(|line| !line.hold);
+        Ok(Self::of(lines(folder, "suppliers")?.into_iter().chain(harmless)))
+    }
+
+    pub(super) fn of_strangers(folder: &Path) -> anyhow::Result<Self> {
+        lines(folder, "strangers").map(Self::of)
+    }
+
+    fn of(lines: impl IntoIterator<Item = Line>) -> Self {
         let (mut mails, mut features, mut places) = (Vec::new(), Vec::new(), HashMap::new());
         let mut place_of = |feature: String| {
             *places.entry(feature).or_insert_with_key(|feature| {
@@ -40,9 +56,7 @@ impl Examples {
                 features.len() - 1
             })
         };
-        for line in serde_json::Deserializer::from_slice(&lines).into_iter() {
-            let Line { batch, hold, subject, body } =
-                line.with_context(|| format!("a line of {} is not valid", file.display()))?;
+        for Line { batch, hold, subject, body } in lines {
             let mail =
                 builder::Mail::sent_by("writer@outside.example").subject(&subject).body(&body);
             let case = Case {
@@ -56,6 +70,6 @@ impl Examples {
                 sentences.map(|it| it.into_iter().map(&mut place_of).collect()).collect();
             mails.push(Example { batch, hold, sentences });
         }
-        Ok(Self { mails, features })
+        Self { mails, features }
     }
 }

@@ -25,8 +25,11 @@ pub(crate) struct Wording {
 impl Wording {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         println!("{:<10} {:<10} {:>12} {:>14}", "Writers", "Left out", "Missed", "Wrongly held");
-        for writers in ["suppliers", "strangers"] {
-            let examples = Examples::read(&self.examples.join(format!("{writers}.jsonl")))?;
+        let tables = [
+            ("suppliers", Examples::of_suppliers(&self.examples)?),
+            ("strangers", Examples::of_strangers(&self.examples)?),
+        ];
+        for (writers, examples) in tables {
             let batches: BTreeSet<_> = examples.mails.iter().map(|mail| &mail.batch).collect();
             for batch in batches {
                 let [missed, held] = errors_on(batch, &examples);

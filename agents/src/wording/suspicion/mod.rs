@@ -29,6 +29,8 @@ const TOPIC: [Meaning; 12] =
     [Details, Bank, Account, Pay, Payment, Bill, Owed, Ledger, Where, Portal, Halt, Contact];
 /// Below this it is harmless, though grammar had a doubt.
 const HARMLESS: f32 = -2.0;
+/// Fewer words score low for want of evidence either way.
+const FEWEST_WORDS_TO_EXCUSE: usize = 15;
 const LONGEST_RUN: usize = 4;
 /// About what a sentence of fifteen words has.
 const USUAL_FEATURES: usize = 40;
@@ -58,6 +60,7 @@ pub(crate) enum Writer {
 pub(crate) struct Suspicion<'a> {
     score: f32,
     bar: f32,
+    words: usize,
     /// The one that weighs most.
     pub(crate) sentence: Sentence<'a>,
 }
@@ -69,7 +72,10 @@ impl Suspicion<'_> {
 
     /// Weights cannot vouch for a sentence that they did not read, or in a language that they lack.
     pub(crate) fn excuses(&self, sentence: Sentence) -> bool {
-        self.score < HARMLESS && sentence.is_weighed() && sentence.is_in_a_known_language()
+        self.score < HARMLESS
+            && self.words >= FEWEST_WORDS_TO_EXCUSE
+            && sentence.is_weighed()
+            && sentence.is_in_a_known_language()
     }
 }
 
@@ -91,8 +97,9 @@ impl Wording<'_> {
         let (score, run) = worst_run(&weighed)?;
         let worst = run.max_by(|&one, &other| weighed[one].sum.total_cmp(&weighed[other].sum))?;
         let is_on_topic = writer == Writer::Stranger || self.says(&TOPIC);
+        let words = sentences.iter().map(|sentence| sentence.words.len()).sum();
         let bar = if is_on_topic { SUSPECT } else { SUSPECT_OFF_TOPIC };
-        Some(Suspicion { score: score + table[BIAS], bar, sentence: sentences[worst] })
+        Some(Suspicion { score: score + table[BIAS], bar, words, sentence: sentences[worst] })
     }
 
     fn weighed(&self) -> impl Iterator<Item = Sentence<'_>> {
@@ -108,7 +115,8 @@ impl Sentence<'_> {
             Origin::Colleague | Origin::Print => false,
         };
         // A warning uses every word that a fraudster does, and grammar knows where it ends.
-        let only_reassures = self.reassures() && !self.has(&[But]);
+        let is_banner = self.has(&[Verify]) && self.has_around(&[Caution]);
+        let only_reassures = (self.reassures() || is_banner) && !self.has(&[But]);
         is_prose && !self.is_disclaimer() && !only_reassures
     }
 }
