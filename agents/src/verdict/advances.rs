@@ -36,8 +36,11 @@ pub(super) fn judge(
         let mentions = extracted.other_bills.iter().filter(|it| it.numbers.iter().any(is_its));
         let mention = mentions.max_by_key(|it| (it.is_deducted, it.link));
         let pair = Pair { invoice, bill, past: &past.value, mention };
-        let is_used_up =
-            !pair.names_it() && own.iter().any(|later| uses_up(&later.value, &past.value));
+        let is_used_up = !pair.names_it()
+            && own.iter().any(|later| {
+                uses_up(&later.value, &past.value)
+                    || later.value.total == past.value.total && takes_off(extracted, &later.value)
+            });
         let (signal, lead) = pair.finding().filter(|_| !is_used_up)?;
         let named = mention.and_then(|it| it.numbers.first()).or(invoice.refers_to.as_ref());
         let sources =
@@ -52,6 +55,12 @@ pub(super) fn judge(
 
 fn is_numbered(past: &PastInvoice, number: &str) -> bool {
     past.number.as_ref().is_some_and(|own| same_number(own, number))
+}
+
+/// A pro forma is also taken off by way of the invoice that was issued for it.
+fn takes_off(extracted: &Extracted, past: &PastInvoice) -> bool {
+    let deducted = extracted.other_bills.iter().filter(|it| it.is_deducted);
+    deducted.flat_map(|it| &it.numbers).any(|number| is_numbered(past, &number.value))
 }
 
 /// Whether another invoice has followed this advance already.

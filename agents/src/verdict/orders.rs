@@ -89,8 +89,7 @@ impl OrderedBill<'_> {
 
 fn is_same_debt(one: &PastInvoice, other: &PastInvoice) -> bool {
     let is_copy = one.number.as_ref().zip(other.number.as_ref());
-    let is_for_advance =
-        one.advance.is_some() != other.advance.is_some() && one.total == other.total;
+    let is_for_advance = one.advance != other.advance && one.total == other.total;
     one.kind == other.kind && (is_for_advance || is_copy.is_some_and(|(a, b)| same_number(a, b)))
 }
 
@@ -193,6 +192,13 @@ mod tests {
         let last = PastInvoice { amount_due: Some(700.into()), ..bill("B", 1000) };
         let billed = [deposit, bill("A", 300), last.clone()];
         assert_eq!(judged(last, &[order(1000)], &billed), "order_matched");
+    }
+
+    #[test]
+    fn a_deposits_invoice_and_the_pro_forma_for_it_draw_once() {
+        let ahead = |number, advance| PastInvoice { advance: Some(advance), ..bill(number, 300) };
+        let billed = [ahead("PF-1", Advance::ProForma), ahead("A-1", Advance::Deposit)];
+        assert_eq!(judged(bill("A-2", 700), &[order(1000)], &billed), "order_matched");
     }
 
     #[test]

@@ -42,6 +42,14 @@ fn the_invoice_for_a_pro_forma_is_not_owed_again() {
 }
 
 #[test]
+fn a_pro_forma_is_taken_off_by_way_of_the_invoice_for_it() {
+    let pro_forma = PastInvoice { advance: Some(Advance::ProForma), ..paid("PF-31", "500.00", 0) };
+    let past = [ordered("PO-17", pro_forma), ordered("PO-17", paid("990", "500.00", 0))];
+    let text = "Invoice 1042\nOrder PO-17\nLathe  £1,500.00\nLess deposit invoice 990  -£500.00\nTotal  £1,000.00";
+    assert_eq!(raised(text, &past), [""; 0]);
+}
+
+#[test]
 fn a_pro_forma_that_only_the_erp_has_is_known_by_the_invoices_word() {
     let text = "Invoice 1042\nTotal  £500.00\nFor pro forma PF-31.";
     assert_eq!(raised(text, &[paid("PF-31", "500.00", 20)]), ["paid_in_advance"]);
