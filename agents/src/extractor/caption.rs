@@ -1,11 +1,14 @@
 //! Finds the words that say what a value is: before it, to its left or above it.
 
 use super::{
+    codes::{OWN_NUMBER, TITLES, is_cents},
     layout::{Layout, gap_across, gap_down},
     phrase::{Phrase, Snippet},
     vocabulary::{Label, Labels, VOCABULARY},
 };
+use crate::prelude::*;
 
+const FEWEST_BOXES: usize = 3;
 const MAX_CAPTION_TOKENS: usize = 16;
 /// How many cells of figures may lie between an amount and the head of its row or column.
 const MAX_CELLS_BETWEEN: usize = 6;
@@ -77,7 +80,28 @@ impl Layout<'_> {
     }
 
     fn just_above<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {
-        self.above(value).filter(|above| gap_down(above, value.phrase) < MAX_GAP_ABOVE)
+        let near = self.above(value).filter(|above| gap_down(above, value.phrase) < MAX_GAP_ABOVE);
+        let is_over = |head: &&Phrase| head.at.rect.shared_width(value.rect()) > 0.0;
+        near.filter(is_over).or_else(|| self.heading_of_box(value)).or(near)
+    }
+
+    /// In a form of boxes the heading stands top left and the figure bottom right, so that the
+    /// figure is nearer to the next box's heading than to its own.
+    fn heading_of_box<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {
+        let cell = Some(value.phrase).filter(|cell| cell.whole().is_wordless())?;
+        let mut earlier = self.phrases[..cell.index].iter().rev();
+        let last = earlier.find(|it| !it.at.rect.shares_row(cell.at.rect))?;
+        let headings: Vec<_> = self.row_of(last).chain([last]).collect();
+        let to_the_left = headings.iter().filter(|it| it.at.rect.left < cell.at.rect.left);
+        let head = *to_the_left.max_by(|a, b| a.at.rect.left.total_cmp(&b.at.rect.left))?;
+        let is_strip = headings.len() >= FEWEST_BOXES
+            && headings
+                .iter()
+                .all(|it| !it.whole().is_wordless() && !it.tokens.windows(3).any(is_cents));
+        let is_free =
+            self.left_of(cell).is_none_or(|other| other.at.rect.right <= head.at.rect.left);
+        let is_near = head.at.page == cell.at.page && gap_down(head, cell) < MAX_GAP_ABOVE;
+        (is_strip && is_free && is_near).then_some(head)
     }
 
     /// The part of a heading that is over this value. Headings set close together are one phrase.
@@ -110,7 +134,9 @@ fn choose<'s>(
         match (left().filter(tells), above().filter(tells)) {
             // Far-off prose that happens to share the row yields to a clean heading.
             (Some(left), Some(above))
-                if is_loose(left.0, value) && above.1 == Side::Above && above.0.strays() == 0 =>
+                if (is_loose(left.0, value) || is_kind_beside_number(left.0, above.0))
+                    && above.1 == Side::Above
+                    && above.0.strays() == 0 =>
             {
                 Some(above)
             }
@@ -129,6 +155,14 @@ fn is_weekday(words: Snippet) -> bool {
 fn is_quantity(cell: Snippet, telling: Labels) -> bool {
     let words = cell.tokens().iter().filter(|token| token.is_word()).count();
     cell.tokens()[0].is_digits() && words == 1 && !cell.labels().meets(telling)
+}
+
+/// Under `Type` and `Number`, the `Invoice` to the left is a value, and no caption.
+fn is_kind_beside_number(left: Snippet, above: Snippet) -> bool {
+    let own_number = OWN_NUMBER.and(Labels::of(&[Label::Number]));
+    left.phrase.whole().labels().meets(TITLES)
+        && !left.labels().meets(own_number)
+        && above.labels().meets(own_number)
 }
 
 fn is_loose(words: Snippet, value: Snippet) -> bool {

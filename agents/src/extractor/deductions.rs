@@ -122,7 +122,17 @@ pub(super) fn arrears_within<'s>(figures: &[Figure<'s>], asked: Decimal) -> Opti
 }
 
 fn is_plain(figure: &Figure) -> bool {
-    figure.is_beside_caption() && figure.strays() <= 2 && !figure.labels().has(Label::Negation)
+    // `We receive 90.00 gladly by 5 May` only begins like a payment.
+    let is_asked_for = figure
+        .amount
+        .snippet
+        .after()
+        .labels()
+        .meets(Labels::of(&[Label::DueDate, Label::PayRequest]));
+    figure.is_beside_caption()
+        && !is_asked_for
+        && figure.strays() <= 2
+        && !figure.labels().has(Label::Negation)
 }
 
 /// A discount for paying early is an offer, and the whole sum stays owed.

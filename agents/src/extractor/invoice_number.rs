@@ -27,6 +27,7 @@ const FAR_GAP: f32 = 20.0;
 const TITLE_GAP: f32 = 3.0;
 /// How far down the page an invoice's own particulars mostly end.
 const HEAD_OF_PAGE: f32 = 0.3;
+const SHORTEST_FILE_NAME: usize = 4;
 
 /// `is_advance` says that the document is itself a pro forma or a deposit invoice.
 pub(super) fn rank<'s>(
@@ -50,11 +51,31 @@ pub(super) fn rank<'s>(
     });
     let in_letters = (layout.phrases.iter().filter_map(|phrase| number_in_letters(layout, phrase)))
         .map(|value| Candidate { value, features: Feature::InLetters.into() });
-    Ranking::of(Field::InvoiceNumber, in_figures.chain(in_letters))
+    let is_anothers = |code: Snippet| {
+        let others = OF_SOMETHING_ELSE.and(ADVANCES).and(Labels::of(&[Replaces]));
+        captioned
+            .iter()
+            .any(|(it, caption)| it.overlaps(code) && caption.words.labels().meets(others))
+    };
+    let by_file_name = (layout.phrases.iter().flat_map(codes_in))
+        .filter(|code| {
+            names_the_file(layout, *code) && !is_date_or_amount(*code) && !is_anothers(*code)
+        })
+        .map(|code| placed(layout, code, Feature::Uncaptioned.into()));
+    Ranking::of(Field::InvoiceNumber, in_figures.chain(in_letters).chain(by_file_name))
+}
+
+/// As in `Invoice_INV-1042.pdf`. A year or a postcode may be a part of the number by chance.
+fn names_the_file(layout: &Layout, code: Snippet) -> bool {
+    let key = code.key();
+    let lead = layout.file_name.strip_suffix(&key).filter(|_| key.len() >= SHORTEST_FILE_NAME);
+    lead.is_some_and(|lead| !lead.contains(|c: char| c.is_ascii_digit()))
 }
 
 fn placed<'s>(layout: &Layout, code: Snippet<'s>, features: Features) -> Candidate<Snippet<'s>> {
-    let features = features.graded(Feature::Lateness, layout.lateness(code.phrase));
+    let features = features
+        .graded(Feature::Lateness, layout.lateness(code.phrase))
+        .with(Feature::NamesTheFile, names_the_file(layout, code));
     Candidate { value: code, features }
 }
 
@@ -147,6 +168,8 @@ fn features(
         Feature::TitleAndNumber
     } else if closing.meets(TITLES) {
         after_title(code, caption)?
+    } else if closing.has(Number) && words.strays() > 1 && ends_heading(layout, code, caption) {
+        Feature::AfterHeading
     } else if labels.has(Number) && words.strays() <= 1 {
         after_bare_number(layout, code, caption)?
     } else if labels.has(Reference) && words.strays() == 0 && !labels.has(Yours) {
@@ -165,8 +188,27 @@ fn features(
         .with(Feature::FarFromCaption, is_left && gap_across(code.phrase, words.phrase) > FAR_GAP)
         .with(Feature::CaptionHeadsAnother, is_left && has_value_below(layout, words, code))
         .with(Feature::CaptionHasValue, side == Side::Above && words.phrase.whole().has_digits())
+        .with(Feature::InASentence, is_in_a_sentence(layout, code, caption))
         .with(Feature::Priced, side != Side::Above && is_priced(layout, code));
     Some(features)
+}
+
+/// As in `Schedule of fees and costs no. 17`: a title that we do not know, with its number.
+fn ends_heading(layout: &Layout, code: Snippet, caption: Caption) -> bool {
+    caption.side == Side::Inline
+        && code.after().tokens().is_empty()
+        && layout.prominence(code.phrase) > 0.0
+        && layout.lateness(code.phrase) < 2.0 * HEAD_OF_PAGE
+}
+
+/// As in `Deposit paid: invoice 88 of 4 May`, in ordinary type.
+fn is_in_a_sentence(layout: &Layout, code: Snippet, caption: Caption) -> bool {
+    let is_own = |term: &&Term| term.labels.meets(TITLES.and(OWN_NUMBER));
+    let opening =
+        caption.words.terms().find(is_own).map(|term| code.phrase.snippet(0..term.tokens.start));
+    let lead = opening.filter(|_| caption.side == Side::Inline);
+    layout.prominence(code.phrase) == 0.0
+        && lead.is_some_and(|lead| lead.tokens().iter().filter(|it| it.is_word()).count() >= 2)
 }
 
 /// Whether the caption heads a code of its own, and shares a row with this one by chance.
@@ -211,6 +253,10 @@ fn after_bare_number(layout: &Layout, code: Snippet, caption: Caption) -> Option
     let is_by_title = caption.words.before().labels().meets(TITLES)
         || is_under_title(layout, phrase)
         || layout.left_of(phrase).is_some_and(|left| left.whole().labels().meets(TITLES));
+    let heads_date =
+        |cell: &Phrase| cell.whole().labels().meets(DATES) && cell.whole().strays() == 0;
+    let is_by_date = caption.side == Side::Above && layout.right_of(phrase).is_some_and(heads_date);
+    let is_by_title = is_by_title || is_by_date && layout.lateness(phrase) < 2.0 * HEAD_OF_PAGE;
     let is_short = code.key().len() < 3;
     let heads_items = match caption.side {
         Side::Above => is_short || layout.heads_items(phrase),

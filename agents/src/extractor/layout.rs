@@ -8,7 +8,10 @@ use super::{
     phrase::{Phrase, Rect, Setting, Snippet},
     vocabulary::{Label, VOCABULARY},
 };
-use crate::{prelude::*, text::bytes_within};
+use crate::{
+    prelude::*,
+    text::{bytes_within, folded},
+};
 
 /// Fields stand near the start or the end, so a longer document is read this far from each.
 const SPANS_AT_EACH_END: usize = 2_000;
@@ -32,6 +35,8 @@ pub(super) struct Layout<'a> {
     pub(super) body_size: f32,
     /// A mail has no letterhead or footer.
     pub(super) is_mail: bool,
+    /// The letters and digits of the name that its sender gave the file, without the extension.
+    pub(super) file_name: String,
 }
 
 impl<'a> Layout<'a> {
@@ -59,7 +64,11 @@ impl<'a> Layout<'a> {
                 _ => {}
             }
         }
-        Self::new(phrases, false)
+        let name = document.name.as_deref().filter(|_| document.part.is_none()).unwrap_or_default();
+        Self {
+            file_name: folded(name.rsplit_once('.').map_or(name, |(stem, _)| stem)),
+            ..Self::new(phrases, false)
+        }
     }
 
     /// The subject, then the body without the earlier messages that it quotes.
@@ -88,7 +97,7 @@ impl<'a> Layout<'a> {
         for (index, phrase) in phrases.iter_mut().enumerate() {
             phrase.index = index;
         }
-        Self { phrases, spans, body_size, is_mail }
+        Self { phrases, spans, body_size, is_mail, file_name: String::new() }
     }
 
     pub(super) fn is_on_first_page(&self, phrase: &Phrase) -> bool {

@@ -5,6 +5,8 @@ use countersign_domain::{
     supplier::Supplier,
 };
 
+use rust_decimal::Decimal;
+
 use super::{
     amounts::Amount,
     layout::{Layout, best},
@@ -218,4 +220,16 @@ pub(super) fn currency_on_file(
     let own = country.currency.as_ref().filter(|own| codes.contains(own));
     let currency = own.or(codes.first().filter(|code| *code == "USD"))?;
     Some(Cited::new(currency.clone(), sign.sources.and(supplier)))
+}
+
+/// A page that names no currency at all is in that of its supplier's country.
+pub(super) fn currency_at_home(
+    total: &Cited<Decimal>,
+    supplier: &Cited<Supplier>,
+) -> Option<Cited<String>> {
+    let country: iso_currency::Country = supplier.value.country.as_ref()?.parse().ok()?;
+    let currency = iso_currency::Currency::from_country(country)
+        .into_iter()
+        .find(|it| it.flags().is_empty())?;
+    Some(Cited::new(currency.code().into(), Sources::from(total).and(supplier)))
 }

@@ -171,6 +171,10 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
         invoice.currency =
             shown.money.zip(supplier).and_then(|(sign, it)| locale::currency_on_file(sign, it));
     }
+    if invoice.currency.is_none() && shown.monies.is_empty() {
+        let total = invoice.total.as_ref().zip(supplier);
+        invoice.currency = total.and_then(|(total, it)| locale::currency_at_home(total, it));
+    }
     let method = supplier.and_then(|supplier| supplier.value.payment_method);
     if invoice.settlement.is_some()
         || matches!(method, Some(PaymentMethod::DirectDebit | PaymentMethod::Card))

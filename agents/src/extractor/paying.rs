@@ -7,7 +7,7 @@ use countersign_domain::{
     message::Mail,
     number::same_number,
     signal::extractor::{
-        ARREARS_INCLUDED, COLLECTION_FAILED, DEDUCTION_UNCLEAR, SETTLEMENT_UNCLEAR,
+        AMOUNT_UNCLEAR, ARREARS_INCLUDED, COLLECTION_FAILED, DEDUCTION_UNCLEAR, SETTLEMENT_UNCLEAR,
     },
 };
 use rust_decimal::Decimal;
@@ -50,7 +50,8 @@ pub(super) fn from_page(
     terms::complete(invoice, &sentences);
     instalments::complete(invoice, &sentences, rows, order);
     let said = match settlement::read(&sentences, invoice) {
-        said @ Some(Said::Plainly(_)) => said,
+        // A card that is named under a payment of the whole total has been charged.
+        said @ Some(Said::Plainly(_)) if totals.full_payment.is_none() => said,
         said => paid_by_figures(invoice, layout, totals, &sentences).map(Said::Plainly).or(said),
     };
     let unclear = settle(invoice, said);
@@ -69,7 +70,19 @@ pub(super) fn from_page(
         let text = format!("The amount to pay includes {} from earlier bills.", sum.value);
         Claim::new(&ARREARS_INCLUDED, text, sum.snippet.source())
     });
-    [failed_collection(&sentences).or(unclear), loose, arrears].into_iter().flatten().collect()
+    let larger = totals.larger_sum.zip(totals.total).filter(|_| invoice.settlement.is_none()).map(
+        |(sum, total)| {
+            let text = format!(
+                "The amount to pay reads as {}, but that is only a part of {}.",
+                total.value, sum.value
+            );
+            Claim::new(&AMOUNT_UNCLEAR, text, total.snippet.source()).citing(sum.snippet.source())
+        },
+    );
+    [failed_collection(&sentences).or(unclear), loose, arrears, larger]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn failed_collection(sentences: &[Sentence]) -> Option<Claim> {

@@ -119,7 +119,9 @@ fn look_up(tokens: &[Token]) -> Vec<Term> {
         // `invoice@example.com` is no title.
         if let Some(length) = web_address(&tokens[at..]) {
             at += length;
-        } else if let Some((length, key, labels)) = VOCABULARY.longest(&tokens[at..]) {
+        } else if let Some((length, key, labels)) =
+            VOCABULARY.longest(&tokens[at..]).or_else(|| VOCABULARY.compound(&tokens[at]))
+        {
             terms.push(Term { tokens: at..at + length, key, labels });
             at += length;
         } else {

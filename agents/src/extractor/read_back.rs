@@ -151,8 +151,9 @@ fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
         let mut terms = phrase.terms.iter();
         terms.find(|term| phrase.snippet(term.tokens.clone()).source() == *cited.sources.first())
     });
+    let is_by_the_file = cited.sources.iter().any(|source| matches!(source, Source::Record(_)));
     let is_settled = || {
-        cited.sources.iter().any(|source| matches!(source, Source::Record(_)))
+        is_by_the_file
             || layout.phrases.iter().flat_map(locale::signs_of_country).any(|(country, snippet)| {
                 country.currency.as_ref() == Some(&cited.value)
                     && cited.sources.iter().any(|source| *source == snippet.source())
@@ -165,7 +166,7 @@ fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
     match written.and_then(|term| VOCABULARY.currency(term.key)).or_else(by_grouping) {
         Some(Money::Code(code)) => *code == cited.value,
         Some(Money::OneOf(codes)) => codes.contains(&cited.value) && is_settled(),
-        None => false,
+        None => is_by_the_file && layout.phrases.iter().flat_map(locale::mentions).next().is_none(),
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     amounts::Amount,
     caption::Side,
     deductions::{Below, arrears_within},
-    figures::{self, Figure, Role, of_role},
+    figures::{self, Figure, MAX_OF_ROLE, Role, of_role},
     layout::Layout,
     lines::Lines,
     net_and_tax::{NetAndTax, fitting, plainly_stated},
@@ -30,6 +30,8 @@ pub(super) struct Totals<'a> {
     pub(super) loose_deduction: Option<Amount<'a>>,
     /// The balance from earlier bills that the amount to pay includes.
     pub(super) arrears: Option<Amount<'a>>,
+    /// A sum that the total is only a part of, where nothing bears the total out.
+    pub(super) larger_sum: Option<Amount<'a>>,
     /// Every amount that is captioned as a total or as due, without its sign.
     pub(super) asked: Vec<Decimal>,
     pub(super) net_and_tax: Option<NetAndTax<'a>>,
@@ -77,7 +79,9 @@ pub(super) fn read<'s>(
     let follows = if is_reduced { remainder.is_some() || is_due_sure } else { fitting.is_some() };
     // What the arithmetic leaves has no rivals.
     let contests = [Some(&totals), remainder.is_none().then_some(&dues)];
+    let adds_up = follows || tally.ends_at(to_pay) || Tally::from_net(&figures).ends_at(to_pay);
     Totals {
+        larger_sum: larger_sum(&figures, total).filter(|_| !adds_up && due.is_none()),
         total: Some(total.amount),
         is_sure: totals.is_firm(),
         due,
@@ -87,9 +91,28 @@ pub(super) fn read<'s>(
         arrears: arrears_within(&figures, to_pay),
         asked: figures.iter().filter(|it| it.role.is_total()).map(Figure::size).collect(),
         net_and_tax: fitting.or_else(|| plainly_stated(&figures, total)),
-        adds_up: follows || tally.ends_at(to_pay) || Tally::from_net(&figures).ends_at(to_pay),
+        adds_up,
         contests: contests.into_iter().flatten().map(written_out).collect(),
     }
+}
+
+/// A later figure that is this one plus the net: what was taken for the total may be the tax.
+fn larger_sum<'s>(figures: &[Figure<'s>], total: &Figure) -> Option<Amount<'s>> {
+    let at = figures.iter().position(|it| core::ptr::eq(it, total))?;
+    let is_sum = |sum: &&Figure| {
+        let is_net = |net: &Figure| {
+            !net.role.is_aside()
+                && net.size() > total.size()
+                && net.size() + total.size() == sum.size()
+        };
+        sum.amount.looks_like_money() && figures[..at].iter().rev().take(MAX_OF_ROLE).any(is_net)
+    };
+    figures[at + 1..]
+        .iter()
+        .take(MAX_OF_ROLE)
+        .filter(|_| !total.size().is_zero())
+        .find(is_sum)
+        .map(|it| it.amount)
 }
 
 fn written_out(ranking: &Ranking<&Figure>) -> Contest {

@@ -185,7 +185,9 @@ fn new_contact(best: &Candidate, case: &Case, invoice: &Invoice) -> Option<Claim
 }
 
 fn stranger(case: &Case, invoice: &Invoice, is_acknowledged: bool) -> Claim {
-    let Some(request) = request(case, invoice).filter(|_| !is_acknowledged) else {
+    let Some(request) = request(case, invoice)
+        .filter(|_| !is_acknowledged && !request::is_idle_talk(case, invoice))
+    else {
         let text = "In what could be read, no supplier on file and no request for money was found.";
         return Claim::new(&NOTHING_REQUESTED, text, Source::Message);
     };

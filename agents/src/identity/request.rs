@@ -11,17 +11,21 @@ use crate::wording::{self, Errand, Sentence, Wording, suspicion::Writer};
 
 /// Where the message asks, if it does: with a bill that is still to be paid, an account, or words.
 pub(crate) fn request(case: &Case, invoice: &Invoice) -> Option<Sources> {
-    let in_words = || {
-        let wording = Wording::of(case, invoice);
-        let sentence = wording.errand(Errand::Transfer)?;
-        let suspicion = wording.suspicion(Writer::Stranger, |_| true);
-        (!suspicion.is_some_and(|it| it.excuses(sentence))).then(|| sentence.cite())
-    };
+    let in_words = || Wording::of(case, invoice).errand(Errand::Transfer).map(Sentence::cite);
     // Colleagues speak of paying all day.
     let is_from_outside = clues::outsiders(case).next().is_some();
     (wording::bill(case, invoice).filter(|_| !is_paid(invoice)))
         .or_else(|| invoice.accounts.first().map(Sources::from))
         .or_else(|| is_from_outside.then(in_words)?)
+}
+
+/// Whether words alone seem to ask, in a stranger's mail that weighs as harmless.
+pub(super) fn is_idle_talk(case: &Case, invoice: &Invoice) -> bool {
+    let wording = Wording::of(case, invoice);
+    let said = wording.errand(Errand::Transfer).zip(wording.suspicion(Writer::Stranger, |_| true));
+    invoice.accounts.is_empty()
+        && wording::bill(case, invoice).is_none()
+        && said.is_some_and(|(sentence, suspicion)| suspicion.excuses(sentence))
 }
 
 pub(super) fn is_paid(invoice: &Invoice) -> bool {

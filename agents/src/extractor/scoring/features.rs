@@ -37,6 +37,8 @@ pub enum Feature {
     NumberByTitle,
     /// The same with an unknown word, which may say of what it is the number.
     QualifiedNumberByTitle,
+    /// `No.`, at the end of a prominent line of unknown words.
+    AfterHeading,
     BareNumber,
     Reference,
     /// It has no digit.
@@ -52,6 +54,12 @@ pub enum Feature {
     CaptionHasValue,
     /// It has a sum beside it, as an earlier invoice has that is deducted or recalled.
     Priced,
+    /// Other words lead up to its caption, as they do to an invoice that is only referred to.
+    InASentence,
+    /// The file's name ends with it, and has no other digit.
+    NamesTheFile,
+    /// Nothing but the file's name speaks for it.
+    Uncaptioned,
 
     // Of the issue date.
     /// `Invoice date of the deposit`.

@@ -81,3 +81,9 @@ VAT no. GB339072747              VAT no. GB612449083";
     assert_eq!(summary(&invoice), "- | 7 | - | - | - | -");
     assert_eq!(all, ["Dale Mills Ltd", "Pennine Bolts Ltd", "GB339072747", "GB612449083"]);
 }
+
+#[test]
+fn a_total_that_is_only_a_part_of_a_later_sum_is_held() {
+    let text = "Invoice no. BT-71\nWares  £700.00\nLevy total  £140.00\nYours to find  £840.00";
+    assert_eq!(offered(text, &AMOUNT_UNCLEAR).1, ["140.00", "840.00"]);
+}

@@ -118,3 +118,19 @@ fn a_dollar_is_that_of_the_suppliers_country_and_a_province_is_no_currency() {
         assert_eq!(shown(&invoice.currency), "-", "{address}");
     }
 }
+
+#[test]
+fn a_page_that_names_no_currency_is_in_that_of_the_suppliers_country() {
+    assert_each(&[("IT", "EUR"), ("GB", "GBP"), ("CH", "CHF"), ("??", "-")], |country| {
+        let (name, country) = ("Brindle Tools".into(), Some(country.into()));
+        let supplier = Supplier { name, country, ..Supplier::default() };
+        let tokens = Tokens {
+            find_suppliers: token(move |_| Ok(vec![on_file(supplier.clone())])),
+            read_habits: token(|_| Ok(None)),
+        };
+        let case = case(Vec::new(), vec![page("Brindle Tools\n\nInvoice 7\nTotal  4,750.00")]);
+        let mut invoice = finish(run(&case, &tokens)).invoice;
+        assert_eq!(drop_misquoted(&mut invoice, &case.message), [""; 0]);
+        shown(&invoice.currency)
+    });
+}

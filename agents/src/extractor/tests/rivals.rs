@@ -241,3 +241,15 @@ fn a_date_is_known_by_a_new_compound_or_past_its_weekday() {
     ];
     assert_each(&rows, |text| shown(&read_page(&format!("Invoice 7\n\n\n{text}")).issue_date));
 }
+
+#[test]
+fn the_files_name_speaks_for_a_number_unless_its_caption_is_anothers() {
+    let number = |name: &str, text| {
+        let file = Document { name: Some(name.into()), ..page(text) };
+        shown(&read(Vec::new(), vec![file]).invoice_number)
+    };
+    let unknown = "Invoice\n\n\n\n\nDocket  WK-4471\nYour order  PO-88120\nTotal  £5.00";
+    assert_eq!(number("Invoice_WK_4471.pdf", unknown), "WK-4471");
+    assert_eq!(number("PO-88120.pdf", unknown), "-");
+    assert_eq!(number("WK-4471.pdf", "Invoice no. BT-7\nDocket  WK-4471\nTotal  £5.00"), "BT-7");
+}

@@ -48,6 +48,7 @@ fn a_debit_or_a_card_that_will_be_charged_is_collected() {
             "We will collect this by Direct Debit, so you can relax.",
             "Si tratta di addebito SDD in data 20/11/2026.",
             "Betaling: incasso",
+            "U hoeft niets over te maken: wij schrijven dit bedrag rond 25-11-2026 af.",
             "Forma płatności: polecenie zapłaty",
         ],
     );
@@ -89,6 +90,9 @@ fn an_offer_a_condition_or_a_failure_leaves_it_owed() {
     assert_all(
         "Owed",
         &[
+            "En attendant, cette facture se règle par virement.",
+            "Abonado  93450",
+            "We ontvangen £1,200.00 graag uiterlijk 24-11-2026.",
             "You can also pay by Direct Debit.",
             "Why not switch to Direct Debit?",
             "If you pay by Direct Debit, this will be collected on the due date.",

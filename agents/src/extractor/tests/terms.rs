@@ -18,6 +18,7 @@ fn the_due_date_follows_from_the_terms() {
         ("Terms: 45 days end of month", "2027-01-14"),
         ("Payment is due by the 20th of the following month.", "2026-12-20"),
         ("Terms: end of following month", "2026-12-31"),
+        ("Betaalbaar op het einde van de maand volgend op de factuurdatum", "2026-12-31"),
         ("Due on receipt", "2026-11-10"),
         ("Zahlbar innerhalb von zwei Wochen ohne Abzug.", "2026-11-24"),
         ("Zahlungsziel: 21 Tage netto", "2026-12-01"),

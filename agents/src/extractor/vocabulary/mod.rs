@@ -322,6 +322,19 @@ impl Vocabulary {
         found
     }
 
+    /// As [`Self::longest`], for a word such as `Huurfactuur`, which is what its last part is.
+    pub(super) fn compound(&self, word: &Token) -> Option<(usize, &str, Labels)> {
+        const HEADS: [&str; 3] = ["factuur", "rechnung", "faktura"];
+        // These make a calculation of a `Rechnung`.
+        const CALCULATIONS: [&str; 5] =
+            ["berechnung", "verrechnung", "anrechnung", "umrechnung", "aufrechnung"];
+        let head = HEADS.iter().find(|head| word.key.ends_with(*head))?;
+        let is_calculation = CALCULATIONS.iter().any(|it| word.key.ends_with(it));
+        let (key, labels) =
+            &self.terms[self.terms.binary_search_by(|(key, _)| key.as_str().cmp(head)).ok()?];
+        (!is_calculation).then_some((1, key.as_str(), *labels))
+    }
+
     /// Whether these letters are somewhere in a term with this label.
     pub(super) fn has_term_with(&self, letters: &str, wanted: Label) -> bool {
         let mut terms = self.terms.iter();

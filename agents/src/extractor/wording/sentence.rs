@@ -49,6 +49,8 @@ pub(in crate::extractor) struct Sentence {
     pub(super) is_captioned: bool,
     /// It is itself the caption or the heading of a sum.
     pub(super) heads_sum: bool,
+    /// It is the caption of a bare number, as `Abonado` is of a subscriber's.
+    pub(super) heads_code: bool,
     /// The sum in the next cell of its row.
     pub(super) sum_beside: Option<Decimal>,
     /// Another cell follows in its row.
@@ -172,6 +174,9 @@ pub(in crate::extractor) fn sentences(
             sums: Vec::new(),
             is_captioned: false,
             heads_sum: beside.or(below).is_some(),
+            heads_code: passage
+                .beside(last)
+                .is_some_and(|at| passage.is_number(at) && passage.line(at).len() == 1),
             sum_beside: beside,
             is_cell: passage.beside(last).is_some(),
             clauses: words.clone().skip(1).filter(opens_clause).collect(),

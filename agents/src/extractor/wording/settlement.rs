@@ -57,9 +57,14 @@ pub(in crate::extractor) fn read(sentences: &[Sentence], invoice: &Invoice) -> O
                     && (opens_with(Paid) && may_say_paid(it, invoice) && !it.is_cell
                         || opens_with(Via) && it.has(&[Card]) && !has_other_ways && !is_aside(it))
             };
+            let forbids = |it: &Sentence| {
+                it.has(&[DoNotPay]) && !is_aside(it) && !it.has(&[Cash, Card, Transfer])
+            };
             match find(&|it| is_debit(it) && it.words.len() <= BARE_MENTION) {
                 Some(bare) => plainly(Settlement::Collected, bare),
-                None => find(&|it| is_debit(it) || is_terse(it)).map(Said::Unclearly),
+                None => {
+                    find(&|it| is_debit(it) || is_terse(it) || forbids(it)).map(Said::Unclearly)
+                }
             }
         }
     }
@@ -123,7 +128,7 @@ fn asks_for_transfer(sentence: &Sentence) -> bool {
 }
 
 fn says_collected(sentence: &Sentence, invoice: &Invoice) -> bool {
-    let has_source = sentence.affirms(&[Debit, Card]) || sentence.has(&[YourAccount]);
+    let has_source = sentence.affirms(&[Debit, Card]) || sentence.has(&[YourAccount, DoNotPay]);
     let is_taken = sentence.affirms(&[Takes]) && has_source;
     let is_the_method = sentence.is_captioned && sentence.affirms(&[Debit, Card]);
     let has_particulars = !sentence.dates.is_empty()
@@ -132,7 +137,8 @@ fn says_collected(sentence: &Sentence, invoice: &Invoice) -> bool {
     let is_scheduled = sentence.affirms(&[Debit]) && has_particulars && !is_item(sentence, invoice);
     is_of_this_bill(sentence)
         && (sentence.affirms(&[Debits])
-            || (is_taken || is_the_method || is_scheduled) && !sentence.has(&[Transfer, Cash]))
+            || (is_taken || is_the_method || is_scheduled)
+                && (!sentence.has(&[Transfer, Cash]) || sentence.has(&[DoNotPay])))
 }
 
 /// A line of the bill may be for a "debit" or for something "paid", at a price of its own.
@@ -142,7 +148,7 @@ fn is_item(sentence: &Sentence, invoice: &Invoice) -> bool {
 }
 
 fn says_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
-    let is_stamp = sentence.is_only(&[Paid, Method]) && !sentence.heads_sum;
+    let is_stamp = sentence.is_only(&[Paid, Method]) && !sentence.heads_sum && !sentence.heads_code;
     let is_short_transfer = sentence.has(&[Transfer]) && sentence.words.len() <= SHORT_LINE;
     let has_particulars = sentence.has(&[Card, Cash, DoNotPay, Thanks, ThisBill, Received])
         || !sentence.dates.is_empty()

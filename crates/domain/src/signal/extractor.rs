@@ -110,7 +110,7 @@ pub static DEDUCTION_UNCLEAR: Signal = Signal {
 pub static AMOUNT_UNCLEAR: Signal = Signal {
     name: "amount_unclear",
     weight: Weight::Hold,
-    meaning: "Two figures are about equally likely to be the amount to pay, so neither was taken.",
+    meaning: "Two figures are about equally likely to be the amount to pay.",
     next_step: "Look at both on the page, and enter the right amount.",
 };
 
