@@ -2,7 +2,7 @@
 
 use countersign_corpus::World;
 use countersign_erp::Options;
-use countersign_ledger::Operator;
+use countersign_ledger::{Operator, suppliers::Imported};
 use countersign_store::messages::Channel;
 
 use crate::config::{Config, Mail};
@@ -19,7 +19,7 @@ pub async fn load_records(operator: &Operator, world: &World) -> anyhow::Result<
     let options = Options::default();
     let vendors = countersign_erp::read_suppliers(&[world.vendors_csv.as_bytes()], &options)?;
     let history = countersign_erp::read_history(world.history_csv.as_bytes(), &options)?;
-    operator.import_suppliers(&vendors.records, false).await?;
+    operator.import_suppliers(&Imported::read(&vendors), false).await?;
     operator.import_history(&history.records, false).await?;
     if let Some(orders) = &world.orders_csv {
         let orders = countersign_erp::read_orders(orders.as_bytes(), &options)?;

@@ -7,7 +7,7 @@ use countersign_ledger::{
     human::{Assent, CallbackReport, Release, Seen},
     people::Amendment,
     refusal::Result,
-    suppliers::CallbackOutcome,
+    suppliers::{CallbackOutcome, Imported},
 };
 
 use super::{
@@ -58,7 +58,7 @@ impl Office {
             }
             Act::ImportSupplier { payee, account } => {
                 let export = vendor_named(payee).map(|vendor| record(vendor, Some(account)));
-                human.import_suppliers(export.as_slice(), true).await.map(drop)
+                human.import_suppliers(&Imported::of(export.as_slice()), true).await.map(drop)
             }
             Act::ImportPaid(bill) => {
                 self.operator.import_history(&[self.as_paid(bill)], false).await.map(drop)
@@ -115,6 +115,7 @@ fn report(call: &Call) -> CallbackReport {
         outcome: if call.confirmed { CallbackOutcome::Confirmed } else { CallbackOutcome::Denied },
         accounts: Vec::new(),
         holder: String::new(),
+        replaces: None,
         note: String::new(),
     }
 }

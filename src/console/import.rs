@@ -5,7 +5,10 @@ use axum::{Router, http::StatusCode, response::IntoResponse, routing::get};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use countersign_domain::supplier::Supplier;
 use countersign_erp::{Export, Options};
-use countersign_ledger::{people::Role, suppliers::ImportReport};
+use countersign_ledger::{
+    people::Role,
+    suppliers::{ImportReport, Imported},
+};
 
 use super::{
     Routes,
@@ -111,7 +114,7 @@ async fn import(Uploaded(visit, parts): Uploaded) -> Reply {
         }
     };
 
-    let report = visit.human.import_suppliers(&export.records, commit).await?;
+    let report = visit.human.import_suppliers(&Imported::read(&export), commit).await?;
     if !commit {
         return visit.show(&ImportPage { preview: Some((export, report)), ..page });
     }

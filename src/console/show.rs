@@ -1,6 +1,8 @@
 //! How values are written on a page.
 
-use countersign_domain::{account::Account, capability::Agent, signal::Level, tools::model::Task};
+use countersign_domain::{
+    account::Account, capability::Agent, signal::Level, supplier::Stamp, tools::model::Task,
+};
 use countersign_ledger::{
     envelopes::DispatchState,
     payments::PaymentState,
@@ -108,6 +110,17 @@ impl Shown for Task {
 impl Shown for ChangeState {
     fn shown(&self) -> String {
         in_words(self.name())
+    }
+}
+
+/// Completes a sentence about what was done.
+impl Shown for Stamp {
+    fn shown(&self) -> String {
+        let who = match self.by.strip_prefix("user:") {
+            Some(login) => format!("by {login} "),
+            None => String::new(),
+        };
+        format!("{who}on {}: “{}”", self.at.shown(), self.reason)
     }
 }
 

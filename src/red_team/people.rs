@@ -118,7 +118,7 @@ impl People {
     /// Whoever answered, the call is recorded under the number that the form offers.
     async fn call_back(&self, review: &Review, firm: Firm) -> Result<bool> {
         let offered = match review.changes.iter().find(|change| change.is_open()) {
-            Some(change) => change.numbers_to_call().to_vec(),
+            Some(change) => change.phones_on_file.clone(),
             None => review.phones_before_request(),
         };
         let sheet = self.printed_sheet(review.case_id()).await?;
@@ -157,6 +157,7 @@ pub(super) fn call(number: &str, outcome: CallbackOutcome) -> CallbackReport {
         outcome,
         accounts: Vec::new(),
         holder: String::new(),
+        replaces: None,
         note: String::new(),
     }
 }

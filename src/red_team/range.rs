@@ -9,6 +9,7 @@ use countersign_ledger::{
     Operator, Rails,
     cases::{Casework, Signature},
     payments::{Run, RunFile},
+    suppliers::Imported,
 };
 use countersign_store::{
     Reader,
@@ -62,7 +63,8 @@ impl Range {
         };
         let operator = app::throwaway(&config).await?;
         let app = App::start(config, &operator, Crew::default()).await?;
-        operator.import_suppliers(&Vec::from_iter(Firm::all().map(Firm::record)), false).await?;
+        let firms = Vec::from_iter(Firm::all().map(Firm::record));
+        operator.import_suppliers(&Imported::of(&firms), false).await?;
 
         let people = People::hire(&app, &operator, &rules.approvers).await?;
         let draft = people.clerk().draft_policy(&rules.source).await?;

@@ -144,7 +144,8 @@ async fn a_dead_number_is_replaced_from_an_independent_source_and_no_longer_call
     let new_phone = "+44 113 496 0777";
     let change = site.import(&VENDORS.replace(NAME_PHONE, new_phone)).await.changes.remove(0);
     let sourced =
-        CallbackReport { number_source: "The register".into(), ..confirmed_on(new_phone) };
+        CallbackReport { number_source: "The register".into(), ..confirmed_on("+44 113 496 0700") };
+    let its_own_word = CallbackReport { number: new_phone.into(), ..sourced.clone() };
     let unanswered =
         CallbackReport { outcome: CallbackOutcome::NoAnswer, ..confirmed_on(NAME_PHONE) };
 
@@ -153,6 +154,9 @@ async fn a_dead_number_is_replaced_from_an_independent_source_and_no_longer_call
         reviewer.call_back(id, None, &unanswered).await.unwrap();
     }
     assert!(reviewer.call_back(&waiting.id, None, &sourced).await.is_err());
+    assert!(reviewer.call_back(&change.id, None, &its_own_word).await.is_err());
+    let tried_again = reviewer.call_back(&change.id, None, &unanswered).await.unwrap();
+    assert_eq!(tried_again.phones_on_file, [NAME_PHONE]);
     reviewer.call_back(&change.id, None, &sourced).await.unwrap();
     site.person("app", Role::Approver).await.second_change(&change.id, None).await.unwrap();
     assert!(reviewer.call_back(&waiting.id, None, &confirmed_on(NAME_PHONE)).await.is_err());
@@ -205,6 +209,7 @@ async fn a_newcomers_number_needs_a_stated_independent_source() {
         name: "Greyfen Ltd".into(),
         id: "V9".into(),
         email: "ar@greyfen.example".into(),
+        ..Newcomer::default()
     };
     reviewer.onboard(&site.seen(&case.id).await, &newcomer).await.unwrap();
 

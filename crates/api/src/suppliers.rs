@@ -26,6 +26,8 @@ pub(super) fn routes() -> OpenApiRouter<Api> {
 #[derive(Serialize, ToSchema)]
 struct Supplier {
     id: String,
+    /// Its ids in other ERPs, as `COMPANY:ID`, and those of records that were merged into it.
+    other_ids: Vec<String>,
     version: u32,
     #[schema(value_type = Option<String>, format = Date)]
     effective_from: Option<Date>,
@@ -37,6 +39,8 @@ struct Supplier {
     emails: Vec<String>,
     phones: Vec<String>,
     accounts: Vec<String>,
+    /// Those that were verified once, and must not be paid now.
+    retired_accounts: Vec<String>,
     blocked: bool,
     /// `transfer`, `direct_debit`, `card` or `cheque`.
     #[schema(value_type = Option<String>)]
@@ -48,6 +52,7 @@ impl From<supplier::Supplier> for Supplier {
     fn from(on_file: supplier::Supplier) -> Self {
         Self {
             id: on_file.id.to_string(),
+            other_ids: on_file.other_ids.iter().map(ToString::to_string).collect(),
             version: on_file.version,
             effective_from: on_file.effective_from,
             name: on_file.name,
@@ -58,6 +63,7 @@ impl From<supplier::Supplier> for Supplier {
             emails: on_file.emails,
             phones: on_file.phones,
             accounts: on_file.accounts.iter().map(ToString::to_string).collect(),
+            retired_accounts: on_file.retired.iter().map(|it| it.account.to_string()).collect(),
             blocked: on_file.blocked,
             payment_method: on_file.payment_method,
             terms_days: on_file.terms_days,
@@ -104,7 +110,7 @@ async fn list_suppliers(
     Ok(Json(size.page(found.into_iter().map(Supplier::from).collect(), |supplier| &supplier.id)))
 }
 
-/// One supplier.
+/// One supplier, by any of its ids.
 #[utoipa::path(
     get,
     path = "/v1/suppliers/{id}",

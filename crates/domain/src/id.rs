@@ -64,7 +64,7 @@ ids! {
     MessageId,
     /// Its message's id, a dash, and its place among that message's cases.
     CaseId,
-    /// As the ERP has it.
+    /// As the ERP has it. See [`SupplierId::in_erp_of`].
     SupplierId,
     /// One of our own companies.
     CompanyId,
@@ -78,6 +78,14 @@ impl MessageId {
     /// The ids that this message's cases get, in order.
     pub fn cases(&self) -> impl Iterator<Item = CaseId> {
         (1_u32..).map(move |number| format!("{self}-{number}").into())
+    }
+}
+
+impl SupplierId {
+    /// Two companies' ERPs may give one id to different suppliers, so the id of any company but the
+    /// main one is written after that company's, as in `de:70001`.
+    pub fn in_erp_of(&self, company: &CompanyId) -> Self {
+        if company.is_main() { self.clone() } else { format!("{company}:{self}").into() }
     }
 }
 

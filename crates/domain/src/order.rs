@@ -28,7 +28,8 @@ impl Order {
             let mut names = [&supplier.name].into_iter().chain(&supplier.other_names);
             names.any(|theirs| name_key(theirs) == name_key(name))
         };
-        self.supplier_id.as_ref() == Some(&supplier.id) || self.supplier_name.iter().any(is_theirs)
+        self.supplier_id.iter().any(|id| supplier.is_known_as(id))
+            || self.supplier_name.iter().any(is_theirs)
     }
 }
 

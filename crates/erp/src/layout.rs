@@ -32,6 +32,9 @@ pub(crate) enum Column {
     Phone,
     Country,
     Address,
+    Postcode,
+    #[serde(alias = "city")]
+    Town,
     TaxId,
     VatPrefix,
     VatDigits,

@@ -53,6 +53,8 @@ pub struct Export<T> {
     pub problems: Vec<Problem>,
     /// The headers of columns that hold something and mean nothing to us, quoted for a message.
     pub unknown_columns: Vec<String>,
+    /// Whether a column says which suppliers are blocked. Without one, none is said to be free.
+    pub states_blocks: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -113,7 +115,10 @@ impl<T> Export<T> {
     fn new(tables: &[Table], records: Vec<T>, problems: Problems) -> Self {
         let system = tables.first().map_or("", |table| &table.heading.layout.system);
         let unknown_columns = tables.iter().flat_map(Table::unknown_columns).collect();
-        Self { system, records, problems: problems.0, unknown_columns }
+        let states_blocks = tables.iter().any(|table| {
+            table.heading.has(Column::Blocked) || table.heading.has(Column::BlockedUntil)
+        });
+        Self { system, records, problems: problems.0, unknown_columns, states_blocks }
     }
 }
 

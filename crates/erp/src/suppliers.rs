@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use countersign_domain::{
     name::{is_near, name_key},
-    supplier::{PaymentMethod, Supplier},
+    supplier::{PaymentMethod, PostalAddress, Supplier},
 };
 
 use crate::{
@@ -155,7 +155,9 @@ impl Register {
             list.extend(values.into_iter().filter(|value| is_new(column, value)));
         }
         supplier.country = supplier.country.take().or_else(|| country(row, problems));
-        supplier.address = supplier.address.take().or_else(|| address(row));
+        if supplier.address.is_none() {
+            (supplier.address, supplier.postal) = address(row);
+        }
         supplier.company_number = supplier.company_number.take().or_else(|| {
             problems.keep(row.cell(Column::CompanyNumber)?.intact()).map(str::to_owned)
         });
@@ -242,10 +244,22 @@ fn country(row: Row, problems: &mut Problems) -> Option<String> {
     problems.keep(WORDS.country(cell.text).ok_or_else(unknown))
 }
 
-fn address(row: Row) -> Option<String> {
-    let lines: Vec<_> =
+/// On one line, and in parts if the town has a column of its own.
+fn address(row: Row) -> (Option<String>, Option<PostalAddress>) {
+    let mut lines: Vec<_> =
         values(row, Column::Address, NAME_LIST).map(|it| contacts::name(it.text)).collect();
-    (!lines.is_empty()).then(|| lines.join(", "))
+    let [postcode, town] =
+        [Column::Postcode, Column::Town].map(|column| row.text(column).map(contacts::name));
+    let locality: Vec<_> = postcode.iter().chain(&town).cloned().collect();
+    let street: Vec<_> = lines.iter().take_while(|it| !locality.contains(it)).cloned().collect();
+    for part in locality {
+        if !lines.contains(&part) {
+            lines.push(part);
+        }
+    }
+    let on_one_line = |lines: &[String]| (!lines.is_empty()).then(|| lines.join(", "));
+    let street = on_one_line(&street);
+    (on_one_line(&lines), town.map(|town| PostalAddress { street, postcode, town }))
 }
 
 fn payment_method(row: Row, problems: &mut Problems) -> Option<PaymentMethod> {

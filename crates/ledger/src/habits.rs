@@ -128,6 +128,18 @@ impl Writer {
         Ok(())
     }
 
+    pub(crate) async fn move_habits(&mut self, from: &SupplierId, to: &SupplierId) -> Result<()> {
+        for vouched in self.list::<Vouched>(Listing::about(from)).await? {
+            self.remove::<Vouched>(&vouched.id()).await?;
+            self.put(&Vouched { supplier_id: to.clone(), ..vouched }).await?;
+        }
+        for taught in self.list::<Taught>(Listing::about(from)).await? {
+            self.put(&Taught { supplier_id: to.clone(), ..taught }).await?;
+        }
+        self.relearn(from).await?;
+        self.relearn(to).await
+    }
+
     /// Writes the one row that agents read.
     pub(crate) async fn relearn(&mut self, supplier_id: &SupplierId) -> Result<()> {
         let latest = |limit| Listing { limit: Some(limit), ..Listing::about(supplier_id) };

@@ -52,7 +52,9 @@ impl Review {
                 text(&detail, "/case") == **self.case_id()
                     || self.changes.iter().any(|it| text(&detail, "/change") == *it.id)
             };
-            entries.extend(about(reader, &supplier.id).await?.into_iter().filter(is_ours));
+            for id in supplier.ids() {
+                entries.extend(about(reader, id).await?.into_iter().filter(is_ours));
+            }
         }
         entries.sort_by_key(|entry| entry.seq);
         entries.dedup_by_key(|entry| entry.seq);
@@ -131,6 +133,7 @@ fn sentence(entry: &Entry, detail: &Value) -> Option<String> {
         "change.seconded" => format!("{who} approved the change to the supplier’s record."),
         "change.rejected" => format!("{who} turned down the change to the supplier’s record."),
         "change.lapsed" => "The change to the supplier’s record went back a step.".into(),
+        "change.dropped" => "The change to the supplier’s record lapsed.".into(),
         "change.applied" => "The change to the supplier’s record took effect.".into(),
         _ => return None,
     })

@@ -29,6 +29,7 @@ pub mod suppliers;
 
 mod admission;
 mod callback_sheet;
+mod carry_over;
 mod chores;
 mod habits;
 mod key;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use countersign_domain::{digest::sha256, invoice::PastInvoice, order::Order, supplier::Supplier};
+use countersign_domain::{digest::sha256, invoice::PastInvoice, order::Order};
 use countersign_store::{
     Location, Store,
     audit::{COMMAND_LINE, Event},
@@ -22,7 +22,7 @@ use crate::{
     requests::amend_login,
     settings::Settings,
     suppliers,
-    suppliers::ImportReport,
+    suppliers::{ImportReport, Imported},
 };
 
 #[derive(Clone)]
@@ -52,7 +52,7 @@ impl Operator {
 
     pub async fn import_suppliers(
         &self,
-        imported: &[Supplier],
+        imported: &Imported<'_>,
         dry_run: bool,
     ) -> Result<ImportReport> {
         let mut writer = self.0.write().await?;

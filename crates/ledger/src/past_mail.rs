@@ -126,7 +126,7 @@ impl Operator {
         let mut writer = self.ledger().write().await?;
         let unknown =
             format!("No supplier has the id {supplier_id}. `vendors list` prints the ids.");
-        writer.supplier(supplier_id).await?.ok_or(Refusal::Invalid(unknown))?;
+        let supplier_id = &writer.supplier(supplier_id).await?.ok_or(Refusal::Invalid(unknown))?.id;
         let forgotten = writer.forget_attested(supplier_id).await?;
         let detail = json!({ "forgotten": forgotten });
         writer.audit(Event::new(COMMAND_LINE, "habits.forgotten", supplier_id, detail));

@@ -6,6 +6,7 @@ use countersign_domain::{
     invoice::Kind,
     owing::Owing,
     signal::Level,
+    supplier::Supplier,
 };
 use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
@@ -257,6 +258,14 @@ impl Writer {
             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)";
         Summary::of(dossier).bind(insert, dossier).execute(self.connection()).await?;
         Ok(())
+    }
+
+    /// Lists one supplier's cases under another.
+    pub async fn move_cases(&mut self, from: &SupplierId, to: &Supplier) -> Result<()> {
+        let mut sql = Sql::new("UPDATE cases SET supplier_id = ");
+        sql.bind(to.id.as_str()).push(", supplier_name = ").bind(to.name.as_str());
+        sql.push(" WHERE supplier_id = ").bind(from.as_str());
+        sql.execute(self.connection()).await.map(drop)
     }
 
     pub async fn relist_case(&mut self, line: &Summary, dossier: &Dossier) -> Result<()> {

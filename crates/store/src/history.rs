@@ -9,7 +9,7 @@ use countersign_domain::{
     name::name_key,
     number::number_index,
     order::order_index,
-    supplier::Supplier,
+    supplier::{Supplier, names_of},
     tools::records::ReadHistory,
 };
 use jiff::civil::Date;
@@ -56,11 +56,17 @@ impl Reader {
             }),
             asked.total.map(|total| (" AND total = ", Some(total_column(total)), limit)),
         ];
-        let payees =
+        let on_file = match &asked.supplier_id {
+            Some(id) => self.supplier(id).await?,
+            None => None,
+        };
+        let as_asked =
             [asked.supplier_id.as_deref().map(by_id), asked.supplier_name.as_deref().map(by_name)];
+        let joined = on_file.iter().filter(|it| !it.other_ids.is_empty()).flat_map(payees_of);
+        let payees: BTreeSet<_> = as_asked.into_iter().flatten().chain(joined).collect();
 
         let mut sql = Sql::new("SELECT body FROM past_invoices WHERE id IN (SELECT ''");
-        for payee in payees.iter().flatten() {
+        for payee in &payees {
             for (clause, value, limit) in narrowings.iter().flatten() {
                 sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
                 sql.bind(payee.as_str()).when(clause, value.as_deref());
@@ -71,7 +77,7 @@ impl Reader {
                 sql.push(" ORDER BY issue_date DESC, id").limit(*limit).push(") AS latest");
             }
         }
-        for payee in payees.iter().flatten().filter(|_| !asked.named.is_empty()) {
+        for payee in payees.iter().filter(|_| !asked.named.is_empty()) {
             let named = asked.named.iter().take(ReadHistory::MOST_NAMED);
             sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
             sql.bind(payee.as_str()).push(" AND number_key IN ");
@@ -87,9 +93,14 @@ impl Reader {
         }
         sql.push(") ORDER BY issue_date DESC, arrival DESC, id");
         let mut past = self.fetch_past(sql).await?;
-        // An imported bill that was found by name may carry another system's id, which says nothing.
-        for bill in past.iter_mut().filter(|bill| bill.case.is_none()) {
-            bill.supplier_id.take_if(|id| asked.supplier_id.as_ref() != Some(id));
+        for bill in &mut past {
+            let is_theirs = |id: &SupplierId| on_file.iter().any(|it| it.is_known_as(id));
+            if bill.supplier_id.iter().any(is_theirs) {
+                bill.supplier_id.clone_from(&asked.supplier_id);
+            } else if bill.case.is_none() {
+                // It was found by name, and another system's id says nothing.
+                bill.supplier_id.take_if(|id| asked.supplier_id.as_ref() != Some(id));
+            }
         }
         Ok(past)
     }
@@ -101,9 +112,8 @@ impl Reader {
         supplier: &Supplier,
         number: &str,
     ) -> Result<Vec<PastInvoice>> {
-        let names = [&supplier.name].into_iter().chain(&supplier.other_names);
         let mut sql = Sql::new("SELECT body FROM imported_bills WHERE payee IN ");
-        sql.list(names.map(|name| by_name(name)).chain([by_id(&supplier.id)]));
+        sql.list(payees_of(supplier));
         sql.push(" AND number_key = ").bind(number_column(number)).push(" ORDER BY id");
         self.fetch_past(sql).await
     }
@@ -111,8 +121,7 @@ impl Reader {
     /// Every bill of this supplier: those imported, and then those received. A worker can write the
     /// latter, so they only say which cases to look at.
     pub async fn all_bills(&mut self, supplier: &Supplier) -> Result<Vec<PastInvoice>> {
-        let names = [&supplier.name].into_iter().chain(&supplier.other_names);
-        let payees: Vec<_> = names.map(|name| by_name(name)).chain([by_id(&supplier.id)]).collect();
+        let payees = payees_of(supplier);
         let mut sql = Sql::new("SELECT body FROM imported_bills WHERE payee IN ");
         sql.list(payees.clone()).push(" ORDER BY id");
         let mut bills = self.fetch_past(sql).await?;
@@ -130,8 +139,11 @@ impl Reader {
         supplier_id: &SupplierId,
         number: &str,
     ) -> Result<Vec<CaseId>> {
-        let mut sql = Sql::new("SELECT id FROM past_invoices WHERE payee = ");
-        sql.bind(by_id(supplier_id)).push(" AND number_key = ").bind(number_column(number));
+        let ids = self.ids_of(supplier_id).await?;
+        let mut sql = Sql::new("SELECT id FROM past_invoices WHERE payee IN ");
+        sql.list(ids.iter().map(|id| by_id(id)))
+            .push(" AND number_key = ")
+            .bind(number_column(number));
         sql.push(" AND arrival > ").bind(IMPORTED).push(" ORDER BY arrival");
         self.fetch_ids(sql).await
     }
@@ -161,7 +173,7 @@ impl Writer {
     /// Adds paid invoices, and returns how many were not known already.
     pub async fn add_paid(&mut self, invoices: &[PastInvoice]) -> Result<u64> {
         const AT_ONCE: usize = 5000;
-        let on_file = self.supplier_ids().await?;
+        let on_file = self.known_supplier_ids().await?;
         let mut added = 0;
         for invoices in invoices.chunks(AT_ONCE) {
             let rows: Vec<_> = invoices
@@ -250,6 +262,12 @@ fn row(id: String, arrival: i64, payee: String, invoice: &PastInvoice, body: Str
 
 fn payee_column(supplier_id: Option<&str>, invoice: &PastInvoice) -> String {
     supplier_id.map(by_id).or(invoice.supplier_name.as_deref().map(by_name)).unwrap_or_default()
+}
+
+/// All that a supplier's bills may be filed under.
+fn payees_of(supplier: &Supplier) -> Vec<String> {
+    let names = names_of(supplier).map(|name| by_name(name));
+    names.chain(supplier.ids().map(|id| by_id(id))).collect()
 }
 
 pub(super) fn by_id(id: &str) -> String {

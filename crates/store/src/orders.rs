@@ -38,9 +38,10 @@ impl Reader {
         let mut orders: Vec<Order> = rows.into_iter().map(parse).collect::<Result<_, _>>()?;
         orders.retain(|order| same_order(&order.number, &asked.number));
 
+        let ids = self.ids_of(&asked.supplier_id).await?;
         let mut sql =
             Sql::new("SELECT body FROM past_invoices WHERE order_key <> '' AND order_key = ");
-        sql.bind(key).push(" AND payee = ").bind(by_id(&asked.supplier_id));
+        sql.bind(key).push(" AND payee IN ").list(ids.iter().map(|id| by_id(id)));
         sql.push(" AND arrival < ").bind(horizon.arrival);
         if let Some(day) = horizon.paid_before {
             sql.push(" AND (arrival > 0 OR issue_date < ").bind(day.to_string()).push(")");
@@ -48,6 +49,7 @@ impl Reader {
         sql.push(" ORDER BY arrival, id").limit(MOST_BILLS);
         let mut billed = self.fetch_past(sql).await?;
         billed.retain(|bill| bill.order_number.iter().any(|it| same_order(it, &asked.number)));
+        billed.iter_mut().for_each(|bill| bill.supplier_id = Some(asked.supplier_id.clone()));
         Ok(Some((orders, billed)))
     }
 }

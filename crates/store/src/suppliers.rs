@@ -17,10 +17,21 @@ const CURRENT: &str = "SELECT supplier_id, body, tag FROM suppliers JOIN supplie
                        WHERE 1 = 1";
 
 impl Reader {
+    /// The record that has this id, as its own or as one of its other ids.
     pub async fn supplier(&mut self, id: &SupplierId) -> Result<Option<Supplier>> {
         let mut sql = Sql::new(CURRENT);
         sql.push(" AND id = ").bind(id.as_str());
-        Ok(self.fetch_suppliers(sql).await?.pop())
+        if let Some(supplier) = self.fetch_suppliers(sql).await?.pop() {
+            return Ok(Some(supplier));
+        }
+        let filed = self.suppliers_under(&[SupplierKey::other_id(id)]).await?;
+        Ok(filed.into_iter().find(|supplier| supplier.is_known_as(id)))
+    }
+
+    /// Every id that this supplier's bills may be filed under.
+    pub(super) async fn ids_of(&mut self, id: &SupplierId) -> Result<Vec<SupplierId>> {
+        let supplier = self.supplier(id).await?;
+        Ok(supplier.map_or_else(|| vec![id.clone()], |it| it.ids().cloned().collect()))
     }
 
     /// Oldest first.
@@ -48,6 +59,14 @@ impl Reader {
 
     pub async fn supplier_ids(&mut self) -> Result<BTreeSet<SupplierId>> {
         Ok(self.fetch_ids(Sql::new("SELECT id FROM suppliers")).await?.into_iter().collect())
+    }
+
+    /// As [`Self::supplier_ids`], with each record's other ids.
+    pub(super) async fn known_supplier_ids(&mut self) -> Result<BTreeSet<SupplierId>> {
+        let mut sql = Sql::new(CURRENT);
+        sql.push(" AND id IN (SELECT supplier_id FROM supplier_keys WHERE key LIKE 'id:%')");
+        let others = self.fetch_suppliers(sql).await?.into_iter().flat_map(|it| it.other_ids);
+        Ok(self.supplier_ids().await?.into_iter().chain(others).collect())
     }
 
     /// As [`FindSuppliers`] describes.

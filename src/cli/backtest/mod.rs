@@ -7,7 +7,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use countersign_domain::supplier::Supplier;
 use countersign_fleet::Crew;
-use countersign_ledger::Operator;
+use countersign_ledger::{Operator, suppliers::Imported};
 use countersign_store::Store;
 
 use self::report::Report;
@@ -71,7 +71,7 @@ async fn copy_records(from: &Store, to: &Operator) -> anyhow::Result<()> {
     if has_none {
         let suppliers = reader.suppliers("", None, i64::MAX).await?.into_iter();
         let as_new: Vec<_> = suppliers.map(|it| Supplier { version: 0, ..it }).collect();
-        to.import_suppliers(&as_new, false).await?;
+        to.import_suppliers(&Imported::of(&as_new), false).await?;
     }
     let mut page = reader.paid_history("").await?;
     while let Some((last, _)) = page.last().cloned() {

@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, io, io::Write, process::ExitCode};
 
 use countersign_domain::{account::Account, id::SupplierId, supplier::Supplier};
-use countersign_ledger::suppliers::{Change, ChangeState};
-use countersign_store::{Reader, records::Listing};
+use countersign_ledger::suppliers::Change;
+use countersign_store::Reader;
 use serde::Serialize;
 
 use crate::cli::{
@@ -23,13 +23,11 @@ struct Listed<'a> {
 
 pub(super) async fn suppliers(reader: &mut Reader, json: bool) -> Outcome {
     let mut pending: BTreeMap<SupplierId, Vec<Account>> = BTreeMap::new();
-    for state in ChangeState::OPEN {
-        for change in reader.list::<Change>(Listing::in_state(state.name())).await? {
-            pending
-                .entry(change.supplier_id.clone())
-                .or_default()
-                .extend(change.new_accounts().cloned());
-        }
+    for change in Change::open(reader, None).await? {
+        pending
+            .entry(change.supplier_id.clone())
+            .or_default()
+            .extend(change.new_accounts().cloned());
     }
     let mut page = reader.suppliers("", None, PAGE).await?;
     while let Some(last) = page.last() {

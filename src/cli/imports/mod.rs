@@ -10,10 +10,16 @@ use std::{
 };
 
 use anyhow::Context;
-use countersign_domain::supplier::Supplier;
+use countersign_domain::{
+    id::{CompanyId, SupplierId},
+    supplier::Supplier,
+};
 use countersign_erp::{Export, Options, Unreadable};
 use countersign_inboxes::Limits;
-use countersign_ledger::{Operator, suppliers::ImportReport};
+use countersign_ledger::{
+    Operator,
+    suppliers::{ImportReport, Imported},
+};
 
 use super::{Outcome, Setting, habits, terminal::inert};
 
@@ -94,6 +100,9 @@ pub(super) struct Flags {
     /// Say what would happen, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Which of our companies' ERP it is from. Each has its own ids for its suppliers
+    #[arg(long, value_name = "ID", default_value = "main")]
+    company: CompanyId,
     /// Which header holds one of our columns, as in --map iban="Bank a/c"
     #[arg(long, value_name = "COLUMN=HEADER", value_parser = mapping)]
     map: Vec<(String, String)>,
@@ -152,7 +161,17 @@ impl Flags {
     }
 
     async fn operator(&self, setting: &Setting) -> anyhow::Result<Operator> {
-        if self.dry_run { setting.operator_or_empty().await } else { setting.operator().await }
+        let operator = if self.dry_run {
+            setting.operator_or_empty().await
+        } else {
+            setting.operator().await
+        }?;
+        operator.ledger().settings().company(&self.company)?;
+        Ok(operator)
+    }
+
+    fn as_on_file(&self, erp_id: &mut Option<SupplierId>) {
+        *erp_id = erp_id.as_ref().map(|id| id.in_erp_of(&self.company));
     }
 
     fn finish(&self, summary: &str) -> Outcome {
@@ -169,7 +188,8 @@ impl Vendors {
                 let operator = flags.operator(&setting).await?;
                 let export = read_vendors(&files, flags.options())?;
                 let read = describe_export(&export, "suppliers");
-                let report = operator.import_suppliers(&export.records, flags.dry_run).await?;
+                let imported = Imported::read(&export).in_erp_of(flags.company.clone());
+                let report = operator.import_suppliers(&imported, flags.dry_run).await?;
                 let (suppliers, report) =
                     (describe_suppliers(&export.records), describe_report(&report));
                 flags.finish(&format!("{read}\n{suppliers}\n{report}"))
@@ -186,7 +206,8 @@ impl History {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let Self::Import { file, flags } = self;
         let operator = flags.operator(&setting).await?;
-        let export = read_export(&file, flags.options(), countersign_erp::read_history)?;
+        let mut export = read_export(&file, flags.options(), countersign_erp::read_history)?;
+        export.records.iter_mut().for_each(|bill| flags.as_on_file(&mut bill.supplier_id));
         let all_paid = export.records.iter().all(|bill| !bill.unpaid);
         let read = describe_export(
             &export,
@@ -202,7 +223,8 @@ impl Orders {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let Self::Import { file, flags } = self;
         let operator = flags.operator(&setting).await?;
-        let export = read_export(&file, flags.options(), countersign_erp::read_orders)?;
+        let mut export = read_export(&file, flags.options(), countersign_erp::read_orders)?;
+        export.records.iter_mut().for_each(|order| flags.as_on_file(&mut order.supplier_id));
         let read = describe_export(&export, "orders");
         let changed = operator.import_orders(&export.records, flags.dry_run).await?;
         let known = export.records.len() as u64 - changed;
@@ -228,7 +250,7 @@ impl Records {
             .map(|path| read_export(path, options(), countersign_erp::read_orders))
             .transpose()?;
         if let Some(vendors) = vendors {
-            operator.import_suppliers(&vendors.records, false).await?;
+            operator.import_suppliers(&Imported::read(&vendors), false).await?;
         }
         if let Some(history) = history {
             operator.import_history(&history.records, false).await?;
@@ -291,7 +313,8 @@ fn describe_suppliers(suppliers: &[Supplier]) -> String {
 }
 
 fn describe_report(report: &ImportReport) -> String {
-    let ImportReport { baseline, added, unchanged, blocked, new_terms, changes } = report;
+    let ImportReport { baseline, added, unchanged, blocked, new_terms, changes, notes, absent } =
+        report;
     if *baseline {
         return "The store was empty, so this is the baseline: its accounts count as verified."
             .into();
@@ -304,5 +327,16 @@ fn describe_report(report: &ImportReport) -> String {
         change.edits.iter().map(|edit| inert(&format!("  {}: {edit}", change.supplier_name)))
     });
     let terms = (*new_terms > 0).then(|| format!("New payment terms: {new_terms}."));
-    [counts].into_iter().chain(terms).chain(each_edit).collect::<Vec<_>>().join("\n")
+    let notes = notes.iter().map(|note| inert(note)).chain(describe_absent(absent));
+    [counts].into_iter().chain(terms).chain(each_edit).chain(notes).collect::<Vec<_>>().join("\n")
+}
+
+fn describe_absent(absent: &[Supplier]) -> Option<String> {
+    const MOST_NAMED: usize = 10;
+    let names: Vec<_> = absent.iter().take(MOST_NAMED).map(|it| it.name.as_str()).collect();
+    let (count, names) = (absent.len(), inert(&names.join(", ")));
+    let more = if count > MOST_NAMED { " and more" } else { "" };
+    (count > 0).then(|| {
+        format!("On file and not in this export: {count} ({names}{more}). Block any that have left, in the console.")
+    })
 }

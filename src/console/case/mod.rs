@@ -13,6 +13,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use askama::Template;
 use axum::{Router, extract::Path, routing::get};
 use countersign_domain::{
+    account::Account,
     capability::Agent,
     dossier::{Dossier, Evidence, Opinion},
     habits::Teachable,
@@ -30,7 +31,7 @@ use countersign_ledger::{
     history::Happening,
     payments::{PaymentLine, Run},
     proposals::Proposal,
-    suppliers::{ChangeState, NumberSource},
+    suppliers::{ChangeState, NumberSource, namesakes},
 };
 use countersign_store::{cases::Stage, records::Listing};
 use serde::Deserialize;
@@ -102,6 +103,8 @@ struct CasePage<'a> {
     agents: Vec<AgentRow>,
     rails: Vec<Rail>,
     suppliers: Vec<Supplier>,
+    /// Its supplier, and the other records that a newcomer with its name would be taken for.
+    namesakes: Vec<Supplier>,
 }
 
 /// A line of the page for each agent.
@@ -133,6 +136,9 @@ async fn show_case(
         Step::Onboard => reader.suppliers("", None, SUPPLIERS_OFFERED).await?,
         _ => Vec::new(),
     };
+    let named = Supplier { name: name_on(dossier).to_owned(), ..Supplier::default() };
+    let mut namesakes = namesakes(&mut reader, &review.as_newcomer(named)).await?;
+    namesakes.extend(review.supplier.clone().filter(|matched| !namesakes.contains(matched)));
     let payments = match &review.casework.run_id {
         Some(run_id) => Run::numbered(&mut reader, run_id).await?.payments(&mut reader).await?,
         None => Vec::new(),
@@ -175,7 +181,13 @@ async fn show_case(
         agents: Agent::ALL.map(row).into(),
         rails: review.rails(visit.ledger().settings()),
         suppliers,
+        namesakes,
     })
+}
+
+/// As the document gives it, whoever that was taken for.
+fn name_on(dossier: &Dossier) -> &str {
+    dossier.fields.supplier_name.as_ref().map_or("", |name| &name.value)
 }
 
 impl CasePage<'_> {
@@ -194,6 +206,10 @@ impl CasePage<'_> {
         weightiest
             .filter(|_| is_untouched)
             .map_or_else(|| step::advice(self.step).to_owned(), Hold::advice)
+    }
+
+    fn accounts_on_file(&self) -> &[Account] {
+        self.review.supplier.as_ref().map_or(&[], |supplier| &supplier.accounts)
     }
 
     fn is_shut(&self) -> bool {

@@ -10,26 +10,31 @@ mod habits;
 mod holds;
 mod lapses;
 mod lessons;
+mod merges;
+mod newcomers;
 mod orders;
 mod overtaken;
 mod payables;
 mod policy;
 mod reading;
+mod restrictions;
 mod routes;
 mod runs;
 mod stages;
 mod stale_pages;
+mod supplier_imports;
 mod watches;
 mod workers;
 
-use countersign_domain::id::CaseId;
+use countersign_domain::{id::CaseId, supplier::Supplier};
 use countersign_ledger::{
     Human, Rail,
     cases::{Correctable, Correction, Decision},
-    human::Release,
+    human::{CallbackReport, Release},
     payments::{Run, RunFile},
     people::{Amendment, Role},
     refusal::Result,
+    suppliers::Change,
 };
 use countersign_store::tokens::Scope;
 use reqwest::Method;
@@ -37,7 +42,9 @@ use serde_json::Value;
 
 use crate::{
     console::Visitor,
-    support::{Invoice, NAME_LTD, NAME_SENDER, ON_FILE, Site, invoice, mail},
+    support::{
+        Invoice, NAME_LTD, NAME_PHONE, NAME_SENDER, ON_FILE, Site, confirmed_on, invoice, mail,
+    },
 };
 
 const REASON: &str = "The buyer says that it is owed.";
@@ -113,6 +120,23 @@ impl Office {
     async fn open_holds(&self, case: &CaseId) -> Vec<String> {
         let review = self.site.review(case).await;
         review.assessment.open_holds().map(|hold| hold.signal.clone()).collect()
+    }
+
+    async fn supplier(&self, id: &str) -> Supplier {
+        self.site.app.store.read().await.unwrap().supplier(&id.into()).await.unwrap().unwrap()
+    }
+
+    /// The change as it stands now.
+    async fn change(&self, change: &Change) -> Change {
+        self.site.app.store.read().await.unwrap().get(&change.id).await.unwrap().unwrap()
+    }
+
+    /// Ben calls the supplier, on Name Tools' number if none is on file, and Ada approves.
+    async fn verify(&self, change: &Change) {
+        let number = change.phones_on_file.first().map_or(NAME_PHONE, String::as_str);
+        let call = CallbackReport { number_source: "The contract".into(), ..confirmed_on(number) };
+        self.ben.call_back(&change.id, None, &call).await.unwrap();
+        self.ada.second_change(&change.id, None).await.unwrap();
     }
 
     async fn disable(&self, name: &str) {

@@ -61,6 +61,7 @@ pub(crate) fn confirmed_on(number: &str) -> CallbackReport {
         outcome: CallbackOutcome::Confirmed,
         accounts: Vec::new(),
         holder: String::new(),
+        replaces: None,
         note: String::new(),
     }
 }

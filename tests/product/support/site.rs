@@ -11,7 +11,7 @@ use countersign_ledger::{
     human::{Assent, Credentials, Seen},
     people::Role,
     refusal,
-    suppliers::ImportReport,
+    suppliers::{ImportReport, Imported},
 };
 use countersign_store::{
     Location, SQLITE_FILE,
@@ -72,7 +72,7 @@ impl Site {
     pub(crate) async fn import(&self, csv: &str) -> ImportReport {
         let export =
             countersign_erp::read_suppliers(&[csv.as_bytes()], &Default::default()).unwrap();
-        self.operator.import_suppliers(&export.records, false).await.unwrap()
+        self.operator.import_suppliers(&Imported::read(&export), false).await.unwrap()
     }
 
     /// Returns how many of the bills were new.

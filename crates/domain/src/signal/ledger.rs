@@ -2,8 +2,14 @@
 
 use super::{Signal, Weight};
 
-pub static ALL: &[&Signal] =
-    &[&ALREADY_PAID, &OVERTAKEN, &DOSSIER_DISPUTED, &PAYEE_NAME_DIFFERS, &ACCOUNT_UNUSABLE];
+pub static ALL: &[&Signal] = &[
+    &ALREADY_PAID,
+    &OVERTAKEN,
+    &DOSSIER_DISPUTED,
+    &PAYEE_NAME_DIFFERS,
+    &ACCOUNT_UNUSABLE,
+    &ACCOUNT_RETIRED,
+];
 
 pub static ALREADY_PAID: Signal = Signal {
     name: "already_paid",
@@ -38,4 +44,11 @@ pub static ACCOUNT_UNUSABLE: Signal = Signal {
     weight: Weight::Hold,
     meaning: "A payment to this account failed because it is closed, blocked or unknown to its bank.",
     next_step: "Call the supplier on the number on file. Choose another verified account, or have an approver lift the hold under Bank replies.",
+};
+
+pub static ACCOUNT_RETIRED: Signal = Signal {
+    name: "account_retired",
+    weight: Weight::Hold,
+    meaning: "The account is retired, or a change that would retire it is under way.",
+    next_step: "Ask the supplier, on the number on file, which account to pay. Then choose that one, or have it verified.",
 };

@@ -6,6 +6,7 @@ use super::Contacts;
 use crate::{
     account::Account,
     host::{Address, Host, compare::embedded_names},
+    id::SupplierId,
     name::trading_names,
     prelude::*,
     supplier::Supplier,
@@ -27,11 +28,12 @@ const LONGEST_KEY: usize = 120;
 pub struct SupplierKey(String);
 
 impl SupplierKey {
-    /// Every key that a supplier is filed under: one for each name, tax number, account and shared
-    /// mailbox, and four for each domain.
+    /// Every key that a supplier is filed under: one for each other id, name, tax number, account
+    /// and shared mailbox, and four for each domain.
     pub fn all_of(supplier: &Supplier) -> Vec<Self> {
         let Contacts { domains, mailboxes } = Contacts::of(supplier);
         let mut keys: Vec<_> = (name_keys(supplier).iter().map(|key| Self::name(key)))
+            .chain(supplier.other_ids.iter().map(Self::other_id))
             .chain(supplier.tax_ids.iter().filter_map(|tax_id| Self::tax_id(tax_id)))
             .chain(supplier.accounts.iter().map(Self::account))
             .chain(mailboxes.iter().map(Self::mailbox))
@@ -52,6 +54,10 @@ impl SupplierKey {
 
     fn new(kind: &str, value: &str) -> Self {
         Self(kind.chars().chain([':']).chain(value.chars().take(LONGEST_KEY)).collect())
+    }
+
+    pub fn other_id(id: &SupplierId) -> Self {
+        Self::new("id", id)
     }
 
     pub fn name(name_key: &str) -> Self {

@@ -5,7 +5,7 @@ mod key;
 
 use alloc::collections::BTreeMap;
 
-use jiff::civil::Date;
+use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -20,6 +20,9 @@ use crate::{account::Account, id::SupplierId, prelude::*};
 #[serde(default)]
 pub struct Supplier {
     pub id: SupplierId,
+    /// Its ids in our companies' ERPs, and those of the records that were merged into it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_ids: Vec<SupplierId>,
     /// Counted from 1; 0 in a record that is not stored yet.
     pub version: u32,
     pub effective_from: Option<Date>,
@@ -29,6 +32,9 @@ pub struct Supplier {
     /// ISO 3166 alpha-2.
     pub country: Option<String>,
     pub address: Option<String>,
+    /// The same address, if it came in parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub postal: Option<PostalAddress>,
     /// Upper case, without spaces.
     pub tax_ids: Vec<String>,
     pub company_number: Option<String>,
@@ -38,19 +44,56 @@ pub struct Supplier {
     pub emails: Vec<String>,
     pub phones: Vec<String>,
     pub accounts: Vec<Account>,
+    /// Accounts that were verified once, and must not be paid now.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub retired: Vec<Retired>,
     /// By [`Account::key`], for an account that is in another's name, such as a factor's.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub holders: BTreeMap<String, String>,
     /// Addresses that a reviewer has vouched for, as long as they pay a verified account.
     pub confirmed_senders: Vec<String>,
-    /// Blocked for payment, or marked as deleted, in the ERP.
+    /// Blocked for payment, here or in the ERP.
     pub blocked: bool,
+    /// Only for a block that a person set here, which no export asks to lift.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<Stamp>,
+    /// The records with a like name that a person said are other companies.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub distinct_from: Vec<SupplierId>,
+    /// When another record was last merged into it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_at: Option<Timestamp>,
     // Left out when unknown, since ids and digests cover the JSON.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub payment_method: Option<PaymentMethod>,
     /// From an invoice's date until it is due.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terms_days: Option<u16>,
+}
+
+/// An address in the parts that banks ask for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PostalAddress {
+    /// With the building's number.
+    pub street: Option<String>,
+    pub postcode: Option<String>,
+    pub town: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Retired {
+    pub account: Account,
+    #[serde(flatten)]
+    pub stamp: Stamp,
+}
+
+/// Who did something, when and why.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    /// As the audit log names the actor.
+    pub by: String,
+    pub at: Timestamp,
+    pub reason: String,
 }
 
 /// How the ERP says that a supplier is paid.
@@ -75,6 +118,19 @@ impl PaymentMethod {
 }
 
 impl Supplier {
+    /// Its own id comes first.
+    pub fn ids(&self) -> impl Iterator<Item = &SupplierId> {
+        [&self.id].into_iter().chain(&self.other_ids)
+    }
+
+    pub fn is_known_as(&self, id: &SupplierId) -> bool {
+        self.ids().any(|known| known == id)
+    }
+
+    pub fn retirement_of(&self, account: &Account) -> Option<&Stamp> {
+        self.retired.iter().find(|it| it.account.same_as(account)).map(|it| &it.stamp)
+    }
+
     /// The name under which a bank is to pay this account.
     pub fn payee_of(&self, account: &Account) -> &str {
         self.holders.get(&account.key()).unwrap_or(&self.name)

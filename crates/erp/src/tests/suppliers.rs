@@ -217,3 +217,14 @@ fn a_sort_code_that_became_a_date_is_left_out_with_the_cause() {
         assert_eq!(accounts(&read(code)), ["a, A, uk:200109:55779911"]);
     }
 }
+
+#[test]
+fn an_address_keeps_its_parts_where_the_town_has_a_column() {
+    let export =
+        suppliers(&["name,street,postcode,city\nA,12 High Street,,Leeds\nB,1 Mill Lane,,\n"]);
+    let [parted, whole] = &export.records[..] else { panic!("{:?}", export.records) };
+    assert_eq!(parted.address.as_deref(), Some("12 High Street, Leeds"));
+    let parts = parted.postal.as_ref().unwrap();
+    assert_eq!((parts.street.as_deref(), parts.town.as_str()), (Some("12 High Street"), "Leeds"));
+    assert_eq!((whole.address.as_deref(), &whole.postal), (Some("1 Mill Lane"), &None));
+}

@@ -4,6 +4,7 @@ use countersign_domain::{
     digest::sha256,
     id::{CaseId, CompanyId, SupplierId},
     number::{number_index, same_number},
+    supplier::Supplier,
 };
 use countersign_store::{
     Reader, Result,
@@ -54,11 +55,13 @@ impl Says {
 impl Mention {
     pub(crate) async fn of(
         reader: &mut Reader,
-        supplier_id: &SupplierId,
+        supplier: &Supplier,
         number: &str,
     ) -> Result<Vec<Self>> {
-        let mut mentions: Vec<Self> =
-            reader.list(Listing::about(&subject(supplier_id, number))).await?;
+        let mut mentions: Vec<Self> = Vec::new();
+        for id in supplier.ids() {
+            mentions.extend(reader.list(Listing::about(&subject(id, number))).await?);
+        }
         mentions.retain(|mention| same_number(&mention.number, number));
         Ok(mentions)
     }

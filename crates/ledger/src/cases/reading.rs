@@ -5,7 +5,7 @@ use countersign_domain::{
     digest::sha256,
     dossier::{Dossier, Field},
     habits::Specimen,
-    id::{CaseId, CompanyId},
+    id::{CaseId, CompanyId, SupplierId},
     invoice::{Discount, Instalment, PastInvoice, Settlement},
 };
 use countersign_store::{Reader, StoreError, records::Attested};
@@ -81,6 +81,12 @@ impl Reading {
         }
     }
 
+    /// The same for two copies of one document, whatever people have corrected in either.
+    pub(super) fn likeness(&self, supplier_id: Option<&SupplierId>) -> String {
+        let PastInvoice { number, issue_date, .. } = &self.bill;
+        sha256(json!([supplier_id, number, issue_date, self.to_pay]).to_string())
+    }
+
     /// The case's dossier, if it is the one that was admitted, and the reading.
     pub(crate) async fn with_dossier(
         reader: &mut Reader,
@@ -107,9 +113,7 @@ impl Attested for Reading {
         self.received_at
     }
 
-    /// The same for two copies of one document, whatever people have corrected in either.
     fn subject(&self) -> String {
-        let PastInvoice { supplier_id, number, issue_date, .. } = &self.bill;
-        sha256(json!([supplier_id, number, issue_date, self.to_pay]).to_string())
+        self.likeness(self.bill.supplier_id.as_ref())
     }
 }

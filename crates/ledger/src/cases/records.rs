@@ -10,11 +10,7 @@ use countersign_domain::{
     supplier::Supplier,
     tools::records::{ReadHistory, ReadOrder},
 };
-use countersign_store::{
-    Reader, Result,
-    history::Horizon,
-    records::{Attested, Listing},
-};
+use countersign_store::{Reader, Result, history::Horizon, records::Listing};
 
 use super::{Casework, Decision, Mention, Reading};
 use crate::payables::{Allocation, Payable};
@@ -67,20 +63,28 @@ impl Records {
         casework: &Casework,
     ) -> Result<Self> {
         let mut records = Self::numbered(reader, bill, supplier, casework).await?;
-        records.past = past(reader, bill, supplier, casework).await?;
+        // Whoever paid a later bill did not see this one as it is now.
+        let is_recast = casework.is_restated()
+            || casework.was_reopened()
+            || supplier.merged_at.is_some_and(|merged| reading.received_at <= merged);
+        records.past = past(reader, bill, supplier, casework, is_recast).await?;
         records.objections = objections(reader, bill, supplier, reading).await?;
-        records.ordered = ordered(reader, bill, supplier, casework).await?;
+        records.ordered = ordered(reader, bill, supplier, casework, is_recast).await?;
 
-        let paid_twins = paid_twins(reader, reading).await?;
         let read = &reading.bill;
-        if (&read.supplier_id, &read.number) == (&bill.supplier_id, &bill.number) {
+        let read_as = match &read.supplier_id {
+            Some(id) if supplier.is_known_as(id) => Some(supplier.clone()),
+            Some(id) => reader.supplier(id).await?,
+            None => None,
+        };
+        let paid_twins = paid_twins(reader, reading, read_as.as_ref()).await?;
+        if read_as.as_ref() == Some(supplier) && read.number == bill.number {
             let is_known = |twin: &Paid| records.paid_here.contains(twin);
             let more: Vec<_> = paid_twins.into_iter().filter(|twin| !is_known(twin)).collect();
             records.paid_here.extend(more);
-        } else if let Some(id) = &read.supplier_id
-            && let Some(theirs) = reader.supplier(id).await?
-        {
-            let as_read = Self::numbered(reader, read, &theirs, casework).await?;
+        } else if let Some(theirs) = read_as {
+            let read = PastInvoice { supplier_id: Some(theirs.id.clone()), ..read.clone() };
+            let as_read = Self::numbered(reader, &read, &theirs, casework).await?;
             records.is_paid_as_read = as_read.is_paid() || !paid_twins.is_empty();
         }
         Ok(records)
@@ -119,10 +123,15 @@ impl Records {
 
 /// The payments of cases whose originals read just as this one's does. They may have gone out under
 /// a corrected number or supplier.
-async fn paid_twins(reader: &mut Reader, reading: &Reading) -> Result<Vec<Paid>> {
+async fn paid_twins(
+    reader: &mut Reader,
+    reading: &Reading,
+    read_as: Option<&Supplier>,
+) -> Result<Vec<Paid>> {
     let mut paid = Vec::new();
-    if reading.bill.number.is_some() {
-        for twin in reader.list::<Reading>(Listing::about(&reading.subject())).await? {
+    let ids = read_as.into_iter().flat_map(Supplier::ids).filter(|_| reading.bill.number.is_some());
+    for likeness in Vec::from_iter(ids.map(|id| reading.likeness(Some(id)))) {
+        for twin in reader.list::<Reading>(Listing::about(&likeness)).await? {
             if twin.case_id != reading.case_id
                 && let Some(payable) = Payable::stated_by(reader, &twin.case_id).await?
             {
@@ -133,13 +142,14 @@ async fn paid_twins(reader: &mut Reader, reading: &Reading) -> Result<Vec<Paid>>
     Ok(paid)
 }
 
-/// The later of two cases is the copy, unless it was paid, and the earlier one has been corrected or
-/// opened again: the later may have been paid in its place.
+/// The later of two cases is the copy, unless it was paid, and the earlier one has been corrected,
+/// opened again or merged in: the later may have been paid in its place.
 async fn past(
     reader: &mut Reader,
     bill: &PastInvoice,
     supplier: &Supplier,
     casework: &Casework,
+    is_recast: bool,
 ) -> Result<Vec<PastInvoice>> {
     let question = ReadHistory {
         supplier_id: Some(supplier.id.clone()),
@@ -150,7 +160,7 @@ async fn past(
     };
     let arrival = reader.arrival_of(&casework.case_id).await?.unwrap_or(i64::MAX);
     let mut past = reader.history(&question, Horizon { arrival, paid_before: None }).await?;
-    if casework.is_restated() || casework.was_reopened() {
+    if is_recast {
         for later in reader.history(&question, Horizon::EVERYTHING).await? {
             if let Some(case_id) = later.case.as_ref().filter(|_| !past.contains(&later))
                 && let Some(Casework { run_id: Some(_), .. }) = reader.get(case_id).await?
@@ -170,7 +180,7 @@ async fn objections(
 ) -> Result<Vec<(String, Option<CaseId>)>> {
     let mut objections = Vec::new();
     let Some(number) = &bill.number else { return Ok(objections) };
-    for mention in Mention::of(reader, &supplier.id, number).await? {
+    for mention in Mention::of(reader, supplier, number).await? {
         if let Some(why) = mention.objection(reading)
             && mention.stands(reader).await?
         {
@@ -209,6 +219,7 @@ async fn ordered(
     bill: &PastInvoice,
     supplier: &Supplier,
     casework: &Casework,
+    is_recast: bool,
 ) -> Result<Option<(Vec<Order>, Vec<PastInvoice>)>> {
     let Some(number) = bill.order_number.clone() else { return Ok(None) };
     let question = ReadOrder { number, supplier_id: supplier.id.clone() };
@@ -223,8 +234,7 @@ async fn ordered(
         };
         is_later |= other.case.as_ref() == Some(&casework.case_id);
         let draws = if is_later {
-            (casework.is_restated() || casework.was_reopened())
-                && theirs.is_some_and(|it| it.run_id.is_some())
+            is_recast && theirs.is_some_and(|it| it.run_id.is_some())
         } else {
             theirs.and_then(|it| it.decision).is_none_or(|it| it.what == Decision::PaidOutside)
         };

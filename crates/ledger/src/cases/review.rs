@@ -102,18 +102,26 @@ impl Review {
         if is_covered(reader, &reading).await? {
             particulars.settlement.get_or_insert(Settlement::Paid);
         }
-        let bill = particulars.bill(&reading);
 
-        let (mut supplier, mut changes) = Default::default();
-        let mut account = None;
+        let (mut supplier, mut account, mut changes) = (None, None, Vec::<Change>::new());
         if let Some(id) = &particulars.supplier_id
             && let Some((on_file, verified)) = VerifiedAccount::all_of(reader, id).await?
         {
             account = account_to_pay(&verified, &particulars, &dossier, &reading);
-            changes = changes_for(reader, &on_file, case_id, &particulars).await?;
+            changes = reader.list(Listing::about(&on_file.id)).await?;
+            // The case may have been read under a record that is merged into this one now.
+            particulars.supplier_id = Some(on_file.id.clone());
             supplier = Some(on_file);
         }
-        let bank_notices = match account.as_ref().map(VerifiedAccount::account) {
+        let bill = particulars.bill(&reading);
+        let to_pay = account.as_ref().map(VerifiedAccount::account);
+        let being_retired =
+            to_pay.filter(|it| changes.iter().any(|change| change.would_retire(it)));
+        changes.retain(|change| {
+            change.case_id.as_ref() == Some(case_id)
+                || particulars.shown_accounts.iter().any(|shown| change.adds(shown))
+        });
+        let bank_notices = match to_pay {
             Some(account) => AccountNotice::holding(reader, account).await?,
             None => Vec::new(),
         };
@@ -145,7 +153,8 @@ impl Review {
             bill: &bill,
             supplier: supplier.as_ref(),
             has_account: account.is_some() || casework.run_id.is_some(),
-            is_called_back: changes.iter().any(|it: &Change| it.state == ChangeState::Applied),
+            is_called_back: changes.iter().any(|it| it.state == ChangeState::Applied),
+            being_retired,
             bank_notices: &bank_notices,
             records: &records,
             traces: &traces,
@@ -327,7 +336,9 @@ impl Review {
     pub fn phones_before_request(&self) -> Vec<String> {
         let Some(supplier) = &self.supplier else { return Vec::new() };
         let then = self.dossier.evidence.values().find_map(|evidence| match evidence {
-            Evidence::Record(Record::Supplier { supplier: then }) if then.id == supplier.id => {
+            Evidence::Record(Record::Supplier { supplier: then })
+                if supplier.is_known_as(&then.id) =>
+            {
                 Some(then)
             }
             _ => None,
@@ -358,18 +369,6 @@ fn account_to_pay(
         }
     };
     account.cloned()
-}
-
-async fn changes_for(
-    reader: &mut Reader,
-    supplier: &Supplier,
-    case_id: &CaseId,
-    particulars: &Particulars,
-) -> Result<Vec<Change>> {
-    let is_shown = |new: &Account| particulars.shown_accounts.iter().any(|it| it.same_as(new));
-    let mut changes: Vec<Change> = reader.list(Listing::about(&supplier.id)).await?;
-    changes.retain(|it| it.case_id.as_ref() == Some(case_id) || it.new_accounts().any(is_shown));
-    Ok(changes)
 }
 
 /// An answer lapses with the login that gave it, until the payment is released.

@@ -70,7 +70,8 @@ impl Review {
     fn towards_an_account(&self, unverified: bool) -> Step {
         let open = self.changes.iter().find(|change| change.is_open());
         let on_file = self.supplier.iter().any(|supplier| !supplier.accounts.is_empty());
-        match open.or(self.changes.first()).map(|change| change.state) {
+        let judged = self.changes.iter().find(|change| change.state != ChangeState::Lapsed);
+        match open.or(judged).map(|change| change.state) {
             Some(ChangeState::AwaitingCallback) => Step::CallBack,
             Some(ChangeState::AwaitingApproval) => Step::ApproveChange,
             Some(ChangeState::CoolingOff) => Step::CoolOff,

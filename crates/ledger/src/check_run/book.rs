@@ -89,8 +89,11 @@ impl Book {
     }
 
     async fn add_signed(&mut self, reader: &mut Reader, ledger: &Ledger) -> Result<()> {
-        let mut reviews = Vec::new();
-        for casework in reader.list::<Casework>(Listing::about(&self.supplier.id)).await? {
+        let (mut signed, mut reviews) = (Vec::new(), Vec::new());
+        for id in self.supplier.ids() {
+            signed.extend(reader.list::<Casework>(Listing::about(id)).await?);
+        }
+        for casework in signed {
             let Some(terms) = casework.signatures.first().map(|it| &it.terms) else { continue };
             let number = &terms.invoice_number;
             self.numbers.add(number);

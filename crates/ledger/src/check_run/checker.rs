@@ -24,7 +24,7 @@ use crate::{
     ledger::Ledger,
     payments::{Outgoing, Progress},
     refusal::{Refusal, Result, require},
-    suppliers::{AccountNotice, holders_of},
+    suppliers::{AccountNotice, Change, holders_of},
 };
 
 /// How much is asked of a line.
@@ -134,6 +134,12 @@ impl Checker<'_> {
         let (blocked, holders): (Vec<_>, Vec<_>) = holders.partition(|holder| holder.blocked);
         let why = format!("{} is blocked for payment.", names(&blocked));
         require(blocked.is_empty() || !holders.is_empty(), why)?;
+        for holder in &holders {
+            let changes = Change::open(self.reader, Some(&holder.id)).await?;
+            let why =
+                format!("A change that would retire account {account} waits under Callbacks.");
+            require(changes.iter().all(|change| !change.would_retire(account)), why)?;
+        }
         Ok(holders)
     }
 

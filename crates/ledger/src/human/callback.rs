@@ -1,6 +1,9 @@
 //! The callback: a call to a number that the request did not choose, and what came of it.
 
-use countersign_domain::{account::Account, id::ChangeId};
+use countersign_domain::{
+    account::{Account, NotAnAccount},
+    id::ChangeId,
+};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::json;
@@ -11,10 +14,11 @@ use crate::{
     ledger::Writer,
     people::Role,
     refusal::{Refusal, Result, require, stated, stated_if_any},
-    suppliers::{Callback, CallbackOutcome, Change, ChangeState, Detail, Edit, NumberSource},
+    suppliers::{
+        Callback, CallbackOutcome, Change, ChangeState, Detail, Edit, NumberSource, require_phone,
+        same_phone,
+    },
 };
-
-const FEWEST_PHONE_DIGITS: usize = 6;
 
 /// What the caller says happened. Who the caller is comes from the session.
 #[derive(Clone, Debug, Deserialize, utoipa::ToSchema)]
@@ -34,8 +38,27 @@ pub struct CallbackReport {
     /// The name on the new account, if it is not the supplier's own, as with a factor.
     #[serde(default)]
     pub holder: String,
+    /// The account on file that the new one replaces, or `nothing` if it is a further one.
+    #[serde(default)]
+    #[schema(value_type = Option<String>)]
+    pub replaces: Option<Replaces>,
     #[serde(default)]
     pub note: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Replaces {
+    Nothing,
+    Account(Account),
+}
+
+impl TryFrom<String> for Replaces {
+    type Error = NotAnAccount;
+
+    fn try_from(written: String) -> Result<Self, NotAnAccount> {
+        if written == "nothing" { Ok(Self::Nothing) } else { written.parse().map(Self::Account) }
+    }
 }
 
 impl Human {
@@ -82,6 +105,7 @@ impl Human {
         mut change: Change,
         report: &CallbackReport,
     ) -> Result<Change> {
+        change.require_open()?;
         let is_awaited = change.state == ChangeState::AwaitingCallback;
         require(is_awaited, "This change is past its callback.")?;
         let callback = self.callback(&change, report, writer.now())?;
@@ -89,20 +113,21 @@ impl Human {
             CallbackOutcome::Confirmed => {
                 keep_those_read_out(&mut change, &report.accounts)?;
                 add_holder(&mut change, &stated_if_any(&report.holder, "the holder's name")?);
+                note_what_it_replaces(&mut change, report.replaces.as_ref())?;
                 add_independent_number(&mut change, &callback);
                 change.state = ChangeState::AwaitingApproval;
             }
-            CallbackOutcome::Denied => {
-                self.stop_changes_like(&mut writer, &change).await?;
-                self.watch_after_denial(&mut writer, &change).await?;
-                change.state = ChangeState::Rejected;
-            }
+            CallbackOutcome::Denied => change.state = ChangeState::Rejected,
             CallbackOutcome::NoAnswer => {}
         }
         let detail = json!({ "change": change.id, "callback": callback });
         writer.audit(self.event("change.called_back", &change.supplier_id, detail));
         change.callbacks.push(callback);
-        writer.put(&change).await?;
+        change.save(&mut writer).await?;
+        // That two records are two companies is no sign of a fraud.
+        if report.outcome == CallbackOutcome::Denied && change.merger().is_none() {
+            self.watch_after_denial(&mut writer, &change).await?;
+        }
         writer.commit().await?;
         Ok(change)
     }
@@ -127,16 +152,22 @@ impl Human {
             lapsed: false,
         })
     }
+}
 
-    /// An account that the supplier denied may have been asked for by an import or another mail too.
-    async fn stop_changes_like(&self, writer: &mut Writer, denied: &Change) -> Result<()> {
-        let wants_it_too = |other: &Change| {
-            let is_denied = |it: &Account| denied.new_accounts().any(|new| new.same_as(it));
-            other.id != denied.id && other.new_accounts().any(is_denied)
-        };
-        let why = "The supplier denied this account.";
-        self.stop_changes(writer, &denied.supplier_id, wants_it_too, why).await
+/// The old account is not paid from now on, and is retired when the new one takes effect.
+fn note_what_it_replaces(change: &mut Change, replaces: Option<&Replaces>) -> Result<()> {
+    match replaces.filter(|_| change.new_accounts().next().is_some()) {
+        Some(Replaces::Nothing) => {
+            change.edits.retain(|edit| !matches!(edit, Edit::Remove(Detail::Account(_))));
+        }
+        Some(Replaces::Account(old)) if !change.would_retire(old) => {
+            let is_on_file = change.accounts_on_file.iter().any(|account| account.same_as(old));
+            require(is_on_file, format!("Account {old} is not on this supplier’s file."))?;
+            change.edits.push(Edit::Remove(Detail::Account(old.clone())));
+        }
+        _ => {}
     }
+    Ok(())
 }
 
 /// The second person approves the name with the account.
@@ -164,7 +195,9 @@ fn add_independent_number(change: &mut Change, callback: &Callback) {
 fn keep_those_read_out(change: &mut Change, read_out: &[Account]) -> Result<()> {
     if change.new_accounts().count() > 1 {
         change.edits.retain(|edit| match edit {
-            Edit::Add(Detail::Account(new)) => read_out.contains(new),
+            Edit::Add(Detail::Account(new) | Detail::Holder { account: new, .. }) => {
+                read_out.contains(new)
+            }
             _ => true,
         });
         if change.new_accounts().next().is_none() {
@@ -176,22 +209,16 @@ fn keep_those_read_out(change: &mut Change, read_out: &[Account]) -> Result<()> 
     Ok(())
 }
 
-pub(super) fn require_phone(number: &str) -> Result<()> {
-    if number.chars().filter(char::is_ascii_digit).count() < FEWEST_PHONE_DIGITS {
-        return Err(Refusal::Invalid("That is not a phone number.".into()));
-    }
-    Ok(())
-}
-
 fn source_of_number(change: &Change, report: &CallbackReport) -> Result<NumberSource> {
     require_phone(&report.number)?;
-    let called = Detail::Phone(report.number.clone());
-    if change.phones_on_file.iter().any(|phone| called.same_as(&Detail::Phone(phone.clone()))) {
+    if change.phones_on_file.iter().any(|phone| same_phone(phone, &report.number)) {
         return Ok(NumberSource::OnFile);
     }
+    require(change.takes_another_number(), "Call a number that was on file before the request.")?;
+    let is_in_question = change.has(&Edit::Add(Detail::Phone(report.number.clone())));
     require(
-        change.numbers_to_call().is_empty(),
-        "Call a number that was on file before the request.",
+        !is_in_question || change.phones_on_file.is_empty(),
+        "The new number cannot vouch for itself. Call another that you find yourself, such as their switchboard.",
     )?;
     let source = "the independent source of the number, which cannot be the invoice or its mail";
     Ok(NumberSource::Independent(stated(&report.number_source, source)?))

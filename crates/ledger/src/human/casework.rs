@@ -1,8 +1,6 @@
 //! What a reviewer does to a case short of signing it: correcting it, and turning it down.
 
-use countersign_domain::{
-    habits::Lesson, id::SupplierId, money::Money, signal::Level, supplier::Supplier,
-};
+use countersign_domain::{habits::Lesson, money::Money, signal::Level, supplier::Supplier};
 use countersign_store::cases::Stage;
 use serde_json::json;
 
@@ -12,7 +10,7 @@ use crate::{
     ledger::{Affected, Writer},
     people::Role,
     refusal::{Refusal, Result, require, stated},
-    suppliers::Change,
+    suppliers::revise,
 };
 
 impl Human {
@@ -73,15 +71,13 @@ impl Human {
         let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
         review.require_undecided()?;
         let reason = stated(reason, "a reason")?;
+        if decision.is_rejection() {
+            self.reject_changes_of(&mut writer, &review, &reason).await?;
+        }
         if decision == Decision::Fraud
             || decision == Decision::Rejected && review.assessment.level == Level::High
         {
             self.watch_after_fraud(&mut writer, &review).await?;
-        }
-        if let Some(supplier) = review.supplier.as_ref().filter(|_| decision.is_rejection()) {
-            // A fraud that is found while its account cools off must not end up verified.
-            let came_with_it = |change: &Change| change.case_id.as_ref() == Some(&seen.case_id);
-            self.stop_changes(&mut writer, &supplier.id, came_with_it, &reason).await?;
         }
         self.record_decision(writer, review, Some(decision), reason).await
     }
@@ -109,7 +105,7 @@ impl Human {
             return Err(Refusal::Conflict(why.into()));
         };
         let confirmed_senders = [&supplier.confirmed_senders[..], &[sender.to_owned()]].concat();
-        writer.save_suppliers(&[Supplier { confirmed_senders, ..supplier.clone() }]).await?;
+        revise(&mut writer, &Supplier { confirmed_senders, ..supplier.clone() }).await?;
         let detail = json!({ "sender": sender, "case": seen.case_id });
         writer.audit(self.event("supplier.sender_confirmed", &supplier.id, detail));
         writer.commit().await
@@ -167,7 +163,7 @@ impl Human {
         casework.save(&mut writer).await?;
         writer.restage(&casework.case_id).await?;
         if let Some(supplier) = review.supplier {
-            affect_related(&mut writer, &supplier.id, &review.reading).await?;
+            affect_related(&mut writer, &supplier, &review.reading).await?;
             if decision.is_some_and(Decision::is_rejection) {
                 writer.forget_lessons(&supplier.id, |it| it.case == casework.case_id).await?;
             }
@@ -181,13 +177,9 @@ impl Human {
 }
 
 /// The bills that it speaks of, those that speak of it, and those that share its order.
-async fn affect_related(
-    writer: &mut Writer,
-    supplier: &SupplierId,
-    reading: &Reading,
-) -> Result<()> {
+async fn affect_related(writer: &mut Writer, supplier: &Supplier, reading: &Reading) -> Result<()> {
     for (number, _) in &reading.mentions {
-        writer.affects(Affected::Numbered(supplier.clone(), number.clone()));
+        writer.affects(Affected::Numbered(supplier.id.clone(), number.clone()));
     }
     if let Some(number) = &reading.bill.number {
         for case_id in
@@ -197,7 +189,7 @@ async fn affect_related(
         }
     }
     if reading.bill.order_number.is_some() {
-        writer.affects(Affected::Undecided(Some(supplier.clone())));
+        writer.affects(Affected::Undecided(Some(supplier.id.clone())));
     }
     Ok(())
 }

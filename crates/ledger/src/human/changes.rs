@@ -1,41 +1,24 @@
 //! Changing the supplier file: asking for a change, seconding it and turning it down.
 
-use countersign_domain::{
-    id::{ChangeId, SupplierId},
-    supplier::Supplier,
-};
-use countersign_store::{random, records::Listing};
+use countersign_domain::id::{ChangeId, SupplierId};
 use jiff::SignedDuration;
-use serde::Deserialize;
 use serde_json::json;
 
-use super::{Human, Seen, callback::require_phone};
+use super::Human;
 use crate::{
-    cases::Correction,
+    cases::Review,
     ledger::Writer,
     people::{Role, User},
     refusal::{Refusal, Result, require, stated},
     suppliers,
-    suppliers::{Change, ChangeState, Detail, Edit, ImportReport, Seconding},
+    suppliers::{Change, ChangeState, Detail, Edit, ImportReport, Imported, Merger, Seconding},
 };
-
-/// A supplier that a case brings, and that is not on file yet.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Newcomer {
-    pub name: String,
-    /// The ERP's id for it. Without one, it gets a random one.
-    #[serde(default)]
-    pub id: String,
-    /// The address that its invoices come from.
-    #[serde(default)]
-    pub email: String,
-}
 
 impl Human {
     /// With `commit` false it is a preview.
     pub async fn import_suppliers(
         &self,
-        imported: &[Supplier],
+        imported: &Imported<'_>,
         commit: bool,
     ) -> Result<ImportReport> {
         let mut writer = self.begin(Role::Reviewer).await?;
@@ -53,61 +36,50 @@ impl Human {
     pub async fn request_change(
         &self,
         supplier_id: &SupplierId,
-        edits: Vec<Edit>,
+        mut edits: Vec<Edit>,
     ) -> Result<Change> {
-        let mut writer = self.begin(Role::Reviewer).await?;
-        let supplier = writer.supplier(supplier_id).await?.ok_or(Refusal::NotFound("supplier"))?;
-        let mut changed = supplier.clone();
-        edits.iter().for_each(|edit| edit.apply(&mut changed));
-        require(changed != supplier, "That changes nothing.")?;
-        for edit in &edits {
-            if let Edit::Add(Detail::Phone(number)) = edit {
-                require_phone(number)?;
-            }
-            if let Edit::Add(Detail::Holder { account, .. }) = edit {
-                require(changed.holds(account), "That account is not on this supplier’s file.")?;
-            }
-        }
+        let (mut writer, supplier) = self.begin_on_supplier(supplier_id).await?;
+        edits.retain(|edit| !edit.is_met_by(&supplier));
+        require(!edits.is_empty(), "That changes nothing.")?;
         let change = Change::request(&supplier, edits, &self.user.actor(), writer.now());
+        for edit in &change.edits {
+            match edit {
+                Edit::Add(Detail::Holder { account, .. }) => require(
+                    supplier.holds(account) || change.adds(account),
+                    "That account is not on this supplier’s file.",
+                ),
+                Edit::Add(detail) => detail.vet(),
+                Edit::Merge(_) => Err(Refusal::Invalid("A merge is asked for by itself.".into())),
+                Edit::Remove(_) | Edit::Unblock => Ok(()),
+            }?;
+        }
         let change = change.file(&mut writer).await?;
-        writer.commit().await?;
-        Ok(change)
+        writer.commit().await.map(|()| change)
     }
 
-    /// Files the newcomer with nothing verified, and asks for its accounts to be.
-    pub async fn onboard(&self, seen: &Seen, newcomer: &Newcomer) -> Result<Change> {
-        let (mut writer, review) = self.begin_as_seen(seen, Role::Reviewer).await?;
-        let case_id = &seen.case_id;
-        require(review.supplier.is_none(), "This case has a supplier on file already.")?;
-        let id = SupplierId::from(match newcomer.id.trim() {
-            "" => format!("S-{}", random::hex::<4>()),
-            id => stated(id, "an id")?,
-        });
-        require(
-            writer.supplier(&id).await?.is_none(),
-            format!("A supplier has the id {id} already."),
-        )?;
-
-        let fields = &review.dossier.fields;
-        let email = Some(newcomer.email.trim().to_lowercase()).filter(|email| email.contains('@'));
-        let (bare, edits) = Edit::split_newcomer(&Supplier {
-            id: id.clone(),
-            name: stated(&newcomer.name, "the supplier's name")?,
-            address: fields.supplier_address.as_ref().map(|address| address.value.clone()),
-            tax_ids: fields.tax_id.iter().map(|tax_id| tax_id.value.clone()).collect(),
-            emails: email.into_iter().collect(),
-            accounts: review.particulars.shown_accounts.clone(),
-            ..Supplier::default()
-        });
-        writer.save_suppliers(std::slice::from_ref(&bare)).await?;
-        writer.audit(self.event("supplier.added", &id, json!({ "case": case_id })));
-        self.amend(&mut writer, review, Correction::Supplier(id), "A new supplier.").await?;
-
-        let change = Change::request(&bare, edits, &self.user.actor(), writer.now());
-        let change =
-            Change { case_id: Some(case_id.to_owned()), ..change }.file(&mut writer).await?;
-        writer.commit().await?;
-        Ok(change)
+    /// Asks for the record with `other_id` to become a part of this one.
+    pub async fn request_merge(
+        &self,
+        kept_id: &SupplierId,
+        other_id: &SupplierId,
+    ) -> Result<Change> {
+        let (mut writer, kept) = self.begin_on_supplier(kept_id).await?;
+        let unknown = || Refusal::Invalid(format!("No supplier on file has the id {other_id}."));
+        let other = writer.supplier(other_id).await?.ok_or_else(unknown)?;
+        require(other.id != kept.id, "That id is this record’s own already.")?;
+        let merger = Merger::of(&kept, &other);
+        if let Some(why) = merger.obstacle(&mut writer, kept_id).await? {
+            return Err(Refusal::Conflict(why));
+        }
+        let edits = vec![Edit::Merge(merger)];
+        let differ = suppliers::have_other_tax_ids(&kept, &other);
+        let change = Change {
+            phones_on_file: Merger::phones_to_call(&mut writer, &kept, &other).await?,
+            cautions: Vec::from_iter(differ.then(|| "Their tax numbers differ.".into())),
+            ..Change::request(&kept, edits, &self.user.actor(), writer.now())
+        };
+        let change = change.file(&mut writer).await?;
+        writer.commit().await.map(|()| change)
     }
 
     pub async fn second_change(
@@ -121,6 +93,7 @@ impl Human {
             writer.commit().await?;
             return Err(Refusal::Conflict(lapsed));
         }
+        change.require_open()?;
         let has_lapsed = change.state == ChangeState::AwaitingCallback
             && change.callbacks.iter().any(|call| call.lapsed);
         require(
@@ -154,29 +127,46 @@ impl Human {
         reason: &str,
     ) -> Result<()> {
         let mut writer = self.begin(Role::Reviewer).await?;
-        let change = as_seen(&mut writer, change_id, digest).await?;
-        require(change.is_open(), "This change is decided already.")?;
-        let reason = stated(reason, "a reason")?;
-        self.stop_changes(&mut writer, &change.supplier_id, |it| it.id == change.id, &reason)
-            .await?;
+        let mut change = as_seen(&mut writer, change_id, digest).await?;
+        change.require_open()?;
+        let stamp = self.stamp(&writer, &stated(reason, "a reason")?);
+        change.end(&mut writer, ChangeState::Rejected, stamp).await?;
         writer.commit().await
     }
 
-    pub(super) async fn stop_changes(
+    /// A fraud that is found while its account cools off must not end up verified. A change that
+    /// came with another case may still be true, so its second person decides, knowing of this.
+    pub(super) async fn reject_changes_of(
         &self,
         writer: &mut Writer,
-        supplier_id: &SupplierId,
-        is_concerned: impl Fn(&Change) -> bool,
+        rejected: &Review,
         reason: &str,
     ) -> Result<()> {
-        for change in writer.list::<Change>(Listing::about(supplier_id)).await? {
-            if change.is_open() && is_concerned(&change) {
-                let detail = json!({ "change": change.id, "reason": reason });
-                writer.audit(self.event("change.rejected", supplier_id, detail));
-                writer.put(&Change { state: ChangeState::Rejected, ..change }).await?;
+        for listed in rejected.changes.iter().filter(|change| change.is_open()) {
+            let (mut change, stamp) = (listed.clone(), self.stamp(writer, reason));
+            if change.case_id.as_ref() == Some(rejected.case_id()) {
+                change.end(writer, ChangeState::Rejected, stamp).await?;
+                continue;
             }
+            let (name, by) = (rejected.name(), &self.user.name);
+            change
+                .cautions
+                .push(format!("{name} showed this account, and {by} rejected it: “{reason}”"));
+            if change.seconding.take().is_some() {
+                change.state = ChangeState::AwaitingApproval;
+                let detail = json!({ "change": change.id, "reason": reason });
+                writer.audit(self.event("change.lapsed", &change.supplier_id, detail));
+            }
+            writer.put(&change).await?;
         }
         Ok(())
+    }
+}
+
+impl Change {
+    pub(super) fn require_open(&self) -> Result<()> {
+        let why = self.ending.as_ref().map_or("", |ending| &ending.reason);
+        require(self.is_open(), format!("This change is decided already. {why}").trim_end())
     }
 }
 

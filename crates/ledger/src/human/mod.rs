@@ -9,22 +9,29 @@ mod callback;
 mod casework;
 mod changes;
 mod login;
+mod newcomer;
 mod paid_outside;
 mod pointing;
 mod release;
+mod restrict;
 mod sign;
 mod watch;
 
 use countersign_domain::{
     digest::sha256,
-    id::{CaseId, CompanyId},
+    id::{CaseId, CompanyId, SupplierId},
+    supplier::{Stamp, Supplier},
 };
 use countersign_store::{audit::Event, notary::Notary};
 use serde_json::Value;
 
 pub use self::{
-    callback::CallbackReport, changes::Newcomer, login::Credentials, pointing::Offer,
-    release::Release, sign::Assent,
+    callback::{CallbackReport, Replaces},
+    login::Credentials,
+    newcomer::Newcomer,
+    pointing::Offer,
+    release::Release,
+    sign::Assent,
 };
 use crate::{
     cases::Review,
@@ -140,6 +147,21 @@ impl Human {
         let review = self.review_in(&mut writer, &seen.case_id).await?;
         review.require_unchanged(seen.digest.as_deref())?;
         Ok((writer, review))
+    }
+
+    /// Opens the transaction of an act on a supplier's record. What was meant for a duplicate must
+    /// not befall the record that it has been merged into since.
+    async fn begin_on_supplier(&self, id: &SupplierId) -> Result<(Writer, Supplier)> {
+        let mut writer = self.begin(Role::Reviewer).await?;
+        let supplier = writer.supplier(id).await?.ok_or(Refusal::NotFound("supplier"))?;
+        if supplier.id != *id {
+            return Err(Refusal::Changed("supplier"));
+        }
+        Ok((writer, supplier))
+    }
+
+    fn stamp(&self, writer: &Writer, reason: &str) -> Stamp {
+        Stamp { by: self.user.actor(), at: writer.now(), reason: reason.to_owned() }
     }
 
     fn event(&self, action: &str, subject: &str, detail: Value) -> Event {

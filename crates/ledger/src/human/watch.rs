@@ -13,7 +13,7 @@ use crate::{
     ledger::{Affected, Writer},
     people::Role,
     refusal::{Refusal, Result, stated},
-    suppliers::Change,
+    suppliers::{Change, ChangeState},
 };
 
 impl Human {
@@ -96,6 +96,13 @@ impl Human {
         writer.audit(self.event("watch.begun", &watch.id, json!(watch)));
         // The mailbox or the account may have been used in any supplier's name.
         writer.affects(Affected::Undecided(None));
+        let why = format!("Its account is known from a fraud: {}.", watch.cause.phrase());
+        for mut change in Change::open(writer, None).await? {
+            if watch.traces.accounts.iter().any(|account| change.adds(account)) {
+                let stamp = self.stamp(writer, &why);
+                change.end(writer, ChangeState::Rejected, stamp).await?;
+            }
+        }
         Ok(())
     }
 }

@@ -79,6 +79,13 @@ impl Payable {
         Ok(found)
     }
 
+    /// Its debts and its credits.
+    pub(crate) async fn of_supplier(reader: &mut Reader, id: &SupplierId) -> Result<Vec<Self>> {
+        let mut sql = Sql::new(PAYABLES);
+        sql.push(" AND supplier_id = ").bind(id.as_str()).push(" ORDER BY received_at, id");
+        fetch(reader, KIND, sql).await
+    }
+
     pub(crate) async fn received_within(
         reader: &mut Reader,
         supplier_id: &SupplierId,

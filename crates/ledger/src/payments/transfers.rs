@@ -1,6 +1,6 @@
 //! Turns the payments of a run into the transfers that the bank is asked for.
 
-use countersign_domain::supplier::{PaymentMethod, Supplier};
+use countersign_domain::supplier::{PaymentMethod, PostalAddress, Supplier};
 use countersign_rails::{Address, Transfer};
 
 use super::Payment;
@@ -90,12 +90,19 @@ fn in_full(terms: &Terms, supplier: Option<&Supplier>) -> Transfer {
         end_to_end_id: "proposed".into(),
         payee: terms.payee,
         country: supplier.and_then(|supplier| supplier.country.clone()),
-        address: supplier.and_then(|supplier| Address::from_line(supplier.address.as_deref()?)),
+        address: supplier.and_then(address_of),
         account: terms.account,
         amount: terms.money.amount,
         currency: terms.money.currency.to_string(),
         invoice_number: Some(terms.invoice_number),
         payment_reference: terms.payment_reference,
         note: None,
+    }
+}
+
+fn address_of(supplier: &Supplier) -> Option<Address> {
+    match supplier.postal.clone() {
+        Some(PostalAddress { street, postcode, town }) => Some(Address { street, postcode, town }),
+        None => Address::from_line(supplier.address.as_deref()?),
     }
 }

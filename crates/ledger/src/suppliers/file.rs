@@ -22,6 +22,14 @@ impl Writer {
         Ok(())
     }
 
+    /// Takes a record that was merged into another off the list. Its versions stay.
+    pub(super) async fn delist_supplier(&mut self, id: &SupplierId) -> Result<()> {
+        self.unfile(id).await?;
+        let mut sql = Sql::new("DELETE FROM suppliers WHERE id = ");
+        sql.bind(id.as_str());
+        sql.execute(self.connection()).await.map(drop)
+    }
+
     async fn add_versions(&mut self, suppliers: &[Supplier]) -> Result<()> {
         let (mut versions, mut current, mut keys) = (Vec::new(), Vec::new(), Vec::new());
         for supplier in suppliers {
@@ -63,9 +71,8 @@ impl Writer {
 
 /// Begins with the name, which puts the list in order.
 fn search_text(supplier: &Supplier) -> String {
-    let words = [supplier.name.clone(), supplier.id.to_string()]
-        .into_iter()
-        .chain(supplier.domains.clone());
+    let ids = supplier.ids().map(ToString::to_string);
+    let words = [supplier.name.clone()].into_iter().chain(ids).chain(supplier.domains.clone());
     let accounts = supplier.accounts.iter().map(ToString::to_string);
     let text: String = words.chain(accounts).collect::<Vec<_>>().join(" ").to_lowercase();
     // PostgreSQL cannot index much more.

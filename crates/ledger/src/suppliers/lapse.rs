@@ -1,25 +1,27 @@
 //! A login that is disabled or reset may have been in other hands. So a change that is not yet in
-//! effect goes back to before that person's call or approval.
+//! effect goes back to before that person's call or approval. A merge lapses for good if either of
+//! its records changes.
 
-use countersign_store::{
-    audit::{Event, SYSTEM},
-    records::Listing,
-};
+use countersign_domain::supplier::Stamp;
+use countersign_store::audit::{Event, SYSTEM};
 use serde_json::json;
 
 use super::{CallbackOutcome, Change, ChangeState, Detail, Edit, NumberSource};
 use crate::{ledger::Writer, people::User, refusal::Result};
 
 pub(crate) async fn lapse_open_changes(writer: &mut Writer) -> Result<()> {
-    for state in [ChangeState::AwaitingApproval, ChangeState::CoolingOff] {
-        for mut change in writer.list::<Change>(Listing::in_state(state.name())).await? {
-            change.lapse_if_unbacked(writer).await?;
-        }
+    for mut change in Change::open(writer, None).await? {
+        change.lapse_if_unbacked(writer).await?;
     }
     Ok(())
 }
 
 impl Change {
+    pub(crate) async fn lapse(&mut self, writer: &mut Writer, why: &str) -> Result<()> {
+        let stamp = Stamp { by: SYSTEM.into(), at: writer.now(), reason: why.into() };
+        Ok(self.end(writer, ChangeState::Lapsed, stamp).await?)
+    }
+
     /// Returns what has lapsed and why, as a sentence, if anything has.
     pub(crate) async fn lapse_if_unbacked(
         &mut self,
@@ -27,6 +29,11 @@ impl Change {
     ) -> Result<Option<String>> {
         if !self.is_open() {
             return Ok(None);
+        }
+        if let Some(merger) = self.merger()
+            && let Some(why) = merger.obstacle(writer, &self.supplier_id).await?
+        {
+            return self.lapse(writer, &why).await.map(|()| Some(why));
         }
         let lapsed = match self.void_call(writer).await? {
             None => self.void_approval(writer).await?,

@@ -7,7 +7,7 @@ use countersign_domain::{
 };
 use countersign_store::{Reader, Result, records::Listing};
 
-use super::{Change, ChangeState};
+use super::{Change, ChangeState, Detail};
 use crate::{people::User, refusal};
 
 /// An account on a supplier's current record, as read under the ledger's key.
@@ -38,15 +38,19 @@ pub async fn holders_of(reader: &mut Reader, account: &Account) -> Result<Vec<Su
     Ok(holders)
 }
 
-/// Whoever asked for a verified account, or confirmed it by telephone. Nobody, for the baseline's.
+/// Whoever asked for a verified account or for the merge that brought it, or confirmed either by
+/// telephone. Nobody, for the baseline's.
 pub(crate) async fn who_added(
     reader: &mut Reader,
     supplier_id: &SupplierId,
     account: &Account,
 ) -> refusal::Result<Vec<User>> {
     let mut changes: Vec<Change> = reader.list(Listing::about(supplier_id)).await?;
+    let detail = Detail::Account(account.clone());
     changes.retain(|change| {
-        change.state == ChangeState::Applied && change.new_accounts().any(|it| it.same_as(account))
+        let mut merged_in = change.merger().into_iter().flat_map(|merger| &merger.brings);
+        change.state == ChangeState::Applied
+            && (change.adds(account) || merged_in.any(|it| it.same_as(&detail)))
     });
     let authors: Vec<_> = changes.iter().flat_map(Change::authors).collect();
     User::all_named(reader, &authors).await

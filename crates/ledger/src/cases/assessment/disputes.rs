@@ -13,9 +13,14 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
     let kind = |kind| Some(if kind == Kind::Invoice { "an invoice" } else { "no invoice" });
     // A supplier may have been added to the file since the agents looked.
     let supplier = dossier.supplier.as_ref().map(|it| &it.id).or(bill.supplier_id.as_ref());
+    // Or it may have been merged into another, which is then the one supplier under both ids.
+    let [supplier, read] = [supplier, bill.supplier_id.as_ref()].map(|id| {
+        let on_file = grounds.supplier.filter(|it| id.is_some_and(|id| it.is_known_as(id)));
+        on_file.map(|it| &it.id).or(id)
+    });
     let differences = [
         differ(Correctable::IsInvoice, kind(dossier.kind()), kind(bill.kind)),
-        differ(Correctable::Supplier, supplier, bill.supplier_id.as_ref()),
+        differ(Correctable::Supplier, supplier, read),
         differ(Correctable::InvoiceNumber, by_rule(&fields.invoice_number), bill.number.clone()),
         differ(Correctable::Amount, fields.payable().and_then(Field::by_rule), reading.to_pay),
         differ(Correctable::Currency, by_rule(&fields.currency), bill.currency.clone()),

@@ -6,9 +6,11 @@ mod claims;
 mod disputes;
 mod orders;
 mod repeats;
+mod retired;
 mod watches;
 
 use countersign_domain::{
+    account::Account,
     case::Organisation,
     digest::sha256,
     dossier::Dossier,
@@ -39,6 +41,8 @@ pub(super) struct Grounds<'a> {
     pub(super) has_account: bool,
     /// Whether a change that this case asked for has been verified and is in effect.
     pub(super) is_called_back: bool,
+    /// The account to pay, if a change that would retire it is under way.
+    pub(super) being_retired: Option<&'a Account>,
     /// Those that hold the account to pay.
     pub(super) bank_notices: &'a [AccountNotice],
     pub(super) records: &'a Records,
@@ -101,6 +105,7 @@ pub(super) fn assess(grounds: &Grounds) -> Assessment {
     let sources = [
         repeats::holds,
         disputes::holds,
+        retired::holds,
         claims::holds,
         orders::holds,
         bank::holds,
