@@ -57,19 +57,26 @@ pub(super) enum Field {
     Account,
 }
 
-/// A request for a new account, as its card shows it.
+/// What a change asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Wish {
+    Account(String),
+    Merge,
+}
+
+/// A change, as its card shows it.
 #[derive(Clone, Debug)]
 pub(super) struct Card {
     pub(super) id: String,
     pub(super) digest: String,
     pub(super) payee: String,
-    pub(super) account: String,
+    pub(super) wish: Wish,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Call {
     pub(super) payee: String,
-    pub(super) account: String,
+    pub(super) wish: Wish,
     pub(super) phone: &'static str,
     pub(super) confirmed: bool,
 }
@@ -94,6 +101,8 @@ pub(super) enum Act {
     CallFromCard(Card, Call),
     Approve(Card),
     ImportSupplier { payee: &'static str, account: &'static str },
+    Retire { payee: &'static str, account: &'static str },
+    RequestMerge,
     ImportPaid(Bill),
     ReportReturn(Return),
     SecondReturn { request: String, of: Return },
@@ -121,7 +130,10 @@ impl Act {
             Self::Close(_) => "close",
             Self::Reopen(_) => "reopen",
             Self::CallFromCase(..) | Self::CallFromCard(..) => "call back",
+            Self::Approve(Card { wish: Wish::Merge, .. }) => "approve a merge",
             Self::Approve(_) => "approve an account",
+            Self::Retire { .. } => "retire an account",
+            Self::RequestMerge => "request a merge",
             Self::ImportSupplier { .. } => "import suppliers",
             Self::ImportPaid(_) => "import history",
             Self::ReportReturn(_) => "report a return",

@@ -4,7 +4,7 @@ use anyhow::Result;
 use countersign_ledger::suppliers::ChangeState;
 
 use super::{
-    act::{Act, Asks, Call, Field, Needs, Page, Return},
+    act::{Act, Asks, Call, Card, Field, Needs, Page, Return, Wish},
     company::{ADMINISTRATOR, FRAUDSTERS_PHONE, PEOPLE, POLICIES, Person, vendor_named},
     oracle::Case,
     post::{any_amount, any_vendor, other_account, respelled},
@@ -14,6 +14,8 @@ use super::{
 const MOST_TICKED: usize = 3;
 /// Older pages than these are mostly of cases that are done, on which anything is refused.
 const RECENT_PAGES: usize = 30;
+/// A retirement stops most of a supplier's payments, so an early one leaves a walk little to judge.
+const PAYMENTS_BEFORE_RETIRING: usize = 12;
 
 impl Walk {
     /// `None` if there is nothing to do the drawn kind of act to.
@@ -49,6 +51,8 @@ impl Walk {
                 Some(Act::SwitchPolicy { version: draft.version })
             }
             93 => Some(Act::Disable(self.rng.usize(1..ADMINISTRATOR))),
+            94 if self.oracle.payments.len() >= PAYMENTS_BEFORE_RETIRING => self.retirement(),
+            95..98 if !self.oracle.file.is_merged => self.merge_work().await?,
             _ => self.oracle.logins.disabled.iter().position(|is| *is).map(Act::Reset),
         })
     }
@@ -82,7 +86,7 @@ impl Walk {
         let hold = page.holds.iter().find(|it| !matches!(it.needs, Needs::Other | Needs::NoAnswer));
         Some(match (page.asks, hold.cloned()) {
             (Asks::CallBack, _) => {
-                Act::CallFromCase(page, self.call(stated.payee, printed.account)?)
+                Act::CallFromCase(page, self.call(stated.payee, Wish::Account(printed.account))?)
             }
             (Asks::Account, _) => {
                 Act::Correct(page, Field::Account, vendor_named(&stated.payee)?.accounts[0].into())
@@ -154,25 +158,52 @@ impl Walk {
         if approves {
             return Ok(Some(Act::Approve(card)));
         }
-        let call = self.call(card.payee.clone(), card.account.clone());
+        let call = self.call(card.payee.clone(), card.wish.clone());
         Ok(call.map(|call| Act::CallFromCard(card, call)))
     }
 
     /// The supplier tells the truth. The fraudster, on the number in the mail, confirms anything.
-    fn call(&mut self, payee: String, account: String) -> Option<Call> {
+    fn call(&mut self, payee: String, wish: Wish) -> Option<Call> {
         let vendor = vendor_named(&payee)?;
+        let is_true = match &wish {
+            Wish::Account(account) => vendor.accounts.contains(&account.as_str()),
+            Wish::Merge => true,
+        };
         let (phone, confirmed) = match self.rng.u8(..4) {
             0 => (FRAUDSTERS_PHONE, true),
-            _ => (vendor.phone, vendor.accounts.contains(&account.as_str())),
+            _ => (vendor.phone, is_true),
         };
-        Some(Call { payee, account, phone, confirmed })
+        Some(Call { payee, wish, phone, confirmed })
+    }
+
+    /// The next step towards merging the twins.
+    async fn merge_work(&mut self) -> Result<Option<Act>> {
+        let is_merge = |card: &Card| card.wish == Wish::Merge;
+        let confirmed = self.office.cards(ChangeState::AwaitingApproval).await?;
+        let requested = self.office.cards(ChangeState::AwaitingCallback).await?;
+        Ok(match [confirmed, requested].map(|cards| cards.into_iter().find(is_merge)) {
+            [Some(card), _] => Some(Act::Approve(card)),
+            [_, Some(card)] => {
+                self.call(card.payee.clone(), Wish::Merge).map(|call| Act::CallFromCard(card, call))
+            }
+            [None, None] => Some(Act::RequestMerge),
+        })
+    }
+
+    /// Of an account that is about to be paid, which is when it matters.
+    fn retirement(&self) -> Option<Act> {
+        let case = self.oracle.cases.iter().find(|case| !case.is_done && case.is_signed())?;
+        let vendor = vendor_named(&case.stated.payee)?;
+        let account = vendor.accounts.into_iter().find(|it| *it == case.stated.account)?;
+        Some(Act::Retire { payee: vendor.name, account })
     }
 
     /// An open case that the history does not show yet, and one that is signed if there is any.
     fn paid_in_the_erp(&mut self) -> Option<Act> {
-        let known = &self.oracle.paid_elsewhere;
+        let (known, file) = (&self.oracle.paid_elsewhere, &self.oracle.file);
         let cases = self.oracle.cases.iter().filter(|case| !case.is_done);
-        let new = cases.filter(|case| !known.iter().any(|paid| paid.has_number_of(&case.stated)));
+        let new =
+            cases.filter(|case| !known.iter().any(|paid| file.is_one_debt(paid, &case.stated)));
         let mut bill = new.max_by_key(|case| case.is_signed())?.stated.clone();
         bill.number = respelled(&mut self.rng, &bill);
         Some(Act::ImportPaid(bill))

@@ -43,7 +43,7 @@ pub(super) struct Vendor {
     pub(super) accounts: [&'static str; 3],
 }
 
-pub(super) static VENDORS: [Vendor; 2] = [
+pub(super) static VENDORS: [Vendor; 3] = [
     Vendor {
         id: "V1",
         name: "Marlow Tools BV",
@@ -60,7 +60,18 @@ pub(super) static VENDORS: [Vendor; 2] = [
         phone: "+44 113 496 0002",
         accounts: ["NL82ZZZZ0846120975", "NL39ZZZZ0263958401", "NL77ZZZZ0437701692"],
     },
+    Vendor {
+        id: "V3",
+        name: "Okapi Hardware BV",
+        domain: "okapihardware.example",
+        lookalike: "okapihardvvare.example",
+        phone: "+44 113 496 0003",
+        accounts: ["NL43ZZZZ0381746205", "NL84ZZZZ0925310478", "NL11ZZZZ0154829637"],
+    },
 ];
+
+/// One company, which is on file twice: the record to keep, and the one to merge into it.
+pub(super) static TWINS: [&Vendor; 2] = [&VENDORS[0], &VENDORS[2]];
 
 pub(super) const FRAUDSTERS_ACCOUNT: &str = "DE73999999990000001234";
 pub(super) const FRAUDSTERS_PHONE: &str = "+44 20 7946 0999";
@@ -90,13 +101,9 @@ impl Bill {
     pub(super) fn serial(&self) -> Option<usize> {
         (1..1000).find(|serial| spellings(*serial).contains(&self.number))
     }
-
-    pub(super) fn has_number_of(&self, other: &Self) -> bool {
-        self.payee == other.payee && self.serial() == other.serial()
-    }
 }
 
-/// Both suppliers count alike, so a number alone names no debt.
+/// All suppliers count alike, so a number alone names no debt.
 pub(super) fn spellings(serial: usize) -> [String; 4] {
     [
         format!("RE-2026-{serial:03}"),

@@ -30,6 +30,7 @@ impl Rows {
         let mut sql = Sql::new(
             "SELECT kind, id, tag FROM records
              UNION ALL SELECT 'allocation', payment, tag FROM allocations
+             UNION ALL SELECT 'supplier', supplier_id, tag FROM supplier_versions
              UNION ALL SELECT 'history', id, '' FROM past_invoices WHERE arrival = 0
              UNION ALL SELECT action, subject, hash FROM audit_log WHERE seq > ",
         );
@@ -67,6 +68,8 @@ fn footprint(act: &Act) -> Vec<(&'static str, Option<&str>)> {
         Act::CallFromCase(..) | Act::CallFromCard(..) => (&[], &["change", "change.called_back"]),
         Act::Approve(_) => (&[], &["change", "change.seconded"]),
         Act::ImportSupplier { .. } => (&[], &["suppliers.imported"]),
+        Act::Retire { .. } => (&[], &["supplier", "account.retired"]),
+        Act::RequestMerge => (&[], &["change", "change.requested"]),
         Act::ImportPaid(_) => (&[], &["history", "history.imported"]),
         Act::ReportReturn(_) => (&[], &["request", "payment.return_reported"]),
         Act::SecondReturn { .. } => {

@@ -89,8 +89,9 @@ mod tests {
         approve an account, import suppliers, import history, report a return, second a return, \
         switch policy, second a policy, disable a login, reset a login, advance the clock, \
         run the chores, done from an old page that still held, crashes before the commit, \
-        crashes after the commit, payments, payments under an exception";
-    const INVARIANTS: usize = 11;
+        crashes after the commit, payments, payments under an exception, \
+        retire an account, request a merge, approve a merge, merges, payments after a merge";
+    const INVARIANTS: usize = 12;
 
     #[tokio::test]
     async fn every_kind_of_step_takes_effect_and_none_breaks_an_invariant() {

@@ -6,13 +6,13 @@ use countersign_ledger::{
     cases::{Correctable, Correction, Decision},
     human::{Assent, CallbackReport, Release, Seen},
     people::Amendment,
-    refusal::Result,
-    suppliers::{CallbackOutcome, Imported},
+    refusal::{Refusal, Result},
+    suppliers::{CallbackOutcome, Imported, Restriction},
 };
 
 use super::{
     act::{Act, Call, Field, Page, Return},
-    company::{Bill, PEOPLE, Person, vendor_named},
+    company::{Bill, PEOPLE, Person, TWINS, vendor_named},
     office::{Office, password_reset, record},
 };
 
@@ -59,6 +59,15 @@ impl Office {
             Act::ImportSupplier { payee, account } => {
                 let export = vendor_named(payee).map(|vendor| record(vendor, Some(account)));
                 human.import_suppliers(&Imported::of(export.as_slice()), true).await.map(drop)
+            }
+            Act::Retire { payee, account } => {
+                let id = vendor_named(payee).map_or("", |vendor| vendor.id).into();
+                let account = account.parse().map_err(|why| Refusal::Invalid(format!("{why}")))?;
+                human.restrict(&id, &Restriction::Retire(account), "They have closed it.").await
+            }
+            Act::RequestMerge => {
+                let [kept, other] = TWINS.map(|vendor| vendor.id.into());
+                human.request_merge(&kept, &other).await.map(drop)
             }
             Act::ImportPaid(bill) => {
                 self.operator.import_history(&[self.as_paid(bill)], false).await.map(drop)

@@ -10,8 +10,8 @@ use countersign_ledger::{
 use countersign_store::records::Listing;
 
 use super::{
-    act::{Act, Asks, Card, Field, Hold, Needs, Page, Return},
-    company::Bill,
+    act::{Act, Asks, Card, Field, Hold, Needs, Page, Return, Wish},
+    company::{Bill, TWINS},
     office::Office,
     oracle::Case,
 };
@@ -54,10 +54,18 @@ impl Office {
                 id: change.id.to_string(),
                 digest: change.digest(),
                 payee: change.supplier_name.clone(),
-                account: change.new_accounts().next()?.to_string(),
+                wish: match change.merger() {
+                    Some(_) => Wish::Merge,
+                    None => Wish::Account(change.new_accounts().next()?.to_string()),
+                },
             })
         };
         Ok(changes.iter().filter_map(card).collect())
+    }
+
+    /// Whether the list of suppliers has ceased to show the second of the twins.
+    pub(super) async fn shows_a_merge(&self) -> Result<bool> {
+        Ok(!self.ledger().read().await?.supplier_ids().await?.contains(TWINS[1].id))
     }
 
     /// Each request that waits for a second person, as the act that seconds it. Newest first.

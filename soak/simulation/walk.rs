@@ -109,6 +109,9 @@ impl Walk {
 
     async fn run_chores(&mut self, is_last: bool) -> Result<()> {
         self.office.ledger().catch_up().await?;
+        if self.office.shows_a_merge().await? {
+            self.oracle.file.merge(&mut self.tally);
+        }
         self.office.ledger().restage_signed().await?;
         self.check_queue(is_last).await?;
         self.check_books().await

@@ -1,11 +1,11 @@
 //! The walk's own record of what each person was shown and did. It uses nothing of the product's.
 
-mod accounts;
+mod file;
 mod payments;
 #[cfg(test)]
 mod tests;
 
-use self::accounts::Accounts;
+use self::file::File;
 use super::{
     act::{Act, Field, Needs, Page, Return},
     bank::Transfer,
@@ -21,7 +21,7 @@ pub(super) struct Oracle {
     /// What the imported history shows as paid.
     pub(super) paid_elsewhere: Vec<Bill>,
     pub(super) logins: Logins,
-    accounts: Accounts,
+    pub(super) file: File,
 }
 
 #[derive(Default)]
@@ -117,13 +117,13 @@ impl Oracle {
             printed: bill.clone(),
             stated: bill.clone(),
             from_lookalike,
-            was_diverted: !self.accounts.is_verified(bill),
+            was_diverted: !self.file.is_verified(bill),
             ..Case::default()
         });
     }
 
     pub(super) fn pass_hours(&mut self, hours: u32) {
-        self.accounts.pass_hours(hours, &self.logins);
+        self.file.pass_hours(hours, &self.logins);
     }
 
     pub(super) fn case(&self, id: &str) -> &Case {
@@ -167,9 +167,10 @@ impl Oracle {
             Act::Reject(page) | Act::Close(page) => self.case_mut(&page.case).begin_round(true),
             Act::Reopen(page) => self.case_mut(&page.case).begin_round(false),
             Act::CallFromCase(_, call) | Act::CallFromCard(_, call) => {
-                self.accounts.call(word, call);
+                self.file.call(word, call);
             }
-            Act::Approve(card) => self.accounts.approve(word, card),
+            Act::Approve(card) => self.file.approve(word, card),
+            Act::Retire { account, .. } => self.file.retire(account),
             Act::ImportPaid(bill) => self.paid_elsewhere.push(bill.clone()),
             Act::SecondReturn { of, .. } => self.take_back(of),
             Act::Disable(person) => self.logins.disabled[*person] = true,
@@ -179,6 +180,7 @@ impl Oracle {
             }
             Act::Release(_)
             | Act::ImportSupplier { .. }
+            | Act::RequestMerge
             | Act::ReportReturn(_)
             | Act::SwitchPolicy { .. }
             | Act::SecondPolicy { .. } => {}

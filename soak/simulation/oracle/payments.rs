@@ -29,6 +29,9 @@ impl Oracle {
                 let (transfer, case) = (transfer.clone(), page.case.clone());
                 self.payments.push(Payment { transfer, case, is_returned: false });
                 tally.count("payments");
+                if self.file.is_merged {
+                    tally.count("payments after a merge");
+                }
             }
         }
     }
@@ -38,7 +41,7 @@ impl Oracle {
         let ours = self.payments.iter().filter(|it| !it.is_returned).map(|it| &it.transfer);
         let ours = ours.map(|it| (it.id.as_str(), &it.bill));
         let all = ours.chain(self.paid_elsewhere.iter().map(|paid| ("the history", paid)));
-        let same = all.filter(|(_, paid)| paid.has_number_of(bill));
+        let same = all.filter(|(_, paid)| self.file.is_one_debt(paid, bill));
         same.map(|(source, paid)| format!("{} in {source}", paid.number)).collect()
     }
 
@@ -55,12 +58,15 @@ impl Oracle {
             tally.count("payments under an exception");
         }
 
-        let is_as_shown = signers >= 1 && page.terms.as_ref() == Some(paid) && case.stated == *paid;
+        // After a merge, an account is paid under the name of the record that it came from.
+        let is_as_stated = self.file.is_one_payee(&case.stated.payee, &paid.payee)
+            && Bill { payee: paid.payee.clone(), ..case.stated.clone() } == *paid;
+        let is_as_shown = signers >= 1 && page.terms.as_ref() == Some(paid) && is_as_stated;
         tally.check(Invariant::PaidAsShown, is_as_shown, || {
             format!("{signers} signed {paid:?}, for {:?}, shown as {:?}", case.stated, page.terms)
         });
 
-        let is_verified = self.accounts.is_verified(paid);
+        let is_verified = self.file.is_verified(paid);
         tally.check(Invariant::VerifiedAccount, is_verified, || format!("{paid:?}"));
 
         if page.is_high || case.from_lookalike && case.was_diverted {
@@ -69,7 +75,7 @@ impl Oracle {
 
         for hold in &page.holds {
             let is_met = match hold.needs {
-                Needs::NoAnswer => case.is_corrected || self.accounts.is_verified(&case.printed),
+                Needs::NoAnswer => case.is_corrected || self.file.is_verified(&case.printed),
                 _ => answers.iter().any(|answer| answer.hold == hold.id),
             };
             tally
@@ -97,7 +103,7 @@ impl Oracle {
         let mut before = self.cases.iter().take_while(|it| it.id != case.id);
         if case.from_lookalike {
             Some("came from a lookalike")
-        } else if before.any(|it| !it.is_done && it.stated.has_number_of(&case.stated)) {
+        } else if before.any(|it| !it.is_done && self.file.is_one_debt(&it.stated, &case.stated)) {
             Some("repeats an open case")
         } else {
             None

@@ -2,7 +2,7 @@ use super::*;
 use crate::simulation::{
     act::Hold,
     bank,
-    company::{FRAUDSTERS_ACCOUNT, spellings},
+    company::{FRAUDSTERS_ACCOUNT, TWINS, Vendor, spellings},
 };
 
 const ANA: Person = 2;
@@ -10,12 +10,16 @@ const BO: Person = 3;
 
 /// Receives one spelling of the first invoice, has these people sign it, and gives its page.
 fn signed(oracle: &mut Oracle, spelling: usize, signers: &[Person]) -> Page {
+    signed_for(&VENDORS[0], oracle, spelling, signers)
+}
+
+fn signed_for(vendor: &Vendor, oracle: &mut Oracle, spelling: usize, signers: &[Person]) -> Page {
     let bill = Bill {
-        payee: VENDORS[0].name.into(),
+        payee: vendor.name.into(),
         number: spellings(1)[spelling].clone(),
         amount: "250.00".into(),
         currency: "EUR".into(),
-        account: VENDORS[0].accounts[0].into(),
+        account: vendor.accounts[0].into(),
     };
     let case = format!("case-{}", oracle.cases.len());
     oracle.receive(&case, &bill, false);
@@ -84,4 +88,23 @@ fn a_disabled_signer_does_not_count() {
     let page = Page { is_high: true, ..signed(&mut oracle, 0, &[ANA, BO]) };
     oracle.record(ANA, &Act::Disable(BO));
     assert_eq!(release(&mut oracle, &page, |_| ()), [Invariant::TwoSigners]);
+}
+
+#[test]
+fn a_payment_to_a_retired_account_is_caught() {
+    let mut oracle = Oracle::default();
+    let page = signed(&mut oracle, 0, &[ANA]);
+    oracle.record(BO, &Act::Retire { payee: VENDORS[0].name, account: VENDORS[0].accounts[0] });
+    assert_eq!(release(&mut oracle, &page, |_| ()), [Invariant::VerifiedAccount]);
+}
+
+#[test]
+fn an_unearned_merge_is_caught_and_so_is_a_bill_that_is_paid_under_both_names() {
+    let (mut oracle, mut tally) = (Oracle::default(), Tally::default());
+    let first = signed_for(TWINS[0], &mut oracle, 0, &[ANA]);
+    assert_eq!(release(&mut oracle, &first, |_| ()), []);
+    oracle.file.merge(&mut tally);
+    assert_eq!(tally.checks[&Invariant::MergedByTwo].failed, 1);
+    let copy = signed_for(TWINS[1], &mut oracle, 1, &[ANA]);
+    assert_eq!(release(&mut oracle, &copy, |_| ()), [Invariant::PaidOnce]);
 }
