@@ -208,6 +208,12 @@ fn numbered((scheme, bank): (Scheme, Cell), number: Cell) -> Result<Account, Pro
     if let Some(national) = NATIONAL.iter().find(|national| national.scheme == scheme) {
         at_least(national.digits, bank)?;
     }
+    // Spaces are dropped from a number, so a word beside it would become a part of it.
+    if number.intact()?.split_whitespace().any(|word| word.chars().all(char::is_alphabetic))
+        || scheme == Scheme::SortCode && number.text.contains(char::is_alphabetic)
+    {
+        return Err(number.problem("has letters beside the number; leave only the number"));
+    }
     if scheme == Scheme::SortCode {
         at_least(UK_ACCOUNT_DIGITS, number)?;
     }

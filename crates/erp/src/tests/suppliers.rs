@@ -228,3 +228,12 @@ fn an_address_keeps_its_parts_where_the_town_has_a_column() {
     assert_eq!((parts.street.as_deref(), parts.town.as_str()), (Some("12 High Street"), "Leeds"));
     assert_eq!((whole.address.as_deref(), &whole.postal), (Some("1 Mill Lane"), &None));
 }
+
+#[test]
+fn a_word_beside_an_account_number_is_reported_and_never_joined_to_it() {
+    let export = suppliers(&["\
+        Payee Name,ABA Routing Number,sort_code,account_number\n\
+        A,,20-00-00,55779913GBP\nB,123456780,,Checking 9481056132\nC,123456780,,9481056132\n"]);
+    assert_eq!(accounts(&export), ["a, A", "b, B", "c, C, aba:123456780:9481056132"]);
+    assert_eq!(export.problems.len(), 2);
+}
