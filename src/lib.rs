@@ -18,5 +18,6 @@ pub mod world;
 mod console;
 mod operations;
 mod parser;
+mod supplier_audit;
 mod telemetry;
 mod upkeep;

@@ -19,6 +19,7 @@ mod outside_agents;
 mod paying;
 mod people;
 mod released;
+mod supplier_audit;
 mod suppliers;
 mod support;
 mod verdicts;

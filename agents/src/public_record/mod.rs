@@ -21,6 +21,7 @@ use countersign_domain::{
 };
 use futures_util::future::join5;
 
+pub use self::sanctions::Screened;
 use self::subject::Subject;
 use crate::{extractor::Extracted, prelude::*};
 

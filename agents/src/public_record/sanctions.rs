@@ -2,16 +2,19 @@
 
 use countersign_domain::{
     claim::{Claim, Findings},
-    evidence::Cited,
-    signal::public_record::{NAMESAKE, POSSIBLY_SANCTIONED, SANCTIONED},
+    signal::{
+        Signal,
+        public_record::{NAMESAKE, POSSIBLY_SANCTIONED, SANCTIONED},
+    },
+    supplier::Supplier,
     token::Token,
-    tools::registries::{Listing, ScreenSanctions},
+    tools::registries::{Entity, Listing, ScreenSanctions},
 };
 
 use super::{
     matching::{Match, compare},
     skipped,
-    subject::Subject,
+    subject::{Subject, as_on_file},
 };
 use crate::prelude::*;
 
@@ -20,16 +23,14 @@ const CHECK: &str = "sanctions";
 const MAX_NAMESAKES: usize = 3;
 
 pub(super) async fn check(subject: &Subject, token: &Token<ScreenSanctions>) -> Findings {
-    let request = ScreenSanctions {
-        name: subject.name(),
-        other_names: subject.entity.all_names().skip(1).map(String::from).collect(),
-        numbers: subject.entity.numbers().map(String::from).collect(),
-    };
-    let screening = match token.call(request).await {
+    let screening = match token.call(question(&subject.entity)).await {
         Ok(screening) => screening,
         Err(error) => return skipped(CHECK, error),
     };
-    let claims = screening.candidates.iter().filter_map(|listing| judge(subject, listing));
+    let claims = screening.candidates.iter().filter_map(|listing| {
+        let (signal, text) = judge(&subject.entity, &listing.value)?;
+        Some(Claim::new(signal, text, listing).citing(subject.sources.clone()))
+    });
     let (namesakes, matches): (Vec<_>, Vec<_>) =
         claims.partition(|claim| *claim.signal() == NAMESAKE);
     let mut findings = Findings::default();
@@ -42,14 +43,40 @@ pub(super) async fn check(subject: &Subject, token: &Token<ScreenSanctions>) -> 
     findings
 }
 
-fn judge(subject: &Subject, listing: &Cited<Listing>) -> Option<Claim> {
-    let Listing { list, id, programme, entity } = &listing.value;
+/// A supplier's record by itself, with no case, as an audit of the file screens it.
+pub struct Screened(Entity);
+
+impl Screened {
+    pub fn of(supplier: &Supplier) -> Self {
+        Self(Entity { other_numbers: supplier.tax_ids.clone(), ..as_on_file(supplier) })
+    }
+
+    pub fn question(&self) -> ScreenSanctions {
+        question(&self.0)
+    }
+
+    /// Says so if the entry is, or may be, this supplier.
+    pub fn matches(&self, listing: &Listing) -> Option<String> {
+        judge(&self.0, listing).filter(|(signal, _)| **signal != NAMESAKE).map(|(_, text)| text)
+    }
+}
+
+fn question(entity: &Entity) -> ScreenSanctions {
+    ScreenSanctions {
+        name: entity.name().to_owned(),
+        other_names: entity.all_names().skip(1).map(String::from).collect(),
+        numbers: entity.numbers().map(String::from).collect(),
+    }
+}
+
+fn judge(subject: &Entity, listing: &Listing) -> Option<(&'static Signal, String)> {
+    let Listing { list, id, programme, entity } = listing;
     let (ours, theirs) = (subject.name(), entity.name());
     let entry = match programme {
         Some(programme) => format!("{theirs} (entry {id}, {programme})"),
         None => format!("{theirs} (entry {id})"),
     };
-    let (signal, text) = match compare(&subject.entity, entity) {
+    Some(match compare(subject, entity) {
         Match::Same(proof) => {
             (&SANCTIONED, format!("{ours} is on the {list} as {entry}: {}.", proof.in_words()))
         }
@@ -61,6 +88,5 @@ fn judge(subject: &Subject, listing: &Cited<Listing>) -> Option<Claim> {
             (&NAMESAKE, format!("The {list} names {entry}, a namesake of {ours}: {why}."))
         }
         Match::Unrelated => return None,
-    };
-    Some(Claim::new(signal, text, listing).citing(subject.sources.clone()))
+    })
 }

@@ -3,6 +3,7 @@
 use countersign_domain::{
     evidence::{Cited, Sources},
     invoice::Kind,
+    supplier::{Supplier, names_of},
     tools::registries::{CheckVat, Entity},
 };
 
@@ -27,12 +28,8 @@ impl Subject {
         let mut sources =
             on_file.map(Sources::from).or(invoice.supplier_name.as_ref().map(Sources::from))?;
         let mut tax_ids = Vec::from_iter(invoice.tax_id.clone());
-        let mut entity = Entity::default();
+        let mut entity = on_file.map(|it| as_on_file(&it.value)).unwrap_or_default();
         if let Some(cited @ Cited { value: supplier, .. }) = on_file {
-            entity.names.extend([&supplier.name].into_iter().chain(&supplier.other_names).cloned());
-            entity.countries.extend(supplier.country.clone());
-            entity.company_number.clone_from(&supplier.company_number);
-            entity.addresses.extend(supplier.address.clone());
             tax_ids.extend(supplier.tax_ids.iter().map(|id| Cited::new(id.clone(), cited)));
         }
         let printed = [
@@ -80,6 +77,17 @@ impl Subject {
     /// Reason enough to ask Companies House. Where it banks is no proof of where it is registered.
     pub(super) fn may_be_british(&self) -> bool {
         self.country().map_or(self.banks_in_britain, |country| country == "GB")
+    }
+}
+
+/// Without its tax numbers, which an invoice's own come before.
+pub(super) fn as_on_file(supplier: &Supplier) -> Entity {
+    Entity {
+        names: names_of(supplier).cloned().collect(),
+        countries: Vec::from_iter(supplier.country.clone()),
+        company_number: supplier.company_number.clone(),
+        addresses: Vec::from_iter(supplier.address.clone()),
+        ..Entity::default()
     }
 }
 

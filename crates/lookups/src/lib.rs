@@ -117,6 +117,11 @@ impl Lookups {
         })
     }
 
+    /// Loads the sanctions lists, and sets up no other service.
+    pub async fn open_sanctions(config: &Config) -> Result<Self, SetupError> {
+        Self::open(&Config { sanctions: config.sanctions.clone(), ..Config::default() }).await
+    }
+
     /// Finds what would stop [`Self::open`], and calls no service.
     pub async fn check(config: &Config) -> Result<(), SetupError> {
         let sanctions = match &config.sanctions {

@@ -1,5 +1,6 @@
 //! `vendors`, `history` and `orders`: the records that come from the ERP.
 
+mod audit;
 mod list;
 
 use std::{
@@ -22,6 +23,7 @@ use countersign_ledger::{
 };
 
 use super::{Outcome, Setting, habits, terminal::inert};
+use crate::supplier_audit::Audit;
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "\
@@ -51,6 +53,16 @@ Examples:
   countersign vendors list --json")]
     List {
         /// Print one supplier a line, as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Look for duplicates, doubtful accounts, sanctions and what was paid twice
+    #[command(after_help = "\
+Examples:
+  countersign vendors audit
+  countersign vendors audit --json")]
+    Audit {
+        /// Print the report as one JSON object
         #[arg(long)]
         json: bool,
     },
@@ -194,6 +206,10 @@ impl Vendors {
                     (describe_suppliers(&export.records), describe_report(&report));
                 flags.finish(&format!("{read}\n{suppliers}\n{report}"))
             }
+            Self::Audit { json } => {
+                let operator = setting.operator_or_empty().await?;
+                audit::print(&Audit::of(operator.ledger(), &setting.config.lookups).await?, json)
+            }
             Self::List { json } => {
                 let operator = setting.operator_or_empty().await?;
                 list::suppliers(&mut operator.ledger().read().await?, json).await
@@ -316,7 +332,8 @@ fn describe_report(report: &ImportReport) -> String {
     let ImportReport { baseline, added, unchanged, blocked, new_terms, changes, notes, absent } =
         report;
     if *baseline {
-        return "The store was empty, so this is the baseline: its accounts count as verified."
+        return "The store was empty, so this is the baseline: its accounts count as verified.\n\
+                Import your paid history, and then have both checked with `vendors audit`."
             .into();
     }
     let waiting = changes.len();

@@ -2,6 +2,7 @@
 
 mod acts;
 mod add;
+mod audit;
 
 use askama::Template;
 use axum::{Router, extract::Path, routing::get};
@@ -41,6 +42,7 @@ pub(super) fn routes() -> Routes {
         .route("/suppliers/{id}", get(supplier))
         .merge(acts::routes())
         .merge(add::routes())
+        .merge(audit::routes())
 }
 
 #[derive(Deserialize)]
