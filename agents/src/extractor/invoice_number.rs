@@ -168,7 +168,9 @@ fn features(
         Feature::TitleAndNumber
     } else if closing.meets(TITLES) {
         after_title(code, caption)?
-    } else if closing.has(Number) && words.strays() > 1 && ends_heading(layout, code, caption) {
+    } else if (closing.has(Number) && words.strays() > 1 || opens_with_title(words))
+        && ends_heading(layout, code, caption)
+    {
         Feature::AfterHeading
     } else if labels.has(Number) && words.strays() <= 1 {
         after_bare_number(layout, code, caption)?
@@ -199,6 +201,11 @@ fn ends_heading(layout: &Layout, code: Snippet, caption: Caption) -> bool {
         && code.after().tokens().is_empty()
         && layout.prominence(code.phrase) > 0.0
         && layout.lateness(code.phrase) < 2.0 * HEAD_OF_PAGE
+}
+
+/// As in `Invoice for commission 54/26`.
+fn opens_with_title(words: Snippet) -> bool {
+    words.terms().next().is_some_and(|term| term.tokens.start == 0 && term.labels.meets(TITLES))
 }
 
 /// As in `Deposit paid: invoice 88 of 4 May`, in ordinary type.
@@ -233,7 +240,9 @@ fn is_priced(layout: &Layout, code: Snippet) -> bool {
 /// As in `Invoice 1042`. An address or a telephone number may stand by the title as well.
 fn after_title(code: Snippet, caption: Caption) -> Option<Feature> {
     if caption.side == Side::Inline {
-        return (!caption.words.ends_with("(")).then_some(Feature::AfterTitle);
+        // As in `Credit for 9 broken panes`.
+        let is_count = code.key().len() < 3 && code.after().strays() > 1;
+        return (!caption.words.ends_with("(") && !is_count).then_some(Feature::AfterTitle);
     }
     // Most languages shorten their word for a number to a letter, as in `č. 17`.
     let is_bare = match code.before().tokens() {

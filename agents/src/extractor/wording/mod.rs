@@ -1,6 +1,7 @@
 //! What a bill says in sentences: whether it is to be paid by transfer, and when.
 
 mod deadlines;
+mod doubt;
 pub(super) mod instalments;
 mod sentence;
 pub(super) mod settlement;
@@ -26,6 +27,13 @@ enum Cue {
     DoNotPay,
     Paid,
     Received,
+    Completed,
+    Money,
+    Already,
+    Whole,
+    Open,
+    Nil,
+    Automatic,
     ThisBill,
     Thanks,
     PaidInFull,

@@ -1,7 +1,7 @@
 //! A sentence, reduced to its cues and the figures between them.
 
 use alloc::collections::BTreeMap;
-use core::ops::Range;
+use core::{iter::successors, ops::Range};
 
 use countersign_domain::{
     evidence::{Source, Sources},
@@ -28,6 +28,8 @@ static NUMBERS: Lazy<Lexicon<u16>> = Lazy::new(|| Lexicon::parse(include_str!("n
 
 /// Text with no full stop is cut into sentences of this many words, which bounds the work on each.
 const MAX_WORDS: usize = 80;
+/// A quantity and a unit may stand between an item and its price.
+const MAX_CELLS: usize = 4;
 /// How many words before a cue, and after it, a negation reaches.
 const NEGATION_REACH: (usize, usize) = (4, 1);
 /// As in `30gg` and `net30`.
@@ -51,10 +53,12 @@ pub(in crate::extractor) struct Sentence {
     pub(super) heads_sum: bool,
     /// It is the caption of a bare number, as `Abonado` is of a subscriber's.
     pub(super) heads_code: bool,
-    /// The sum in the next cell of its row.
+    /// The first sum in the cells that follow in its row.
     pub(super) sum_beside: Option<Decimal>,
     /// Another cell follows in its row.
     pub(super) is_cell: bool,
+    /// It has a line to write on.
+    pub(super) is_blank: bool,
     pub(super) is_question: bool,
     /// The words that follow a comma or a semicolon.
     clauses: Vec<usize>,
@@ -95,6 +99,11 @@ impl Sentence {
         let is_offer =
             self.terms(&[Cue::Offer]).any(|it| end.is_none_or(|end| it.words.start < *end));
         self.is_question || is_offer || self.has(&[Cue::Condition])
+    }
+
+    pub(super) fn is_of_this_bill(&self) -> bool {
+        let aside = [Cue::Failure, Cue::Refund, Cue::Earlier, Cue::Penalty, Cue::Part];
+        !self.is_hedged() && !self.has(&aside)
     }
 
     /// Whether these cues are all of its words.
@@ -165,6 +174,7 @@ pub(in crate::extractor) fn sentences(
         let [beside, below] = [passage.beside(last), passage.below(last)].map(|cell| {
             figures.sum_in_cell(&passage, cell?).filter(|_| !passage.after(last).contains('.'))
         });
+        let cells = successors(passage.beside(last), |&cell| passage.beside(passage.line(cell).end - 1));
         let opens_clause = |at: &usize| passage.after(at - 1).contains([',', ';']);
         let mut sentence = Sentence {
             cues: cues.within(words.clone()).to_vec(),
@@ -177,9 +187,10 @@ pub(in crate::extractor) fn sentences(
             heads_code: passage
                 .beside(last)
                 .is_some_and(|at| passage.is_number(at) && passage.line(at).len() == 1),
-            sum_beside: beside,
+            sum_beside: cells.take(MAX_CELLS).find_map(|cell| figures.sum_in_cell(&passage, cell)),
             is_cell: passage.beside(last).is_some(),
             clauses: words.clone().skip(1).filter(opens_clause).collect(),
+            is_blank: words.clone().any(|at| passage.after(at).contains("___")),
             is_question: passage.after(last).contains('?'),
             sources: Sources::gather(excerpts.map(|(span, bytes)| span.cite_part(bytes)))?,
             words: words.clone(),

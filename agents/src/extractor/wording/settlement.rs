@@ -10,13 +10,13 @@ use countersign_domain::{
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::{Cue, Cue::*, Sentence};
+use super::{Cue, Cue::*, Sentence, doubt};
 
 /// How many words before "paid" turn it into "to be paid".
 const OBLIGATION_REACH: usize = 2;
 /// `Direct debit (SEPA Core)` by itself is a way of paying. A longer line may say anything of one.
 const BARE_MENTION: usize = 4;
-const SHORT_LINE: usize = 5;
+pub(super) const SHORT_LINE: usize = 5;
 
 pub(in crate::extractor) enum Said {
     Plainly(Cited<Settlement>),
@@ -46,26 +46,20 @@ pub(in crate::extractor) fn read(sentences: &[Sentence], invoice: &Invoice) -> O
         (Some(collected), None, Some(request)) => Some(Said::Unclearly(collected.and(request))),
         (None, None, Some(_)) => None,
         (None, None, None) => {
-            let is_aside = |it: &Sentence| !is_of_this_bill(it) || is_item(it, invoice);
             let has_other_ways = find(&|it| it.has(&[Transfer, Offer])).is_some();
-            let is_debit = |it: &Sentence| !has_other_ways && !is_aside(it) && it.affirms(&[Debit]);
-            // `Paid at the depot`, and `Payment by card` with no word of when.
-            let is_terse = |it: &Sentence| {
-                let opens_with =
-                    |cue| it.terms(&[cue]).any(|term| term.words.start == it.words.start);
-                it.words.len() <= SHORT_LINE
-                    && (opens_with(Paid) && may_say_paid(it, invoice) && !it.is_cell
-                        || opens_with(Via) && it.has(&[Card]) && !has_other_ways && !is_aside(it))
-            };
-            let forbids = |it: &Sentence| {
-                it.has(&[DoNotPay]) && !is_aside(it) && !it.has(&[Cash, Card, Transfer])
-            };
-            match find(&|it| is_debit(it) && it.words.len() <= BARE_MENTION) {
-                Some(bare) => plainly(Settlement::Collected, bare),
-                None => {
-                    find(&|it| is_debit(it) || is_terse(it) || forbids(it)).map(Said::Unclearly)
-                }
+            let is_bare = |it: &Sentence| it.words.len() <= BARE_MENTION && it.affirms(&[Debit]);
+            let is_own = |it: &Sentence| it.is_of_this_bill() && !is_item(it, invoice);
+            // Among other ways to pay, a bare one is only offered.
+            let is_listed = |it: &Sentence| has_other_ways && is_bare(it) && !it.has(&[DoNotPay]);
+            if let Some(bare) = find(&|it| is_own(it) && is_bare(it) && !is_listed(it)) {
+                return plainly(Settlement::Collected, bare);
             }
+            let is_whole = has_older_balance.is_none() && !is_part_paid(invoice);
+            let is_in_doubt = |it: &Sentence| {
+                doubt::of_collection(it, has_other_ways)
+                    || is_whole && doubt::of_payment(it, invoice)
+            };
+            find(&|it| !is_item(it, invoice) && !is_listed(it) && is_in_doubt(it)).map(Said::Unclearly)
         }
     }
 }
@@ -107,7 +101,7 @@ pub(in crate::extractor) fn failure(sentences: &[Sentence]) -> Option<Sources> {
 /// Whether a note with no bill in it says that something has been paid, and asks for nothing.
 pub(in crate::extractor) fn acknowledges_payment(sentences: &[Sentence]) -> bool {
     let acknowledges = |it: &Sentence| {
-        it.affirms(&[Paid, PaidInFull]) && is_of_this_bill(it) && !it.has(&[Obligation, Negation])
+        it.affirms(&[Paid, PaidInFull]) && it.is_of_this_bill() && !it.has(&[Obligation, Negation])
     };
     sentences.iter().any(acknowledges) && !is_demand(sentences)
 }
@@ -119,23 +113,21 @@ pub(super) fn day_of_collection(sentences: &[Sentence], invoice: &Invoice) -> Op
     })
 }
 
-fn is_of_this_bill(sentence: &Sentence) -> bool {
-    !sentence.is_hedged() && !sentence.has(&[Failure, Refund, Earlier, Penalty, Part])
-}
-
 fn asks_for_transfer(sentence: &Sentence) -> bool {
     sentence.affirms(&[Request]) && !sentence.is_hedged() && !sentence.has(&[DoNotPay])
 }
 
 fn says_collected(sentence: &Sentence, invoice: &Invoice) -> bool {
-    let has_source = sentence.affirms(&[Debit, Card]) || sentence.has(&[YourAccount, DoNotPay]);
+    let has_source = sentence.affirms(&[Debit, Card])
+        || sentence.has(&[YourAccount, DoNotPay])
+        || sentence.affirms(&[Automatic]) && sentence.has(&[ThisBill]);
     let is_taken = sentence.affirms(&[Takes]) && has_source;
     let is_the_method = sentence.is_captioned && sentence.affirms(&[Debit, Card]);
     let has_particulars = !sentence.dates.is_empty()
         || !sentence.sums.is_empty()
-        || sentence.has(&[Via, DoNotPay, Paid, YourAccount, Days]);
+        || sentence.has(&[Via, DoNotPay, Paid, YourAccount, Days, ThisBill]);
     let is_scheduled = sentence.affirms(&[Debit]) && has_particulars && !is_item(sentence, invoice);
-    is_of_this_bill(sentence)
+    sentence.is_of_this_bill()
         && (sentence.affirms(&[Debits])
             || (is_taken || is_the_method || is_scheduled)
                 && (!sentence.has(&[Transfer, Cash]) || sentence.has(&[DoNotPay])))
@@ -150,17 +142,24 @@ fn is_item(sentence: &Sentence, invoice: &Invoice) -> bool {
 fn says_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
     let is_stamp = sentence.is_only(&[Paid, Method]) && !sentence.heads_sum && !sentence.heads_code;
     let is_short_transfer = sentence.has(&[Transfer]) && sentence.words.len() <= SHORT_LINE;
-    let has_particulars = sentence.has(&[Card, Cash, DoNotPay, Thanks, ThisBill, Received])
+    let has_particulars = sentence
+        .has(&[Card, Cash, DoNotPay, Thanks, ThisBill, Received, Already, Whole])
         || !sentence.dates.is_empty()
         || is_short_transfer;
     may_say_paid(sentence, invoice) && (sentence.has(&[PaidInFull]) || is_stamp || has_particulars)
 }
 
 /// Whether it speaks of the whole bill's payment as something that has happened.
-fn may_say_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
-    const DONE: [Cue; 3] = [Paid, PaidInFull, Received];
+pub(super) fn may_say_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
+    let is_of_money = sentence.has(&[Paid, PaidInFull])
+        || sentence.has(&[Method, Via]) && !sentence.has(&[Request, Obligation]);
+    is_of_money && tells_as_done(sentence, &[Paid, PaidInFull, Received], invoice)
+}
+
+/// Whether one of these has happened, and to no other sum than the total.
+pub(super) fn tells_as_done(sentence: &Sentence, done: &[Cue], invoice: &Invoice) -> bool {
     let total = invoice.total.as_ref().map(|total| total.value);
-    let is_still_to_do = sentence.terms(&DONE).any(|paid| {
+    let is_still_to_do = sentence.terms(done).any(|paid| {
         sentence.has_before(&[Obligation], paid.words.start, OBLIGATION_REACH)
             || sentence.terms(&[Obligation]).any(|it| it.words.start.abs_diff(paid.words.end) <= 1)
     });
@@ -171,12 +170,9 @@ fn may_say_paid(sentence: &Sentence, invoice: &Invoice) -> bool {
     let is_of_another_sum = sums().any(|sum| Some(sum) != total && !sum.is_zero())
         || sums().max().is_some_and(|sum| sum.is_zero())
         || sentence.percents.iter().any(|(_, rate)| *rate != Decimal::ONE_HUNDRED);
-    let is_of_money = sentence.has(&[Paid, PaidInFull])
-        || sentence.has(&[Method, Via]) && !sentence.has(&[Request, Obligation]);
     // As a caption, it leaves its sum to say how much was paid.
-    sentence.affirms(&DONE)
-        && is_of_money
-        && is_of_this_bill(sentence)
+    sentence.affirms(done)
+        && sentence.is_of_this_bill()
         && !(is_still_to_do || sets_deadline || is_of_another_sum || sentence.heads_sum)
 }
 
