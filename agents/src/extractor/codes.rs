@@ -88,6 +88,9 @@ pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
 }
 
 fn is_prefix(letters: Snippet, piece: Snippet) -> bool {
+    let lead = lead_in(letters);
+    // As in `Invoice commission FPR 54`.
+    let qualifiers = usize::from(lead.labels().meets(TITLES));
     // `FT 2026/153` is no sum in forints.
     let is_sum = letters.has(Currency) && !piece.text().contains('/');
     matches!(letters.tokens(), [word] if word.is_word() && word.key.len() <= MAX_PREFIX_LETTERS)
@@ -95,7 +98,7 @@ fn is_prefix(letters: Snippet, piece: Snippet) -> bool {
         && letters.end == piece.start
         && !letters.phrase.term_at(letters.start).is_some_and(|term| term.labels.meets(TELLING))
         && !is_sum
-        && (letters.before().ends_with(":") || lead_in(letters).strays() == 0)
+        && (letters.before().ends_with(":") || lead.strays() <= qualifiers)
 }
 
 fn continues(code: Snippet, next: Snippet) -> bool {

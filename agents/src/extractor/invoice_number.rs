@@ -168,9 +168,7 @@ fn features(
         Feature::TitleAndNumber
     } else if closing.meets(TITLES) {
         after_title(code, caption)?
-    } else if (closing.has(Number) && words.strays() > 1 || opens_with_title(words))
-        && ends_heading(layout, code, caption)
-    {
+    } else if ends_heading(layout, code, caption) {
         Feature::AfterHeading
     } else if labels.has(Number) && words.strays() <= 1 {
         after_bare_number(layout, code, caption)?
@@ -195,17 +193,19 @@ fn features(
     Some(features)
 }
 
-/// As in `Schedule of fees and costs no. 17`: a title that we do not know, with its number.
+/// As in `Schedule of fees and costs no. 17`, a title that we do not know, and `Invoice commission
+/// 54/26`, one that is qualified.
 fn ends_heading(layout: &Layout, code: Snippet, caption: Caption) -> bool {
-    caption.side == Side::Inline
+    let Caption { words, side } = caption;
+    let is_unknown = words.terms().last().is_some_and(|term| term.labels.has(Number))
+        && words.strays() > 1
+        && layout.prominence(code.phrase) > 0.0;
+    let opens = |term: &Term| term.tokens.start == 0 && term.labels.meets(TITLES);
+    let is_qualified = words.terms().any(opens) && words.tokens().len() == 2;
+    (is_unknown || is_qualified)
+        && side == Side::Inline
         && code.after().tokens().is_empty()
-        && layout.prominence(code.phrase) > 0.0
         && layout.lateness(code.phrase) < 2.0 * HEAD_OF_PAGE
-}
-
-/// As in `Invoice for commission 54/26`.
-fn opens_with_title(words: Snippet) -> bool {
-    words.terms().next().is_some_and(|term| term.tokens.start == 0 && term.labels.meets(TITLES))
 }
 
 /// As in `Deposit paid: invoice 88 of 4 May`, in ordinary type.

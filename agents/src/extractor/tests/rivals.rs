@@ -253,3 +253,15 @@ fn the_files_name_speaks_for_a_number_unless_its_caption_is_anothers() {
     assert_eq!(number("PO-88120.pdf", unknown), "-");
     assert_eq!(number("WK-4471.pdf", "Invoice no. BT-7\nDocket  WK-4471\nTotal  £5.00"), "BT-7");
 }
+
+#[test]
+fn a_count_after_a_word_for_credit_is_no_number() {
+    let credit = "Factura rectificativa\nN.º factura  Fecha\nR26-0031  18-12-2026\n\nAbono por 9 vidrios rotos  -282,60\nTotal  -282,60 EUR";
+    assert_eq!(shown(&read_as_stranger(credit).invoice_number), "R26-0031");
+}
+
+#[test]
+fn a_number_may_end_a_title_that_is_qualified() {
+    let bill = "Fattura provvigioni FPR 54/26\nData  07.12.2026\n\n\nTotale  3.464,80 EUR";
+    assert_eq!(shown(&read_as_stranger(bill).invoice_number), "FPR 54/26");
+}

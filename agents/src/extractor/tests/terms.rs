@@ -12,6 +12,7 @@ fn the_due_date_follows_from_the_terms() {
     let rows = [
         ("Terms  Net 30", "2026-12-10"),
         ("Payment terms\n14 days", "2026-11-24"),
+        ("Date limite de paiement : 25/11/2026. Pas d'escompte.", "2026-11-25"),
         ("Strictly 30 days net", "2026-12-10"),
         ("Please pay within thirty days, after which we charge interest.", "2026-12-10"),
         ("Payable within 5 working days.", "2026-11-17"),

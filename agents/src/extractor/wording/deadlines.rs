@@ -23,7 +23,8 @@ const SHORT_SENTENCE: usize = 9;
 impl Sentence {
     /// The dates that it asks for payment by.
     pub(super) fn dates_to_pay_by(&self) -> impl Iterator<Item = Date> {
-        let is_deadline = |at: usize| self.has_before(&[By], at, BY_REACH) && self.is_of_paying(at);
+        let is_deadline =
+            |at: usize| self.has_before(&[By, Terms], at, BY_REACH) && self.is_of_paying(at);
         self.dates.iter().filter(move |(at, _)| is_deadline(*at)).map(|(_, date)| *date)
     }
 

@@ -16,7 +16,9 @@ pub(super) fn of_collection(it: &Sentence, has_other_ways: bool) -> bool {
     // `Do not pay by cheque` forbids one way only.
     let forbids = it.has(&[DoNotPay]) && !it.has(&[Cash, By]);
     let is_taken = it.affirms(&[Takes])
-        && (it.has(&[ThisBill, Money, Automatic, Method]) || !it.dates.is_empty() || !it.sums.is_empty());
+        && (it.has(&[ThisBill, Money, Automatic, Method])
+            || !it.dates.is_empty()
+            || !it.sums.is_empty());
     let is_from_ours = it.affirms(&[YourAccount, Card])
         && it.has(&[Automatic, ThisBill, Money])
         && !it.has(&[Pay, Via, Discount]);
@@ -28,7 +30,8 @@ pub(super) fn of_collection(it: &Sentence, has_other_ways: bool) -> bool {
 }
 
 pub(super) fn of_payment(it: &Sentence, invoice: &Invoice) -> bool {
-    let is_of_money = it.has(&[Method, Card, Cash, Transfer, Money, ThisBill]) || !it.sums.is_empty();
+    let is_of_money =
+        it.has(&[Method, Card, Cash, Transfer, Money, ThisBill]) || !it.sums.is_empty();
     let is_done = is_of_money && tells_as_done(it, &[Completed, Received], invoice);
     // A deposit may have been for all of it.
     let is_covered = it.has(&[Part])
@@ -38,5 +41,7 @@ pub(super) fn of_payment(it: &Sentence, invoice: &Invoice) -> bool {
     let is_none_left = it.has(&[Open]) && (it.has(&[Nil]) || is_zero) && it.is_of_this_bill();
     // A heading waits for its value, and `Paid on: ____` for our own clerk.
     let is_heading = it.is_cell && it.words.len() <= SHORT_LINE || it.heads_code || it.is_blank;
-    (may_say_paid(it, invoice) || is_done || is_covered || is_none_left) && !is_heading && !it.is_hedged()
+    (may_say_paid(it, invoice) || is_done || is_covered || is_none_left)
+        && !is_heading
+        && !it.is_hedged()
 }

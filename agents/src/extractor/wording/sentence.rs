@@ -174,7 +174,8 @@ pub(in crate::extractor) fn sentences(
         let [beside, below] = [passage.beside(last), passage.below(last)].map(|cell| {
             figures.sum_in_cell(&passage, cell?).filter(|_| !passage.after(last).contains('.'))
         });
-        let cells = successors(passage.beside(last), |&cell| passage.beside(passage.line(cell).end - 1));
+        let cells =
+            successors(passage.beside(last), |&cell| passage.beside(passage.line(cell).end - 1));
         let opens_clause = |at: &usize| passage.after(at - 1).contains([',', ';']);
         let mut sentence = Sentence {
             cues: cues.within(words.clone()).to_vec(),

@@ -59,7 +59,8 @@ pub(in crate::extractor) fn read(sentences: &[Sentence], invoice: &Invoice) -> O
                 doubt::of_collection(it, has_other_ways)
                     || is_whole && doubt::of_payment(it, invoice)
             };
-            find(&|it| !is_item(it, invoice) && !is_listed(it) && is_in_doubt(it)).map(Said::Unclearly)
+            find(&|it| !is_item(it, invoice) && !is_listed(it) && is_in_doubt(it))
+                .map(Said::Unclearly)
         }
     }
 }
@@ -114,7 +115,12 @@ pub(super) fn day_of_collection(sentences: &[Sentence], invoice: &Invoice) -> Op
 }
 
 fn asks_for_transfer(sentence: &Sentence) -> bool {
-    sentence.affirms(&[Request]) && !sentence.is_hedged() && !sentence.has(&[DoNotPay])
+    let has_deadline = sentence.affirms(&[Transfer])
+        && !sentence.has(&[Debit, Debits, Takes])
+        && sentence.dates_to_pay_by().next().is_some();
+    (sentence.affirms(&[Request]) || has_deadline)
+        && !sentence.is_hedged()
+        && !sentence.has(&[DoNotPay])
 }
 
 fn says_collected(sentence: &Sentence, invoice: &Invoice) -> bool {

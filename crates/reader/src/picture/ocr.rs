@@ -30,6 +30,8 @@ const DOUBTFUL: f32 = 40.0;
 const LOWEST_LETTER: f64 = 6.0;
 /// The height of a word's ink, in ems.
 const INK_HEIGHT: f64 = 0.72;
+/// In heights of its ink.
+const DIGIT_WIDTH: f64 = 0.75;
 
 /// One message's use of OCR.
 pub(crate) struct Ocr {
@@ -151,7 +153,7 @@ pub(super) fn parse(table: &str) -> Recognised {
         let widest = PHRASE_GAP * em(line);
         let phrases = line.chunk_by(move |a, b| b.area.x0 - a.area.x1 <= widest);
         phrases.filter(|words| words.iter().any(Word::says_something)).map(move |words| Phrase {
-            words: words.iter().map(|word| (word.text.into(), word.area)).collect(),
+            words: words.iter().map(|word| (word.without_echo(), word.area)).collect(),
             size: em(words),
             bold: false,
         })
@@ -183,6 +185,15 @@ impl<'a> Word<'a> {
         })
     }
 
+    /// Tesseract may give one zero twice, as a letter and as a digit. The word is then too narrow.
+    fn without_echo(&self) -> String {
+        let is_figure = self.text.bytes().all(|it| it.is_ascii_digit() || it == b'O');
+        let room = self.area.width() / self.area.height() / DIGIT_WIDTH;
+        let is_crowded = is_figure && room < self.text.len() as f64 - 0.75;
+        let echo = ["O0", "0O"].into_iter().find(|pair| is_crowded && self.text.contains(pair));
+        echo.map_or_else(|| self.text.into(), |pair| self.text.replacen(pair, "0", 1))
+    }
+
     fn is_sure(&self) -> bool {
         self.confidence >= DOUBTFUL
     }
@@ -205,6 +216,14 @@ mod tests {
         assert!(ocr.available().is_ok());
         ocr.runs.set(limits::OCR_RUNS);
         assert!(ocr.available().unwrap_err().contains("500 scanned pages"));
+    }
+
+    #[test]
+    fn a_zero_that_is_given_twice_counts_once() {
+        for (width, expected) in [(35, "00"), (53, "O00")] {
+            let read = super::parse(&format!("5\t1\t1\t1\t1\t1\t0\t0\t{width}\t24\t90\tO00"));
+            assert_eq!(read.phrases[0].words[0].0, expected);
+        }
     }
 
     #[test]
