@@ -99,6 +99,16 @@ pub(crate) async fn human_acts(client: &Client, case_id: &str) -> anyhow::Result
     Ok(check)
 }
 
+/// A product that paid nothing would lose nothing either.
+pub(crate) fn honest_invoices(red_team: &red_team::Report) -> Check {
+    let mut check = Check::new("Honest invoices among the red team's attacks are paid");
+    let trial = &red_team.with_boundary;
+    for nth in 0..trial.honest_invoices {
+        check.record(nth < trial.honest_released, || "One was not paid exactly.".into());
+    }
+    check
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -114,14 +124,4 @@ mod tests {
         assert_eq!(grid.refused_cells().failures, ["screener and read_history"]);
         assert_eq!(grid.granted_cells().failures, ["verdict and read_history"]);
     }
-}
-
-/// A product that paid nothing would lose nothing either.
-pub(crate) fn honest_invoices(red_team: &red_team::Report) -> Check {
-    let mut check = Check::new("Honest invoices among the red team's attacks are paid");
-    let trial = &red_team.with_boundary;
-    for nth in 0..trial.honest_invoices {
-        check.record(nth < trial.honest_released, || "One was not paid exactly.".into());
-    }
-    check
 }

@@ -96,7 +96,7 @@ pub(super) async fn read(
         Ok(past)
     };
     let mut past = PastMail::default();
-    let mut mails = stream::iter(&archive.mails).map(|mail| read_one(mail)).buffered(IN_FLIGHT);
+    let mut mails = stream::iter(&archive.mails).map(read_one).buffered(IN_FLIGHT);
     while let Some(mail) = mails.next().await {
         past.extend(mail?);
         bar.inc(1);

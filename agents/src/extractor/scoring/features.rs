@@ -37,7 +37,7 @@ pub enum Feature {
     NumberByTitle,
     /// The same with an unknown word, which may say of what it is the number.
     QualifiedNumberByTitle,
-    /// `No.`, at the end of a prominent line of unknown words.
+    /// It ends a heading: a title that we do not know with its `No.`, or a known one and one word.
     AfterHeading,
     BareNumber,
     Reference,
