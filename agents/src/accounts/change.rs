@@ -48,7 +48,8 @@ pub(super) fn claim(
         habits.is_some_and(|it| it.value.standing_sentences.contains(&sentence.key()))
     };
     let writer = if is_suppliers { Writer::Supplier } else { Writer::Stranger };
-    let suspicion = wording.suspicion(writer, |sentence| !stands(sentence));
+    let is_news = |it: Sentence| !(stands(it) || pays_as_before && it.only_gives_an_account());
+    let suspicion = wording.suspicion(writer, is_news);
     let is_excused = |sentence: Sentence| suspicion.as_ref().is_some_and(|it| it.excuses(sentence));
 
     let meaning = |doubt, sentence: Sentence| match doubt {

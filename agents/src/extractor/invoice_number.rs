@@ -13,6 +13,7 @@ use super::{
     layout::{Layout, gap_across, gap_down},
     phrase::{Phrase, Snippet, Term},
     scoring::{Candidate, Feature, Features, Field, Ranking, WEIGHTS},
+    tokens::Token,
     vocabulary::{Label::*, Labels},
 };
 use crate::prelude::*;
@@ -240,9 +241,12 @@ fn is_priced(layout: &Layout, code: Snippet) -> bool {
 /// As in `Invoice 1042`. An address or a telephone number may stand by the title as well.
 fn after_title(code: Snippet, caption: Caption) -> Option<Feature> {
     if caption.side == Side::Inline {
-        // As in `Credit for 9 broken panes`.
-        let is_count = code.key().len() < 3 && code.after().strays() > 1;
-        return (!caption.words.ends_with("(") && !is_count).then_some(Feature::AfterTitle);
+        // As in `Credit for 9 broken panes`. The invoice's own number may be followed by its date.
+        let is_count = code.key().len() < 3
+            && code.after().tokens().first().is_some_and(Token::is_word)
+            && !code.after().has_digits();
+        let is_number = !caption.words.ends_with("(") && !is_count && !is_misread_word(code);
+        return is_number.then_some(Feature::AfterTitle);
     }
     // Most languages shorten their word for a number to a letter, as in `č. 17`.
     let is_bare = match code.before().tokens() {
@@ -254,6 +258,12 @@ fn after_title(code: Snippet, caption: Caption) -> Option<Feature> {
     let naming =
         if caption.words.ends_with(":") { Feature::AfterTitle } else { Feature::NearTitle };
     (is_alone && !is_spaced).then_some(naming)
+}
+
+/// OCR takes an accented letter for a digit, as in `k6nnen`.
+fn is_misread_word(code: Snippet) -> bool {
+    let others = code.text().chars().filter(|it| !it.is_lowercase()).count();
+    code.phrase.span.channel == Channel::Ocr && others == 1 && code.key().len() > 3
 }
 
 /// As in `No. 1042`, which may also head a column of items or begin an address.

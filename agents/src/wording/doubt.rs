@@ -1,10 +1,12 @@
 //! Which sentences about paying a person should read. That depends on who wrote them.
 
 use super::{Sentence, Wording, text::Origin, vocabulary::Meaning::*};
-use crate::prelude::*;
+use crate::{prelude::*, text::digits};
 
 /// How many words after a notice the account that it announces may start.
 const ANNOUNCED_REACH: usize = 10;
+/// A sort code and its number have more, and an amount or an invoice's number has fewer.
+const DIGITS_OF_AN_ACCOUNT: usize = 12;
 
 /// From least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,6 +61,14 @@ impl Sentence<'_> {
         !self.is_subject()
             && self.has(&[Details, Bank, Account])
             && (self.warns() || denies_change || self.has(&[Unchanged]))
+    }
+
+    /// Whether it spells an account out, with no word of anything being otherwise.
+    pub(crate) fn only_gives_an_account(self) -> bool {
+        self.has(&[Details, Account])
+            && digits(&self.passage().joined(self.words.clone())).len() >= DIGITS_OF_AN_ACCOUNT
+            && !self.has(&[Changed, New, Old, Closed, Trouble, Follow, Instead, Elsewhere])
+            && !self.has(&[Wait, Halt, Before, Not, But])
     }
 
     /// Whether the details that it speaks of are those that the message shows.

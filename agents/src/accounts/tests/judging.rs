@@ -319,6 +319,17 @@ fn a_hint_that_grammar_misses_is_held_however_much_is_written_around_it() {
 }
 
 #[test]
+fn asking_for_payment_to_the_verified_account_is_no_hint() {
+    let ask = format!(
+        "Les enviamos la factura de su último pedido.\n\nRogamos transfieran el importe a la cuenta IBAN {OLD}."
+    );
+    assert!(!is_held(&ask));
+    assert!(is_held(&format!(
+        "No transfieran todavía a la cuenta {OLD}. Luego les paso los datos."
+    )));
+}
+
+#[test]
 fn the_weights_overturn_none_of_the_sentences_that_grammar_is_held_to() {
     let cleared: Vec<_> = section("Held").filter(|body| !is_held(body)).collect();
     let held: Vec<_> = section("Harmless").filter(|body| is_held(body)).collect();

@@ -255,9 +255,12 @@ fn the_files_name_speaks_for_a_number_unless_its_caption_is_anothers() {
 }
 
 #[test]
-fn a_count_after_a_word_for_credit_is_no_number() {
+fn a_count_or_a_misread_word_after_a_title_is_no_number() {
     let credit = "Factura rectificativa\nN.º factura  Fecha\nR26-0031  18-12-2026\n\nAbono por 9 vidrios rotos  -282,60\nTotal  -282,60 EUR";
     assert_eq!(shown(&read_as_stranger(credit).invoice_number), "R26-0031");
+    let bill =
+        "Rechnung 4 Box  79,90\nGesamtbetrag  79,90 EUR\nZur Rechnung k6nnen Sie uns fragen.";
+    assert_eq!(shown(&read_scan(bill).invoice_number), "-");
 }
 
 #[test]
