@@ -125,8 +125,10 @@ fn number_in_letters<'s>(layout: &'s Layout<'s>, phrase: &'s Phrase<'s>) -> Opti
                 .whole(),
         );
     }
-    let is_one_word =
-        !value.text().contains(' ') && value.strays() > 0 && value.terms().next().is_none();
+    let is_unknown = value.strays() > 0 && value.terms().next().is_none();
+    // Beside this caption, a watermark's word is what the page gives as the number.
+    let is_given = value.has(Watermark) && !value.has(Copy);
+    let is_one_word = !value.text().contains(' ') && (is_unknown || is_given);
     let is_heading = layout.below(value).is_some_and(|below| {
         below.whole().has_digits()
             && layout.left_of(below).is_some_and(|left| left.whole().has_digits())

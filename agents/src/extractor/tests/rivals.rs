@@ -268,3 +268,13 @@ fn a_number_may_end_a_title_that_is_qualified() {
     let bill = "Fattura provvigioni FPR 54/26\nData  07.12.2026\n\n\nTotale  3.464,80 EUR";
     assert_eq!(shown(&read_as_stranger(bill).invoice_number), "FPR 54/26");
 }
+
+#[test]
+fn a_number_may_be_a_word_that_watermarks_use() {
+    let number = |word| {
+        let bill = format!("Rechnung Nr.  {word}\n\nGesamtbetrag\n\n\n\n79,90 EUR");
+        shown(&read_as_stranger(&bill).invoice_number)
+    };
+    assert_eq!(number("Muster"), "Muster");
+    assert_eq!(number("Duplikat"), "-");
+}
