@@ -59,7 +59,7 @@ pub(crate) fn of_payee(
         findings.claim(Claim::new(&UNREADABLE_PAYMENT_DETAILS, text, first_left_out[0].sources()));
         accounts.truncate(MOST_ACCOUNTS);
     }
-    let accounts = without_swift_forms(without_slips(&accounts));
+    let accounts = without_other_forms(without_slips(&accounts));
     for account in accounts.iter().filter(|account| !account.value.checks_out()).take(MOST_CLAIMS) {
         let text = format!("Account {} has the wrong check digits or length.", account.value);
         findings.claim(Claim::new(&BAD_CHECK_DIGITS, text, account));
@@ -124,13 +124,23 @@ fn without_slips(accounts: &[Vec<Sighting>]) -> Vec<Cited<Account>> {
     accounts.iter().filter(|places| !places.iter().all(is_slip)).filter_map(cited).collect()
 }
 
-/// Leaves out a BIC with the number of another account shown, which is how to reach it from abroad.
-fn without_swift_forms(mut accounts: Vec<Cited<Account>>) -> Vec<Cited<Account>> {
+/// Leaves out a BIC with the number of another account shown, which is how to reach it from abroad,
+/// and a bank code and number that an IBAN with wrong check digits spells too. That IBAN holds the case.
+fn without_other_forms(mut accounts: Vec<Cited<Account>>) -> Vec<Cited<Account>> {
     let all = accounts.iter().map(|account| &account.value);
     let others: Vec<Account> = all.filter(|it| swift_number(it).is_none()).cloned().collect();
     let is_shown = |number: &str| others.iter().any(|other| other.contains_number(number));
-    accounts.retain(|account| !swift_number(&account.value).is_some_and(is_shown));
+    let is_spelt_badly = |account: &Account| {
+        matches!(account, Account::Numbered { scheme: Scheme::Blz, .. })
+            && others.iter().any(|iban| differs_in_check_digits(&iban.key(), &account.key()))
+    };
     accounts
+        .retain(|it| !swift_number(&it.value).is_some_and(is_shown) && !is_spelt_badly(&it.value));
+    accounts
+}
+
+fn differs_in_check_digits(one: &str, other: &str) -> bool {
+    one != other && one.get(..2) == other.get(..2) && one.get(4..) == other.get(4..)
 }
 
 fn swift_number(account: &Account) -> Option<&str> {

@@ -235,7 +235,7 @@ impl<'a> Comparison<'a> {
     fn payee(&self) -> Option<Claim> {
         let invoice = &self.page.invoice;
         let (stated, shown) = (self.data.supplier_name.as_ref()?, invoice.supplier_name.as_ref()?);
-        let (stated_id, shown_id) = (self.data.tax_id.as_ref()?, invoice.tax_id.as_ref()?);
+        let (stated_id, shown_id) = (self.data.telling_tax_id()?, invoice.telling_tax_id()?);
         let text: String = seen(self.document).iter().map(|span| fold(&span.text)).collect();
         let agrees = name_key(&stated.value) == name_key(&shown.value)
             || text.contains(&name_key(&stated.value))

@@ -160,6 +160,7 @@ fn with_page(mut xml: Invoice, page: Invoice) -> Invoice {
 /// Fills the gaps in one reading from another. Sums are taken together or not at all.
 fn completed(first: Invoice, second: Invoice) -> Invoice {
     let sums = if first.total.is_some() { &first } else { &second };
+    let telling = first.telling_tax_id().or(second.telling_tax_id()).cloned();
     Invoice {
         net: sums.net.clone(),
         tax: sums.tax.clone(),
@@ -168,7 +169,7 @@ fn completed(first: Invoice, second: Invoice) -> Invoice {
         kind: first.kind.or(second.kind),
         supplier_name: first.supplier_name.or(second.supplier_name),
         supplier_address: first.supplier_address.or(second.supplier_address),
-        tax_id: first.tax_id.or(second.tax_id),
+        tax_id: telling.or(first.tax_id).or(second.tax_id),
         invoice_number: first.invoice_number.or(second.invoice_number),
         issue_date: first.issue_date.or(second.issue_date),
         due_date: first.due_date.or(second.due_date),

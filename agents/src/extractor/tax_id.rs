@@ -2,6 +2,8 @@
 
 use alloc::collections::BTreeSet;
 
+use countersign_domain::message::Channel;
+
 use super::{
     addresses::FOOTER,
     caption::Side,
@@ -46,9 +48,23 @@ pub(super) fn rank(
         let features = features
             .with(Feature::AlsoBuyers, is_buyers)
             .with(Feature::Letterhead, layout.lateness(id.phrase) < LETTERHEAD);
-        Some(Candidate { value: id.cite(id.text().split_whitespace().collect()), features })
+        Some(Candidate { value: id.cite(as_printed(id)), features })
     });
     Ranking::of(Field::TaxId, candidates)
+}
+
+/// Without spaces. Among digits OCR reads a letter as one more, so a fixed letter is put back.
+fn as_printed(id: Snippet) -> String {
+    let mut read: Vec<char> = id.text().chars().filter(|c| !c.is_whitespace()).collect();
+    let prefix = String::from_iter(read.iter().take(2));
+    if id.phrase.span.channel == Channel::Ocr
+        && has_vat_shape(id)
+        && read.iter().skip(2).all(char::is_ascii_digit)
+        && let Some((place, letter)) = VOCABULARY.country(&prefix).and_then(|it| it.vat_letter)
+    {
+        read[prefix.len() + place] = letter;
+    }
+    read.into_iter().collect()
 }
 
 fn could_be_one(code: Snippet) -> bool {

@@ -117,7 +117,7 @@ impl Issuer {
         };
         Self {
             is_named: key.is_some(),
-            has_tax_id: invoice.tax_id.is_some(),
+            has_tax_id: invoice.telling_tax_id().is_some(),
             writes_from_own_domain: key.as_ref().is_some_and(spells),
         }
     }

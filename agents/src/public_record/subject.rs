@@ -27,7 +27,7 @@ impl Subject {
         let on_file = extracted.identity.supplier.as_ref();
         let mut sources =
             on_file.map(Sources::from).or(invoice.supplier_name.as_ref().map(Sources::from))?;
-        let mut tax_ids = Vec::from_iter(invoice.tax_id.clone());
+        let mut tax_ids = Vec::from_iter(invoice.telling_tax_id().cloned());
         let mut entity = on_file.map(|it| as_on_file(&it.value)).unwrap_or_default();
         if let Some(cited @ Cited { value: supplier, .. }) = on_file {
             tax_ids.extend(supplier.tax_ids.iter().map(|id| Cited::new(id.clone(), cited)));

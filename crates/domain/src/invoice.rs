@@ -48,6 +48,11 @@ pub struct Invoice {
 }
 
 impl Invoice {
+    /// The tax id, unless it is a placeholder.
+    pub fn telling_tax_id(&self) -> Option<&Cited<String>> {
+        self.tax_id.as_ref().filter(|id| crate::supplier::identifies(&id.value))
+    }
+
     pub fn kind(&self) -> Kind {
         self.kind.as_ref().map_or(Kind::Other, |kind| kind.value)
     }

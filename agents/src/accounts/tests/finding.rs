@@ -47,6 +47,18 @@ fn a_code_and_a_number_are_paired_under_captions_that_we_do_not_know() {
 }
 
 #[test]
+fn an_iban_with_wrong_check_digits_and_its_domestic_form_are_one_account() {
+    let bad = "DE03120300000000202051";
+    assert_reads(&[
+        ("IBAN DE03 1203 0000 0000 2020 51\nBLZ 120 300 00 Konto 202051", &[bad]),
+        (
+            "IBAN DE03 1203 0000 0000 2020 51\nBLZ 120 300 00 Konto 202052",
+            &[bad, "blz:12030000:202052"],
+        ),
+    ]);
+}
+
+#[test]
 fn an_iban_is_read_however_it_is_written() {
     assert_reads(&[
         ("IBAN: DE02 1203 0000 0000 2020 51 BIC BYLADEM1001", &[OLD]),

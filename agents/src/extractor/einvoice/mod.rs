@@ -9,6 +9,7 @@ use countersign_domain::{
     invoice::{Advance, Invoice, Kind},
     message::{Channel, Document, Part},
     signal::extractor::SEVERAL_INVOICES,
+    supplier::identifies,
 };
 
 use self::sums::Sums;
@@ -19,8 +20,6 @@ use crate::{
     xml_formats::{Query, Values},
 };
 
-/// With fewer, it is a placeholder that a template left behind.
-const MIN_TAX_ID_DIGITS: usize = 4;
 /// What is written where a field is required and there is nothing to put in it.
 const PLACEHOLDERS: [&str; 5] = ["NA", "N/A", "-", "0", "NONE"];
 
@@ -103,8 +102,8 @@ fn stated_kind(values: &Values) -> Option<Cited<Kind>> {
 }
 
 fn tax_id(values: &Values) -> Option<Cited<String>> {
-    let mut ids = values.texts(&values.format.fields.tax_id, "");
-    let id =
-        ids.find(|id| id.value.bytes().filter(u8::is_ascii_digit).count() >= MIN_TAX_ID_DIGITS);
+    let ids = values.texts(&values.format.fields.tax_id, "");
+    let stated = ids.filter(|id| !PLACEHOLDERS.contains(&&*id.value.to_uppercase()));
+    let id = stated.min_by_key(|id| !identifies(&id.value));
     Some(id?.map(|id| id.replace(' ', "")))
 }

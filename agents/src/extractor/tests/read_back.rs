@@ -116,3 +116,12 @@ fn an_account_that_check_digits_repaired_is_kept() {
     let invoice = read(Vec::new(), vec![scan(&PAGE.replace("1203 0000", "12O3 OOO0"))]);
     assert_eq!(invoice.accounts[0].value.to_string(), "DE02120300000000202051");
 }
+
+#[test]
+fn the_fixed_letter_of_a_vat_id_is_put_back_only_where_ocr_read_it() {
+    let text = "Vinkel BV\nInvoice 77\nVAT no. NL820194377802\nTotal  €120.00";
+    let mut scan = page(text);
+    scan.spans.iter_mut().for_each(|span| span.channel = Channel::Ocr);
+    let tax_id = |document| super::shown(&super::read(Vec::new(), vec![document]).tax_id);
+    assert_eq!([tax_id(scan), tax_id(page(text))], ["NL820194377B02", "NL820194377802"]);
+}

@@ -141,6 +141,10 @@ fn a_placeholder_in_the_xml_yields_to_the_page() {
         xml("Invoice", &UBL.replace("IE 1234567T", "IE...").replace("12/345", "n/a")).spans,
     );
     assert_eq!(shown(&read(Vec::new(), vec![document]).tax_id), "IE7654321T");
+
+    let alone = xml("Invoice", &UBL.replace("IE 1234567T", "IE...").replace("12/345", "n/a"));
+    let invoice = read(Vec::new(), vec![alone]);
+    assert_eq!((shown(&invoice.tax_id).as_str(), invoice.telling_tax_id()), ("IE...", None));
 }
 
 #[test]

@@ -203,6 +203,8 @@ pub(super) struct Country {
     /// The lengths of its VAT ids after the prefix.
     #[serde(default)]
     pub(super) vat_lengths: Vec<usize>,
+    /// A letter that all its VAT ids have, after its place behind the prefix.
+    pub(super) vat_letter: Option<(usize, char)>,
 }
 
 /// What a currency's code, sign or name stands for.

@@ -8,7 +8,8 @@ use countersign_domain::invoice::Invoice;
 use super::{
     Cue::*,
     Sentence,
-    settlement::{SHORT_LINE, may_say_paid, tells_as_done},
+    done::{may_say_paid, tells_as_done},
+    sentence::SHORT_LINE,
 };
 
 /// `has_other_ways` says that the bill offers a choice of how to pay.

@@ -1,6 +1,7 @@
 //! What a bill says in sentences: whether it is to be paid by transfer, and when.
 
 mod deadlines;
+mod done;
 mod doubt;
 pub(super) mod instalments;
 mod sentence;

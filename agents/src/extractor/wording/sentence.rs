@@ -26,6 +26,8 @@ use crate::{
 static CUES: Lazy<Lexicon<Cue>> = Lazy::new(|| Lexicon::parse(include_str!("cues.toml")));
 static NUMBERS: Lazy<Lexicon<u16>> = Lazy::new(|| Lexicon::parse(include_str!("numbers.toml")));
 
+/// A line of up to so many words is a caption or a stamp, and no sentence.
+pub(super) const SHORT_LINE: usize = 5;
 /// Text with no full stop is cut into sentences of this many words, which bounds the work on each.
 const MAX_WORDS: usize = 80;
 /// A quantity and a unit may stand between an item and its price.

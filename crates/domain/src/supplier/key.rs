@@ -115,6 +115,12 @@ pub fn name_keys(supplier: &Supplier) -> Vec<String> {
     names_of(supplier).flat_map(|name| trading_names(name)).collect()
 }
 
+/// False for what a template leaves in place of a number, which tells nothing of who is meant.
+pub fn identifies(tax_id: &str) -> bool {
+    const FEWEST_DIGITS: usize = 4;
+    tax_id.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_DIGITS
+}
+
 /// One may lack the other's country prefix, or a suffix such as `MWST`.
 pub fn same_tax_id(one: &str, other: &str) -> bool {
     let (one, other) = (letters(one), letters(other));

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     contacts::Contacts,
-    key::{SupplierKey, name_keys, names_of, same_tax_id},
+    key::{SupplierKey, identifies, name_keys, names_of, same_tax_id},
 };
 use crate::{account::Account, id::SupplierId, prelude::*};
 

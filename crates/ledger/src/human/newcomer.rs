@@ -3,7 +3,7 @@
 use countersign_domain::{
     id::{CompanyId, SupplierId},
     signal::Level,
-    supplier::Supplier,
+    supplier::{Supplier, identifies},
 };
 use countersign_store::random;
 use serde::Deserialize;
@@ -79,7 +79,8 @@ impl Review {
     /// The record of a supplier that this case would bring.
     pub fn as_newcomer(&self, mut typed: Supplier) -> Supplier {
         let fields = &self.dossier.fields;
-        let read = (fields.tax_id.iter().map(|it| Detail::TaxId(it.value.clone())))
+        let tax_id = fields.tax_id.iter().filter(|it| identifies(&it.value));
+        let read = (tax_id.map(|it| Detail::TaxId(it.value.clone())))
             .chain(self.particulars.shown_accounts.iter().cloned().map(Detail::Account));
         read.for_each(|detail| detail.add_to(&mut typed));
         let address = fields.supplier_address.as_ref().map(|address| address.value.clone());
