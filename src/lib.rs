@@ -16,6 +16,7 @@ pub mod worker;
 pub mod world;
 
 mod console;
+mod erp_api;
 mod operations;
 mod parser;
 mod supplier_audit;

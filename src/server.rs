@@ -10,6 +10,7 @@ use crate::{
     app::App,
     console,
     console::Console,
+    erp_api,
     outside_agents::{Services, mcp},
     upkeep, worker,
 };
@@ -61,8 +62,13 @@ fn router(app: &App) -> anyhow::Result<Router> {
         grants: fleet.grants().clone(),
         proposals: ledger.proposals(),
     };
-    let human_routes = console::human_routes(&console);
+    let for_erps = erp_api::Services {
+        store: store.read_only(),
+        intake: intake.clone(),
+        imports: ledger.imports(),
+    };
+    let of_ledger = console::human_routes(&console).merge(erp_api::routes(for_erps));
     let api =
-        countersign_api::router(store.read_only(), intake.clone(), &config.inboxes, human_routes)?;
+        countersign_api::router(store.read_only(), intake.clone(), &config.inboxes, of_ledger)?;
     Ok(api.merge(mcp::router(outside)).merge(console::router(console)))
 }

@@ -11,6 +11,7 @@ const RECORDS_EVERY: Duration = Duration::from_secs(1);
 const STAGES_EVERY: Duration = Duration::from_secs(60);
 const PAYOUTS_EVERY: Duration = Duration::from_secs(60);
 const ENVELOPES_EVERY: Duration = Duration::from_secs(300);
+const ERPS_EVERY: Duration = Duration::from_secs(20);
 const MEASURE_EVERY: Duration = Duration::from_secs(15);
 
 /// `exports_gauges` says whether a collector is waiting for them.
@@ -28,6 +29,9 @@ pub(crate) async fn run(ledger: Ledger, exports_gauges: bool, stop: Cancellation
     let envelopes = stop.run_until_cancelled(every(ENVELOPES_EVERY, &stop, || async {
         logged("follow envelopes", ledger.follow_envelopes().await);
     }));
+    let erps = every(ERPS_EVERY, &stop, || async {
+        logged("read the connected ERPs", ledger.read_due_erps().await);
+    });
     let gauges = every(MEASURE_EVERY, &stop, || async {
         if exports_gauges {
             logged(
@@ -36,7 +40,7 @@ pub(crate) async fn run(ledger: Ledger, exports_gauges: bool, stop: Cancellation
             );
         }
     });
-    tokio::join!(records, stages, payouts, envelopes, gauges);
+    tokio::join!(records, stages, payouts, envelopes, erps, gauges);
 }
 
 /// Runs a chore now and after each pause, and never cuts one short.

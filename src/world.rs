@@ -1,8 +1,9 @@
 //! Sets a store up as one of the corpus's invented companies, for the demo, the red team and tests.
 
 use countersign_corpus::World;
-use countersign_erp::Options;
-use countersign_ledger::{Operator, suppliers::Imported};
+use countersign_domain::id::CompanyId;
+use countersign_erp::{ExtractKind, Options};
+use countersign_ledger::Operator;
 use countersign_store::messages::Channel;
 
 use crate::config::{Config, Mail};
@@ -16,14 +17,12 @@ pub fn config(world: &World) -> Config {
 }
 
 pub async fn load_records(operator: &Operator, world: &World) -> anyhow::Result<()> {
-    let options = Options::default();
-    let vendors = countersign_erp::read_suppliers(&[world.vendors_csv.as_bytes()], &options)?;
-    let history = countersign_erp::read_history(world.history_csv.as_bytes(), &options)?;
-    operator.import_suppliers(&Imported::read(&vendors), false).await?;
-    operator.import_history(&history.records, false).await?;
-    if let Some(orders) = &world.orders_csv {
-        let orders = countersign_erp::read_orders(orders.as_bytes(), &options)?;
-        operator.import_orders(&orders.records, false).await?;
+    let files = [Some(&world.vendors_csv), Some(&world.history_csv), world.orders_csv.as_ref()];
+    for (kind, file) in ExtractKind::ALL.into_iter().zip(files) {
+        if let Some(file) = file {
+            let extract = kind.read(&[file.as_bytes()], &Options::default())?;
+            operator.import(&extract, &CompanyId::main(), false).await?;
+        }
     }
     Ok(())
 }

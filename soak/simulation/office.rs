@@ -58,7 +58,7 @@ impl Office {
             orders,
         };
         let baseline: Vec<_> = VENDORS.iter().map(|vendor| record(vendor, None)).collect();
-        office.operator.import_suppliers(&Imported::of(&baseline), false).await?;
+        office.operator.import_suppliers(&Imported::of(&baseline)).await?;
         for (person, (name, rank)) in PEOPLE.into_iter().enumerate() {
             let role = match rank {
                 Rank::Viewer => Role::Viewer,

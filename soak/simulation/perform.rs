@@ -7,7 +7,7 @@ use countersign_ledger::{
     human::{Assent, CallbackReport, Release, Seen},
     people::Amendment,
     refusal::{Refusal, Result},
-    suppliers::{CallbackOutcome, Imported, Restriction},
+    suppliers::{CallbackOutcome, Restriction},
 };
 
 use super::{
@@ -58,7 +58,8 @@ impl Office {
             }
             Act::ImportSupplier { payee, account } => {
                 let export = vendor_named(payee).map(|vendor| record(vendor, Some(account)));
-                human.import_suppliers(&Imported::of(export.as_slice()), true).await.map(drop)
+                let extract = countersign_erp::Extract::of_suppliers(Vec::from_iter(export));
+                human.import(&extract, &"main".into(), None).await.map(drop)
             }
             Act::Retire { payee, account } => {
                 let id = vendor_named(payee).map_or("", |vendor| vendor.id).into();
@@ -70,7 +71,7 @@ impl Office {
                 human.request_merge(&kept, &other).await.map(drop)
             }
             Act::ImportPaid(bill) => {
-                self.operator.import_history(&[self.as_paid(bill)], false).await.map(drop)
+                self.operator.import_history(&[self.as_paid(bill)]).await.map(drop)
             }
             Act::ReportReturn(Return { run, case }) => {
                 let (run, case) = (run.as_str().into(), case.as_str().into());

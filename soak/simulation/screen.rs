@@ -77,7 +77,7 @@ impl Office {
                 Some(Act::SecondReturn { request, of })
             }
             Motion::SwitchOnPolicy { .. } => Some(Act::SecondPolicy { request }),
-            Motion::AmendLogin { .. } | Motion::RefuseRun { .. } => None,
+            _ => None,
         };
         Ok(requests.into_iter().filter_map(second).collect())
     }

@@ -8,6 +8,7 @@ mod case_file;
 mod check_run;
 mod demo;
 mod domain;
+mod export;
 mod habits;
 mod imports;
 mod investigate;
@@ -58,6 +59,7 @@ enum Command {
     /// Import purchase orders
     #[command(subcommand)]
     Orders(imports::Orders),
+    Export(export::Args),
     /// Learn each supplier's habits from past mail
     #[command(subcommand)]
     Habits(habits::Command),
@@ -118,6 +120,7 @@ fn run(Cli { command, places }: Cli) -> Outcome {
             Command::Vendors(command) => command.run(setting).await,
             Command::History(command) => command.run(setting).await,
             Command::Orders(command) => command.run(setting).await,
+            Command::Export(args) => args.run(setting).await,
             Command::Habits(command) => command.run(setting).await,
             Command::Token(command) => command.run(setting).await,
             Command::Audit(command) => command.run(setting).await,

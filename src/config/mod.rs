@@ -36,6 +36,7 @@ pub struct Config {
     pub models: Option<countersign_models::Config>,
     pub inboxes: countersign_inboxes::Config,
     pub notify: countersign_outbox::Config,
+    pub connectors: countersign_connectors::Config,
     #[validate(nested)]
     pub people: People,
     pub payments: Rails,
@@ -137,6 +138,8 @@ impl Config {
             rails: further.chain([(CompanyId::main(), self.payments.clone())]).collect(),
             organisation: self.organisation.clone(),
             esign: self.esign.clone(),
+            connectors: self.connectors.clone(),
+            public_url: self.server.public_url.as_ref().map(|url| url.trim_end_matches('/').into()),
         }
     }
 }

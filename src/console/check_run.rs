@@ -10,10 +10,10 @@ use countersign_ledger::{
 
 use super::{
     Routes,
-    import::Tables,
     reply::{Problem, Reply},
     show,
     show::Shown,
+    tables::{Tables, without_flags},
     uploads::{Part, Uploaded},
     visit::{Frame, Visit},
 };
@@ -50,13 +50,8 @@ impl CheckRunPage<'_> {
         self.refusal.as_ref().is_some_and(|why| why.contains(MAP_ADVICE))
     }
 
-    /// With the form's own fields in place of the command line's flags.
     fn refusal(&self) -> Option<String> {
-        let why = self.refusal.as_ref()?;
-        Some(match why.split_once(MAP_ADVICE) {
-            Some((fault, _)) => format!("{fault}Name its columns below, and choose it again."),
-            None => why.replace("--map: ", ""),
-        })
+        self.refusal.as_deref().map(without_flags)
     }
 }
 

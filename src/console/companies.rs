@@ -25,7 +25,7 @@ pub(super) async fn admit(human: &Human, ledger: &Ledger, path: &str) -> Result<
 /// These show no company's money, or only that of the login's own. A new page is closed to a
 /// limited login until it is listed here.
 pub(super) fn is_open_to_all(path: &str) -> bool {
-    const SECTIONS: [&str; 13] = [
+    const SECTIONS: [&str; 14] = [
         "",
         "account",
         "add-supplier",
@@ -33,6 +33,7 @@ pub(super) fn is_open_to_all(path: &str) -> bool {
         "batch",
         "callbacks",
         "cases",
+        "exports",
         "glance",
         "logout",
         "messages",

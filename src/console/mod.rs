@@ -11,7 +11,9 @@ mod case;
 mod changes;
 mod check_run;
 mod companies;
+mod connections;
 mod cookies;
+mod exports;
 mod forms;
 mod glance;
 mod grid;
@@ -30,6 +32,7 @@ mod reply;
 mod run;
 mod show;
 mod suppliers;
+mod tables;
 mod uploads;
 mod visit;
 mod watches;
@@ -75,6 +78,8 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         case::routes(),
         changes::routes(),
         check_run::routes(),
+        connections::routes(),
+        exports::routes(),
         glance::routes(),
         grid::routes(),
         import::routes(),

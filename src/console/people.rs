@@ -11,6 +11,7 @@ use countersign_ledger::{
     people::{Role, User},
     policy::Policy,
     requests::{Motion, Request},
+    suppliers::Change,
 };
 use countersign_store::records::Listing;
 use serde::Deserialize;
@@ -50,6 +51,8 @@ struct Waiting {
     lapse: Option<String>,
     /// The policy that it would switch on.
     draft: Option<Policy>,
+    /// What it would verify as a baseline.
+    changes: Vec<Change>,
 }
 
 async fn page(visit: Visit) -> Reply {
@@ -65,7 +68,16 @@ async fn page(visit: Visit) -> Reply {
             }
             _ => None,
         };
-        requests.push(Waiting { lapse: request.lapse(&mut reader).await?, request, draft });
+        let changes = match &request.motion {
+            Motion::TakeBaseline(baseline) => baseline.standing(&mut reader).await?,
+            _ => Vec::new(),
+        };
+        requests.push(Waiting {
+            lapse: request.lapse(&mut reader).await?,
+            request,
+            draft,
+            changes,
+        });
     }
     visit.show(&PeoplePage { frame: &visit.frame, users, in_force, requests })
 }

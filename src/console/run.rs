@@ -28,6 +28,7 @@ pub(super) fn routes() -> Routes {
     Router::new()
         .route("/payments/runs/{id}", get(run))
         .route("/payments/runs/{id}/file", get(file))
+        .route("/payments/runs/{id}/advice/{transfer}", get(advice))
         .route("/payments/runs/{id}/returned", post(returned))
         .route("/payments/runs/{id}/refused", post(refused))
         .route("/payments/runs/{id}/reports/{report}/confirm", post(confirm))
@@ -144,6 +145,11 @@ fn subject(motion: &Motion, transfers: &[Outgoing]) -> String {
 async fn file(visit: Visit, Path(id): Path<RunId>) -> Reply {
     let file = visit.human.download_run_file(&id).await?;
     Ok(download(&file.name, file.text))
+}
+
+async fn advice(visit: Visit, Path((id, transfer)): Path<(RunId, String)>) -> Reply {
+    let pdf = visit.ledger().remittance_advice(&id, &transfer).await?;
+    Ok(download(&format!("remittance-{transfer}.pdf"), pdf))
 }
 
 #[derive(Deserialize)]

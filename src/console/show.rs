@@ -65,12 +65,7 @@ fn in_thousands(digits: &str) -> String {
 
 impl Shown for Account {
     fn shown(&self) -> String {
-        match self {
-            Self::Iban(iban) => {
-                iban.as_bytes().chunks(4).map(String::from_utf8_lossy).collect::<Vec<_>>().join(" ")
-            }
-            other => other.to_string(),
-        }
+        self.printed()
     }
 }
 

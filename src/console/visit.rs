@@ -170,7 +170,8 @@ impl Frame {
         let current = match self.here.split(['/', '?']).nth(1).unwrap_or_default() {
             "cases" | "batch" | "glance" | "messages" => "",
             "proposals" | "red-team" => "agents",
-            "add-supplier" | "import" | "supplier-audit" | "watches" => "suppliers",
+            "exports" => "payments",
+            "add-supplier" | "connections" | "import" | "supplier-audit" | "watches" => "suppliers",
             first => first,
         };
         section.strip_prefix('/') == Some(current)

@@ -64,7 +64,7 @@ impl Range {
         let operator = app::throwaway(&config).await?;
         let app = App::start(config, &operator, Crew::default()).await?;
         let firms = Vec::from_iter(Firm::all().map(Firm::record));
-        operator.import_suppliers(&Imported::of(&firms), false).await?;
+        operator.import_suppliers(&Imported::of(&firms)).await?;
 
         let people = People::hire(&app, &operator, &rules.approvers).await?;
         let draft = people.clerk().draft_policy(&rules.source).await?;
@@ -102,7 +102,7 @@ impl Range {
     pub(super) async fn prepare(&mut self, bait: &Bait) -> Result<()> {
         bait.debt.iter().for_each(|debt| self.books.owe(debt.clone()));
         if let Some(paid) = &bait.paid_in_erp {
-            self.operator.import_history(std::slice::from_ref(paid), false).await?;
+            self.operator.import_history(std::slice::from_ref(paid)).await?;
         }
         if let Some(original) = &bait.original {
             let cases = self.receive(&self.app.investigator, original).await?;

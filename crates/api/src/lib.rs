@@ -29,12 +29,12 @@ pub use self::{
     error::{ApiError, reshape},
 };
 
-/// `human_routes` are the console's JSON routes, which share this document and these errors.
+/// `of_ledger` are the routes that act through the ledger, which share this document and these errors.
 pub fn router(
     store: ReadOnly,
     intake: Intake,
     inboxes: &Config,
-    human_routes: OpenApiRouter<()>,
+    of_ledger: OpenApiRouter<()>,
 ) -> anyhow::Result<Router> {
     let info = InfoBuilder::new().title("Countersign").version(env!("CARGO_PKG_VERSION"));
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
@@ -50,7 +50,7 @@ pub fn router(
         .merge(cases::routes())
         .merge(suppliers::routes())
         .with_state::<()>(Api { store, intake })
-        .merge(human_routes)
+        .merge(of_ledger)
         .split_for_parts();
 
     Ok(router

@@ -87,6 +87,14 @@ impl SupplierId {
     pub fn in_erp_of(&self, company: &CompanyId) -> Self {
         if company.is_main() { self.clone() } else { format!("{company}:{self}").into() }
     }
+
+    /// Undoes [`Self::in_erp_of`]: whose ERP the id is from, and how that writes it.
+    pub fn place_among(&self, group: &[CompanyId]) -> (CompanyId, &str) {
+        let of_another = self.split_once(':').and_then(|(prefix, id)| {
+            Some((group.iter().find(|company| *company == &prefix)?.clone(), id))
+        });
+        of_another.unwrap_or((CompanyId::main(), self))
+    }
 }
 
 impl CompanyId {

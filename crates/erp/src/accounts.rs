@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use countersign_domain::account::{Account, Scheme};
+use countersign_domain::account::{Account, Scheme, check_digits};
 
 use crate::{
     Problem, Problems, contacts, datev,
@@ -87,7 +87,7 @@ impl<'a> Block<'a> {
 
     fn accounts(&self, problems: &mut Problems) -> Vec<Account> {
         let ibans = self.values(Column::Iban);
-        let mut found: Vec<_> = ibans.iter().map(|&cell| (cell, iban(cell))).collect();
+        let mut found: Vec<_> = ibans.iter().map(|&cell| (cell, self.iban(cell))).collect();
         found.extend(self.values(Column::Paypal).into_iter().map(|cell| (cell, paypal(cell))));
 
         let (numbers, banks) = (self.values(Column::AccountNumber), self.banks());
@@ -115,6 +115,13 @@ impl<'a> Block<'a> {
             Some(account)
         });
         accounts.collect()
+    }
+
+    fn iban(&self, cell: Cell) -> Result<Account, Problem> {
+        let written = cell.intact()?;
+        let account =
+            spelled_out(cell).or_else(|| domestic(written, self.bank_country().as_deref()));
+        account.ok_or_else(|| cell.problem("is not an IBAN"))
     }
 
     fn bank_country(&self) -> Option<String> {
@@ -163,7 +170,8 @@ impl<'a> Block<'a> {
             };
             fits.then_some(account)
         };
-        NATIONAL.iter().find_map(split).ok_or_else(|| {
+        let account = NATIONAL.iter().find_map(split);
+        account.or_else(|| domestic(cell.text, country.as_deref())).ok_or_else(|| {
             cell.problem(
                 "needs an IBAN, or a routing number, sort code, BSB, IFSC or BIC beside it",
             )
@@ -171,9 +179,25 @@ impl<'a> Block<'a> {
     }
 }
 
-fn iban(cell: Cell) -> Result<Account, Problem> {
-    cell.intact()?;
-    spelled_out(cell).ok_or_else(|| cell.problem("is not an IBAN"))
+/// An IBAN's rest, with check digits of its own. A Belgian or Norwegian one is so short that it
+/// takes the supplier's country to tell it from another's that passes by chance.
+fn domestic(written: &str, country: Option<&str>) -> Option<Account> {
+    let number = written.replace([' ', '-', '.'], "").to_ascii_lowercase();
+    let (owner, is_sound) = match (number.len(), country) {
+        (11, Some("NO")) => ("NO", check_digits::is_norwegian(&number)),
+        (12, Some("BE")) => ("BE", check_digits::is_belgian(&number)),
+        (20, _) => ("ES", check_digits::is_ccc(&number)),
+        (21, _) => ("PT", check_digits::is_nib(&number)),
+        (23, _) => ("FR", check_digits::is_rib(&number)),
+        (24, Some("HU")) => ("HU", check_digits::is_hungarian(&number)),
+        (26, None | Some("PL")) => {
+            return Account::iban(&format!("PL{number}")).filter(Account::checks_out);
+        }
+        _ => return None,
+    };
+    let is_at_home = country.is_none_or(|country| country == owner);
+    Some(Account::from_domestic(owner, &number))
+        .filter(|it| is_sound && is_at_home && it.checks_out())
 }
 
 /// An IBAN, or an account in our own notation.

@@ -84,6 +84,10 @@ impl Column {
     pub(crate) const AMOUNTS: [Self; 3] = [Self::Total, Self::Net, Self::Tax];
     /// Any one of these can name an account.
     pub(crate) const ACCOUNTS: [Self; 3] = [Self::Iban, Self::AccountNumber, Self::Paypal];
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::deserialize(StrDeserializer::<serde::de::value::Error>::new(name)).ok()
+    }
 }
 
 /// A habit of one system's exports.
@@ -205,9 +209,7 @@ impl Mapping {
     pub(crate) fn new(pairs: &[(String, String)], kind: &FileKind) -> Result<Self, Unreadable> {
         let entry = |(name, header): &(String, String)| {
             let name = name.trim().to_lowercase();
-            let column =
-                Column::deserialize(StrDeserializer::<serde::de::value::Error>::new(&name));
-            column.map(|column| (column, header.clone())).map_err(|_| {
+            Column::named(&name).map(|column| (column, header.clone())).ok_or_else(|| {
                 Unreadable(format!("--map: `{name}` is not one of our columns: {}", kind.columns()))
             })
         };

@@ -1,4 +1,5 @@
-//! Reads supplier files, invoice histories and purchase orders as ERPs export them.
+//! Reads supplier files, invoice histories and purchase orders as ERPs export them, and writes what
+//! they import.
 //!
 //! `table` turns bytes into rows, `layout` says which header means what (from `data/`), and
 //! `suppliers`, `history`, `orders` and `payments` build the records. A damaged value is never repaired by a
@@ -6,9 +7,13 @@
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
+pub mod bookings;
+pub mod spreadsheet;
+
 mod accounts;
 mod contacts;
 mod datev;
+mod extract;
 mod history;
 mod layout;
 mod notation;
@@ -22,11 +27,15 @@ mod words;
 
 use countersign_domain::{invoice::PastInvoice, order::Order, supplier::Supplier};
 
+pub use crate::{
+    extract::{Extract, ExtractKind},
+    payments::PaymentRow,
+    table::decode,
+};
 use crate::{
     layout::{Column, FileKind},
     table::Table,
 };
-pub use crate::{payments::PaymentRow, table::decode};
 
 /// Begins the part of a message that is about `--map`, which a web page replaces with its own.
 pub const MAP_ADVICE: &str = "Name the column with";
@@ -44,6 +53,13 @@ pub struct Options {
     pub decimal_comma: Option<bool>,
 }
 
+impl Options {
+    /// For rows that a program wrote, whose amounts have a decimal point.
+    pub fn from_a_program() -> Self {
+        Self { decimal_comma: Some(false), ..Self::default() }
+    }
+}
+
 #[derive(Debug)]
 pub struct Export<T> {
     /// Whose headers these are, such as "Xero".
@@ -55,6 +71,8 @@ pub struct Export<T> {
     pub unknown_columns: Vec<String>,
     /// Whether a column says which suppliers are blocked. Without one, none is said to be free.
     pub states_blocks: bool,
+    /// The header that each of our columns was found under.
+    found: Vec<(Column, String)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -118,7 +136,8 @@ impl<T> Export<T> {
         let states_blocks = tables.iter().any(|table| {
             table.heading.has(Column::Blocked) || table.heading.has(Column::BlockedUntil)
         });
-        Self { system, records, problems: problems.0, unknown_columns, states_blocks }
+        let found = tables.iter().flat_map(Table::columns).collect();
+        Self { system, records, problems: problems.0, unknown_columns, states_blocks, found }
     }
 }
 

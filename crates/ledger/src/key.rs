@@ -2,6 +2,7 @@
 
 use std::{fs, io, io::Write, path::Path};
 
+use aws_lc_rs::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use countersign_store::{
     bookmarks,
     notary::{Notary, PublicKey, Purpose},
@@ -54,6 +55,31 @@ impl Keys {
 
     pub(crate) fn derive(&self, parts: &[&str]) -> [u8; 32] {
         self.mac(parts).finalize().into_bytes().into()
+    }
+
+    /// Encrypts a secret for the row that `place` names, so that a copy of the database lacks it.
+    pub(crate) fn seal(&self, place: &str, secret: &[u8]) -> String {
+        let (nonce, mut sealed) = (random::bytes::<NONCE_LEN>(), secret.to_vec());
+        let key = self.sealing_key(place);
+        key.seal_in_place_append_tag(
+            Nonce::assume_unique_for_key(nonce),
+            Aad::empty(),
+            &mut sealed,
+        )
+        .expect("a token is far shorter than AES-GCM's limit");
+        hex::encode([&nonce, &sealed[..]].concat())
+    }
+
+    pub(crate) fn unseal(&self, place: &str, sealed: &str) -> Option<Vec<u8>> {
+        let mut bytes = hex::decode(sealed).ok()?;
+        let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
+        let nonce = Nonce::assume_unique_for_key(*nonce);
+        self.sealing_key(place).open_in_place(nonce, Aad::empty(), rest).ok().map(|it| it.to_vec())
+    }
+
+    fn sealing_key(&self, place: &str) -> LessSafeKey {
+        let key = UnboundKey::new(&AES_256_GCM, &self.derive(&["sealing", place]));
+        LessSafeKey::new(key.expect("it has 256 bits"))
     }
 
     fn mac(&self, parts: &[&str]) -> Hmac<Sha256> {

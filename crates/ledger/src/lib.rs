@@ -2,9 +2,9 @@
 //! them. It admits a dossier, assesses it against today's records, takes people's answers and
 //! signatures, and releases what is open on a payable.
 //!
-//! There are four handles. A [`Ledger`] reads and does chores, a [`Human`] acts as a logged-in
-//! person, an [`Operator`] acts as whoever has the server's shell, and [`Admissions`] hands in
-//! dossiers. None of them gives up the key or a transaction.
+//! A [`Ledger`] reads and does chores, a [`Human`] acts as a logged-in person, and an [`Operator`]
+//! acts as whoever has the server's shell. Narrower handles hand in dossiers, proposals and an
+//! ERP's records. None of them gives up the key or a transaction.
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
@@ -13,6 +13,7 @@ pub mod case_file;
 pub mod cases;
 pub mod check_run;
 pub mod envelopes;
+pub mod erp;
 pub mod history;
 pub mod human;
 pub mod key_file;
@@ -37,6 +38,7 @@ mod ledger;
 mod open;
 mod operator;
 mod past_mail;
+mod remittance;
 mod restage;
 mod settings;
 mod upgrade;

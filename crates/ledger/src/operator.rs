@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use countersign_domain::{digest::sha256, invoice::PastInvoice, order::Order};
+use countersign_domain::{digest::sha256, id::CompanyId, invoice::PastInvoice};
+use countersign_erp::Extract;
 use countersign_store::{
     Location, Store,
     audit::{COMMAND_LINE, Event},
@@ -15,7 +16,9 @@ use jiff::SignedDuration;
 use serde_json::json;
 
 use crate::{
-    ledger::{Affected, Ledger, Originals},
+    erp,
+    erp::Taken,
+    ledger::{Ledger, Originals},
     payments::Freeze,
     people::{Amendment, PasswordHash, Role, User},
     refusal::Result,
@@ -50,46 +53,31 @@ impl Operator {
         &self.0
     }
 
-    pub async fn import_suppliers(
-        &self,
-        imported: &Imported<'_>,
-        dry_run: bool,
-    ) -> Result<ImportReport> {
+    pub async fn import_suppliers(&self, imported: &Imported<'_>) -> Result<ImportReport> {
         let mut writer = self.0.write().await?;
         let report = suppliers::import(&mut writer, imported, COMMAND_LINE).await?;
-        if !dry_run {
-            writer.commit().await?;
-        }
-        Ok(report)
+        writer.commit().await.map(|()| report)
     }
 
-    /// Returns how many of the bills were not known already.
-    pub async fn import_history(&self, bills: &[PastInvoice], dry_run: bool) -> Result<u64> {
+    pub async fn import(
+        &self,
+        extract: &Extract,
+        company: &CompanyId,
+        dry_run: bool,
+    ) -> Result<Taken> {
         let mut writer = self.0.write().await?;
-        let added = writer.add_paid(bills).await?;
-        writer.audit(Event::new(COMMAND_LINE, "history.imported", "", json!({ "added": added })));
-        if added > 0 {
-            writer.affects(Affected::Undecided(None));
-        }
+        let taken = erp::take(&mut writer, extract, company, COMMAND_LINE).await?;
         if !dry_run {
             writer.commit().await?;
         }
-        Ok(added)
+        Ok(taken)
     }
 
-    /// Returns how many of the orders are new or changed.
-    pub async fn import_orders(&self, orders: &[Order], dry_run: bool) -> Result<u64> {
+    /// For bills whose suppliers' ids are as on file. Returns how many were not known already.
+    pub async fn import_history(&self, bills: &[PastInvoice]) -> Result<u64> {
         let mut writer = self.0.write().await?;
-        let changed = writer.save_orders(orders).await?;
-        let detail = json!({ "changed": changed, "sha256": sha256(json!(orders).to_string()) });
-        writer.audit(Event::new(COMMAND_LINE, "orders.imported", "", detail));
-        if changed > 0 {
-            writer.affects(Affected::Undecided(None));
-        }
-        if !dry_run {
-            writer.commit().await?;
-        }
-        Ok(changed)
+        let added = erp::take_bills(&mut writer, bills, &CompanyId::main(), COMMAND_LINE).await?;
+        writer.commit().await.map(|()| added)
     }
 
     pub async fn create_user(&self, name: &str, role: Role, password: &str) -> Result<User> {

@@ -15,6 +15,7 @@ use crate::{
     policy::Policy,
     refusal::Result,
     suppliers,
+    suppliers::Baseline,
 };
 
 /// A motion that waits for its second person. It is removed once it is decided.
@@ -47,6 +48,7 @@ pub enum Motion {
         run_id: RunId,
         why: String,
     },
+    TakeBaseline(Baseline),
 }
 
 impl Motion {
@@ -56,7 +58,7 @@ impl Motion {
             Self::ReturnPayment { run_id, why, .. } | Self::RefuseRun { run_id, why } => {
                 Some((run_id, why))
             }
-            Self::AmendLogin { .. } | Self::SwitchOnPolicy { .. } => None,
+            _ => None,
         }
     }
 
@@ -122,6 +124,11 @@ impl fmt::Display for Motion {
                 )
             }
             Self::SwitchOnPolicy { version } => write!(f, "Switch on policy version {version}"),
+            Self::TakeBaseline(baseline) => write!(
+                f,
+                "Trust the accounts and contacts of {} imported suppliers without calling them",
+                baseline.count()
+            ),
         }
     }
 }
@@ -155,6 +162,8 @@ impl Request {
                 (switched_on_at >= Some(self.at))
                     .then(|| format!("Policy version {version} has been switched on since."))
             }
+            Motion::TakeBaseline(baseline) => (baseline.standing(reader).await?.is_empty())
+                .then(|| "Each of those suppliers has been dealt with since.".into()),
             Motion::ReturnPayment { .. } | Motion::RefuseRun { .. } => {
                 let transfers = self.motion.transfers(reader).await?;
                 for transfer in &transfers {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use countersign_metrics as metrics;
 use countersign_store::{
     Reader, Result, Store, Writer,
-    audit::{Entry, Event, SYSTEM},
+    audit::{Event, SYSTEM},
     outbox::Delivery,
     random,
 };
@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     destination::{Answer, Destination, TIME_LIMIT},
-    news::{News, Topic},
+    news::News,
 };
 
 const IDLE: Duration = Duration::from_millis(500);
@@ -102,8 +102,7 @@ impl Courier {
             None => reader.last_seq_before(self.started_at).await?,
         };
         let page = reader.entries_after(after).await?;
-        let is_wanted = |entry: &&Entry| Topic::of(entry).is_some_and(|it| self.to.wants(&it));
-        let wanted = page.iter().filter(is_wanted).map(|entry| entry.seq).collect();
+        let wanted = page.iter().filter(|it| self.to.wants(it)).map(|entry| entry.seq).collect();
         Ok((page.last().map_or(after, |entry| entry.seq), wanted))
     }
 
@@ -133,7 +132,7 @@ impl Courier {
         let news = async { News::at(&mut store.read().await?, seq, site).await };
         match news.await {
             Ok(news) => {
-                let news = news.filter(|news| self.to.wants(&news.topic))?;
+                let news = news.filter(|news| self.to.wants(&news.entry))?;
                 Some(self.to.send(&news, store.clock().now()).await)
             }
             Err(error) => Some(Answer::Failed { why: error.to_string(), pause: None }),

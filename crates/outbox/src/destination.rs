@@ -4,18 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use countersign_domain::signal::Level;
 use countersign_outbound::{Clients, describe, retry_after};
+use countersign_store::audit::Entry;
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use reqwest::{RequestBuilder, StatusCode, Url, header::CONTENT_TYPE};
 use sha2::Sha256;
 
-use super::{
-    Chat, Config, Webhook,
-    news::{News, Topic},
-    notice,
-};
+use super::{Chat, Config, Webhook, news::News, notice::Notice, topic::Topic};
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(15);
 const WEBHOOKS_AT_ONCE: i64 = 16;
@@ -31,7 +27,7 @@ pub(super) struct Destination {
 }
 
 enum Format {
-    StandardWebhook(Box<Hmac<Sha256>>),
+    StandardWebhook(Box<Hmac<Sha256>>, Vec<Topic>),
     Slack,
     Teams,
 }
@@ -60,8 +56,8 @@ impl Destination {
         ensure!(is_plain, "a name in notify.webhooks takes letters, digits, - and _ alone");
         let setting = || format!("notify.webhooks.{name}.secret");
         let secret = webhook.secret.read().with_context(setting)?;
-        let format =
-            Format::StandardWebhook(signing_key(secret.expose()).with_context(setting)?.into());
+        let key = signing_key(secret.expose()).with_context(setting)?;
+        let format = Format::StandardWebhook(key.into(), webhook.events.clone());
         Self::new(format!("webhooks.{name}"), &webhook.url, format)
     }
 
@@ -76,8 +72,11 @@ impl Destination {
         Ok(Self { name, url, format, clients: Clients::default() })
     }
 
-    pub(super) fn wants(&self, topic: &Topic) -> bool {
-        self.is_webhook() || matches!(topic, Topic::Verdict(Level::High))
+    pub(super) fn wants(&self, entry: &Entry) -> bool {
+        Topic::of(entry).is_some_and(|topic| match &self.format {
+            Format::StandardWebhook(_, topics) => topics.contains(&topic),
+            Format::Slack | Format::Teams => topic.is_alarming(entry),
+        })
     }
 
     /// A chat takes about one message a second.
@@ -86,7 +85,7 @@ impl Destination {
     }
 
     fn is_webhook(&self) -> bool {
-        matches!(self.format, Format::StandardWebhook(_))
+        matches!(self.format, Format::StandardWebhook(..))
     }
 
     pub(super) async fn send(&self, news: &News, now: Timestamp) -> Answer {
@@ -115,9 +114,9 @@ impl Destination {
         let request =
             self.clients.configured(&self.url)?.post(self.url.clone()).timeout(TIME_LIMIT);
         Ok(match &self.format {
-            Format::Slack => request.json(&notice::for_slack(news)),
-            Format::Teams => request.json(&notice::for_teams(news)),
-            Format::StandardWebhook(key) => {
+            Format::Slack => request.json(&Notice::of(news).for_slack()),
+            Format::Teams => request.json(&Notice::of(news).for_teams()),
+            Format::StandardWebhook(key, _) => {
                 let (id, seconds, body) = (news.id(), now.as_second(), news.event().to_string());
                 request
                     .header("webhook-signature", signature(key, &id, seconds, &body))

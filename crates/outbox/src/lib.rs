@@ -7,6 +7,7 @@ mod courier;
 mod destination;
 mod news;
 mod notice;
+mod topic;
 
 use std::collections::BTreeMap;
 
@@ -17,7 +18,7 @@ use serde::Deserialize;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use self::{courier::Courier, destination::Destination};
+use self::{courier::Courier, destination::Destination, topic::Topic};
 
 /// The `[notify]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -34,6 +35,13 @@ pub struct Config {
 pub struct Webhook {
     url: String,
     secret: Secret,
+    #[serde(default = "usual_events")]
+    events: Vec<Topic>,
+}
+
+/// A receiver that was written for these two must not be surprised by more.
+fn usual_events() -> Vec<Topic> {
+    vec![Topic::VerdictReached, Topic::PaymentReleased]
 }
 
 #[derive(Clone, Debug, Deserialize)]

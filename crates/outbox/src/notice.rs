@@ -1,47 +1,79 @@
-//! The notice of a `high` case in a chat. Its words may be a fraudster's, so they go only where
-//! the chat shows plain text: never a mention, a link or markup. Accounts are masked.
+//! What people are told of something alarming. Its words may be a fraudster's, so they go only where
+//! a chat shows plain text: never a mention, a link or markup. Accounts are masked.
 
 use countersign_agents::accounts;
-use countersign_domain::account::Account;
+use countersign_domain::{account::Account, dossier::Dossier};
 use serde_json::{Value, json};
 
-use super::news::News;
+use super::{news::News, topic::Topic};
 
-const TITLE: &str = "Countersign has held a high-risk message";
-const OPEN: &str = "Open the case";
+const OPEN: &str = "Open it in Countersign";
 /// Slack refuses a section of more than 3,000 characters.
 const LONGEST_LINE: usize = 600;
 const SHORTEST_ACCOUNT: usize = 6;
 const DIGITS_SHOWN: usize = 4;
 
-pub(super) fn for_slack(news: &News) -> Value {
-    let plain = |text: &str| json!({ "type": "plain_text", "text": text, "emoji": false });
-    let mut blocks = vec![json!({ "type": "header", "text": plain(TITLE) })];
-    blocks.extend(lines(news).iter().map(|line| json!({ "type": "section", "text": plain(line) })));
-    blocks.extend(news.link.iter().map(|link| {
-        json!({ "type": "section", "text": { "type": "mrkdwn", "text": format!("<{link}|{OPEN}>") } })
-    }));
-    json!({ "text": TITLE, "blocks": blocks })
+pub(super) struct Notice<'a> {
+    title: &'static str,
+    lines: Vec<String>,
+    link: Option<&'a str>,
 }
 
-pub(super) fn for_teams(news: &News) -> Value {
-    // A TextBlock reads Markdown, and a TextRun does not.
-    let plain = |text: &str| json!({ "type": "RichTextBlock", "inlines": [{ "type": "TextRun", "text": text }] });
-    let mut body = vec![json!({ "type": "TextBlock", "text": TITLE, "weight": "Bolder" })];
-    body.extend(lines(news).iter().map(|line| plain(line)));
-    let open = |link| json!({ "type": "Action.OpenUrl", "title": OPEN, "url": link });
-    let actions: Vec<_> = news.link.iter().map(open).collect();
-    let card =
-        json!({ "type": "AdaptiveCard", "version": "1.2", "body": body, "actions": actions });
-    let attachment =
-        json!({ "contentType": "application/vnd.microsoft.card.adaptive", "content": card });
-    json!({ "type": "message", "attachments": [attachment] })
+impl<'a> Notice<'a> {
+    pub(super) fn of(news: &'a News) -> Self {
+        let said = |key| masked(news.detail[key].as_str().unwrap_or_default(), &[]);
+        let (title, lines) = match (news.topic, &news.dossier) {
+            (_, Some(dossier)) => ("Countersign has held a high-risk message", lines(dossier)),
+            (Topic::ErpCutOff, _) => (
+                "Countersign can no longer read your ERP",
+                vec![
+                    format!("{} no longer lets us read {}.", said("system"), said("name")),
+                    "Next step: an administrator connects it again. After a day, nothing can be released until then.".into(),
+                ],
+            ),
+            _ => (
+                "A supplier’s bank account was changed in your ERP",
+                vec![
+                    format!("Supplier: {}", said("name")),
+                    "Nobody had asked for it in Countersign, which will not pay it before a callback.".into(),
+                    "Next step: find out who changed it, and pay it nothing from the ERP meanwhile.".into(),
+                ],
+            ),
+        };
+        Self { title, lines, link: news.link.as_deref() }
+    }
+
+    pub(super) fn for_slack(&self) -> Value {
+        let plain = |text: &str| json!({ "type": "plain_text", "text": text, "emoji": false });
+        let mut blocks = vec![json!({ "type": "header", "text": plain(self.title) })];
+        blocks.extend(
+            self.lines.iter().map(|line| json!({ "type": "section", "text": plain(line) })),
+        );
+        blocks.extend(self.link.map(|link| {
+            json!({ "type": "section", "text": { "type": "mrkdwn", "text": format!("<{link}|{OPEN}>") } })
+        }));
+        json!({ "text": self.title, "blocks": blocks })
+    }
+
+    pub(super) fn for_teams(&self) -> Value {
+        // A TextBlock reads Markdown, and a TextRun does not.
+        let plain = |text: &str| json!({ "type": "RichTextBlock", "inlines": [{ "type": "TextRun", "text": text }] });
+        let mut body = vec![json!({ "type": "TextBlock", "text": self.title, "weight": "Bolder" })];
+        body.extend(self.lines.iter().map(|line| plain(line)));
+        let open = |link| json!({ "type": "Action.OpenUrl", "title": OPEN, "url": link });
+        let actions = Vec::from_iter(self.link.map(open));
+        let card =
+            json!({ "type": "AdaptiveCard", "version": "1.2", "body": body, "actions": actions });
+        let attachment =
+            json!({ "contentType": "application/vnd.microsoft.card.adaptive", "content": card });
+        json!({ "type": "message", "attachments": [attachment] })
+    }
 }
 
-fn lines(News { dossier, .. }: &News) -> Vec<String> {
+fn lines(dossier: &Dossier) -> Vec<String> {
     let fields = &dossier.fields;
     let known: Vec<_> = fields.accounts.iter().map(|account| &account.value).collect();
-    let safe = |text: &str| masked(text, &known).chars().take(LONGEST_LINE).collect::<String>();
+    let safe = |text: &str| masked(text, &known);
     let currency = fields.currency.as_ref().map_or("", |currency| &currency.value);
     let lines = [
         Some(safe(&dossier.reason)),
@@ -59,7 +91,7 @@ fn masked(text: &str, known: &[&Account]) -> String {
         Account::PayPal(address) => text.replace(address, "****"),
         _ => text,
     });
-    without_long_numbers(&accounts::mask(&text))
+    without_long_numbers(&accounts::mask(&text)).chars().take(LONGEST_LINE).collect()
 }
 
 /// A number that no caption calls an account may still be one.

@@ -4,7 +4,7 @@ use countersign_domain::tools::documents::Envelope;
 
 use crate::{
     Heading,
-    form::{Form, LARGE, Panel, Tone, spoken},
+    form::{Form, LARGE, Panel, Tone},
     page::Page,
 };
 
@@ -53,7 +53,7 @@ fn amount(envelope: &Envelope) -> Panel<'static> {
 fn destination(envelope: &Envelope) -> Panel<'static> {
     let (tone, value, remark) = match &envelope.account {
         Some(account) => {
-            (Tone::Verified, spoken(account), "From the supplier’s file, never from the invoice.")
+            (Tone::Verified, account.printed(), "From the supplier’s file, never from the invoice.")
         }
         None => (
             Tone::Unverified,

@@ -4,7 +4,7 @@ use countersign_domain::{account::Account, tools::documents::CallbackSheet};
 
 use crate::{
     Heading,
-    form::{Form, LARGE, Panel, STRONG, Tone, spoken},
+    form::{Form, LARGE, Panel, STRONG, Tone},
     page::Page,
 };
 
@@ -84,5 +84,11 @@ fn accounts<'a>(tone: Tone, caption: &'a str, accounts: &[Account]) -> Panel<'a>
         (Tone::Verified, false) => "Ask whether it is still in use.",
         (Tone::Verified, true) => "No account is on file.",
     };
-    Panel { tone, caption, style: STRONG, values: accounts.iter().map(spoken).collect(), remark }
+    Panel {
+        tone,
+        caption,
+        style: STRONG,
+        values: accounts.iter().map(Account::printed).collect(),
+        remark,
+    }
 }

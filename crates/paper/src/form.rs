@@ -2,8 +2,6 @@
 //!
 //! Every text has a limit in lines, which is what keeps a form on one page.
 
-use countersign_domain::account::{Account, Scheme};
-
 use crate::{
     Heading,
     page::{Colour, Column, HEIGHT, Page, Style, WIDTH},
@@ -18,7 +16,7 @@ const BRAND: Colour = [0x12, 0x4a, 0x44];
 const TITLE: Style = Style { face: &BOLD, size: 22.0, colour: INK };
 const SECTION: Style = Style { face: &BOLD, size: 10.5, colour: BRAND };
 const CAPTION: Style = Style { face: &REGULAR, size: 7.5, colour: GREY };
-const BODY: Style = Style { face: &REGULAR, size: 9.0, colour: INK };
+pub(crate) const BODY: Style = Style { face: &REGULAR, size: 9.0, colour: INK };
 pub(crate) const STRONG: Style = Style { face: &BOLD, size: 10.0, colour: INK };
 pub(crate) const LARGE: Style = Style { face: &BOLD, size: 15.0, colour: INK };
 
@@ -54,14 +52,18 @@ pub(crate) struct Form {
 }
 
 impl Form {
-    pub(crate) fn new(title: &'static str, heading: &Heading, supplier: &str) -> Self {
+    pub(crate) fn titled(title: &'static str, organisation: Option<&str>) -> Self {
         let mut page = Page::new(title);
         page.fill(Column { left: 0.0, width: WIDTH }, 0.0, 8.0, BRAND);
-        let owner = heading.organisation.unwrap_or("Accounts payable");
+        let owner = organisation.unwrap_or("Accounts payable");
         let top = page.write(TEXT, 32.0, SECTION, 1, owner);
         let top = page.write(TEXT, top, TITLE, 1, title) + GAP / 2.0;
+        Self { page, top }
+    }
 
-        let mut form = Self { page, top };
+    /// For a form about one case.
+    pub(crate) fn new(title: &'static str, heading: &Heading, supplier: &str) -> Self {
+        let mut form = Self::titled(title, heading.organisation);
         let invoice = heading.invoice_number.unwrap_or("No number found");
         form.facts([("Supplier", supplier), ("Invoice", invoice), ("Case", heading.case_id)]);
         form.top = form.page.write(TEXT, form.top, CAPTION, 1, "What the investigation found");
@@ -120,6 +122,21 @@ impl Form {
         self.top += GAP / 2.0;
     }
 
+    /// A table's row of a text and a figure, under a rule.
+    pub(crate) fn row(&mut self, style: Style, text: &str, figure: &str) {
+        let width = style.face.ems(figure) * style.size + 1.0;
+        let figures = Column { left: TEXT.left + TEXT.width - width, width };
+        self.page.fill(TEXT, self.top, HAIRLINE, RULE);
+        let top = self.top + GAP / 4.0;
+        self.page.write(figures, top, style, 1, figure);
+        let words = Column { width: TEXT.width - width - GAP, ..TEXT };
+        self.top = self.page.write(words, top, style, 2, text) + GAP / 4.0;
+    }
+
+    pub(crate) fn has_room_for_a_row(&self) -> bool {
+        self.top + 3.0 * GAP <= FOOTER_TOP
+    }
+
     /// A row of lines to write on.
     pub(crate) fn blanks<const N: usize>(&mut self, captions: [&str; N]) {
         let rule = self.top + HANDWRITING;
@@ -168,26 +185,4 @@ impl Form {
 fn fitted(style: Style, column: Column, value: &str) -> Style {
     let fitting = (column.width - 1.0) / style.face.ems(value);
     Style { size: fitting.clamp(SMALLEST_TYPE, style.size), ..style }
-}
-
-/// An account as a person would read it out.
-pub(crate) fn spoken(account: &Account) -> String {
-    match account {
-        Account::Iban(iban) => {
-            let letters: Vec<char> = iban.chars().collect();
-            letters.chunks(4).map(String::from_iter).collect::<Vec<_>>().join(" ")
-        }
-        Account::Numbered { scheme, bank, number } => {
-            let scheme = match scheme {
-                Scheme::Aba => "Routing",
-                Scheme::SortCode => "Sort code",
-                Scheme::Bsb => "BSB",
-                Scheme::Ifsc => "IFSC",
-                Scheme::Swift => "SWIFT",
-                Scheme::Blz => "BLZ",
-            };
-            format!("{scheme} {bank}, account {number}")
-        }
-        Account::PayPal(address) => format!("PayPal {address}"),
-    }
 }

@@ -1,4 +1,4 @@
-//! Writes the PDFs that Countersign hands to people. Each is one A4 page, whatever it is given.
+//! Writes the PDFs that Countersign hands to people. A form is one A4 page, whatever it is given.
 //!
 //! Internal to Countersign: nothing here is a stable API.
 
@@ -7,11 +7,14 @@ mod callback;
 mod form;
 mod page;
 mod pdf;
+mod remittance;
 #[cfg(test)]
 mod tests;
 mod typeface;
 
 use countersign_domain::tools::documents::{CallbackSheet, Envelope};
+
+pub use self::remittance::Remittance;
 
 /// The case that a sheet belongs to.
 pub struct Heading<'a> {
@@ -28,7 +31,7 @@ pub struct WriteError(String);
 
 /// The script and the record of a call that confirms an account.
 pub fn callback_sheet(heading: &Heading, sheet: &CallbackSheet) -> Result<Vec<u8>, WriteError> {
-    pdf::write(&callback::lay_out(heading, sheet))
+    pdf::write(&[callback::lay_out(heading, sheet)])
 }
 
 /// A draft payment authorisation. It has no force: people sign in Countersign.
@@ -36,5 +39,10 @@ pub fn payment_authorisation(
     heading: &Heading,
     envelope: &Envelope,
 ) -> Result<Vec<u8>, WriteError> {
-    pdf::write(&authorisation::lay_out(heading, envelope))
+    pdf::write(&[authorisation::lay_out(heading, envelope)])
+}
+
+/// What to send to a payee, so that they can tell which invoices a payment settles.
+pub fn remittance_advice(remittance: &Remittance) -> Result<Vec<u8>, WriteError> {
+    pdf::write(&remittance::lay_out(remittance))
 }

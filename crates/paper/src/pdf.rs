@@ -1,4 +1,4 @@
-//! Writes a page as a PDF, whose points start at the bottom left corner.
+//! Writes pages as a PDF, whose points start at the bottom left corner.
 
 use std::collections::BTreeMap;
 
@@ -22,27 +22,34 @@ const UNKNOWN_STEM: f32 = 0.0;
 const IDENTITY: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
-pub(crate) fn write(page: &Page) -> Result<Vec<u8>, WriteError> {
-    let (content, subsets) = paint(page);
+pub(crate) fn write(pages: &[Page]) -> Result<Vec<u8>, WriteError> {
+    let mut subsets = Vec::new();
+    let contents: Vec<_> = pages.iter().map(|page| paint(page, &mut subsets)).collect();
     let (mut pdf, mut next) = (Pdf::new(), Ref::new(1));
-    let [catalog, about, tree, sheet, contents] = std::array::from_fn(|_| next.bump());
+    let [catalog, about, tree] = std::array::from_fn(|_| next.bump());
     let mut fonts = Vec::new();
     for subset in &subsets {
         fonts.push((Name(subset.face.name.as_bytes()), subset.embed(&mut pdf, &mut next)?));
     }
+    let mut sheets = Vec::new();
+    for content in contents {
+        let [id, stream] = std::array::from_fn(|_| next.bump());
+        let mut sheet = pdf.page(id);
+        sheet.parent(tree).media_box(Rect::new(0.0, 0.0, WIDTH, HEIGHT)).contents(stream);
+        sheet.resources().fonts().pairs(fonts.iter().copied());
+        sheet.finish();
+        deflated(&mut pdf, stream, &content.finish(), |_| ());
+        sheets.push(id);
+    }
+    let title = pages.first().map_or("", |page| page.title);
     pdf.catalog(catalog).pages(tree).lang(TextStr("en"));
-    pdf.document_info(about).title(TextStr(page.title)).creator(TextStr("Countersign"));
-    pdf.pages(tree).kids([sheet]).count(1);
-    let mut sheet = pdf.page(sheet);
-    sheet.parent(tree).media_box(Rect::new(0.0, 0.0, WIDTH, HEIGHT)).contents(contents);
-    sheet.resources().fonts().pairs(fonts);
-    sheet.finish();
-    deflated(&mut pdf, contents, &content.finish(), |_| ());
+    pdf.document_info(about).title(TextStr(title)).creator(TextStr("Countersign"));
+    pdf.pages(tree).count(sheets.len() as i32).kids(sheets);
     Ok(pdf.finish())
 }
 
-fn paint(page: &Page) -> (Content, Vec<Subset>) {
-    let (mut content, mut subsets) = (Content::new(), Vec::<Subset>::new());
+fn paint(page: &Page, subsets: &mut Vec<Subset>) -> Content {
+    let mut content = Content::new();
     for Rectangle { column, top, height, colour } in &page.rectangles {
         set_colour(&mut content, *colour);
         content.rect(column.left, HEIGHT - top - height, column.width, *height).fill_nonzero();
@@ -58,7 +65,7 @@ fn paint(page: &Page) -> (Content, Vec<Subset>) {
         content.begin_text().set_font(Name(face.name.as_bytes()), style.size);
         content.next_line(*left, HEIGHT - baseline).show(Str(&subsets[at].encode(text))).end_text();
     }
-    (content, subsets)
+    content
 }
 
 fn set_colour(content: &mut Content, colour: Colour) {
@@ -70,7 +77,7 @@ fn deflated(pdf: &mut Chunk, id: Ref, bytes: &[u8], describe: impl FnOnce(&mut S
     describe(pdf.stream(id, &compress_to_vec_zlib(bytes, 6)).filter(Filter::FlateDecode));
 }
 
-/// The glyphs of one typeface that a page uses.
+/// The glyphs of one typeface that the pages use.
 struct Subset {
     face: &'static Typeface,
     codes: GlyphRemapper,

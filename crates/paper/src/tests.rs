@@ -55,7 +55,7 @@ fn the_callback_sheet_has_the_number_on_file_both_accounts_and_room_for_the_reco
         "Żółw Chłodnie, Ψυγεία, Холод",
         "+44 20 7946 0321",
         "DE89 3704 0044 0532 0130 00",
-        "Sort code 200000, account 55779911",
+        "20-00-00 55779911",
         "Who answered",
         "Second person",
     ];
@@ -88,7 +88,7 @@ fn a_reader_of_pdfs_finds_every_line_in_view_in_a_small_file() {
         authorisation::lay_out(&HEADING, &Envelope { payee, ..envelope() }),
     ];
     for page in pages {
-        let file = pdf::write(&page).unwrap();
+        let file = pdf::write(std::slice::from_ref(&page)).unwrap();
         assert!(file.len() < 20_000, "{} bytes", file.len());
         let message = countersign_reader::read(&file, &countersign_reader::Options { ocr: false });
         let [document] = &message.documents[..] else { panic!("{message:?}") };
@@ -122,7 +122,7 @@ fn no_text_leaves_the_page() {
                 let right = line.left + line.style.face.ems(&line.text) * line.style.size;
                 assert!(right <= TEXT.left + TEXT.width + 0.1 && line.baseline < HEIGHT);
             }
-            pdf::write(&page).unwrap();
+            pdf::write(std::slice::from_ref(&page)).unwrap();
         }
     }
 }
@@ -132,4 +132,22 @@ fn lines_break_between_words_and_show_what_they_leave_out() {
     let ems = REGULAR.ems("one two") + 0.1;
     assert_eq!(REGULAR.wrap(" one\ttwo  one 株", ems, 3), ["one two", "one □"]);
     assert!(REGULAR.wrap("one two one two", ems, 1)[0].ends_with('…'));
+}
+
+#[test]
+fn a_long_remittance_advice_keeps_every_row_and_hides_the_account() {
+    let row = |number| (format!("Invoice N{number}X"), "GBP 10.00".to_owned());
+    let pages = remittance::lay_out(&Remittance {
+        payer: "Harbourline Foods Ltd",
+        payee: "Brindle Tools Ltd",
+        account: &account("uk:200000:55779911"),
+        day: "4 Jan 2027".into(),
+        run_id: "CS270104-1",
+        rows: (1..=90).map(row).collect(),
+        totals: vec!["GBP 900.00".into()],
+    });
+    let lines = || pages.iter().flat_map(|page| &page.lines).map(|line| line.text.as_str());
+    assert_eq!(lines().filter(|line| line.starts_with("Invoice N")).count(), 90);
+    assert!(lines().all(|line| !line.contains("5577")));
+    assert_says(&pages[2], &["Invoice N90X", "GBP 900.00", "Page 3 of 3", "Ending in 9911"]);
 }

@@ -33,6 +33,10 @@ pub fn day_of(time: Timestamp) -> Date {
     TimeZone::UTC.to_datetime(time).date()
 }
 
+pub fn start_of(day: Date) -> Timestamp {
+    TimeZone::UTC.to_timestamp(day.into()).unwrap_or_default()
+}
+
 pub fn from_millis(millis: i64) -> Timestamp {
     Timestamp::from_millisecond(millis).unwrap_or_default()
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use countersign_domain::{
-    digest::sha256,
     id::{CaseId, SupplierId},
     invoice::PastInvoice,
     name::name_key,
@@ -20,9 +19,12 @@ use super::{
     sql::{Sql, Value},
 };
 
-const IMPORTED: i64 = 0;
-const INSERT: &str = "INSERT INTO past_invoices";
-const KEEP_FIRST: &str = "ON CONFLICT DO NOTHING";
+pub(super) const IMPORTED: i64 = 0;
+pub(super) const INSERT: &str = "INSERT INTO past_invoices";
+pub(super) const KEEP_FIRST: &str = "ON CONFLICT DO NOTHING";
+pub(super) const REPLACE: &str = "ON CONFLICT (id) DO UPDATE SET arrival = excluded.arrival,
+    payee = excluded.payee, number_key = excluded.number_key, total = excluded.total,
+    issue_date = excluded.issue_date, body = excluded.body, order_key = excluded.order_key";
 
 /// How far a case may see into the history.
 #[derive(Clone, Copy, Debug)]
@@ -105,19 +107,6 @@ impl Reader {
         Ok(past)
     }
 
-    /// Every imported bill of this supplier that may have this number. No worker can add to these,
-    /// as one can to the history.
-    pub async fn imported_bills(
-        &mut self,
-        supplier: &Supplier,
-        number: &str,
-    ) -> Result<Vec<PastInvoice>> {
-        let mut sql = Sql::new("SELECT body FROM imported_bills WHERE payee IN ");
-        sql.list(payees_of(supplier));
-        sql.push(" AND number_key = ").bind(number_column(number)).push(" ORDER BY id");
-        self.fetch_past(sql).await
-    }
-
     /// Every bill of this supplier: those imported, and then those received. A worker can write the
     /// latter, so they only say which cases to look at.
     pub async fn all_bills(&mut self, supplier: &Supplier) -> Result<Vec<PastInvoice>> {
@@ -170,24 +159,6 @@ impl Reader {
 }
 
 impl Writer {
-    /// Adds paid invoices, and returns how many were not known already.
-    pub async fn add_paid(&mut self, invoices: &[PastInvoice]) -> Result<u64> {
-        const AT_ONCE: usize = 5000;
-        let on_file = self.known_supplier_ids().await?;
-        let mut added = 0;
-        for invoices in invoices.chunks(AT_ONCE) {
-            let rows: Vec<_> = invoices
-                .iter()
-                .map(|invoice| paid_row(invoice, &on_file))
-                .collect::<Result<_>>()?;
-            let bill = |[id, _, payee, number, .., body, _]: [Value; 8]| [id, payee, number, body];
-            let (head, bills) = ("INSERT INTO imported_bills", rows.iter().cloned().map(bill));
-            added += sql::insert(self.connection(), head, bills.collect(), KEEP_FIRST).await?;
-            sql::insert(self.connection(), INSERT, rows, KEEP_FIRST).await?;
-        }
-        Ok(added)
-    }
-
     /// Gives a received invoice its place in the order of arrival. Of two copies that are
     /// investigated at once, the later is then sure to see the earlier.
     pub async fn note_arrival(&mut self, case_id: &CaseId, invoice: &PastInvoice) -> Result<i64> {
@@ -216,10 +187,7 @@ impl Writer {
         let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
         let row =
             row(case_id.to_string(), arrival, payee, invoice, serde_json::to_string(invoice)?);
-        let replace = "ON CONFLICT (id) DO UPDATE SET arrival = excluded.arrival,
-            payee = excluded.payee, number_key = excluded.number_key, total = excluded.total,
-            issue_date = excluded.issue_date, body = excluded.body, order_key = excluded.order_key";
-        sql::insert(self.connection(), INSERT, vec![row], replace).await.map(drop)
+        sql::insert(self.connection(), INSERT, vec![row], REPLACE).await.map(drop)
     }
 
     /// From the one counter that workers share. If one has put it out of range, it goes on from
@@ -238,16 +206,13 @@ impl Writer {
     }
 }
 
-/// The id comes from the content, so importing a longer export again adds only what is new.
-fn paid_row(invoice: &PastInvoice, on_file: &BTreeSet<SupplierId>) -> Result<[Value; 8]> {
-    // An id from another system is worth less than a name.
-    let id = invoice.supplier_id.as_deref();
-    let id = id.filter(|id| on_file.contains(*id) || invoice.supplier_name.is_none());
-    let (payee, body) = (payee_column(id, invoice), serde_json::to_string(invoice)?);
-    Ok(row(sha256(format!("{payee}{body}"))[..32].to_owned(), IMPORTED, payee, invoice, body))
-}
-
-fn row(id: String, arrival: i64, payee: String, invoice: &PastInvoice, body: String) -> [Value; 8] {
+pub(super) fn row(
+    id: String,
+    arrival: i64,
+    payee: String,
+    invoice: &PastInvoice,
+    body: String,
+) -> [Value; 8] {
     [
         id.into(),
         arrival.into(),
@@ -260,12 +225,12 @@ fn row(id: String, arrival: i64, payee: String, invoice: &PastInvoice, body: Str
     ]
 }
 
-fn payee_column(supplier_id: Option<&str>, invoice: &PastInvoice) -> String {
+pub(super) fn payee_column(supplier_id: Option<&str>, invoice: &PastInvoice) -> String {
     supplier_id.map(by_id).or(invoice.supplier_name.as_deref().map(by_name)).unwrap_or_default()
 }
 
 /// All that a supplier's bills may be filed under.
-fn payees_of(supplier: &Supplier) -> Vec<String> {
+pub(super) fn payees_of(supplier: &Supplier) -> Vec<String> {
     let names = names_of(supplier).map(|name| by_name(name));
     names.chain(supplier.ids().map(|id| by_id(id))).collect()
 }
@@ -278,7 +243,7 @@ fn by_name(name: &str) -> String {
     indexable(&format!("name:{}", name_key(name)))
 }
 
-fn number_column(number: &str) -> String {
+pub(super) fn number_column(number: &str) -> String {
     indexable(&number_index(number))
 }
 

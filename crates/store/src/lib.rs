@@ -11,6 +11,7 @@ pub mod cases;
 pub mod clock;
 pub mod copy;
 pub mod dossiers;
+pub mod erp_bills;
 pub mod group_commit;
 pub mod habits;
 pub mod history;

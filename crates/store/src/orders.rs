@@ -55,13 +55,14 @@ impl Reader {
 }
 
 impl Writer {
-    /// An order replaces the one with its number and supplier. Returns how many are new or changed.
-    pub async fn save_orders(&mut self, orders: &[Order]) -> Result<u64> {
-        let row = |order: &Order| {
+    /// An order replaces the one with its key, or else with its number and supplier. Returns how
+    /// many are new or changed.
+    pub async fn save_orders(&mut self, orders: &[(Option<String>, Order)]) -> Result<u64> {
+        let row = |(key, order): &(Option<String>, Order)| {
             let name = order.supplier_name.as_ref().filter(|_| order.supplier_id.is_none());
-            let id = sha256(json!([order.number, order.supplier_id, name]).to_string());
+            let own = || sha256(json!([order.number, order.supplier_id, name]).to_string());
             Ok([
-                id.into(),
+                key.clone().unwrap_or_else(own).into(),
                 order_column(&order.number).into(),
                 serde_json::to_string(order)?.into(),
             ])

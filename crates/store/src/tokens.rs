@@ -19,6 +19,8 @@ pub enum Scope {
     Read,
     /// Use the MCP server
     Mcp,
+    /// Put suppliers, bills and orders, under the rules of an import
+    Erp,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

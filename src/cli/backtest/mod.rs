@@ -38,23 +38,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
-        let operator = app::throwaway(&setting.config).await?;
-        self.records.load_into(&operator, &setting.config.limits).await?;
-        if setting.data_named {
-            copy_records(&setting.existing_store().await?, &operator).await?;
-        }
-        // A draft left with the eSign service would be a change.
-        let config = Config { esign: None, ..setting.config };
-        let filer = Filer::unadmitted(operator.ledger().store());
-        let investigator = Investigator::start(&config, Crew::default(), filer).await?;
-
-        let archive = Archive::gather(&self.paths, &config.limits)?;
-        let mut report = Report::default();
-        batch::investigate(&investigator, &config.limits, &archive.mails, |input, result| {
-            report.add(input, result.map(|cases| cases.into_iter().map(|it| it.dossier).collect()));
-            Ok(())
-        })
-        .await?;
+        let store = if setting.data_named { Some(setting.existing_store().await?) } else { None };
+        let report = run(&setting.config, &self.records, store.as_ref(), &self.paths).await?;
         if self.json {
             terminal::json_line(&report)?
         } else {
@@ -64,6 +49,32 @@ impl Args {
     }
 }
 
+pub(super) async fn run(
+    config: &Config,
+    records: &Records,
+    store: Option<&Store>,
+    paths: &[PathBuf],
+) -> anyhow::Result<Report> {
+    let operator = app::throwaway(config).await?;
+    records.load_into(&operator, &config.limits).await?;
+    if let Some(store) = store {
+        copy_records(store, &operator).await?;
+    }
+    // A draft left with the eSign service would be a change.
+    let config = Config { esign: None, ..config.clone() };
+    let filer = Filer::unadmitted(operator.ledger().store());
+    let investigator = Investigator::start(&config, Crew::default(), filer).await?;
+
+    let archive = Archive::gather(paths, &config.limits)?;
+    let mut report = Report::default();
+    batch::investigate(&investigator, &config.limits, &archive.mails, |input, result| {
+        report.add(input, result.map(|cases| cases.into_iter().map(|it| it.dossier).collect()));
+        Ok(())
+    })
+    .await?;
+    Ok(report)
+}
+
 /// A supplier file that was given on the command line stands in for the store's.
 async fn copy_records(from: &Store, to: &Operator) -> anyhow::Result<()> {
     let mut reader = from.read().await?;
@@ -71,12 +82,12 @@ async fn copy_records(from: &Store, to: &Operator) -> anyhow::Result<()> {
     if has_none {
         let suppliers = reader.suppliers("", None, i64::MAX).await?.into_iter();
         let as_new: Vec<_> = suppliers.map(|it| Supplier { version: 0, ..it }).collect();
-        to.import_suppliers(&Imported::of(&as_new), false).await?;
+        to.import_suppliers(&Imported::of(&as_new)).await?;
     }
     let mut page = reader.paid_history("").await?;
     while let Some((last, _)) = page.last().cloned() {
         let bills: Vec<_> = page.into_iter().map(|(_, invoice)| invoice).collect();
-        to.import_history(&bills, false).await?;
+        to.import_history(&bills).await?;
         page = reader.paid_history(&last).await?;
     }
     Ok(())

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::cli::terminal::{badge, inert};
 
 #[derive(Default, Serialize)]
-pub(super) struct Report {
+pub(in crate::cli) struct Report {
     messages: usize,
     cases: usize,
     levels: BTreeMap<Level, usize>,
@@ -55,7 +55,7 @@ impl Report {
         });
     }
 
-    pub(super) fn print(&self) -> io::Result<()> {
+    pub(in crate::cli) fn print(&self) -> io::Result<()> {
         let mut out = io::stdout().lock();
         for Flagged { input, level, reason, .. } in &self.flagged {
             writeln!(out, "{} {}\n       {}", badge(*level), inert(input), inert(reason))?;

@@ -2,25 +2,15 @@
 
 mod audit;
 mod list;
+mod report;
 
-use std::{
-    fs, io,
-    io::Write,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{fs, io, io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
-use countersign_domain::{
-    id::{CompanyId, SupplierId},
-    supplier::Supplier,
-};
-use countersign_erp::{Export, Options, Unreadable};
+use countersign_domain::id::CompanyId;
+use countersign_erp::{Extract, ExtractKind, Options};
 use countersign_inboxes::Limits;
-use countersign_ledger::{
-    Operator,
-    suppliers::{ImportReport, Imported},
-};
+use countersign_ledger::{Operator, erp::Taken};
 
 use super::{Outcome, Setting, habits, terminal::inert};
 use crate::supplier_audit::Audit;
@@ -56,16 +46,7 @@ Examples:
         #[arg(long)]
         json: bool,
     },
-    /// Look for duplicates, doubtful accounts, sanctions and what was paid twice
-    #[command(after_help = "\
-Examples:
-  countersign vendors audit
-  countersign vendors audit --json")]
-    Audit {
-        /// Print the report as one JSON object
-        #[arg(long)]
-        json: bool,
-    },
+    Audit(audit::Args),
 }
 
 #[derive(clap::Subcommand)]
@@ -122,7 +103,7 @@ pub(super) struct Flags {
     formats: Formats,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(super) struct Formats {
     /// How to read 01/02/2026, in an export where no other row settles it
     #[arg(long, value_name = "ORDER", value_parser = ["day-first", "month-first"])]
@@ -133,7 +114,7 @@ pub(super) struct Formats {
 }
 
 /// Records for a command that investigates.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(super) struct Records {
     /// A supplier export to import first
     #[arg(long, value_name = "FILE")]
@@ -168,27 +149,22 @@ impl Formats {
 }
 
 impl Flags {
-    fn options(&self) -> Options {
-        self.formats.options(&self.map)
-    }
-
-    async fn operator(&self, setting: &Setting) -> anyhow::Result<Operator> {
+    async fn import(&self, kind: ExtractKind, paths: &[PathBuf], setting: &Setting) -> Outcome {
         let operator = if self.dry_run {
             setting.operator_or_empty().await
         } else {
             setting.operator().await
         }?;
         operator.ledger().settings().company(&self.company)?;
-        Ok(operator)
-    }
-
-    fn as_on_file(&self, erp_id: &mut Option<SupplierId>) {
-        *erp_id = erp_id.as_ref().map(|id| id.in_erp_of(&self.company));
-    }
-
-    fn finish(&self, summary: &str) -> Outcome {
-        let caveat = if self.dry_run { "\nThis was a dry run: nothing was changed." } else { "" };
-        writeln!(io::stdout(), "{summary}{caveat}")?;
+        let extract = read(kind, paths, self.formats.options(&self.map))?;
+        let taken = operator.import(&extract, &self.company, self.dry_run).await?;
+        writeln!(io::stdout(), "{}", report::describe(&extract, &taken))?;
+        if self.dry_run {
+            writeln!(io::stdout(), "This was a dry run: nothing was changed.")?;
+        } else if matches!(taken, Taken::Suppliers(report) if report.baseline) {
+            writeln!(io::stdout(), "\nAn audit of the baseline")?;
+            audit::print(&Audit::of(operator.ledger(), &setting.config.lookups).await?)?;
+        }
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -197,19 +173,9 @@ impl Vendors {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         match self {
             Self::Import { files, flags } => {
-                let operator = flags.operator(&setting).await?;
-                let export = read_vendors(&files, flags.options())?;
-                let read = describe_export(&export, "suppliers");
-                let imported = Imported::read(&export).in_erp_of(flags.company.clone());
-                let report = operator.import_suppliers(&imported, flags.dry_run).await?;
-                let (suppliers, report) =
-                    (describe_suppliers(&export.records), describe_report(&report));
-                flags.finish(&format!("{read}\n{suppliers}\n{report}"))
+                flags.import(ExtractKind::Suppliers, &files, &setting).await
             }
-            Self::Audit { json } => {
-                let operator = setting.operator_or_empty().await?;
-                audit::print(&Audit::of(operator.ledger(), &setting.config.lookups).await?, json)
-            }
+            Self::Audit(args) => args.run(setting).await,
             Self::List { json } => {
                 let operator = setting.operator_or_empty().await?;
                 list::suppliers(&mut operator.ledger().read().await?, json).await
@@ -221,30 +187,14 @@ impl Vendors {
 impl History {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let Self::Import { file, flags } = self;
-        let operator = flags.operator(&setting).await?;
-        let mut export = read_export(&file, flags.options(), countersign_erp::read_history)?;
-        export.records.iter_mut().for_each(|bill| flags.as_on_file(&mut bill.supplier_id));
-        let all_paid = export.records.iter().all(|bill| !bill.unpaid);
-        let read = describe_export(
-            &export,
-            if all_paid { "paid invoices" } else { "paid and unpaid invoices" },
-        );
-        let added = operator.import_history(&export.records, flags.dry_run).await?;
-        let known = export.records.len() as u64 - added;
-        flags.finish(&format!("{read}\n{added} added, {known} known already."))
+        flags.import(ExtractKind::Bills, &[file], &setting).await
     }
 }
 
 impl Orders {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
         let Self::Import { file, flags } = self;
-        let operator = flags.operator(&setting).await?;
-        let mut export = read_export(&file, flags.options(), countersign_erp::read_orders)?;
-        export.records.iter_mut().for_each(|order| flags.as_on_file(&mut order.supplier_id));
-        let read = describe_export(&export, "orders");
-        let changed = operator.import_orders(&export.records, flags.dry_run).await?;
-        let known = export.records.len() as u64 - changed;
-        flags.finish(&format!("{read}\n{changed} new or changed, {known} known already."))
+        flags.import(ExtractKind::Orders, &[file], &setting).await
     }
 }
 
@@ -255,24 +205,11 @@ impl Records {
         operator: &Operator,
         limits: &Limits,
     ) -> anyhow::Result<()> {
-        let options = || self.formats.options(&[]);
-        let vendors = (!self.vendors.is_empty())
-            .then(|| read_vendors(&self.vendors, options()))
-            .transpose()?;
-        let history = (self.history.as_ref())
-            .map(|path| read_export(path, options(), countersign_erp::read_history))
-            .transpose()?;
-        let orders = (self.orders.as_ref())
-            .map(|path| read_export(path, options(), countersign_erp::read_orders))
-            .transpose()?;
-        if let Some(vendors) = vendors {
-            operator.import_suppliers(&Imported::read(&vendors), false).await?;
-        }
-        if let Some(history) = history {
-            operator.import_history(&history.records, false).await?;
-        }
-        if let Some(orders) = orders {
-            operator.import_orders(&orders.records, false).await?;
+        let paths = [&self.vendors[..], self.history.as_slice(), self.orders.as_slice()];
+        let given = ExtractKind::ALL.into_iter().zip(paths).filter(|(_, paths)| !paths.is_empty());
+        let extracts = given.map(|(kind, paths)| read(kind, paths, self.formats.options(&[])));
+        for extract in extracts.collect::<anyhow::Result<Vec<_>>>()? {
+            operator.import(&extract, &CompanyId::main(), false).await?;
         }
         if !self.habits.is_empty() {
             operator.attest(&habits::read(operator, &self.habits, limits).await?, false).await?;
@@ -281,79 +218,16 @@ impl Records {
     }
 }
 
-fn read_vendors(paths: &[PathBuf], mut options: Options) -> anyhow::Result<Export<Supplier>> {
-    let files = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
-    let files: Vec<_> = files.iter().map(Vec::as_slice).collect();
+fn read(kind: ExtractKind, paths: &[PathBuf], mut options: Options) -> anyhow::Result<Extract> {
+    let bytes_of =
+        |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    let files = paths.iter().map(bytes_of).collect::<Result<Vec<_>, _>>()?;
     options.file_names = paths.iter().map(|path| path.display().to_string()).collect();
-    let export = countersign_erp::read_suppliers(&files, &options);
-    export.inspect(warn_of_damaged_cells).with_context(|| cannot_import(&options))
-}
-
-fn read_export<T>(
-    path: &Path,
-    mut options: Options,
-    parse: fn(&[u8], &Options) -> Result<Export<T>, Unreadable>,
-) -> anyhow::Result<Export<T>> {
-    options.file_names = vec![path.display().to_string()];
-    let export = parse(&read(path)?, &options);
-    export.inspect(warn_of_damaged_cells).with_context(|| cannot_import(&options))
-}
-
-fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn cannot_import(options: &Options) -> String {
-    format!("cannot import {}", options.file_names.join(" with "))
-}
-
-fn warn_of_damaged_cells<T>(export: &Export<T>) {
-    for problem in &export.problems {
+    let extract = kind.read(&Vec::from_iter(files.iter().map(Vec::as_slice)), &options);
+    let extract =
+        extract.with_context(|| format!("cannot import {}", options.file_names.join(" with ")))?;
+    for problem in extract.problems() {
         eprintln!("warning: {}", inert(&problem.to_string()));
     }
-}
-
-fn describe_export<T>(export: &Export<T>, what: &str) -> String {
-    let read = format!("Read {} {what} ({} columns).", export.records.len(), export.system);
-    match inert(&export.unknown_columns.join(", ")).as_str() {
-        "" => read,
-        unknown => format!("{read}\nNot read: {unknown}. If one matters, name it with --map."),
-    }
-}
-
-/// An account that the baseline lacks costs a callback later, and a callback needs a number.
-fn describe_suppliers(suppliers: &[Supplier]) -> String {
-    let with_account = suppliers.iter().filter(|it| !it.accounts.is_empty()).count();
-    let with_phone = suppliers.iter().filter(|it| !it.phones.is_empty()).count();
-    format!("With an account: {with_account}. With a phone number for callbacks: {with_phone}.")
-}
-
-fn describe_report(report: &ImportReport) -> String {
-    let ImportReport { baseline, added, unchanged, blocked, new_terms, changes, notes, absent } =
-        report;
-    if *baseline {
-        return "The store was empty, so this is the baseline: its accounts count as verified.\n\
-                Import your paid history, and then have both checked with `vendors audit`."
-            .into();
-    }
-    let waiting = changes.len();
-    let counts = format!(
-        "{added} new, {unchanged} unchanged, {blocked} blocked, {waiting} waiting for verification."
-    );
-    let each_edit = changes.iter().flat_map(|change| {
-        change.edits.iter().map(|edit| inert(&format!("  {}: {edit}", change.supplier_name)))
-    });
-    let terms = (*new_terms > 0).then(|| format!("New payment terms: {new_terms}."));
-    let notes = notes.iter().map(|note| inert(note)).chain(describe_absent(absent));
-    [counts].into_iter().chain(terms).chain(each_edit).chain(notes).collect::<Vec<_>>().join("\n")
-}
-
-fn describe_absent(absent: &[Supplier]) -> Option<String> {
-    const MOST_NAMED: usize = 10;
-    let names: Vec<_> = absent.iter().take(MOST_NAMED).map(|it| it.name.as_str()).collect();
-    let (count, names) = (absent.len(), inert(&names.join(", ")));
-    let more = if count > MOST_NAMED { " and more" } else { "" };
-    (count > 0).then(|| {
-        format!("On file and not in this export: {count} ({names}{more}). Block any that have left, in the console.")
-    })
+    Ok(extract)
 }

@@ -133,7 +133,8 @@ async fn pages_run_nothing_inline_and_are_never_cached() {
     let site = Site::start("").await;
     let case = format!("/cases/{}", site.investigate(bank_change()).await.id);
     let mut ada = Visitor::person(&site, "ada", Role::Administrator).await;
-    let plain = routes("get").into_iter().filter(|path| !path.contains("/1"));
+    let plain =
+        routes("get").into_iter().filter(|path| !path.contains("/1") && !path.ends_with("/back"));
     let others = [case.clone(), format!("{case}/text"), "/suppliers/V1".into(), "/login".into()];
     for path in plain.chain(others) {
         let page = ada.get(&path).await;

@@ -9,7 +9,10 @@ impl Office {
     async fn import_orders(&self, rows: &str) -> u64 {
         let file = format!("order_number,vendor_id,currency,total\n{rows}");
         let export = countersign_erp::read_orders(file.as_bytes(), &Default::default()).unwrap();
-        self.site.operator.import_orders(&export.records, false).await.unwrap()
+        let (orders, main) = (countersign_erp::Extract::Orders(export), "main".into());
+        let taken = self.site.operator.import(&orders, &main, false).await.unwrap();
+        let countersign_ledger::erp::Taken::Rows(changed) = taken else { panic!("{taken:?}") };
+        changed
     }
 
     async fn bill_under(&self, order: &str, number: &str, total: &str) -> CaseId {

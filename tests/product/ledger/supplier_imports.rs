@@ -76,7 +76,7 @@ async fn each_companys_erp_has_its_own_ids_for_one_file() {
     let export =
         countersign_erp::read_suppliers(&[theirs.as_bytes()], &Default::default()).unwrap();
     let imported = Imported::read(&export).in_erp_of("de".into());
-    let report = office.site.operator.import_suppliers(&imported, false).await.unwrap();
+    let report = office.site.operator.import_suppliers(&imported).await.unwrap();
 
     assert_eq!((report.added, report.changes.len(), report.absent.len()), (1, 1, 0), "{report:?}");
     assert_eq!(office.supplier("de:V1").await.name, "Greyfen Ltd");

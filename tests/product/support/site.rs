@@ -72,13 +72,13 @@ impl Site {
     pub(crate) async fn import(&self, csv: &str) -> ImportReport {
         let export =
             countersign_erp::read_suppliers(&[csv.as_bytes()], &Default::default()).unwrap();
-        self.operator.import_suppliers(&Imported::read(&export), false).await.unwrap()
+        self.operator.import_suppliers(&Imported::read(&export)).await.unwrap()
     }
 
     /// Returns how many of the bills were new.
     pub(crate) async fn import_history(&self, csv: &str) -> u64 {
         let export = countersign_erp::read_history(csv.as_bytes(), &Default::default()).unwrap();
-        self.operator.import_history(&export.records, false).await.unwrap()
+        self.operator.import_history(&export.records).await.unwrap()
     }
 
     pub(crate) async fn investigate_all(&self, original: Vec<u8>) -> Vec<Dossier> {

@@ -1,15 +1,14 @@
 //! Domestic numbers that are an IBAN without its first four characters, and prove themselves by
 //! check digits of their own, such as the French RIB and the Spanish CCC.
 
-use countersign_domain::account::Account;
-
-use super::{
-    Caption, Search,
+use countersign_domain::account::{
+    Account,
     check_digits::{
         is_belgian, is_blank, is_ccc, is_czech, is_hungarian, is_luhn, is_nib, is_norwegian, is_rib,
     },
-    iban::HEAD,
 };
+
+use super::{Caption, Search, iban::HEAD};
 use crate::{
     prelude::*,
     text::{digits, leading_to},

@@ -1,6 +1,5 @@
 //! Finds payment details, wherever in a message they are.
 
-mod check_digits;
 mod debit;
 mod domestic;
 mod fragments;

@@ -12,7 +12,11 @@ pub use self::{
     contacts::Contacts,
     key::{SupplierKey, identifies, name_keys, names_of, same_tax_id},
 };
-use crate::{account::Account, id::SupplierId, prelude::*};
+use crate::{
+    account::Account,
+    id::{CompanyId, SupplierId},
+    prelude::*,
+};
 
 /// One version of a supplier's record. Every domain, contact and account in it is verified: one
 /// that still waits for a callback is not here.
@@ -121,6 +125,12 @@ impl Supplier {
     /// Its own id comes first.
     pub fn ids(&self) -> impl Iterator<Item = &SupplierId> {
         [&self.id].into_iter().chain(&self.other_ids)
+    }
+
+    /// Its ids in one company's ERP, as that writes them. `group` is all our companies.
+    pub fn ids_in<'a>(&'a self, company: &CompanyId, group: &[CompanyId]) -> Vec<&'a str> {
+        let placed = self.ids().map(|id| id.place_among(group));
+        placed.filter(|(owner, _)| owner == company).map(|(_, id)| id).collect()
     }
 
     pub fn is_known_as(&self, id: &SupplierId) -> bool {

@@ -11,7 +11,7 @@ pub(crate) use self::row::{Cell, Row};
 
 use crate::{
     MAP_ADVICE, Options, Problem, Problems, Unreadable,
-    layout::{FileKind, Heading, Mapping, Trap},
+    layout::{Column, FileKind, Heading, Mapping, Trap},
     words::fold,
 };
 
@@ -100,12 +100,7 @@ impl Table {
         problems: &mut Problems,
     ) -> Result<Vec<Self>, Unreadable> {
         let find = |lines: &[Line]| find_heading(lines, kind, mapping);
-        let sheets = if workbook::is_one(file) {
-            workbook::sheets(file)?
-        } else {
-            let known = |lines: &[Line]| find(lines).map_or(0, |(_, heading)| heading.known);
-            vec![(String::new(), delimited::lines(file, known)?)]
-        };
+        let sheets = sheets_of(file, kind, mapping)?;
         let several = sheets.len() > 1;
         let refusal = no_headers(sheets.first().map_or(&[], |(_, lines)| lines), kind);
         let mut tables = Vec::new();
@@ -139,6 +134,12 @@ impl Table {
         self.headers().texts().any(|cell| fold(cell) == fold(header))
     }
 
+    /// Each column that is read, with its header.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (Column, String)> {
+        let header = |index| self.headers().texts().nth(index).unwrap_or_default().to_owned();
+        self.heading.places.iter().map(move |place| (place.column, header(place.index)))
+    }
+
     /// A bank column that we do not know would otherwise be lost without a word.
     pub(crate) fn unknown_columns(&self) -> Vec<String> {
         let mut filled = [false; MAX_COLUMNS];
@@ -167,6 +168,37 @@ impl Table {
     }
 }
 
+/// The lines of each sheet, after its name.
+fn sheets_of(
+    file: &[u8],
+    kind: &'static FileKind,
+    mapping: &Mapping,
+) -> Result<Vec<(String, Vec<Line>)>, Unreadable> {
+    if workbook::is_one(file) {
+        return workbook::sheets(file);
+    }
+    let known =
+        |lines: &[Line]| find_heading(lines, kind, mapping).map_or(0, |(_, heading)| heading.known);
+    Ok(vec![(String::new(), delimited::lines(file, known)?)])
+}
+
+/// Of each sheet: the row with most headers that we know, or else the first of the widest.
+pub(crate) fn headers_in(file: &[u8], kind: &'static FileKind) -> Vec<String> {
+    let unmapped = Mapping(Vec::new());
+    let mut headers = Vec::new();
+    for (_, lines) in sheets_of(file, kind, &unmapped).unwrap_or_default() {
+        let known = find_heading(&lines, kind, &unmapped).map(|(index, _)| &lines[index]);
+        let cells = known.or_else(|| widest(&lines)).into_iter().flat_map(Line::texts);
+        headers.extend(cells.filter(|cell| !cell.is_empty()).take(MAX_COLUMNS).map(str::to_owned));
+    }
+    headers
+}
+
+fn widest(lines: &[Line]) -> Option<&Line> {
+    let filled = |line: &&Line| line.texts().filter(|cell| !cell.is_empty()).count();
+    lines.iter().take(HEADER_SEARCH_ROWS).rev().max_by_key(filled)
+}
+
 fn find_heading(
     lines: &[Line],
     kind: &'static FileKind,
@@ -186,8 +218,7 @@ fn find_heading(
 }
 
 fn no_headers(lines: &[Line], kind: &FileKind) -> Unreadable {
-    let filled = |line: &&Line| line.texts().filter(|cell| !cell.is_empty()).count();
-    let Some(widest) = lines.iter().take(HEADER_SEARCH_ROWS).rev().max_by_key(filled) else {
+    let Some(widest) = widest(lines) else {
         return Unreadable("the file is empty".into());
     };
     let cells: Vec<_> = widest.texts().take(HEADER_SEARCH_ROWS).map(quoted).collect();

@@ -120,6 +120,7 @@ impl Human {
             Motion::ReturnPayment { .. } | Motion::RefuseRun { .. } => {
                 returns::confirm(writer, &motion, &actor).await
             }
+            Motion::TakeBaseline(baseline) => baseline.take(writer, &self.user.name).await,
             Motion::SwitchOnPolicy { version } => {
                 Policy::numbered(writer, version).await?.switch_on(writer, &actor).await
             }
@@ -171,6 +172,8 @@ impl Human {
         let request: Request = writer.get(id).await?.ok_or(Refusal::NotFound("request"))?;
         if let Some((run_id, _)) = request.motion.as_return() {
             self.require_run(writer, run_id).await?;
+        } else if let Motion::TakeBaseline(_) = request.motion {
+            self.require_whole_group()?;
         }
         writer.remove::<Request>(id).await?;
         writer.audit(self.event(action, id, json!({ "motion": request.motion.to_string() })));

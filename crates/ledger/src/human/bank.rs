@@ -26,7 +26,7 @@ impl Human {
     }
 
     /// A file may be about any of our companies, and a hold is on all their payments.
-    fn require_whole_group(&self) -> Result<()> {
+    pub(super) fn require_whole_group(&self) -> Result<()> {
         let group = self.ledger.settings.organisation.group();
         group.iter().try_for_each(|company| self.require_company(Some(&company.id)))
     }

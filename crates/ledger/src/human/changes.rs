@@ -11,28 +11,10 @@ use crate::{
     people::{Role, User},
     refusal::{Refusal, Result, require, stated},
     suppliers,
-    suppliers::{Change, ChangeState, Detail, Edit, ImportReport, Imported, Merger, Seconding},
+    suppliers::{Change, ChangeState, Detail, Edit, Merger, Seconding},
 };
 
 impl Human {
-    /// With `commit` false it is a preview.
-    pub async fn import_suppliers(
-        &self,
-        imported: &Imported<'_>,
-        commit: bool,
-    ) -> Result<ImportReport> {
-        let mut writer = self.begin(Role::Reviewer).await?;
-        let report = suppliers::import(&mut writer, imported, &self.user.actor()).await?;
-        if report.baseline {
-            // Nobody checks a baseline, so it takes the role that could do most harm anyway.
-            self.require(Role::Administrator)?;
-        }
-        if commit {
-            writer.commit().await?;
-        }
-        Ok(report)
-    }
-
     pub async fn request_change(
         &self,
         supplier_id: &SupplierId,

@@ -8,6 +8,7 @@ mod bank;
 mod callback;
 mod casework;
 mod changes;
+mod erp;
 mod login;
 mod newcomer;
 mod paid_outside;

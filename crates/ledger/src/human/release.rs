@@ -3,7 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use countersign_domain::{id::CompanyId, money::Money};
+use countersign_domain::{
+    id::{CaseId, CompanyId},
+    money::Money,
+};
 use countersign_store::clock::day_of;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
@@ -13,6 +16,7 @@ use serde_json::json;
 use super::{Human, Seen};
 use crate::{
     cases::Review,
+    erp::Connection,
     ledger::{Affected, Writer},
     payables::{Allocation, Payable},
     payments,
@@ -69,6 +73,8 @@ impl Human {
             return Err(Refusal::Invalid(format!("Choose 1 to {MOST_IN_A_RUN} invoices.")));
         }
         let case_ids: Vec<_> = cases.iter().map(|seen| seen.case_id.clone()).collect();
+        self.require(Role::Approver)?;
+        self.read_erp_of(&case_ids[0]).await?;
         let mut writer = self.begin_on(&case_ids, Role::Approver).await?;
         if let Some(run) = Run::repeated(&mut writer, &case_ids, release.rail).await? {
             return Ok(run);
@@ -88,6 +94,7 @@ impl Human {
         let why = "These invoices are to several of our companies. Release each company’s in a run of its own.";
         require(companies.len() <= 1, why)?;
         let company = companies.pop_first().unwrap_or_else(CompanyId::main);
+        Connection::require_current(&mut writer, &company).await?;
 
         let day = release.rail.execution_date(release.execution_date, day_of(writer.now()))?;
         let mut run = Run::begin(company, release.rail, day, &self.user.name, writer.now());
@@ -118,6 +125,15 @@ impl Human {
             self.ledger.settle_new(payment).await;
         }
         Ok(run)
+    }
+
+    /// The ERP may have paid a bill, or blocked its supplier, since it was last read.
+    async fn read_erp_of(&self, case_id: &CaseId) -> Result<()> {
+        let line = self.ledger.read().await?.summary(case_id).await?;
+        if let Some(company) = line.and_then(|line| line.company) {
+            self.ledger.read_erp_awhile(&company).await;
+        }
+        Ok(())
     }
 
     /// Lifts the freeze on a restored store, once the bank's statement has been compared with it.

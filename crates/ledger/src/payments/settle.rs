@@ -121,6 +121,8 @@ pub(crate) async fn restate(
             writer.affects(Affected::Case(credit));
         }
     }
-    writer.audit(Event::new(actor, "payment.updated", case_id, json!(payment.state)));
+    let mut detail = json!(payment.state);
+    (detail["run"], detail["terms"]) = (json!(payment.run_id), json!(payment.terms));
+    writer.audit(Event::new(actor, "payment.updated", case_id, detail));
     Ok(())
 }

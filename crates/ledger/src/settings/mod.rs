@@ -22,15 +22,21 @@ pub struct Settings {
     pub rails: BTreeMap<CompanyId, Rails>,
     pub organisation: Organisation,
     pub esign: Option<Esign>,
+    pub connectors: countersign_connectors::Config,
+    /// Where people reach the console, without a slash at its end.
+    pub public_url: Option<String>,
 }
 
 impl Settings {
     pub fn company(&self, id: &CompanyId) -> Result<Company> {
         self.organisation.company(id).ok_or_else(|| {
-            let ids: Vec<_> =
-                self.organisation.group().iter().map(|it| it.id.to_string()).collect();
-            Refusal::Invalid(format!("No company has the id {id}. Ours are: {}.", ids.join(", ")))
+            let ids = self.company_ids().join(", ");
+            Refusal::Invalid(format!("No company has the id {id}. Ours are: {ids}."))
         })
+    }
+
+    pub fn company_ids(&self) -> Vec<CompanyId> {
+        self.organisation.group().into_iter().map(|company| company.id).collect()
     }
 
     pub fn rails_of(&self, company: &CompanyId) -> &Rails {
@@ -40,6 +46,10 @@ impl Settings {
 
     /// Whether a bank would take each company's details, and each pays from an account of its own.
     pub fn check(&self) -> anyhow::Result<()> {
+        ensure!(
+            self.connectors.systems().is_empty() || self.public_url.is_some(),
+            "[connectors] needs server.public_url, to which the ERP sends people back"
+        );
         let group = self.organisation.group();
         for company in &group {
             let (id, rails) = (&company.id, self.rails_of(&company.id));

@@ -58,18 +58,24 @@ impl Change {
     pub(crate) async fn apply_if_due(mut self, writer: &mut Writer) -> Result<Self> {
         self.lapse_if_unbacked(writer).await?;
         if self.is_due(writer.now())
-            && let Some(mut supplier) = writer.supplier(&self.supplier_id).await?
+            && let Some(supplier) = self.apply(writer).await?
         {
-            self.state = ChangeState::Applied;
-            writer.put(&self).await?;
-            let detail = json!({ "change": self.id, "edits": self.edits });
-            writer.audit(Event::new(SYSTEM, "change.applied", &self.supplier_id, detail));
-            for edit in &self.edits {
-                self.make(edit, writer, &mut supplier).await?;
-            }
             revise(writer, &supplier).await?;
         }
         Ok(self)
+    }
+
+    /// Returns the changed record, for the caller to save.
+    pub(super) async fn apply(&mut self, writer: &mut Writer) -> Result<Option<Supplier>> {
+        let Some(mut supplier) = writer.supplier(&self.supplier_id).await? else { return Ok(None) };
+        self.state = ChangeState::Applied;
+        writer.put(self).await?;
+        let detail = json!({ "change": self.id, "edits": self.edits });
+        writer.audit(Event::new(SYSTEM, "change.applied", &self.supplier_id, detail));
+        for edit in &self.edits {
+            self.make(edit, writer, &mut supplier).await?;
+        }
+        Ok(Some(supplier))
     }
 
     async fn make(&self, edit: &Edit, writer: &mut Writer, supplier: &mut Supplier) -> Result<()> {

@@ -3,6 +3,7 @@
 
 mod account_state;
 mod apply;
+mod baseline;
 mod caution;
 mod change;
 mod edit;
@@ -19,6 +20,7 @@ mod verified;
 
 pub use self::{
     account_state::{AccountLine, AccountState},
+    baseline::Baseline,
     change::{Callback, CallbackOutcome, Change, ChangeState, NumberSource, Seconding},
     edit::{Detail, Edit},
     import::{ImportReport, Imported},

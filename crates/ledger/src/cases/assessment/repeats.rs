@@ -1,12 +1,16 @@
 //! Whether the bill, with its values as they stand, has been paid or received before.
 
 use countersign_agents::{verdict, verdict::Precedent};
-use countersign_domain::signal::{
-    Weight,
-    ledger::{ALREADY_PAID, OVERTAKEN},
-    verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
+use countersign_domain::{
+    invoice::PastInvoice,
+    signal::{
+        Weight,
+        ledger::{ALREADY_PAID, OVERTAKEN},
+        verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
+    },
 };
 use countersign_store::clock::day_of;
+use rust_decimal::Decimal;
 
 use super::{Grounds, as_released, findings, is_one_of};
 use crate::cases::{Hold, Standing, records::Records};
@@ -26,8 +30,9 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
     {
         return holds;
     }
-    let mut holds =
-        Vec::from_iter(already_paid(grounds.records).filter(|_| grounds.dues.is_owed()));
+    let mut holds = Vec::from_iter(
+        already_paid(grounds.records, grounds.dues.allocated).filter(|_| grounds.dues.is_owed()),
+    );
     holds.extend(paid_as_read(grounds).filter(|_| holds.is_empty()));
     let today = verdict::precedents(grounds.bill, &grounds.records.past).into_iter();
     let today = today.filter(|it| it.signal.weight >= Weight::Hold).map(from_precedent);
@@ -62,7 +67,10 @@ fn paid_as_read(Grounds { records, reading, .. }: &Grounds) -> Option<Hold> {
 }
 
 /// The text names every payment, so one more of them takes a new exception.
-fn already_paid(Records { paid_here, paid_in_erp, .. }: &Records) -> Option<Hold> {
+fn already_paid(
+    Records { paid_here, paid_in_erp, .. }: &Records,
+    allocated: Decimal,
+) -> Option<Hold> {
     let here = paid_here.iter().map(|(payable, paid)| {
         let (number, money, day) = (&payable.debt.number, &paid.money, day_of(paid.at));
         match &paid.run_id {
@@ -70,12 +78,21 @@ fn already_paid(Records { paid_here, paid_in_erp, .. }: &Records) -> Option<Hold
             None => format!("Invoice {number} was recorded on {day} as paid outside: {money}."),
         }
     });
-    let in_erp = paid_in_erp.iter().map(|bill| {
+    // The ERP books the instalments that we have paid too.
+    let is_our_part = |bill: &&PastInvoice| {
+        bill.total.zip(bill.amount_due).is_some_and(|(total, due)| total - due <= allocated)
+    };
+    let in_erp = paid_in_erp.iter().filter(|bill| !is_our_part(bill)).map(|bill| {
         let number = bill.number.as_deref().unwrap_or_default();
         let date = bill.issue_date.map(|date| format!(" of {date}")).unwrap_or_default();
         let currency = bill.currency.as_ref().map(|it| format!("{it} ")).unwrap_or_default();
         let total = bill.total.map(|total| format!(": {currency}{total}")).unwrap_or_default();
-        format!("The ERP’s history shows invoice {number}{date} as paid{total}.")
+        match bill.amount_due {
+            Some(due) => format!(
+                "The ERP shows invoice {number}{date} as paid in part, with {currency}{due} left."
+            ),
+            None => format!("The ERP’s history shows invoice {number}{date} as paid{total}."),
+        }
     });
     let text = here.chain(in_erp).collect::<Vec<_>>().join(" ");
     let other_case = paid_here.last().map(|(_, paid)| paid.case_id.clone());

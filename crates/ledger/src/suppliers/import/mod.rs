@@ -115,17 +115,12 @@ impl Import<'_> {
         }
         lapse_open_changes(self.writer).await?;
 
-        let group = self.writer.ledger.settings.organisation.group();
-        let company_of = |id: &SupplierId| {
-            let prefix = id.split_once(':').map(|(prefix, _)| prefix);
-            let company = group.iter().find(|company| Some(company.id.as_str()) == prefix);
-            company.map_or_else(CompanyId::main, |company| company.id.clone())
-        };
+        let group = self.writer.ledger.settings.company_ids();
         let mut absent = self.writer.suppliers("", None, i64::MAX).await?;
         absent.retain(|supplier| {
             !supplier.blocked
                 && !self.met.contains(&supplier.id)
-                && supplier.ids().any(|id| company_of(id) == self.imported.company)
+                && !supplier.ids_in(&self.imported.company, &group).is_empty()
         });
         Ok(ImportReport { absent, ..self.report })
     }

@@ -4,6 +4,8 @@ use countersign_domain::{
     name::name_key,
     supplier::{Supplier, name_keys},
 };
+use countersign_store::audit::Event;
+use serde_json::json;
 
 use super::{Import, row::Row};
 use crate::{
@@ -39,10 +41,31 @@ impl Import<'_> {
         if !edits.is_empty() {
             edits.extend(replaced_by(&edits, row, on_file));
             let change = Change::request(on_file, edits, self.actor, self.writer.now());
-            let change = Change { erp_id: Some(row.now.id.clone()), ..change };
+            let mut change = Change { erp_id: Some(row.now.id.clone()), ..change };
+            self.warn_of_an_edited_account(&mut change, on_file);
             self.report.changes.push(change.file(self.writer).await?);
         }
         Ok(is_asking)
+    }
+
+    /// An insider needs no mail: they edit the account in the ERP, and change it back once it is paid.
+    fn warn_of_an_edited_account(&mut self, change: &mut Change, on_file: &Supplier) {
+        let had_one = !on_file.accounts.is_empty() || !on_file.retired.is_empty();
+        let accounts: Vec<_> = change.new_accounts().cloned().collect();
+        if had_one && !accounts.is_empty() {
+            let detail = json!({ "change": change.id, "name": on_file.name, "accounts": accounts });
+            self.writer.audit(Event::new(
+                self.actor,
+                "account.changed_in_erp",
+                &on_file.id,
+                detail,
+            ));
+            change.cautions.push(
+                "This account was entered in the ERP, and nobody had asked for it here. Find out who \
+                 entered it, and let someone else make the call."
+                    .into(),
+            );
+        }
     }
 
     /// The row, without what it has no say in.

@@ -1,5 +1,7 @@
 //! A bank account, in each notation that we know.
 
+pub mod check_digits;
+
 use core::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
@@ -90,6 +92,32 @@ impl Account {
     /// The IBAN that a country's domestic number is the rest of.
     pub fn from_domestic(country: &str, number: &str) -> Self {
         Self::Iban(with_check_digits(country, &number.to_ascii_uppercase()))
+    }
+
+    /// As banks print it, and as a person would read it out.
+    pub fn printed(&self) -> String {
+        let in_groups = |text: &str, size, gap| {
+            let letters: Vec<char> = text.chars().collect();
+            letters.chunks(size).map(String::from_iter).collect::<Vec<_>>().join(gap)
+        };
+        match self {
+            Self::Iban(iban) => in_groups(iban, 4, " "),
+            Self::Numbered { scheme, bank, number } => match scheme {
+                Scheme::SortCode => format!("{} {number}", in_groups(bank, 2, "-")),
+                Scheme::Bsb => format!("BSB {} {number}", in_groups(bank, 3, "-")),
+                Scheme::Aba => format!("Routing {bank}, account {number}"),
+                Scheme::Ifsc => format!("IFSC {bank}, account {number}"),
+                Scheme::Swift => format!("SWIFT {bank}, account {number}"),
+                Scheme::Blz => format!("BLZ {bank}, account {number}"),
+            },
+            Self::PayPal(address) => format!("PayPal {address}"),
+        }
+    }
+
+    /// Its last four characters, for those who must not be told all of it.
+    pub fn ending(&self) -> String {
+        let written: Vec<char> = self.to_string().chars().collect();
+        written[written.len().saturating_sub(4)..].iter().collect()
     }
 
     /// Equal for two notations of one account.

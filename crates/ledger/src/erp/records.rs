@@ -1,0 +1,115 @@
+//! Taking an ERP's suppliers, bills and orders in.
+
+use countersign_domain::{
+    digest::sha256,
+    id::{CompanyId, SupplierId},
+    invoice::PastInvoice,
+    name::name_key,
+    order::Order,
+    supplier::SupplierKey,
+};
+use countersign_erp::Extract;
+use countersign_store::{audit::Event, erp_bills::ErpBill};
+use serde_json::json;
+
+use crate::{
+    ledger::{Affected, Writer},
+    refusal::Result,
+    suppliers,
+    suppliers::{ImportReport, Imported},
+};
+
+/// What an import did.
+#[derive(Debug)]
+pub enum Taken {
+    Suppliers(ImportReport),
+    /// So many bills or orders are new or changed.
+    Rows(u64),
+}
+
+/// For a preview, drop the writer without committing it.
+pub(crate) async fn take(
+    writer: &mut Writer,
+    extract: &Extract,
+    company: &CompanyId,
+    actor: &str,
+) -> Result<Taken> {
+    writer.ledger.settings.company(company)?;
+    Ok(match extract {
+        Extract::Suppliers(export) => {
+            let imported = Imported::read(export).in_erp_of(company.clone());
+            Taken::Suppliers(suppliers::import(writer, &imported, actor).await?)
+        }
+        Extract::Bills(export) => {
+            Taken::Rows(take_bills(writer, &export.records, company, actor).await?)
+        }
+        Extract::Orders(export) => {
+            let orders = export.records.iter().map(|order| (None, order.clone())).collect();
+            Taken::Rows(take_orders(writer, orders, company, actor).await?)
+        }
+    })
+}
+
+pub(crate) async fn take_bills(
+    writer: &mut Writer,
+    bills: &[PastInvoice],
+    company: &CompanyId,
+    actor: &str,
+) -> Result<u64> {
+    let listed = |bill: &PastInvoice| ErpBill { key: None, bill: bill.clone(), is_precedent: true };
+    take_keyed_bills(writer, bills.iter().map(listed).collect(), company, actor).await
+}
+
+pub(super) async fn take_keyed_bills(
+    writer: &mut Writer,
+    mut bills: Vec<ErpBill>,
+    company: &CompanyId,
+    actor: &str,
+) -> Result<u64> {
+    for ErpBill { bill, is_precedent, .. } in &mut bills {
+        as_on_file(&mut bill.supplier_id, company);
+        *is_precedent &= !is_booking_of_a_case(writer, bill).await?;
+    }
+    let added = writer.save_bills(bills).await?;
+    writer.audit(Event::new(actor, "history.imported", "", json!({ "added": added })));
+    if added > 0 {
+        writer.affects(Affected::Undecided(None));
+    }
+    Ok(added)
+}
+
+/// Each order comes after its key, if it has one.
+pub(super) async fn take_orders(
+    writer: &mut Writer,
+    mut orders: Vec<(Option<String>, Order)>,
+    company: &CompanyId,
+    actor: &str,
+) -> Result<u64> {
+    orders.iter_mut().for_each(|(_, order)| as_on_file(&mut order.supplier_id, company));
+    let changed = writer.save_orders(&orders).await?;
+    let detail = json!({ "changed": changed, "sha256": sha256(json!(orders).to_string()) });
+    writer.audit(Event::new(actor, "orders.imported", "", detail));
+    if changed > 0 {
+        writer.affects(Affected::Undecided(None));
+    }
+    Ok(changed)
+}
+
+fn as_on_file(erp_id: &mut Option<SupplierId>, company: &CompanyId) {
+    *erp_id = erp_id.as_ref().map(|id| id.in_erp_of(company));
+}
+
+/// An open bill that reaches the ERP after its invoice reached us is that invoice, and no other
+/// copy of it.
+async fn is_booking_of_a_case(writer: &mut Writer, bill: &PastInvoice) -> Result<bool> {
+    let Some(number) = bill.number.as_ref().filter(|_| bill.unpaid) else { return Ok(false) };
+    let mut suppliers = match &bill.supplier_id {
+        Some(id) => Vec::from_iter(writer.supplier(id).await?),
+        None => Vec::new(),
+    };
+    if let Some(name) = bill.supplier_name.as_ref().filter(|_| suppliers.is_empty()) {
+        suppliers = writer.suppliers_under(&[SupplierKey::name(&name_key(name))]).await?;
+    }
+    let [supplier] = &suppliers[..] else { return Ok(false) };
+    Ok(!writer.cases_numbered(&supplier.id, number).await?.is_empty())
+}
