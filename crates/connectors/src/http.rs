@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use reqwest::{Method, RequestBuilder, StatusCode, header::ACCEPT};
 use serde::de::DeserializeOwned;
 
-use crate::{Connector, Fault, System, Tokens};
+use crate::{Connector, Fault, System};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const LARGEST_REPLY: usize = 64 << 20;
@@ -19,13 +19,13 @@ const QUOTED_CHARACTERS: usize = 200;
 /// The calls to one company's books.
 pub(crate) struct Api<'a> {
     connector: &'a Connector,
-    tokens: &'a Tokens,
+    access_token: &'a str,
     pub(crate) tenant: &'a str,
 }
 
 impl<'a> Api<'a> {
-    pub(crate) fn of(connector: &'a Connector, tokens: &'a Tokens, tenant: &'a str) -> Self {
-        Self { connector, tokens, tenant }
+    pub(crate) fn of(connector: &'a Connector, access_token: &'a str, tenant: &'a str) -> Self {
+        Self { connector, access_token, tenant }
     }
 
     pub(crate) async fn call<T: DeserializeOwned>(
@@ -36,7 +36,7 @@ impl<'a> Api<'a> {
     ) -> Result<T, Fault> {
         let url = under(&self.connector.api_endpoint(), path);
         let client = self.connector.clients.configured(&url).map_err(Fault::Other)?;
-        let mut request = client.request(method, url).bearer_auth(&self.tokens.access);
+        let mut request = client.request(method, url).bearer_auth(self.access_token);
         if self.connector.system == System::Xero && !self.tenant.is_empty() {
             request = request.header("xero-tenant-id", self.tenant);
         }

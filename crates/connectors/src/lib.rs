@@ -46,10 +46,10 @@ impl Connector {
     /// The books that a person has just opened to us. QuickBooks names them in its redirect.
     pub async fn tenant(&self, tokens: &Tokens, realm: Option<&str>) -> Result<Tenant, Fault> {
         match self.system {
-            System::Xero => xero::tenant(&Api::of(self, tokens, "")).await,
+            System::Xero => xero::tenant(&Api::of(self, &tokens.access, "")).await,
             System::Quickbooks => {
                 let realm = realm.ok_or_else(|| Fault::Other("it named no company".into()))?;
-                quickbooks::tenant(&Api::of(self, tokens, realm)).await
+                quickbooks::tenant(&Api::of(self, &tokens.access, realm)).await
             }
         }
     }
@@ -62,7 +62,7 @@ impl Connector {
         since: Option<Timestamp>,
         now: Timestamp,
     ) -> Result<Pulled, Fault> {
-        let api = Api::of(self, tokens, &tenant.id);
+        let api = Api::of(self, &tokens.access, &tenant.id);
         match self.system {
             System::Xero => xero::pull(&api, since).await,
             System::Quickbooks => quickbooks::pull(&api, since, now).await,
@@ -77,7 +77,7 @@ impl Connector {
         (bill_id, key): (&str, &str),
         text: &str,
     ) -> Result<(), Fault> {
-        let api = Api::of(self, tokens, &tenant.id);
+        let api = Api::of(self, &tokens.access, &tenant.id);
         match self.system {
             System::Xero => xero::note(&api, bill_id, key, text).await,
             System::Quickbooks => quickbooks::note(&api, bill_id, key, text).await,

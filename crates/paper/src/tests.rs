@@ -73,7 +73,7 @@ fn without_a_number_on_file_the_sheet_says_where_to_find_one() {
 
 #[test]
 fn the_authorisation_names_payee_amount_and_account_or_says_what_is_missing() {
-    let expected = ["Brindle Tools Ltd", "INV-1042", "GBP 1840.50", "account 55779911"];
+    let expected = ["Brindle Tools Ltd", "INV-1042", "GBP 1840.50", "20-00-00 55779911"];
     assert_says(&authorisation::lay_out(&HEADING, &envelope()), &expected);
     let open = Envelope { account: None, amount: None, ..envelope() };
     assert_says(&authorisation::lay_out(&HEADING, &open), &["Not read", "No account chosen"]);

@@ -12,9 +12,9 @@ use crate::config::{Config, read_text};
 /// Each of these tables switches a service on.
 const SERVICES: [&str; 2] = ["models", "esign"];
 /// So does each table inside one of these.
-const GROUPS: [&str; 4] = ["lookups", "inboxes", "notify", "payments"];
+const GROUPS: [&str; 5] = ["lookups", "inboxes", "notify", "payments", "connectors"];
 /// A worker reads nothing in these.
-const SERVER_ONLY: [&str; 3] = ["inboxes", "notify", "payments"];
+const SERVER_ONLY: [&str; 5] = ["inboxes", "notify", "payments", "connectors", "sso"];
 /// How the names of secrets end. One that was pasted in has no other mark.
 const SECRET_NAMES: [&str; 7] =
     ["api_key", "signing_key", "password", "secret", "token", "slack.url", "teams.url"];

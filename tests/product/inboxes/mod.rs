@@ -19,10 +19,10 @@ use tempfile::NamedTempFile;
 use crate::support::{Site, eventually};
 
 /// A secret in a file. It is displayed as the setting that names it.
-struct SecretFile(NamedTempFile);
+pub(crate) struct SecretFile(NamedTempFile);
 
 impl SecretFile {
-    fn of(secret: &str) -> Self {
+    pub(crate) fn of(secret: &str) -> Self {
         let mut file = NamedTempFile::new().unwrap();
         file.write_all(secret.as_bytes()).unwrap();
         Self(file)

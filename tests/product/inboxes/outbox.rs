@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use countersign::server;
-use countersign_ledger::{human::Release, people::Role};
+use countersign_ledger::{Rail, cases::Decision, human::Release, people::Role};
 use countersign_store::{Store, audit::Event};
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::SignedDuration;
@@ -12,7 +12,9 @@ use tokio_util::sync::CancellationToken;
 use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::any};
 
 use super::{SecretFile, get, status};
-use crate::support::{Mail, NOT_ON_FILE, Site, eventually, honest_mail, invoice};
+use crate::support::{
+    Mail, NAME_PHONE, NOT_ON_FILE, Site, confirmed_on, eventually, honest_mail, invoice,
+};
 
 const KEY: &[u8] = b"twenty-four random bytes";
 
@@ -36,7 +38,9 @@ impl Receiver {
         let site = Site::start(&format!(
             "[server]\npublic_url = 'https://countersign.example'
              [notify]\nslack.url = {slack}\nteams.url = {teams}
-             webhooks.erp = {{ url = '{url}/erp', secret = {secret} }}"
+             webhooks.erp = {{ url = '{url}/erp', secret = {secret} }}
+             [notify.webhooks.books]\nurl = '{url}/books'\nsecret = {secret}
+             events = ['case.rejected', 'payment.returned', 'account.verified', 'account.retired']"
         ))
         .await;
         assert_eq!(status(get(&site, "/readyz")).await, 200);
@@ -102,6 +106,34 @@ async fn a_verdict_is_retried_under_one_id_and_a_release_follows() {
         worker.log(Event::new(entry.actor, &entry.action, &entry.subject, detail)).await.unwrap();
     }
     assert_eq!(verified(&receiver.received("/erp", 4).await[3])["type"], "verdict.reached");
+}
+
+#[tokio::test]
+async fn a_webhook_hears_the_events_that_it_asks_for_and_a_chat_of_an_account_edited_in_the_erp() {
+    let receiver = Receiver::start(200).await;
+    let site = &receiver.site;
+    let (ada, ben) =
+        (site.person("ada", Role::Approver).await, site.person("ben", Role::Approver).await);
+    let case = site.investigate(honest_mail("INV-1001")).await.id.clone();
+    ada.sign(&case, &site.assent(&case, "").await).await.unwrap();
+    let run = ada.release(&[(&case).into()], &Release::by(Rail::Pain001)).await.unwrap();
+    let request = ada.report_returned(&run.id, &case, "Closed").await.unwrap().unwrap();
+    ben.second_request(&request.id).await.unwrap();
+    ada.decide_case(&(&case).into(), Decision::Rejected, "Not ours").await.unwrap();
+    let export = format!("vendor_id,name,iban\nV1,Name Tools Ltd,{NOT_ON_FILE}\n");
+    let change = site.import(&export).await.changes.remove(0);
+    ada.call_back(&change.id, None, &confirmed_on(NAME_PHONE)).await.unwrap();
+    ben.second_change(&change.id, None).await.unwrap();
+
+    let events = receiver.received("/books", 4).await.iter().map(verified).collect::<Vec<_>>();
+    let data = |kind: &str| &events.iter().find(|event| event["type"] == kind).expect(kind)["data"];
+    assert_eq!(data("payment.returned")["run_id"], run.id.as_str());
+    assert_eq!(data("case.rejected")["invoice_number"], "INV-1001");
+    assert_eq!(data("account.verified")["account_endings"], json!(["1234"]));
+    assert_eq!(data("account.retired")["url"], "https://countersign.example/suppliers/V1");
+    receiver.received("/erp", 2).await;
+    let notice = receiver.received("/slack", 1).await[0].body_json::<Value>().unwrap().to_string();
+    assert!(notice.contains("changed in your ERP") && !notice.contains("9999"), "{notice}");
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ mod companies;
 mod corrections;
 mod credits;
 mod dues;
+mod erp;
 mod exceptions;
 mod form;
 mod habits;

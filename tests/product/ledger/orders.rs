@@ -15,7 +15,7 @@ impl Office {
         changed
     }
 
-    async fn bill_under(&self, order: &str, number: &str, total: &str) -> CaseId {
+    pub(super) async fn bill_under(&self, order: &str, number: &str, total: &str) -> CaseId {
         self.receive_from_name(&invoice(number, ON_FILE).total(total).order(order)).await
     }
 }

@@ -1,5 +1,6 @@
 //! Files as each system exports them, with invented companies and accounts.
 
+mod bookings;
 mod files;
 mod history;
 mod suppliers;

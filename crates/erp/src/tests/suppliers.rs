@@ -237,3 +237,21 @@ fn a_word_beside_an_account_number_is_reported_and_never_joined_to_it() {
     assert_eq!(accounts(&export), ["a, A", "b, B", "c, C, aba:123456780:9481056132"]);
     assert_eq!(export.problems.len(), 2);
 }
+
+#[test]
+fn a_domestic_number_in_the_iban_column_is_read_only_where_its_check_digits_prove_it() {
+    let export = suppliers(&["name,country,iban
+Rib,,20041 01005 0500013M026 06
+Ccc,ES,2100 0418 45 0200051332
+Short,BE,539-0075470-34
+Typo,ES,2100 0418 45 0200051333
+Abroad,DE,539-0075470-34"]);
+    let wanted = [
+        "rib, Rib, FR1420041010050500013M02606",
+        "ccc, Ccc, ES9121000418450200051332",
+        "short, Short, BE68539007547034",
+        "typo, Typo",
+        "abroad, Abroad",
+    ];
+    assert_eq!((accounts(&export), export.problems.len()), (wanted.map(String::from).into(), 2));
+}
