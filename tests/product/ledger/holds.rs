@@ -84,17 +84,16 @@ async fn a_signed_invoice_that_the_history_then_shows_paid_is_refused() {
 }
 
 #[tokio::test]
-async fn a_bill_that_the_erp_lists_as_unpaid_is_the_same_bill_unless_its_total_differs() {
+async fn a_bill_that_the_erp_lists_as_unpaid_takes_a_reason_only_if_the_erp_had_it_first() {
     let office = Office::open().await;
     let case = office.bill_of("2026-12-01", "A-100", "1250.00").await;
     office.sign(&office.ada, &case, "").await.unwrap();
-    let other = office.bill_of("2026-12-02", "B-27", "270.00").await;
-    office.sign(&office.ada, &other, "").await.unwrap();
-    let rows = "V1,,A-100,2026-12-01,EUR,1250.00,unpaid\nV1,,B-27,2026-12-02,EUR,207.00,unpaid";
+    let rows = "V1,,A-100,2026-12-01,EUR,1250.00,unpaid\nV1,,B-27,2026-12-02,EUR,270.00,unpaid";
     office.site.import_history(&format!("{HISTORY}\n{rows}")).await;
     office.release(&[&case]).await.unwrap();
-    refused(office.release(&[&other]).await, "in the ERP, not paid yet");
-    office.pay(&other, "It was keyed wrongly there.").await;
+    let other = office.bill_of("2026-12-02", "B-27", "270.00").await;
+    refused(office.sign(&office.ada, &other, "").await, "in the ERP, not paid yet");
+    office.pay(&other, "The ERP waits for this payment.").await;
     assert_eq!(office.released().await, ["EUR 1250.00", "EUR 270.00"]);
 }
 

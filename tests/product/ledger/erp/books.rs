@@ -182,7 +182,7 @@ impl Books {
                 .filter(|(index, it)| it.edited_at >= since && query.get("IDs").is_none_or(|ids| ids.contains(&guid(2, *index))))
                 .map(|(index, it)| json!({
                     "Type": "ACCPAY", "InvoiceID": guid(2, index), "InvoiceNumber": it.number,
-                    "Contact": contact(it.vendor), "Date": "/Date(1796083200000+0000)/", "CurrencyCode": "EUR",
+                    "Contact": contact(it.vendor), "Date": "/Date(1773619200000+0000)/", "CurrencyCode": "EUR",
                     "Total": it.total, "AmountDue": it.total - it.paid, "AmountPaid": it.paid,
                     "Status": if it.is_deleted { "VOIDED" } else if it.paid == it.total { "PAID" } else { "AUTHORISED" },
                 }))
@@ -221,6 +221,13 @@ impl Books {
             }),
         };
         let bills = || self.bills.iter().enumerate();
+        let order = |(index, (of, number, total)): (usize, &(usize, &str, f64))| {
+            json!({
+                "Id": index.to_string(), "DocNumber": number, "VendorRef": vendor(*of),
+                "CurrencyRef": { "value": "EUR" }, "TotalAmt": total,
+            })
+        };
+        let orders: Vec<_> = self.orders.iter().enumerate().map(order).collect();
         match path {
             ["companyinfo", TENANT] => json!({ "CompanyInfo": { "CompanyName": "Harbourline" } }),
             ["attachable"] => {
@@ -242,7 +249,7 @@ impl Books {
                 };
                 let payments: Vec<_> =
                     bills().filter(|(_, it)| it.paid_at >= Some(since)).map(payment).collect();
-                json!({ "CDCResponse": [{ "QueryResponse": [{ "Bill": edited }, {}, { "BillPayment": payments }] }] })
+                json!({ "CDCResponse": [{ "QueryResponse": [{ "Bill": edited }, {}, { "PurchaseOrder": orders }, { "BillPayment": payments }] }] })
             }
             _ => {
                 let (statement, words) =
@@ -264,12 +271,7 @@ impl Books {
                         })
                         .collect(),
                     "Bill" => bills().filter(|(index, it)| !it.is_deleted && is_asked(*index)).map(bill).collect(),
-                    "PurchaseOrder" => (self.orders.iter().enumerate())
-                        .map(|(index, (of, number, total))| json!({
-                            "Id": index.to_string(), "DocNumber": number, "VendorRef": vendor(*of),
-                            "CurrencyRef": { "value": "EUR" }, "TotalAmt": total,
-                        }))
-                        .collect(),
+                    "PurchaseOrder" => orders,
                     _ => Vec::new(),
                 };
                 let [start, most] = ["STARTPOSITION", "MAXRESULTS"]
