@@ -101,7 +101,7 @@ impl Office {
 /// Hashed once for all walks, since a hash costs as much as several steps.
 pub(super) async fn password_reset() -> refusal::Result<Reset> {
     static RESET: OnceCell<Reset> = OnceCell::const_new();
-    RESET.get_or_try_init(|| Reset::to(PASSWORD, None)).await.cloned()
+    RESET.get_or_try_init(|| Reset::to(PASSWORD)).await.cloned()
 }
 
 /// The supplier as the ERP exports it, perhaps with one more account.

@@ -2,8 +2,12 @@
 
 use std::{fs, path::PathBuf, process::ExitCode};
 
-use anyhow::Context;
-use countersign_ledger::{case_file, case_file::Verified};
+use anyhow::{Context, ensure};
+use countersign_ledger::{
+    case_file,
+    case_file::{PasskeyAct, Verified},
+    people::Act,
+};
 use countersign_store::notary::PublicKey;
 
 use super::{Outcome, Setting, terminal::inert};
@@ -21,9 +25,17 @@ pub(super) struct Args {
     /// The key that `audit key` prints. Without it, the key is that of the store in --data
     #[arg(long, value_name = "HEX")]
     key: Option<PublicKey>,
+    /// Insist that this person acted with this passkey, whose fingerprint you have from them
+    #[arg(long, value_name = "LOGIN=FINGERPRINT", value_parser = pinned)]
+    passkey: Vec<(String, String)>,
     /// Write the original message to this file
     #[arg(long, value_name = "FILE")]
     original: Option<PathBuf>,
+}
+
+fn pinned(written: &str) -> Result<(String, String), &'static str> {
+    let (login, fingerprint) = written.split_once('=').ok_or("write it as LOGIN=FINGERPRINT")?;
+    Ok((login.to_lowercase(), fingerprint.replace([' ', '-'], "").to_lowercase()))
 }
 
 impl Args {
@@ -39,12 +51,31 @@ impl Args {
         };
         let Verified { file, dossier, original } =
             case_file::verify(&read_text(&self.file)?, &key)?;
+        let acts = file.acts();
+        for PasskeyAct { by, passkey, .. } in &acts {
+            let mut theirs = self.passkey.iter().filter(|(login, _)| login == by).peekable();
+            let used = passkey.as_ref().map(|used| &used.fingerprint);
+            let fits =
+                theirs.peek().is_none() || theirs.any(|(_, fingerprint)| Some(fingerprint) == used);
+            ensure!(fits, "something in the name of {by} was not done with that passkey");
+        }
         if let Some(path) = &self.original {
             fs::write(path, original)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         println!("Case {} is intact, as exported at {}.", inert(&file.case_id), file.exported_at);
         println!("{}: {}", dossier.level, inert(&dossier.reason));
+        for PasskeyAct { by, act, passkey, .. } in &acts {
+            let did = match act {
+                Act::Sign => "signed",
+                Act::Release => "released",
+                _ => "approved a change",
+            };
+            let how = passkey.as_ref().map_or("without a passkey".into(), |used| {
+                format!("with the passkey {}", used.fingerprint)
+            });
+            println!("{} {did} {how}.", inert(by));
+        }
         for entry in &file.audit {
             println!(
                 "  {:>7} {:.0} {}",

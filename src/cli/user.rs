@@ -6,7 +6,7 @@ use std::{io, process::ExitCode};
 use countersign_ledger::people::{Amendment, Reset, Role, User, generate_password};
 use countersign_store::records::Listing;
 
-use super::{Outcome, Setting};
+use super::{Outcome, Setting, terminal::inert};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "\
@@ -58,7 +58,7 @@ Examples:
         #[arg(long, conflicts_with = "companies")]
         all: bool,
     },
-    /// Give a login a new password, remove its second factor, and enable it
+    /// Give a login a new password, remove its authenticator and passkeys, and enable it
     #[command(after_help = "\
 Example:
   countersign user reset clerk")]
@@ -67,6 +67,14 @@ Example:
         name: String,
         #[command(flatten)]
         password: Password,
+    },
+    /// Approve what waits about a login, such as its first passkey, if nobody in the console can
+    #[command(after_help = "\
+Example:
+  countersign user confirm controller")]
+    Confirm {
+        /// The login. Ask its owner first whether they did it themselves
+        name: String,
     },
     /// Stop a login from being used. Its signatures on unreleased cases no longer count
     #[command(after_help = "\
@@ -119,7 +127,7 @@ impl Command {
                 for user in operator.ledger().read().await?.list::<User>(Listing::default()).await?
                 {
                     let factor =
-                        if user.has_second_factor() { "second factor" } else { "password only" };
+                        if user.can_prove_itself() { "second factor" } else { "password only" };
                     let standing = if user.disabled { "disabled" } else { factor };
                     let limit: String =
                         user.companies.iter().map(|id| format!(" [{id}]")).collect();
@@ -140,9 +148,14 @@ impl Command {
             }
             Self::Reset { name, password } => {
                 let chosen = password.choose()?;
-                let reset = Amendment::Reset(Reset::to(&chosen, None).await?);
+                let reset = Amendment::Reset(Reset::to(&chosen).await?);
                 operator.amend_user(&name, reset).await?;
                 password.show(&chosen);
+            }
+            Self::Confirm { name } => {
+                let done = operator.confirm_user(&name).await?;
+                anyhow::ensure!(!done.is_empty(), "nothing about {name} waits for a second person");
+                done.iter().for_each(|motion| println!("Done: {}", inert(motion)));
             }
             Self::Disable { name } => {
                 operator.amend_user(&name, Amendment::Disable).await?;

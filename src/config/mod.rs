@@ -10,8 +10,9 @@ use std::{
 use anyhow::Context;
 use countersign_domain::{case::Organisation, id::CompanyId};
 use countersign_fleet::{Grants, Services};
+use countersign_identity::oidc::Provider;
 use countersign_inboxes::Limits;
-use countersign_ledger::{People, Rails, Settings};
+use countersign_ledger::{People, Rails, Settings, people::Role};
 use countersign_rails::foxit::Esign;
 use countersign_store::messages::Channel;
 use serde::Deserialize;
@@ -39,6 +40,7 @@ pub struct Config {
     pub connectors: countersign_connectors::Config,
     #[validate(nested)]
     pub people: People,
+    pub sso: Option<Provider<Role>>,
     pub payments: Rails,
     pub esign: Option<Esign>,
     #[validate(nested)]
@@ -85,6 +87,9 @@ pub struct Server {
     /// Where people reach the console: for links in notices, and `Secure` cookies if it is https.
     #[validate(url(message = "must be a URL such as https://countersign.example.com"))]
     pub public_url: Option<String>,
+    /// In which the console shows times. The machine's, unless one is named.
+    #[serde(with = "jiff::fmt::serde::tz::optional")]
+    pub time_zone: Option<jiff::tz::TimeZone>,
     /// From `serve --no-worker`, since workers share the file.
     #[serde(skip)]
     pub no_worker: bool,
@@ -139,6 +144,7 @@ impl Config {
             organisation: self.organisation.clone(),
             esign: self.esign.clone(),
             connectors: self.connectors.clone(),
+            sso: self.sso.clone(),
             public_url: self.server.public_url.as_ref().map(|url| url.trim_end_matches('/').into()),
         }
     }

@@ -9,11 +9,14 @@ use countersign_ledger::{
     refusal::Refusal,
 };
 use countersign_store::cases::{CaseFilter, Stage, Summary};
+use rust_decimal::Decimal;
 use serde::Deserialize;
 
 use super::{
     Routes,
-    forms::{Asked, Posted, cut_to_page},
+    case::Cutting,
+    forms::{Asked, Posted, cut_to_page, pairs},
+    prose::plain,
     reply::Reply,
     show,
     show::Shown,
@@ -35,10 +38,16 @@ struct After {
 #[template(path = "batch.html")]
 struct BatchPage<'a> {
     frame: &'a Frame,
-    offered: Vec<(Terms, Review)>,
+    offered: Vec<Row>,
     /// Each with the reason.
     left_out: Vec<(Summary, String)>,
     last: Option<CaseId>,
+}
+
+struct Row {
+    terms: Terms,
+    review: Review,
+    usual: Option<Decimal>,
 }
 
 async fn page(visit: Visit, Asked(After { after }): Asked<After>) -> Reply {
@@ -51,8 +60,11 @@ async fn page(visit: Visit, Asked(After { after }): Asked<After>) -> Reply {
     let (mut offered, mut left_out) = (Vec::new(), Vec::new());
     for (case, review) in visit.reviews(cases).await? {
         match review.and_then(|review| Ok((terms_to_offer(&review, &visit.frame.name)?, review))) {
-            Ok(offer) => offered.push(offer),
-            Err(why) => left_out.push((case, why.to_string())),
+            Ok((terms, review)) => {
+                let usual = review.usual_amount(&mut visit.read().await?).await?;
+                offered.push(Row { terms, review, usual });
+            }
+            Err(why) => left_out.push((case, plain(why))),
         }
     }
     visit.show(&BatchPage { frame: &visit.frame, offered, left_out, last })
@@ -71,17 +83,12 @@ fn terms_to_offer(review: &Review, signer: &str) -> Result<Terms, Refusal> {
 
 #[derive(Deserialize)]
 struct Ticked {
-    /// Each is a case's id and the digest of its terms, with a space between.
     #[serde(default)]
     terms: Vec<String>,
 }
 
 async fn sign(Posted(visit, ticked): Posted<Ticked>) -> Reply {
-    let pairs = ticked.terms.iter().filter_map(|pair| pair.split_once(' '));
-    let shown: Vec<_> = pairs.map(|(id, digest)| (id.into(), digest.to_owned())).collect();
-    if shown.is_empty() {
-        return Err(Refusal::Invalid("Tick the invoices to sign.".into()).into());
-    }
+    let shown = pairs(&ticked.terms, "Tick the invoices to sign.")?;
     visit.human.sign_batch(&shown).await?;
     visit.done("/payments", &format!("Signed {}.", show::counted(shown.len(), "invoice")))
 }

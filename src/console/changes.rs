@@ -18,6 +18,7 @@ use super::{
     Routes,
     forms::{Asked, Posted, Reason, cut_to_page},
     reply::Reply,
+    show,
     show::Shown,
     visit::{Frame, Visit},
 };

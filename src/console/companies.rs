@@ -25,7 +25,7 @@ pub(super) async fn admit(human: &Human, ledger: &Ledger, path: &str) -> Result<
 /// These show no company's money, or only that of the login's own. A new page is closed to a
 /// limited login until it is listed here.
 pub(super) fn is_open_to_all(path: &str) -> bool {
-    const SECTIONS: [&str; 14] = [
+    const SECTIONS: [&str; 15] = [
         "",
         "account",
         "add-supplier",
@@ -38,9 +38,10 @@ pub(super) fn is_open_to_all(path: &str) -> bool {
         "logout",
         "messages",
         "people",
+        "reports",
         "suppliers",
         "watches",
     ];
-    ["/payments", "/payments/preview"].contains(&path)
+    ["/close", "/payments", "/payments/preview", "/queue.csv"].contains(&path)
         || SECTIONS.contains(&path.split('/').nth(1).unwrap_or_default())
 }

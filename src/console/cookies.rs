@@ -8,6 +8,12 @@ use crate::config::Config;
 pub(super) const SESSION: &str = "countersign_session";
 /// Ties the login form to the browser that asked for it.
 pub(super) const LOGIN: &str = "countersign_login";
+/// Marks a browser in which someone has logged in, so that a stranger's guesses do not lock it out.
+pub(super) const DEVICE: &str = "countersign_device";
+/// The page to go on to, while the browser is away at the identity provider.
+pub(super) const NEXT: &str = "countersign_next";
+/// The list from which cases are being opened, as a query.
+pub(super) const LIST: &str = "countersign_list";
 /// What the last act did, to be shown once.
 pub(super) const NOTICE: &str = "countersign_notice";
 
@@ -29,6 +35,13 @@ impl Cookies {
 
     pub(super) fn setting(&self, name: &str, value: &str) -> CookieJar {
         self.jar.clone().add(self.cookie(name, value))
+    }
+
+    /// One that outlasts the browser's closing.
+    pub(super) fn keeping(&self, name: &str, value: &str) -> CookieJar {
+        let mut cookie = self.cookie(name, value);
+        cookie.make_permanent();
+        self.jar.clone().add(cookie)
     }
 
     pub(super) fn removing(&self, name: &str) -> CookieJar {

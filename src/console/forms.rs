@@ -9,6 +9,7 @@ use axum::{
     http::request::Parts,
     response::{IntoResponse, Response},
 };
+use countersign_domain::id::CaseId;
 use countersign_ledger::{human::Seen, refusal::Refusal};
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -99,4 +100,11 @@ pub(super) fn cut_to_page<T>(rows: &mut Vec<T>, size: i64) -> Option<&T> {
     let more = rows.len() > size as usize;
     rows.truncate(size as usize);
     rows.last().filter(|_| more)
+}
+
+/// The rows that were ticked, each of which is a case's id and a digest, with a space between.
+pub(super) fn pairs(ticked: &[String], if_none: &str) -> Result<Vec<(CaseId, String)>, Refusal> {
+    let pairs = ticked.iter().filter_map(|pair| pair.split_once(' '));
+    let pairs: Vec<_> = pairs.map(|(id, digest)| (id.into(), digest.to_owned())).collect();
+    if pairs.is_empty() { Err(Refusal::Invalid(if_none.into())) } else { Ok(pairs) }
 }

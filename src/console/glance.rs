@@ -2,80 +2,69 @@
 //! should have seen it.
 
 use askama::Template;
-use axum::{Router, routing::get};
-use countersign_domain::{id::CaseId, message::Mail};
-use countersign_ledger::{cases::Decision, human::Seen};
-use countersign_store::cases::{CaseFilter, Summary};
+use axum::{
+    Router,
+    routing::{get, post},
+};
+use countersign_ledger::cases::{Muted, Review};
+use countersign_store::{
+    cases::{CaseFilter, Summary},
+    records::Listing,
+};
 use serde::Deserialize;
 
 use super::{
     Routes,
-    forms::Posted,
-    reply::{Problem, Reply},
+    forms::{Posted, pairs},
+    reply::Reply,
     show,
     show::Shown,
     visit::{Frame, Visit},
 };
 
-pub(super) const PAGE: i64 = 25;
-const LONGEST_OPENING: usize = 300;
+const PAGE: i64 = 50;
 
 pub(super) fn routes() -> Routes {
-    Router::new().route("/glance", get(page).post(close))
-}
-
-pub(super) async fn unseen(visit: &Visit) -> Result<Vec<Summary>, Problem> {
-    let filter = CaseFilter { only_unseen: true, ..visit.own_cases() };
-    Ok(visit.read().await?.cases(&filter, PAGE).await?)
+    Router::new().route("/glance", get(page).post(close)).route("/glance/unmute", post(unmute))
 }
 
 #[derive(Template)]
 #[template(path = "glance.html")]
 struct GlancePage<'a> {
     frame: &'a Frame,
-    rows: Vec<Row>,
-}
-
-struct Row {
-    case: Summary,
-    state: String,
-    sender: Option<String>,
-    subject: String,
-    opening: String,
+    rows: Vec<(Summary, Review)>,
+    muted: Vec<Muted>,
 }
 
 async fn page(visit: Visit) -> Reply {
-    let mut rows = Vec::new();
-    for (case, review) in visit.reviews(unseen(&visit).await?).await? {
-        let Ok(review) = review else { continue };
-        let Some(arrival) = visit.read().await?.arrival(&review.dossier.message_id).await? else {
-            continue;
-        };
-        let mail =
-            visit.console.parser.read(&arrival.original).await.mails.pop().unwrap_or_default();
-        let subject = mail.headers("Subject").map(|span| span.text.as_str()).collect();
-        let (state, sender) = (review.state(), review.sender().map(str::to_owned));
-        rows.push(Row { case, state, sender, subject, opening: opening_of(&mail) });
-    }
-    visit.show(&GlancePage { frame: &visit.frame, rows })
-}
-
-fn opening_of(mail: &Mail) -> String {
-    let lines = mail.body().filter(|span| span.hidden.is_none());
-    lines.flat_map(|span| span.text.chars().chain([' '])).take(LONGEST_OPENING).collect()
+    let filter = CaseFilter { only_unseen: true, ..visit.own_cases() };
+    let unseen = visit.read().await?.cases(&filter, PAGE).await?;
+    let muted = visit.read().await?.list(Listing::default()).await?;
+    let reviews = visit.reviews(unseen).await?.into_iter();
+    let rows = reviews.filter_map(|(case, review)| Some((case, review.ok()?))).collect();
+    visit.show(&GlancePage { frame: &visit.frame, rows, muted })
 }
 
 #[derive(Deserialize)]
 struct Ticked {
-    /// Each is a case's id and its state, with a space between.
     #[serde(default)]
     seen: Vec<String>,
+    #[serde(default)]
+    always: bool,
 }
 
-async fn close(Posted(visit, Ticked { seen }): Posted<Ticked>) -> Reply {
-    for (id, state) in seen.iter().filter_map(|pair| pair.split_once(' ')) {
-        let seen = Seen { case_id: CaseId::from(id), digest: Some(state.to_owned()) };
-        visit.human.decide_case(&seen, Decision::NothingToPay, "Seen at a glance.").await?;
-    }
-    visit.done("/glance", &format!("Marked {} as seen.", show::counted(seen.len(), "message")))
+async fn close(Posted(visit, Ticked { seen, always }): Posted<Ticked>) -> Reply {
+    let shown = pairs(&seen, "Tick the mail that you have seen.")?;
+    visit.human.close_cases(&shown, "Seen at a glance.", always).await?;
+    visit.done("/glance", &format!("Marked {} as seen.", show::counted(shown.len(), "message")))
+}
+
+#[derive(Deserialize)]
+struct Sender {
+    sender: String,
+}
+
+async fn unmute(Posted(visit, Sender { sender }): Posted<Sender>) -> Reply {
+    visit.human.unmute(&sender).await?;
+    visit.done("/glance", "That sender’s mail will be shown again.")
 }

@@ -4,7 +4,10 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use askama::Template;
 use axum::{Router, routing::get};
-use countersign_domain::signal::Level;
+use countersign_domain::{
+    signal,
+    signal::{Level, Weight},
+};
 use countersign_store::statistics::{Fate, Held};
 use jiff::{ToSpan, civil::Date, tz::TimeZone};
 use rust_decimal::Decimal;
@@ -85,6 +88,9 @@ async fn page(visit: Visit, Asked(Period { days }): Asked<Period>) -> Reply {
     let days: Vec<_> = dates.map(|date| Day::of(date, &volume)).collect();
     let verdict = |level| (level, days.iter().map(|day| day.count_at(level)).sum::<i64>());
     let mut signals = Vec::from_iter(reader.signal_fates(since).await?);
+    // A callback verifies these. Nobody can dismiss one.
+    signals
+        .retain(|(name, _)| signal::named(name).is_none_or(|it| it.weight != Weight::Destination));
     signals.sort_by_key(|(_, fate)| Reverse(fate.dismissed));
     visit.show(&InsightsPage {
         frame: &visit.frame,

@@ -19,6 +19,9 @@ mod glance;
 mod grid;
 mod import;
 mod insights;
+mod invitation;
+mod list;
+mod local_time;
 mod login;
 mod payments;
 mod people;
@@ -26,13 +29,17 @@ mod policy;
 mod policy_words;
 mod proposals;
 mod proposed_runs;
+mod prose;
 mod queue;
+mod receiving;
 mod red_team;
 mod reply;
+mod reports;
 mod run;
 mod show;
 mod suppliers;
 mod tables;
+mod today;
 mod uploads;
 mod visit;
 mod watches;
@@ -42,15 +49,16 @@ use std::sync::Arc;
 use axum::{
     Router,
     http::{HeaderValue, header},
-    middleware::map_response,
+    middleware::{from_fn_with_state, map_response},
     response::Response,
 };
 use countersign_fleet::Fleet;
 use countersign_inboxes::Intake;
 use countersign_ledger::{Ledger, Refusal};
+use jiff::tz::TimeZone;
 
 pub(crate) use self::api::human_routes;
-use self::reply::Problem;
+use self::{prose::plain, reply::Problem};
 use crate::{config::Config, parser::Parser};
 
 /// All that the pages are handed. Only a person's session turns any of it into an act.
@@ -84,22 +92,28 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         grid::routes(),
         import::routes(),
         insights::routes(),
+        invitation::routes(),
         login::routes(),
         payments::routes(),
         people::routes(),
         policy::routes(),
         proposals::routes(),
         queue::routes(),
+        receiving::routes(),
         red_team::routes(),
+        reports::routes(),
         run::routes(),
         suppliers::routes(),
+        today::routes(),
         watches::routes(),
     ];
+    let zone = console.config.server.time_zone.clone().unwrap_or_else(TimeZone::system);
     pages
         .into_iter()
         .fold(Router::new(), Router::merge)
         .fallback(async || Problem::from(Refusal::NotFound("page")))
         .layer(map_response(protect))
+        .layer(from_fn_with_state(zone, local_time::keep))
         .with_state(console)
 }
 

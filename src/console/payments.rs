@@ -26,6 +26,7 @@ use super::{
     forms::{Asked, Posted, Reason, cut_to_page},
     proposed_runs,
     proposed_runs::{Draft, ProposedRun},
+    prose::plain,
     reply::Reply,
     show,
     show::Shown,
@@ -97,7 +98,7 @@ async fn show_page(
     for (case, review) in visit.reviews(cases).await? {
         match review.and_then(|review| review.releasable_terms().map(drop).map(|()| review)) {
             Ok(review) => ready.push(review),
-            Err(why) => stopped.push((case, why.to_string())),
+            Err(why) => stopped.push((case, plain(why))),
         }
     }
     let today = ledger.clock().today();
@@ -134,12 +135,16 @@ struct Chosen {
     leave_credits: bool,
     #[serde(default)]
     combine: bool,
+    #[serde(default)]
+    checked_erp: bool,
 }
 
 impl Chosen {
     fn release(&self) -> Release {
-        let Self { rail, execution_date, take_discounts, leave_credits, combine, .. } = *self;
-        Release { rail, execution_date, take_discounts, leave_credits, combine }
+        let Self {
+            rail, execution_date, take_discounts, leave_credits, combine, checked_erp, ..
+        } = *self;
+        Release { rail, execution_date, take_discounts, leave_credits, combine, checked_erp }
     }
 
     fn shown(&self) -> BTreeMap<&str, &str> {

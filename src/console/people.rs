@@ -4,11 +4,12 @@ use askama::Template;
 use axum::{
     Router,
     extract::Path,
+    http::{HeaderMap, header},
     routing::{get, post},
 };
 use countersign_domain::id::CompanyId;
 use countersign_ledger::{
-    people::{Role, User},
+    people::Role,
     policy::Policy,
     requests::{Motion, Request},
     suppliers::Change,
@@ -27,10 +28,11 @@ use super::{
 
 pub(super) fn routes() -> Routes {
     Router::new()
-        .route("/people", get(page).post(create))
+        .route("/people", get(page).post(invite))
         .route("/people/role", post(set_role))
         .route("/people/companies", post(limit))
         .route("/people/disable", post(disable))
+        .route("/people/confirm", post(ask_to_confirm))
         .route("/people/reset", post(reset))
         .route("/people/requests/{id}/second", post(second))
         .route("/people/requests/{id}/decline", post(decline))
@@ -40,14 +42,13 @@ pub(super) fn routes() -> Routes {
 #[template(path = "people.html")]
 struct PeoplePage<'a> {
     frame: &'a Frame,
-    users: Vec<User>,
     in_force: Policy,
     requests: Vec<Waiting>,
 }
 
 struct Waiting {
     request: Request,
-    /// Why it can no longer be seconded.
+    /// Why it can no longer be approved.
     lapse: Option<String>,
     /// The policy that it would switch on.
     draft: Option<Policy>,
@@ -56,12 +57,13 @@ struct Waiting {
 }
 
 async fn page(visit: Visit) -> Reply {
-    visit.human.require(Role::Approver)?;
+    visit.human.require(Role::Reviewer)?;
     let mut reader = visit.read().await?;
-    let mut users: Vec<User> = reader.list(Listing::default()).await?;
-    users.sort_by(|a, b| a.name.cmp(&b.name));
     let (in_force, mut requests) = (Policy::in_force(&mut reader).await?, Vec::new());
     for request in reader.list::<Request>(Listing::default()).await? {
+        if !visit.frame.approves() && !request.motion.is_of_identity() {
+            continue;
+        }
         let draft = match request.motion {
             Motion::SwitchOnPolicy { version } => {
                 Some(Policy::numbered(&mut reader, version).await?)
@@ -79,7 +81,17 @@ async fn page(visit: Visit) -> Reply {
             changes,
         });
     }
-    visit.show(&PeoplePage { frame: &visit.frame, users, in_force, requests })
+    visit.show(&PeoplePage { frame: &visit.frame, in_force, requests })
+}
+
+impl PeoplePage<'_> {
+    fn may_second(&self, request: &Request) -> bool {
+        request.seconders(&self.frame.team).contains(&self.frame.name.as_str())
+    }
+
+    fn is_asked_about(&self, name: &str) -> bool {
+        self.requests.iter().any(|it| it.request.motion.login() == Some(name))
+    }
 }
 
 /// The notice for an act that may have to wait.
@@ -87,14 +99,24 @@ pub(super) fn outcome(request: Option<&Request>, done: &'static str) -> &'static
     request.map_or(done, |_| "It is requested, and waits for a second person under People.")
 }
 
-/// A password is shown in the answer to the form, and so never travels in an address or a cookie.
+/// A link is shown in the answer to the form, and so never travels in a cookie.
 #[derive(Template)]
-#[template(path = "password.html")]
-struct PasswordPage<'a> {
+#[template(path = "link.html")]
+struct LinkPage<'a> {
     frame: &'a Frame,
     name: String,
-    password: String,
-    request: Option<Request>,
+    link: String,
+}
+
+/// Without a public URL, people reach the console as the administrator did.
+fn show_link(visit: &Visit, headers: &HeaderMap, name: String, secret: &str) -> Reply {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    let site = visit.ledger().settings().public_url.clone().unwrap_or(format!("http://{host}"));
+    visit.show(&LinkPage {
+        frame: &visit.frame,
+        name,
+        link: format!("{site}/login/invitation/{secret}"),
+    })
 }
 
 #[derive(Deserialize)]
@@ -106,19 +128,31 @@ struct Login {
 struct Appointment {
     name: String,
     role: Role,
+    #[serde(default)]
+    email: String,
 }
 
-async fn create(Posted(visit, Appointment { name, role }): Posted<Appointment>) -> Reply {
-    let (password, request) = visit.human.create_login(&name, role).await?;
-    visit.show(&PasswordPage { frame: &visit.frame, name, password, request })
+async fn invite(headers: HeaderMap, Posted(visit, asked): Posted<Appointment>) -> Reply {
+    let secret = visit.human.invite(&asked.name, asked.role, &asked.email).await?;
+    show_link(&visit, &headers, asked.name, &secret)
 }
 
-async fn reset(Posted(visit, Login { name }): Posted<Login>) -> Reply {
-    let (password, request) = visit.human.reset_login(&name).await?;
-    visit.show(&PasswordPage { frame: &visit.frame, name, password, request })
+async fn reset(headers: HeaderMap, Posted(visit, Login { name }): Posted<Login>) -> Reply {
+    match visit.human.reset_login(&name).await? {
+        Some(secret) => show_link(&visit, &headers, name, &secret),
+        None => visit.done(
+            "/people",
+            "Its passkeys are gone, and it can only read until it is given a role again.",
+        ),
+    }
 }
 
-async fn set_role(Posted(visit, Appointment { name, role }): Posted<Appointment>) -> Reply {
+async fn ask_to_confirm(Posted(visit, Login { name }): Posted<Login>) -> Reply {
+    let request = visit.human.ask_to_confirm(&name).await?;
+    visit.done("/people", outcome(request.as_ref(), "The login is confirmed."))
+}
+
+async fn set_role(Posted(visit, Appointment { name, role, .. }): Posted<Appointment>) -> Reply {
     let request = visit.human.set_role(&name, role).await?;
     visit.done("/people", outcome(request.as_ref(), "The role is changed."))
 }
@@ -142,7 +176,7 @@ async fn disable(Posted(visit, Login { name }): Posted<Login>) -> Reply {
 
 async fn second(Path(id): Path<String>, Posted(visit, _): Posted) -> Reply {
     visit.human.second_request(&id).await?;
-    visit.done("/people", "The request is seconded and carried out.")
+    visit.done("/people", "The request is approved and carried out.")
 }
 
 async fn decline(Path(id): Path<String>, Posted(visit, _): Posted) -> Reply {

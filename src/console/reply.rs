@@ -9,6 +9,8 @@ use countersign_inboxes::gate::{Overload, RETRY_AFTER_SECONDS};
 use countersign_ledger::refusal::Refusal;
 use countersign_store::StoreError;
 
+use super::prose::plain;
+
 pub(super) type Reply = Result<Response, Problem>;
 
 #[derive(Debug)]
@@ -16,6 +18,11 @@ pub(crate) enum Problem {
     /// With the page to come back to.
     LogInFirst(String),
     Refused(StatusCode, String),
+    /// With what the page's script must ask the browser for, as JSON.
+    NeedsPasskey {
+        why: String,
+        ask: String,
+    },
 }
 
 impl Problem {
@@ -32,7 +39,10 @@ impl From<Refusal> for Problem {
         match refusal {
             Refusal::SessionEnded => Self::LogInFirst("/".into()),
             Refusal::Store(error) => error.into(),
-            refusal => Self::Refused(status_of(&refusal), refusal.to_string()),
+            Refusal::NeedsPasskey(ref ask) => {
+                Self::NeedsPasskey { why: refusal.to_string(), ask: ask.to_string() }
+            }
+            refusal => Self::Refused(status_of(&refusal), plain(refusal)),
         }
     }
 }
@@ -57,6 +67,7 @@ pub(super) fn status_of(refusal: &Refusal) -> StatusCode {
         Refusal::NotFound(_) => StatusCode::NOT_FOUND,
         Refusal::Invalid(_) => StatusCode::BAD_REQUEST,
         Refusal::Conflict(_) | Refusal::Changed(_) | Refusal::Tampered => StatusCode::CONFLICT,
+        Refusal::NeedsPasskey(_) => StatusCode::PRECONDITION_REQUIRED,
         Refusal::Busy(_) => StatusCode::SERVICE_UNAVAILABLE,
         Refusal::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
     }
@@ -67,6 +78,7 @@ pub(super) fn status_of(refusal: &Refusal) -> StatusCode {
 struct ProblemPage {
     heading: &'static str,
     why: String,
+    ask: Option<String>,
 }
 
 impl IntoResponse for Problem {
@@ -74,12 +86,17 @@ impl IntoResponse for Problem {
         match self {
             Self::LogInFirst(next) if next == "/" => redirect("/login"),
             Self::LogInFirst(next) => redirect(&with_query("/login", "next", &next)),
+            Self::NeedsPasskey { why, ask } => {
+                let page =
+                    html(&ProblemPage { heading: "That takes your passkey", why, ask: Some(ask) });
+                (StatusCode::PRECONDITION_REQUIRED, page.unwrap_or_default()).into_response()
+            }
             Self::Refused(status, why) => {
                 let missing = status == StatusCode::NOT_FOUND;
                 let heading = if missing { "Not found" } else { "That was not done" };
                 let is_busy = status == StatusCode::SERVICE_UNAVAILABLE;
                 let advice = is_busy.then_some([(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);
-                let page = html(&ProblemPage { heading, why }).unwrap_or_default();
+                let page = html(&ProblemPage { heading, why, ask: None }).unwrap_or_default();
                 (status, advice, page).into_response()
             }
         }

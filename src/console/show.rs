@@ -8,9 +8,20 @@ use countersign_ledger::{
     payments::PaymentState,
     suppliers::{CallbackOutcome, ChangeState},
 };
-use countersign_store::cases::Stage;
+use countersign_store::cases::{Need, Stage, Summary};
 use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
+
+use super::local_time::local;
+
+pub(super) const REASONS_TO_CLOSE: [&str; 4] = [
+    "It is not a bill",
+    "It is a copy of another case",
+    "It is not meant for us",
+    "The supplier has withdrawn it",
+];
+pub(super) const REASONS_TO_REJECT: [&str; 3] =
+    ["We did not order it", "It was not delivered", "The amount is wrong"];
 
 pub(super) trait Shown {
     fn shown(&self) -> String;
@@ -30,7 +41,7 @@ impl Shown for String {
 
 impl Shown for Timestamp {
     fn shown(&self) -> String {
-        self.strftime("%-d %b %Y, %H:%M UTC").to_string()
+        local(*self).strftime("%-d %b %Y, %H:%M %Z").to_string()
     }
 }
 
@@ -45,9 +56,11 @@ impl Shown for Decimal {
     fn shown(&self) -> String {
         let (sign, digits) =
             (if self.is_sign_negative() { "−" } else { "" }, self.abs().to_string());
+        let cents_end = digits.find('.').map_or(digits.len(), |point| point + 3);
+        let digits = &digits[..digits.trim_end_matches('0').len().max(cents_end).min(digits.len())];
         match digits.split_once('.') {
             Some((whole, fraction)) => format!("{sign}{}.{fraction:0<2}", in_thousands(whole)),
-            None => format!("{sign}{}", in_thousands(&digits)),
+            None => format!("{sign}{}", in_thousands(digits)),
         }
     }
 }
@@ -78,6 +91,32 @@ impl Shown for Level {
 impl Shown for Stage {
     fn shown(&self) -> String {
         in_words(self.name())
+    }
+}
+
+impl Shown for Need {
+    fn shown(&self) -> String {
+        match self {
+            Self::Fraud => "Suspected fraud",
+            Self::Call => "Calls to make",
+            Self::Look => "To look into",
+            Self::Approval => "Bank changes to approve",
+            Self::Signature => "To sign",
+            Self::Release => "To release",
+            Self::Wait => "Cooling off",
+        }
+        .to_owned()
+    }
+}
+
+/// Whom a case is from, as far as that is known.
+impl Shown for Summary {
+    fn shown(&self) -> String {
+        self.supplier_name
+            .as_ref()
+            .or(self.sender.as_ref())
+            .map_or("An uploaded file", String::as_str)
+            .to_owned()
     }
 }
 
@@ -133,7 +172,7 @@ impl Shown for CallbackOutcome {
 impl Shown for PaymentState {
     fn shown(&self) -> String {
         match self {
-            Self::HandedOver => "Handed over".into(),
+            Self::HandedOver => "In the run, for you to send to the bank".into(),
             Self::Sending { doubt: None } => "Sending".into(),
             Self::Sending { doubt: Some(why) } => format!("Outcome not known yet: {why}"),
             Self::Pending { payout_id, status } => format!("Payout {payout_id} is {status}"),
@@ -172,6 +211,20 @@ pub(super) fn in_words(name: &str) -> String {
     text
 }
 
+/// "ada, ben or cy".
+pub(super) fn any_of<'a>(names: impl AsRef<[&'a str]>) -> String {
+    match names.as_ref() {
+        [] => "there is none yet, so ask your administrator".into(),
+        [only] => (*only).to_owned(),
+        [others @ .., last] => format!("{} or {last}", others.join(", ")),
+    }
+}
+
+/// A fingerprint in fours, to be read out.
+pub(super) fn in_fours(digits: impl AsRef<[u8]>) -> String {
+    Vec::from_iter(digits.as_ref().chunks(4).map(String::from_utf8_lossy)).join(" ")
+}
+
 /// "1 invoice", "2 invoices".
 pub(super) fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();
@@ -194,6 +247,7 @@ mod tests {
         let shown = |amount: &str| amount.parse::<Decimal>().unwrap().shown();
         assert_eq!(shown("1234567.5"), "1,234,567.50");
         assert_eq!(shown("-999.125"), "−999.125");
+        assert_eq!(shown("3643.3000"), "3,643.30");
         assert_eq!(shown("120000"), "120,000");
     }
 }

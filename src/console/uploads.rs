@@ -23,6 +23,9 @@ const LONGEST_NAME: usize = 200;
 
 pub(super) struct Uploaded(pub(super) Visit, pub(super) Vec<Part>);
 
+/// With the names of the files that had nothing in them.
+pub(super) struct WithEmpty(pub(super) Uploaded, pub(super) Vec<String>);
+
 pub(super) struct Part {
     pub(super) name: String,
     pub(super) bytes: Vec<u8>,
@@ -44,9 +47,21 @@ impl FromRequest<Arc<Console>> for Uploaded {
     type Rejection = Response;
 
     async fn from_request(request: Request, console: &Arc<Console>) -> Result<Self, Response> {
+        WithEmpty::from_request(request, console).await.map(|WithEmpty(uploaded, _)| uploaded)
+    }
+}
+
+impl FromRequest<Arc<Console>> for WithEmpty {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, console: &Arc<Console>) -> Result<Self, Response> {
         let (visit, request) = identify(request, console).await?;
         let parts = receive(&visit, request).await.map_err(IntoResponse::into_response)?;
-        Ok(Self(visit, parts))
+        let (empty, parts): (Vec<_>, _) = parts.into_iter().partition(|part| part.bytes.is_empty());
+        // A browser sends an empty part with no name for a field that was left alone.
+        let empty =
+            empty.into_iter().filter_map(|part| part.file_name).filter(|name| !name.is_empty());
+        Ok(Self(Uploaded(visit, parts), empty.collect()))
     }
 }
 
@@ -73,10 +88,7 @@ impl Form<'_> {
 
         let mut parts = Vec::new();
         while let Some(part) = self.next_part().await? {
-            // A browser sends an empty part for a field that was left alone.
-            if !part.bytes.is_empty() {
-                parts.push(part);
-            }
+            parts.push(part);
         }
         Ok(parts)
     }

@@ -5,28 +5,47 @@ use std::sync::Arc;
 use askama::Template;
 use axum::{
     extract::FromRequestParts,
-    http::{Method, request::Parts},
+    http::{HeaderMap, Method, request::Parts},
     response::{IntoResponse, Response},
 };
 use countersign_domain::{case::Company, id::CompanyId};
 use countersign_ledger::{
-    Ledger, cases::Review, human::Human, people::Role, refusal::Refusal, suppliers::Change,
+    Ledger,
+    cases::Review,
+    human::Human,
+    people::{Role, Team},
+    refusal::Refusal,
+    suppliers::Change,
 };
 use countersign_store::{
     Reader, StoreError,
     cases::{CaseFilter, Summary},
 };
+use jiff::civil::Date;
 
 use super::{
     companies,
     cookies::{Cookies, NOTICE, SESSION},
+    local_time::local,
     reply::{Problem, Reply, html, redirect},
 };
 use crate::console::Console;
 
+/// Carries a passkey's answers, in a request that was first refused for want of them.
+pub(super) const PASSKEY_HEADER: &str = "X-Passkey";
+
+pub(super) fn passkey_answers(headers: &HeaderMap) -> Option<&str> {
+    headers.get(PASSKEY_HEADER).map(|value| value.to_str().unwrap_or_default())
+}
+
 pub(super) async fn logged_in(request: &Parts, console: &Arc<Console>) -> Result<Human, Refusal> {
     let cookies = Cookies::of(&request.headers, &console.config);
-    Human::from_session(&console.ledger, cookies.get(SESSION).ok_or(Refusal::SessionEnded)?).await
+    let secret = cookies.get(SESSION).ok_or(Refusal::SessionEnded)?;
+    let human = Human::from_session(&console.ledger, secret).await?;
+    match passkey_answers(&request.headers) {
+        Some(answers) => human.with_passkey(answers),
+        None => Ok(human),
+    }
 }
 
 fn address_of(request: &Parts) -> String {
@@ -55,7 +74,11 @@ pub(super) struct Frame {
     pub(super) limited_to: Vec<CompanyId>,
     pub(super) notice: Option<String>,
     pub(super) lacks_second_factor: bool,
+    pub(super) lacks_passkey: bool,
     pub(super) single_approver: bool,
+    pub(super) has_connectors: bool,
+    pub(super) team: Team,
+    pub(super) today: Date,
 }
 
 impl FromRequestParts<Arc<Console>> for Visit {
@@ -74,6 +97,9 @@ impl FromRequestParts<Arc<Console>> for Visit {
         let human = logged_in(request, console).await.map_err(|it| problem(it).into_response())?;
         let admitted = companies::admit(&human, &console.ledger, request.uri.path()).await;
         admitted.map_err(|it| problem(it).into_response())?;
+        let team =
+            async { Team::of(&mut console.ledger.read().await?, console.ledger.settings()).await };
+        let team = team.await.map_err(|it| problem(it).into_response())?;
         let (user, cookies) = (human.user(), Cookies::of(&request.headers, &console.config));
         let frame = Frame {
             name: user.name.clone(),
@@ -85,6 +111,12 @@ impl FromRequestParts<Arc<Console>> for Visit {
             limited_to: user.companies.iter().cloned().collect(),
             notice: cookies.get(NOTICE).map(str::to_owned),
             lacks_second_factor: human.require(user.role).is_err(),
+            lacks_passkey: console.config.people.require_passkey
+                && user.role >= Role::Approver
+                && user.passkeys.is_empty(),
+            has_connectors: !console.config.connectors.systems().is_empty(),
+            team,
+            today: local(console.ledger.clock().now()).date(),
             single_approver: console.config.people.single_approver,
         };
         Ok(Self { console: console.clone(), human, frame, cookies })
@@ -162,13 +194,18 @@ impl Frame {
     }
 
     pub(super) fn may_second(&self, change: &Change) -> bool {
-        self.approves() && (self.single_approver || !change.authors().contains(&self.name.as_str()))
+        self.seconders(change).contains(&self.name.as_str())
+    }
+
+    pub(super) fn seconders(&self, change: &Change) -> Vec<&str> {
+        self.team.able(Role::Approver, None, &change.authors())
     }
 
     /// Whether the page is in the part of the console that begins with this path.
     pub(super) fn is_in(&self, section: &str) -> bool {
         let current = match self.here.split(['/', '?']).nth(1).unwrap_or_default() {
-            "cases" | "batch" | "glance" | "messages" => "",
+            "batch" | "glance" | "messages" => "cases",
+            "insights" => "reports",
             "proposals" | "red-team" => "agents",
             "exports" => "payments",
             "add-supplier" | "connections" | "import" | "supplier-audit" | "watches" => "suppliers",

@@ -29,7 +29,10 @@ impl Audit {
             }
         }
         for [one, other] in pairs.values() {
-            let text = format!("{} and {} may be one company.", one.name, other.name);
+            let text = format!(
+                "{} ({}) and {} ({}) may be one company.",
+                one.name, one.id, other.name, other.id
+            );
             self.report(Concern::Duplicate, &[one, other], text);
         }
         Ok(pairs.into_keys().collect())

@@ -60,7 +60,7 @@ pub(super) fn judge<'a>(
         return Some(same_total.next()?.precedent(&RECURRING_CHARGE, "This charge recurs, as in"));
     }
     let twin = same_total.find(|pair| pair.is_issued_again())?;
-    Some(twin.precedent(&POSSIBLE_DUPLICATE, "This has the total, and the date or nearly, of"))
+    Some(twin.precedent(&POSSIBLE_DUPLICATE, "This has the same total and about the same date as"))
 }
 
 /// Those of this supplier's past invoices that are this bill, under this number.

@@ -17,12 +17,20 @@ pub struct ApiError {
     code: String,
     /// What went wrong, for a person to read.
     error: String,
+    /// With 428: the WebAuthn `ceremony` to perform, its `options`, and the `nonce` to send back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    passkey: Option<serde_json::Value>,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, error: impl Into<String>) -> Self {
         let code = status.canonical_reason().unwrap_or_default().to_lowercase().replace(' ', "_");
-        Self { status, code, error: error.into() }
+        Self { status, code, error: error.into(), passkey: None }
+    }
+
+    pub fn asking_for(self, passkey: serde_json::Value) -> Self {
+        Self { passkey: Some(passkey), ..self }
     }
 
     pub fn wrong_method() -> Self {

@@ -79,7 +79,10 @@ impl Reply {
         }
         // The parser's own message may quote a token.
         serde_json::from_slice(&self.body).map_err(|why| {
-            Fault::Other(format!("its reply is not as we expect, at character {}", why.column()))
+            Fault::Other(format!(
+                "it sent a reply that Countersign cannot read (at character {})",
+                why.column()
+            ))
         })
     }
 }

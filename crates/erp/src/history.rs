@@ -39,6 +39,7 @@ pub(crate) fn read(
         }
         invoices.push(invoice);
     }
+    report_gaps(&entries, problems);
     settle_signs(&mut invoices, table.has_trap(Trap::NegativeInvoices));
     Ok(invoices)
 }
@@ -79,6 +80,29 @@ fn entries<'a>(table: &'a Table, problems: &mut Problems) -> Vec<Entry<'a>> {
         problems.add(first.problem(&format!("{reason} (rows left out for this: {count})")));
     }
     entries
+}
+
+/// What is kept all the same, and is of less use than it seems. Each is told once, at its first row.
+fn report_gaps(entries: &[Entry], problems: &mut Problems) {
+    let is_unknown =
+        |status: &str| !WORDS.open_statuses.has(status) && !WORDS.paid_statuses.has(status);
+    let gaps: [(&str, &dyn Fn(Row) -> bool); 3] = [
+        (
+            "has no invoice number, so a copy of it can be found only by its total and date",
+            &|row| row.cell(Column::InvoiceNumber).is_none(),
+        ),
+        ("has no total", &|row| Column::AMOUNTS.iter().all(|column| row.cell(*column).is_none())),
+        ("has a status that we do not know, and counts as paid", &|row| {
+            !is_open(row) && row.text(Column::Status).is_some_and(is_unknown)
+        }),
+    ];
+    for (gap, has_it) in gaps {
+        let rows: Vec<_> =
+            entries.iter().map(|entry| entry.row).filter(|row| has_it(*row)).collect();
+        if let Some(first) = rows.first() {
+            problems.add(first.problem(&format!("{gap} (rows like this: {})", rows.len())));
+        }
+    }
 }
 
 /// The kind of document, or the reason why the row is none of our business.

@@ -19,6 +19,7 @@ pub(crate) struct Words {
     pub credit_types: WordSet,
     pub void_statuses: WordSet,
     pub open_statuses: WordSet,
+    pub paid_statuses: WordSet,
     pub no: WordSet,
     pub totals: WordSet,
     pub currency_signs: WordSet,

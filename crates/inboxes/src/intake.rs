@@ -79,11 +79,21 @@ impl Intake {
         channel: Channel,
         actor: &str,
     ) -> Result<MessageId> {
+        self.accept_once(original, channel, actor).await.map(|(id, _)| id)
+    }
+
+    /// Also says whether it is new.
+    pub async fn accept_once(
+        &self,
+        original: Vec<u8>,
+        channel: Channel,
+        actor: &str,
+    ) -> Result<(MessageId, bool)> {
         let arrival = self.arrival(original, channel).await;
         let id = arrival.id.clone();
         let is_new = self.0.accepting.write(Accept { arrival, actor: actor.to_owned() }).await?;
         self.announce(channel, is_new);
-        Ok(id)
+        Ok((id, is_new))
     }
 
     /// Mailgun's signature does not cover the mail, so a ticket is spent in the mail's own

@@ -1,11 +1,15 @@
 //! The auditor's download: all that is on record about one case, in one signed file that can be
 //! checked offline with the public key.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use countersign_domain::{digest::sha256, dossier::Dossier, id::CaseId};
+use countersign_domain::{
+    digest::sha256,
+    dossier::Dossier,
+    id::{CaseId, RunId},
+};
 use countersign_store::{
     StoreError,
     audit::Entry,
@@ -19,7 +23,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::{
     cases::{Casework, Review},
     ledger::Ledger,
-    payments::Payment,
+    payments::{Payment, Run},
+    people::{Act, Assertion, PasskeyUse},
     refusal::{Refusal, Result},
     suppliers::Change,
 };
@@ -50,9 +55,56 @@ pub struct CaseFile {
     /// Oldest first, with every instalment and those that came back.
     #[serde(default)]
     payments: Vec<Payment>,
+    /// The passkey with which each of their runs was released.
+    #[serde(default)]
+    releases: BTreeMap<RunId, PasskeyUse>,
+    /// What the passkeys that any of these name have said.
+    #[serde(default)]
+    assertions: Vec<Assertion>,
     pub audit: Vec<Entry>,
     /// The message as it arrived, in base 64.
     original: String,
+}
+
+/// An act that a passkey can make.
+pub struct PasskeyAct {
+    pub by: String,
+    pub act: Act,
+    /// `None` if it was done without one.
+    pub passkey: Option<PasskeyUse>,
+    digest: String,
+}
+
+impl CaseFile {
+    /// Every signature, approval and release in it.
+    pub fn acts(&self) -> Vec<PasskeyAct> {
+        let paid_on = self.payments.iter().flat_map(|payment| &payment.signatures);
+        let standing = self
+            .casework
+            .signatures
+            .iter()
+            .filter(|_| self.casework.run_id.is_none() || self.payments.is_empty());
+        let signed = paid_on
+            .chain(standing)
+            .map(|it| (&it.signer, Act::Sign, it.passkey.as_ref(), it.terms.digest()));
+        let approved = self.changes.iter().filter_map(|change| {
+            change
+                .seconding
+                .as_ref()
+                .map(|it| (&it.by, Act::ApproveChange, it.passkey.as_ref(), change.substance()))
+        });
+        let released = self.payments.iter().map(|it| {
+            (&it.released_by, Act::Release, self.releases.get(&it.run_id), it.substance())
+        });
+        let acts = approved.chain(signed).chain(released);
+        acts.map(|(by, act, passkey, digest)| PasskeyAct {
+            by: by.clone(),
+            act,
+            passkey: passkey.cloned(),
+            digest,
+        })
+        .collect()
+    }
 }
 
 impl Ledger {
@@ -75,19 +127,31 @@ impl Ledger {
         payments.retain(|payment| payment.terms.case_id == *case_id);
         let payment = payments.iter().rfind(|payment| !payment.has_failed()).cloned();
 
+        let mut releases = BTreeMap::new();
+        for payment in &payments {
+            let run = Run::numbered(&mut reader, &payment.run_id).await?;
+            releases.extend(run.passkey.map(|passkey| (run.id, passkey)));
+        }
+        let mut file = CaseFile {
+            case_id: dossier.id.clone(),
+            exported_at: reader.now(),
+            dossier: RawValue::from_string(dossier.json().to_owned()).map_err(StoreError::from)?,
+            casework,
+            changes,
+            payment,
+            payments,
+            releases,
+            assertions: Vec::new(),
+            audit,
+            original: BASE64_STANDARD.encode(&arrival.original),
+        };
+        for used in file.acts().into_iter().filter_map(|act| act.passkey) {
+            file.assertions.extend(reader.get::<Assertion>(&used.assertion).await?);
+        }
+
         let keys = &self.keys;
         let sign = || {
-            let contents = to_raw_value(&CaseFile {
-                case_id: dossier.id.clone(),
-                exported_at: reader.now(),
-                dossier: RawValue::from_string(dossier.json().to_owned())?,
-                casework,
-                changes,
-                payment,
-                payments,
-                audit,
-                original: BASE64_STANDARD.encode(&arrival.original),
-            })?;
+            let contents = to_raw_value(&file)?;
             let signature = keys.sign(Purpose::CaseFile, &sha256(contents.get()));
             serde_json::to_string(&Signed {
                 format: FORMAT,
@@ -144,6 +208,15 @@ pub fn verify(json: &str, key: &PublicKey) -> anyhow::Result<Verified> {
     for signature in &file.casework.signatures {
         let holds = signature.is_genuine(key) && signature.terms.dossier_digest == dossier.digest();
         ensure!(holds, "the signature of {} is not over this dossier", signature.signer);
+    }
+    for PasskeyAct { by, act, passkey, digest } in file.acts() {
+        let is_proven = |used: &PasskeyUse| {
+            file.assertions.iter().any(|it| it.proves(used, (&by, act), &digest))
+        };
+        ensure!(
+            passkey.as_ref().is_none_or(is_proven),
+            "the passkey of {by} did not sign what the file says it did"
+        );
     }
     Ok(Verified { file, dossier, original })
 }

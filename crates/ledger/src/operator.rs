@@ -22,7 +22,7 @@ use crate::{
     payments::Freeze,
     people::{Amendment, PasswordHash, Role, User},
     refusal::Result,
-    requests::amend_login,
+    requests::{Request, amend_login},
     settings::Settings,
     suppliers,
     suppliers::{ImportReport, Imported},
@@ -83,7 +83,8 @@ impl Operator {
     pub async fn create_user(&self, name: &str, role: Role, password: &str) -> Result<User> {
         let password = PasswordHash::of(password).await?;
         let mut writer = self.0.write().await?;
-        let user = User::create(&mut writer, name, role, password, None).await?;
+        let user = User::create(&mut writer, name, role, Some(password), None).await?;
+        writer.audit(user.created_by(COMMAND_LINE));
         writer.commit().await.map(|()| user)
     }
 
@@ -92,6 +93,23 @@ impl Operator {
         let user = User::named(&mut writer, name).await?;
         amend_login(&mut writer, user, amendment, COMMAND_LINE).await?;
         writer.commit().await
+    }
+
+    /// Stands in for the second person of what waits about this login, and returns each thing done.
+    pub async fn confirm_user(&self, name: &str) -> Result<Vec<String>> {
+        let (mut writer, mut done) = (self.0.write().await?, Vec::new());
+        let name = User::named(&mut writer, name).await?.name;
+        for request in writer.list::<Request>(Listing::default()).await? {
+            if request.motion.login() == Some(&name) && request.lapse(&mut writer).await?.is_none()
+            {
+                writer.remove::<Request>(&request.id).await?;
+                let detail = json!({ "motion": request.motion.to_string() });
+                writer.audit(Event::new(COMMAND_LINE, "request.seconded", &request.id, detail));
+                request.motion.carry_out(&mut writer, COMMAND_LINE).await?;
+                done.push(request.motion.to_string());
+            }
+        }
+        writer.commit().await.map(|()| done)
     }
 
     /// Returns the token's secret, which is not kept.

@@ -28,6 +28,9 @@ pub enum Refusal {
         "This case’s dossier was changed in the database, outside Countersign, so nothing can be signed or paid on it. Tell your administrator."
     )]
     Tampered,
+    /// All else is in order. It carries what to ask the person's browser for.
+    #[error("This takes your passkey, which needs a browser with JavaScript switched on.")]
+    NeedsPasskey(serde_json::Value),
     /// The same request may succeed later.
     #[error("The server is busy: {0}. It is safe to try again.")]
     Busy(String),

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use countersign_domain::id::{CaseId, RunId};
+use countersign_domain::{
+    digest::sha256,
+    id::{CaseId, RunId},
+};
 use countersign_store::{Reader, audit::Event, random, records::Attested};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -11,7 +14,7 @@ use serde_json::json;
 use crate::{
     ledger::{Affected, Writer},
     payments::Outgoing,
-    people::{Amendment, User},
+    people::{Amendment, Passkey, Role, Team, User},
     policy::Policy,
     refusal::Result,
     suppliers,
@@ -49,9 +52,35 @@ pub enum Motion {
         why: String,
     },
     TakeBaseline(Baseline),
+    AddPasskey {
+        name: String,
+        passkey: Box<Passkey>,
+        /// Of the login when it asked. A new password turns a thief out, and their passkey with them.
+        generation: u32,
+    },
 }
 
 impl Motion {
+    /// The login that it is about.
+    pub fn login(&self) -> Option<&str> {
+        match self {
+            Self::AmendLogin { name, .. } | Self::AddPasskey { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Whether all that it asks of the second person is to know who holds a login.
+    pub fn is_of_identity(&self) -> bool {
+        matches!(
+            self,
+            Self::AddPasskey { .. } | Self::AmendLogin { amendment: Amendment::Confirm(_), .. }
+        )
+    }
+
+    pub(crate) fn digest(&self) -> String {
+        sha256(json!(self).to_string())
+    }
+
     /// The run and the bank's reason, if it reports that payments did not arrive.
     pub fn as_return(&self) -> Option<(&RunId, &str)> {
         match self {
@@ -110,11 +139,20 @@ impl fmt::Display for Motion {
                 }
                 Amendment::Disable => write!(f, "Disable the login of {name}"),
                 Amendment::Reset(_) => write!(f, "Reset the login of {name}"),
+                Amendment::Confirm(role) => {
+                    write!(f, "Confirm that {name} alone holds that login, as {role}")
+                }
+                Amendment::Offer(role) => {
+                    write!(f, "Note that the groups of {name} give the role of {role}")
+                }
             },
-            Self::ReturnPayment { case_id, run_id, why } => {
+            Self::AddPasskey { name, passkey, .. } => {
+                write!(f, "Confirm that the passkey “{}” is that of {name}", passkey.label)
+            }
+            Self::ReturnPayment { run_id, why, .. } => {
                 write!(
                     f,
-                    "Reopen case {case_id}, since its payment in run {run_id} came back: {why}"
+                    "Open an invoice of run {run_id} again, since its payment came back: {why}"
                 )
             }
             Self::RefuseRun { run_id, why } => {
@@ -138,6 +176,18 @@ impl Request {
         Self { id: random::hex::<8>(), motion, by: by.name.clone(), at }
     }
 
+    /// The logins that cannot be its second person.
+    pub(crate) fn concerned(&self) -> Vec<&str> {
+        [self.by.as_str()].into_iter().chain(self.motion.login()).collect()
+    }
+
+    /// Who can approve it. If no approver can say who holds a login, a reviewer may.
+    pub fn seconders<'a>(&self, team: &'a Team) -> Vec<&'a str> {
+        let approvers = team.able(Role::Approver, None, &self.concerned());
+        let is_stuck = approvers.is_empty() && self.motion.is_of_identity();
+        if is_stuck { team.able(Role::Reviewer, None, &self.concerned()) } else { approvers }
+    }
+
     /// Its entry in the log.
     pub(crate) fn made(&self, by: &User, single_approver: bool) -> Event {
         let detail =
@@ -157,6 +207,8 @@ impl Request {
                     User::named(reader, name).await?.amended_at.is_some_and(|at| at >= self.at);
                 is_changed.then(|| format!("The login of {name} has been changed since."))
             }
+            Motion::AddPasskey { name, generation, .. } => (User::named(reader, name).await?.generation != *generation)
+                .then(|| format!("The login of {name} has been changed since. They can add the passkey again.")),
             Motion::SwitchOnPolicy { .. } => {
                 let Policy { version, switched_on_at, .. } = Policy::in_force(reader).await?;
                 (switched_on_at >= Some(self.at))

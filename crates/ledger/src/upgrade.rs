@@ -4,7 +4,7 @@ use countersign_store::{records::Listing, sql::Sql};
 
 use crate::{
     cases::Casework,
-    ledger::{Ledger, Writer},
+    ledger::{Affected, Ledger, Writer},
     payables::{Allocation, Payable},
     payments::Payment,
     refusal::Result,
@@ -22,6 +22,10 @@ impl Ledger {
         if take.execute(writer.connection()).await? == 1 {
             allocate_payments(&mut writer).await?;
             mark_signed_cases(&mut writer).await?;
+        }
+        let take = Sql::new("DELETE FROM upgrades_owed WHERE name = 'lines'");
+        if take.execute(writer.connection()).await? == 1 {
+            writer.affects(Affected::Undecided(None));
         }
         writer.commit().await
     }

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use reqwest::{RequestBuilder, StatusCode, Url, header::CONTENT_TYPE};
 use sha2::Sha256;
 
-use super::{Chat, Config, Webhook, news::News, notice::Notice, topic::Topic};
+use super::{Chat, Config, Webhook, mail::Mailer, news::News, notice::Notice, topic::Topic};
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(15);
 const WEBHOOKS_AT_ONCE: i64 = 16;
@@ -21,6 +21,15 @@ const USUAL_PAUSE: Duration = Duration::from_secs(30);
 
 pub(super) struct Destination {
     pub(super) name: String,
+    way: Way,
+}
+
+enum Way {
+    Http(Endpoint),
+    Mail(Box<Mailer>),
+}
+
+struct Endpoint {
     url: Url,
     format: Format,
     clients: Clients,
@@ -48,7 +57,9 @@ impl Destination {
         let webhooks = config.webhooks.iter().map(|(name, webhook)| Self::webhook(name, webhook));
         let slack = config.slack.iter().map(|chat| Self::chat("slack", chat, Format::Slack));
         let teams = config.teams.iter().map(|chat| Self::chat("teams", chat, Format::Teams));
-        webhooks.chain(slack).chain(teams).collect()
+        let by_mail = |mailer: Mailer| Self { name: "mail".into(), way: Way::Mail(mailer.into()) };
+        let mail = config.mail.iter().map(|relay| Mailer::of(relay).map(by_mail));
+        webhooks.chain(slack).chain(teams).chain(mail).collect()
     }
 
     fn webhook(name: &str, webhook: &Webhook) -> anyhow::Result<Self> {
@@ -69,26 +80,41 @@ impl Destination {
     fn new(name: String, url: &str, format: Format) -> anyhow::Result<Self> {
         let url = url.parse().ok().filter(|url: &Url| matches!(url.scheme(), "https" | "http"));
         let url = url.with_context(|| format!("notify.{name}.url must be an http or https URL"))?;
-        Ok(Self { name, url, format, clients: Clients::default() })
+        Ok(Self { name, way: Way::Http(Endpoint { url, format, clients: Clients::default() }) })
     }
 
     pub(super) fn wants(&self, entry: &Entry) -> bool {
-        Topic::of(entry).is_some_and(|topic| match &self.format {
-            Format::StandardWebhook(_, topics) => topics.contains(&topic),
-            Format::Slack | Format::Teams => topic.is_alarming(entry),
+        Topic::of(entry).is_some_and(|topic| match &self.way {
+            Way::Http(Endpoint { format: Format::StandardWebhook(_, topics), .. }) => {
+                topics.contains(&topic)
+            }
+            Way::Http(_) => topic.is_alarming(entry),
+            Way::Mail(mailer) => !mailer.recipients(topic, entry).is_empty(),
         })
     }
 
     /// A chat takes about one message a second.
     pub(super) fn at_once(&self) -> i64 {
-        if self.is_webhook() { WEBHOOKS_AT_ONCE } else { 1 }
-    }
-
-    fn is_webhook(&self) -> bool {
-        matches!(self.format, Format::StandardWebhook(..))
+        match self.way {
+            Way::Http(Endpoint { format: Format::StandardWebhook(..), .. }) => WEBHOOKS_AT_ONCE,
+            _ => 1,
+        }
     }
 
     pub(super) async fn send(&self, news: &News, now: Timestamp) -> Answer {
+        let failed = |why: String| Answer::Failed { why, pause: None };
+        match &self.way {
+            Way::Http(endpoint) => endpoint.send(news, now).await,
+            Way::Mail(mailer) => match tokio::time::timeout(TIME_LIMIT, mailer.send(news)).await {
+                Ok(sent) => sent.map_or_else(|why| failed(why.to_string()), |()| Answer::Delivered),
+                Err(late) => failed(late.to_string()),
+            },
+        }
+    }
+}
+
+impl Endpoint {
+    async fn send(&self, news: &News, now: Timestamp) -> Answer {
         let sent = async { self.request(news, now)?.send().await.map_err(describe) };
         let response = match sent.await {
             Ok(response) => response,

@@ -5,6 +5,7 @@
 
 mod courier;
 mod destination;
+mod mail;
 mod news;
 mod notice;
 mod topic;
@@ -28,6 +29,7 @@ pub struct Config {
     pub webhooks: BTreeMap<String, Webhook>,
     pub slack: Option<Chat>,
     pub teams: Option<Chat>,
+    pub mail: Option<mail::Relay>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

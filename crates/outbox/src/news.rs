@@ -38,6 +38,7 @@ impl News {
                 (vec!["suppliers", &entry.subject], None)
             }
             Topic::ErpCutOff => (vec!["connections"], None),
+            Topic::InboxStopped | Topic::ApprovalWanted => (vec![""], None),
             _ => match reader.dossier(&entry.subject.as_str().into()).await? {
                 Some(dossier) => (vec!["cases", &entry.subject], Some(dossier)),
                 None => return Ok(None),
@@ -58,6 +59,7 @@ impl News {
         let mut data = match &self.dossier {
             Some(dossier) => self.of_case(dossier),
             None if self.topic == Topic::ErpCutOff => json!({ "company": self.entry.subject }),
+            None if self.topic == Topic::InboxStopped => json!({ "inbox": self.entry.subject }),
             None => {
                 let endings: Vec<_> =
                     accounts_in(&self.detail).iter().map(Account::ending).collect();

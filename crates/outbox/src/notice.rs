@@ -24,6 +24,13 @@ impl<'a> Notice<'a> {
         let said = |key| masked(news.detail[key].as_str().unwrap_or_default(), &[]);
         let (title, lines) = match (news.topic, &news.dossier) {
             (_, Some(dossier)) => ("Countersign has held a high-risk message", lines(dossier)),
+            (Topic::InboxStopped, _) => (
+                "Countersign can no longer read a mailbox",
+                vec![
+                    format!("No invoice comes in from {}. Its mail waits there, and is not lost.", news.entry.subject),
+                    "Next step: an administrator runs countersign doctor --online.".into(),
+                ],
+            ),
             (Topic::ErpCutOff, _) => (
                 "Countersign can no longer read your ERP",
                 vec![

@@ -23,6 +23,17 @@ pub(super) enum Topic {
     AccountChangedInErp,
     #[serde(rename = "erp.cut_off")]
     ErpCutOff,
+    #[serde(rename = "inbox.stopped")]
+    InboxStopped,
+    // These are for people, and no webhook can ask for them.
+    #[serde(skip)]
+    Assigned,
+    #[serde(skip)]
+    GoodsAsked,
+    #[serde(skip)]
+    GoodsAnswered,
+    #[serde(skip)]
+    ApprovalWanted,
 }
 
 impl Topic {
@@ -40,13 +51,21 @@ impl Topic {
             "account.retired" => Self::AccountRetired,
             "account.changed_in_erp" => Self::AccountChangedInErp,
             "erp.cut_off" => Self::ErpCutOff,
+            "inbox.stopped" => Self::InboxStopped,
+            "case.assigned" => Self::Assigned,
+            "goods.asked" => Self::GoodsAsked,
+            "goods.answered" => Self::GoodsAnswered,
+            "request.made" if detail_of(entry)["single_approver"] != true => Self::ApprovalWanted,
+            "change.called_back" if detail_of(entry)["callback"]["outcome"] == "confirmed" => {
+                Self::ApprovalWanted
+            }
             _ => return None,
         })
     }
 
     /// Whether people should be told at once.
     pub(super) fn is_alarming(self, entry: &Entry) -> bool {
-        matches!(self, Self::AccountChangedInErp | Self::ErpCutOff)
+        matches!(self, Self::AccountChangedInErp | Self::ErpCutOff | Self::InboxStopped)
             || self == Self::VerdictReached && detail_of(entry)["level"] == "high"
     }
 }

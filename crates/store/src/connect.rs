@@ -17,6 +17,7 @@ use crate::{clock::Clock, notary::Notary};
 const MIGRATIONS: &[(&str, &str)] = &[
     ("initial", include_str!("../migrations/0001_initial.sql")),
     ("ledger", include_str!("../migrations/0002_ledger.sql")),
+    ("desk", include_str!("../migrations/0003_desk.sql")),
 ];
 
 /// How long a query waits for an SQLite file.

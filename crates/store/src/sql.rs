@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use countersign_domain::text::glyphs::latin;
 use futures_util::future::BoxFuture;
 use sqlx::{
     Any, AnyConnection, AssertSqlSafe, FromRow,
@@ -38,6 +39,17 @@ impl From<i64> for Value {
 /// PostgreSQL refuses NUL in text, and a document can hold one.
 pub fn storable(text: String) -> String {
     if text.contains('\0') { text.replace('\0', "\u{fffd}") } else { text }
+}
+
+/// Without accents, and without the marks that people put between digits in so many ways.
+pub(crate) fn searchable(text: &str) -> String {
+    let letters: Vec<char> = latin(text).chars().collect();
+    let is_digit =
+        |at: Option<usize>| at.and_then(|at| letters.get(at)).is_some_and(char::is_ascii_digit);
+    let is_mark = |at: usize| {
+        ".,-'".contains(letters[at]) && is_digit(at.checked_sub(1)) && is_digit(Some(at + 1))
+    };
+    (0..letters.len()).filter(|at| !is_mark(*at)).map(|at| letters[at]).collect()
 }
 
 #[derive(Default)]
@@ -99,12 +111,16 @@ impl Sql {
         }
     }
 
-    /// Requires a lower-case `search` column to hold each of the words, taken literally.
+    /// Requires a lower-case `search` column to hold each of the words, as it is or as
+    /// [`searchable`] writes it.
     pub fn searching(&mut self, words: &str) -> &mut Self {
         const MOST_WORDS: usize = 8;
+        let within = |word: &str| {
+            format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+        };
         for word in words.to_lowercase().split_whitespace().take(MOST_WORDS) {
-            let literal = word.replace('!', "!!").replace('%', "!%").replace('_', "!_");
-            self.push(" AND search LIKE ").bind(format!("%{literal}%")).push(" ESCAPE '!'");
+            self.push(" AND (search LIKE ").bind(within(word)).push(" ESCAPE '!'");
+            self.push(" OR search LIKE ").bind(within(&searchable(word))).push(" ESCAPE '!')");
         }
         self
     }

@@ -70,11 +70,10 @@ impl Reader {
         Ok(sql.fetch(self.connection()).await?.into_iter().filter_map(entry).collect())
     }
 
-    /// By currency. The sums are made here, because SQLite would make them in floating point.
+    /// By currency, which is empty where it is not known. The sums are made here, because SQLite would make them in floating point.
     pub async fn money_held(&mut self) -> Result<BTreeMap<String, Held>> {
         let mut sql = Sql::new(
-            "SELECT currency, level, amount FROM cases
-             WHERE currency IS NOT NULL AND amount IS NOT NULL AND stage = ",
+            "SELECT COALESCE(currency, ''), level, amount FROM cases WHERE amount IS NOT NULL AND stage = ",
         );
         sql.bind(Stage::Open.name());
         sql.push(" AND level IN ").list([Level::Review.name(), Level::High.name()]);

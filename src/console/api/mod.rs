@@ -22,7 +22,12 @@ use utoipa::openapi::{
 };
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{cookies::SESSION, protect, reply::status_of, visit::logged_in};
+use super::{
+    cookies::SESSION,
+    protect,
+    reply::status_of,
+    visit::{PASSKEY_HEADER, logged_in},
+};
 use crate::console::Console;
 
 const CSRF_HEADER: &str = "X-CSRF-Token";
@@ -72,6 +77,12 @@ impl FromRequestParts<Arc<Console>> for Person {
 fn refused(refusal: Refusal) -> ApiError {
     match refusal {
         Refusal::Store(error) => error.into(),
+        Refusal::NeedsPasskey(ask) => {
+            let why = format!(
+                "this takes a passkey: repeat the request with its answer in {PASSKEY_HEADER}"
+            );
+            ApiError::new(StatusCode::PRECONDITION_REQUIRED, why).asking_for(ask)
+        }
         refusal => ApiError::new(status_of(&refusal), refusal.to_string()),
     }
 }

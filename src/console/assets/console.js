@@ -1,13 +1,23 @@
-// Comforts only: every page works without this file.
+// Passkeys need this file. All else in it is a comfort, without which every page still works.
+
+/** @typedef {{ceremony: "create" | "get", nonce: string, options: any}} Challenge */
 
 const REFRESH_MILLISECONDS = 4000;
 
+/** @type {(selector: string, within?: ParentNode) => any} */
 const one = (selector, within = document) => within.querySelector(selector);
+/** @type {(selector: string, within?: ParentNode) => any[]} */
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+/** @type {(event: Event) => any} */
+const targetOf = (event) => event.target;
+/** @type {(fields: FormData) => URLSearchParams} */
+const asQuery = (fields) => new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
+/** @param {Response} response */
 const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 
 // Choosing a claim or a field highlights its evidence.
 
+/** @param {HTMLElement} choice */
 function choose(choice) {
   const keys = choice.dataset.show.split(" ");
   for (const other of all("[data-show]")) other.ariaCurrent = other === choice ? "true" : null;
@@ -24,7 +34,7 @@ function centreHighlight() {
 }
 
 document.addEventListener("click", (event) => {
-  const choice = event.target.closest("[data-show]");
+  const choice = targetOf(event).closest("[data-show]");
   if (!choice) return;
   event.preventDefault();
   choose(choice);
@@ -32,6 +42,7 @@ document.addEventListener("click", (event) => {
 
 // A refusal appears in the form that caused it, and what was typed stays.
 
+/** @param {HTMLFormElement} form @param {string} why @param {Element} [field] */
 function showRefusal(form, why, field) {
   one("[role=alert]", form)?.remove();
   const alert = Object.assign(document.createElement("p"), { className: "notice high", role: "alert", textContent: why });
@@ -39,15 +50,55 @@ function showRefusal(form, why, field) {
   alert.scrollIntoView({ block: "nearest" });
 }
 
-async function send(form, submitter) {
-  const fields = new FormData(form, submitter);
-  const response = await fetch(submitter?.getAttribute("formaction") ?? form.getAttribute("action"), {
-    method: "POST",
-    body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
-  });
+// The server refuses an act that takes a passkey with a challenge, and is then asked again.
+
+/** @param {Challenge} challenge */
+async function answerOf({ ceremony, options }) {
+  const credential = await (ceremony === "create"
+    ? navigator.credentials.create({ publicKey: PublicKeyCredential.parseCreationOptionsFromJSON(options) })
+    : navigator.credentials.get({ publicKey: PublicKeyCredential.parseRequestOptionsFromJSON(options) }));
+  return /** @type {PublicKeyCredential} */ (credential).toJSON();
+}
+
+/** @param {Error} error @param {Challenge} challenge */
+function whyNoPasskey(error, { options }) {
+  const site = options.rpId ?? options.rp.id;
+  if (site !== location.hostname) return `Passkeys here belong to ${site}. Open Countersign at that address, and try again.`;
+  if (error.name === "InvalidStateError") return "This device already holds one of your passkeys.";
+  if (error.name === "NotAllowedError") return "Your passkey was not used, so nothing was done. Try again when you have it at hand.";
+  return "This browser cannot use a passkey here, so nothing was done. Try an up-to-date one.";
+}
+
+class Unsent extends Error {}
+
+/** @type {(address: string, body: BodyInit, answers?: object) => Promise<{response: Response, page: Document}>} */
+async function post(address, body, answers) {
+  const response = await fetch(address, { method: "POST", body, headers: answers && { "X-Passkey": JSON.stringify(answers) } });
   const page = await parse(response);
+  if (response.status !== 428) return { response, page };
+  const ask = JSON.parse(one("[data-passkey]", page).dataset.passkey);
+  const credential = await answerOf(ask).catch((error) => Promise.reject(new Unsent(whyNoPasskey(error, ask))));
+  return post(address, body, { ...answers, [ask.ceremony]: { nonce: ask.nonce, credential } });
+}
+
+// A form outlives its session: after a new login it takes that session's token.
+
+let hasLapsed = false;
+async function renewTokens() {
+  const fresh = one("form[action='/logout'] [name=csrf]", await parse(await fetch("/account")));
+  if (fresh) for (const token of all("[name=csrf]")) token.value = fresh.value;
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
+async function send(form, submitter) {
+  if (hasLapsed) await renewTokens();
+  const fields = new FormData(form, submitter);
+  const address = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const { response, page } = await post(address, form.enctype === "multipart/form-data" ? fields : asQuery(fields));
+  hasLapsed = response.redirected && response.url === `${location.origin}/login`;
+  if (hasLapsed) throw new Unsent("Your session has ended, so nothing was done. Log in again in another tab, then come back and press the button again. What you typed is still here.");
   const mistaken = one("[aria-invalid]", page);
-  if (mistaken) return showRefusal(form, mistaken.nextElementSibling.textContent, form.elements[mistaken.name]);
+  if (mistaken) return showRefusal(form, mistaken.nextElementSibling.textContent, one(`[name=${mistaken.name}]`, form));
   if (!response.ok) return showRefusal(form, (one("#refusal", page) ?? page.body).textContent);
 
   if (response.redirected && response.url !== location.href) history.pushState(null, "", response.url);
@@ -59,28 +110,28 @@ async function send(form, submitter) {
 }
 
 document.addEventListener("submit", async (event) => {
-  const form = event.target;
+  const form = targetOf(event);
   if (form.method !== "post" || "native" in form.dataset) return;
   event.preventDefault();
   const question = event.submitter?.dataset.confirm;
   if (form.ariaBusy || (question && !confirm(question))) return;
   form.ariaBusy = "true";
   const unanswered = "The server did not answer. Reload the page to see whether this was done.";
-  await send(form, event.submitter).catch(() => showRefusal(form, unanswered));
+  await send(form, event.submitter).catch((error) => showRefusal(form, error instanceof Unsent ? error.message : unanswered));
   form.ariaBusy = null;
 });
 
+/** @type {string} */
 let shown;
 function arrive() {
   shown = location.pathname + location.search;
   centreHighlight();
-  const section = one(".side [aria-current]");
-  section?.parentElement.scrollTo({ left: section.offsetLeft - innerWidth / 3 });
 }
 addEventListener("popstate", () => shown === location.pathname + location.search || location.reload());
 arrive();
 
-document.addEventListener("change", ({ target }) => {
+document.addEventListener("change", (event) => {
+  const target = targetOf(event);
   if (target.matches("[data-submits], [data-drop] input")) target.form.requestSubmit();
   if (target.matches("[data-all]")) for (const box of all("tbody [type=checkbox]", target.form)) box.checked = target.checked;
   if (target.form && one("[data-preview]", target.form)) updateTotal(target.form);
@@ -88,13 +139,16 @@ document.addEventListener("change", ({ target }) => {
 
 // A proposed run's total follows its ticks. The server works it out, as it will at the release.
 
+/** @param {HTMLFormElement} form */
 async function updateTotal(form) {
-  const asked = (form.lastAsked = new URLSearchParams(new FormData(form)));
+  const asked = (form.lastAsked = asQuery(new FormData(form)));
   const response = await fetch(one("[data-preview]", form).formAction, { method: "POST", body: asked });
   const first = one("[name=case]", form).value;
   const fresh = all("[name=case]", await parse(response)).find((box) => box.value === first)?.form;
   if (form.lastAsked !== asked) return;
+  /** @param {ParentNode} within */
   const figures = (within) => all("td.figure, [data-total]", within);
+  /** @param {ParentNode} within */
   const states = (within) => all("[name=seen]", within).map((seen) => seen.value).join();
   if (!fresh || states(fresh) !== states(form)) return one("[data-total]", form).replaceChildren("Press “Update the total”.");
   const updated = figures(fresh);
@@ -103,7 +157,7 @@ async function updateTotal(form) {
 
 // Files dropped anywhere on the queue are uploaded.
 
-for (const type of ["dragover", "dragleave", "drop"]) {
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(type, (event) => {
     const input = one("[data-drop] [type=file]");
     if (!input || !event.dataTransfer.types.includes("Files")) return;
@@ -115,12 +169,13 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-// The keyboard: j and k move through a list, and / searches.
+// The keyboard: j and k move through a list, x ticks a row, and / searches.
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || targetOf(event).matches("input:not([type=checkbox]), select, textarea")) return;
   const rows = all("[data-row]").filter((row) => row.checkVisibility());
   const at = rows.indexOf(document.activeElement);
+  if (event.key === "x" && at >= 0) one("[type=checkbox]", rows[at].closest("li, tr"))?.click();
   const next = { j: rows[at + 1], k: rows[at - 1], "/": one("[type=search]") }[event.key];
   if (!next) return;
   event.preventDefault();
@@ -128,7 +183,7 @@ document.addEventListener("keydown", (event) => {
   if (next.dataset.show) choose(next);
 });
 
-// The queue keeps itself up to date, and keeps the reader's place.
+// A list keeps itself up to date, and keeps the reader's place.
 
 async function refresh() {
   const live = one("#live");
@@ -137,12 +192,13 @@ async function refresh() {
   const response = await fetch(location.href);
   if (response.redirected) return location.assign(response.url);
   const fresh = one("#live", await parse(response));
-  if (!fresh || fresh.isEqualNode(live)) return;
-  const focused = live.contains(document.activeElement) && document.activeElement.href;
+  if (!fresh || fresh.isEqualNode(live) || one("[type=checkbox]:checked", live)) return;
+  const focused = one("a:focus", live)?.href;
   live.replaceWith(fresh);
   all("a", fresh).find((link) => link.href === focused)?.focus({ preventScroll: true });
 }
 
 // A server that is restarting is simply asked again.
+/** @type {() => unknown} */
 const keepRefreshing = () => setTimeout(() => refresh().catch(() => {}).finally(keepRefreshing), REFRESH_MILLISECONDS);
 keepRefreshing();

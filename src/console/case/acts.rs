@@ -1,7 +1,7 @@
 //! The forms of a case's page.
 
 use axum::{Router, http::StatusCode, response::IntoResponse, routing::post};
-use countersign_domain::money::typed_amount;
+use countersign_domain::{id::CaseId, money::typed_amount};
 use countersign_ledger::{
     Refusal,
     cases::{Correctable, Correction, Decision},
@@ -25,8 +25,15 @@ pub(super) fn routes() -> Routes {
         .route("/cases/{id}/paid", post(paid_outside))
 }
 
-fn back(visit: &Visit, seen: &Seen, notice: &str) -> Reply {
+pub(super) fn back(visit: &Visit, seen: &Seen, notice: &str) -> Reply {
     visit.done(&format!("/cases/{}", seen.case_id), notice)
+}
+
+/// After an act that finishes this person's work on a case. The form names the case to go on to.
+async fn onward(visit: &Visit, seen: &Seen, next: Option<CaseId>, notice: &str) -> Reply {
+    let Some(next) = next else { return back(visit, seen, notice) };
+    let name = visit.ledger().review(&seen.case_id).await?.name();
+    visit.done(&format!("/cases/{next}"), &format!("{name:.200}: {notice} Here is the next case."))
 }
 
 async fn call_back(OnCase(visit, seen, report): OnCase<CallbackReport>) -> Reply {
@@ -99,14 +106,15 @@ struct Signed {
     hold: Vec<String>,
     #[serde(default)]
     answer: Vec<String>,
+    next: Option<CaseId>,
 }
 
 async fn sign(
-    OnCase(visit, seen, Signed { digest, reason, hold, answer }): OnCase<Signed>,
+    OnCase(visit, seen, Signed { digest, reason, hold, answer, next }): OnCase<Signed>,
 ) -> Reply {
     let answers = hold.into_iter().zip(answer).collect();
     visit.human.sign(&seen.case_id, &Assent { digest, reason, answers }).await?;
-    back(&visit, &seen, "Your signature is on record.")
+    onward(&visit, &seen, next, "Your signature is on record.").await
 }
 
 async fn send_envelope(OnCase(visit, seen, _): OnCase) -> Reply {
@@ -118,9 +126,10 @@ async fn send_envelope(OnCase(visit, seen, _): OnCase) -> Reply {
 struct Decided {
     decision: Option<Decision>,
     reason: String,
+    next: Option<CaseId>,
 }
 
-async fn decide(OnCase(visit, seen, Decided { decision, reason }): OnCase<Decided>) -> Reply {
+async fn decide(OnCase(visit, seen, Decided { decision, reason, next }): OnCase<Decided>) -> Reply {
     match decision {
         Some(decision) => visit.human.decide_case(&seen, decision, &reason).await?,
         None => visit.human.reopen_case(&seen, &reason).await?,
@@ -132,7 +141,7 @@ async fn decide(OnCase(visit, seen, Decided { decision, reason }): OnCase<Decide
         Some(Decision::PaidOutside) => "It is on record as paid, and no copy of it will be.",
         None => "The case is open again.",
     };
-    back(&visit, &seen, notice)
+    onward(&visit, &seen, next, notice).await
 }
 
 #[derive(Deserialize)]

@@ -11,7 +11,7 @@ use countersign_domain::{
 };
 
 /// Boxes are drawn on a picture this many units wide, whatever the size of the page.
-const PICTURE_WIDTH: f64 = 1000.0;
+pub(super) const PICTURE_WIDTH: f64 = 1000.0;
 const BOX_PADDING: f64 = 5.0;
 /// Of a caption's fixed-width type, as `case.css` sets it.
 const CAPTION_LETTER: f64 = 11.0;
@@ -110,11 +110,11 @@ pub(super) struct Mark<'a> {
     pub(super) caption: Option<(String, Rectangle)>,
 }
 
-pub(super) struct Rectangle {
-    pub(super) x: f64,
-    pub(super) y: f64,
-    pub(super) width: f64,
-    pub(super) height: f64,
+pub(in crate::console) struct Rectangle {
+    pub(in crate::console) x: f64,
+    pub(in crate::console) y: f64,
+    pub(in crate::console) width: f64,
+    pub(in crate::console) height: f64,
 }
 
 impl<'a> Exhibits<'a> {
@@ -158,7 +158,7 @@ fn first_choice(dossier: &Dossier) -> String {
 
 impl<'a> Picture<'a> {
     fn of(dossier: &'a Dossier, of: &'a DocumentInfo, number: u32, size: PageSize) -> Self {
-        let height = (PICTURE_WIDTH * f64::from(size.height / size.width.max(1.0))).round();
+        let height = picture_height(size);
         let mark = |(key, evidence): (&'a String, &Evidence)| match evidence {
             Evidence::Page { document, page, bounds, quote, channel, hidden }
                 if (*document, *page) == (of.index, number) =>
@@ -173,6 +173,10 @@ impl<'a> Picture<'a> {
         let marks = dossier.evidence.iter().filter_map(mark).collect();
         Self { document: of, number, height, marks }
     }
+}
+
+pub(super) fn picture_height(size: PageSize) -> f64 {
+    (PICTURE_WIDTH * f64::from(size.height / size.width.max(1.0))).round()
 }
 
 impl Rectangle {

@@ -1,7 +1,9 @@
 //! The dossier: one case, its evidence, and what can be done about it now.
 
 mod acts;
+mod colleagues;
 mod comparison;
+mod cutting;
 mod exhibits;
 mod fields;
 mod files;
@@ -30,12 +32,14 @@ use countersign_ledger::{
     envelopes::Dispatch,
     history::Happening,
     payments::{PaymentLine, Run},
+    people::Role,
     proposals::Proposal,
     suppliers::{ChangeState, NumberSource, namesakes},
 };
 use countersign_store::{cases::Stage, records::Listing};
 use serde::Deserialize;
 
+pub(super) use self::cutting::Cutting;
 use self::{
     acts::Mistake,
     comparison::Comparison,
@@ -45,6 +49,7 @@ use self::{
 use super::{
     Routes,
     forms::Asked,
+    list::Whereabouts,
     reply::Reply,
     show,
     show::Shown,
@@ -68,6 +73,7 @@ pub(super) fn routes() -> Routes {
     Router::new()
         .route("/cases/{id}", get(page))
         .merge(acts::routes())
+        .merge(colleagues::routes())
         .merge(files::routes())
         .merge(pointing::routes())
 }
@@ -87,6 +93,7 @@ struct CasePage<'a> {
     /// Every form sends it back, so that nobody acts on a page that is out of date.
     state: String,
     step: Step,
+    whereabouts: Whereabouts,
     findings: Vec<Finding<'a>>,
     background: Vec<Finding<'a>>,
     exhibits: Exhibits<'a>,
@@ -126,6 +133,7 @@ async fn show_case(
     mistake: Option<Mistake>,
 ) -> Reply {
     let review = visit.ledger().review(id).await?;
+    let whereabouts = Whereabouts::of(visit, id, review.line().need).await?;
     let mut reader = visit.read().await?;
     // A worker wrote it, and nothing rests on it.
     let transcript: Option<Transcript> = reader.transcript(id).await.unwrap_or_default();
@@ -166,6 +174,7 @@ async fn show_case(
         dossier,
         state: review.state(),
         step,
+        whereabouts,
         findings,
         background,
         exhibits: Exhibits::of(dossier, chosen),
@@ -192,7 +201,30 @@ fn name_on(dossier: &Dossier) -> &str {
 
 impl CasePage<'_> {
     fn title(&self) -> &str {
-        self.review.supplier_name().unwrap_or("Unknown supplier")
+        self.review.supplier_name().or(self.review.sender()).unwrap_or("An uploaded file")
+    }
+
+    /// A case in which the agents found nothing can still be held, as by a rule of the policy.
+    fn is_clear_but_held(&self) -> bool {
+        self.review.assessment.level == Level::Clear && self.step == Step::Held
+    }
+
+    fn colleagues(&self, role: Role) -> Vec<&str> {
+        self.frame.team.able(role, self.review.dues.company.as_ref(), &[])
+    }
+
+    /// Those whose signature would count next.
+    fn signers(&self) -> Vec<&str> {
+        let signed: Vec<_> = self.review.signatures.iter().map(|it| it.signer.as_str()).collect();
+        let mut able =
+            self.frame.team.able(Role::Approver, self.review.dues.company.as_ref(), &signed);
+        able.retain(|name| self.review.ruling.admits(name) && !signed.contains(name));
+        able
+    }
+
+    fn is_asked(&self) -> bool {
+        self.is_undecided()
+            && self.review.casework.open_enquiry().is_some_and(|it| it.of == self.frame.name)
     }
 
     /// From the catalogue and the state of the case, and never in an agent's words.

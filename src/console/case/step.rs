@@ -35,7 +35,7 @@ pub(super) fn advice(step: Step) -> &'static str {
         Step::Credit => "A credit that we accept comes off our next payment to this supplier.",
         Step::ChooseAccount => "Say which of the supplier's verified accounts to pay.",
         Step::Held => "Put right what holds it. If it is not to be paid, reject or close the case.",
-        Step::Sign => "Compare the terms with the invoice, and sign if it is owed.",
+        Step::Sign => "Compare this payment with the invoice, and sign if it is owed.",
         Step::Release => "It is fully signed. Release it here, or with others in a run.",
         Step::Released => "Nothing. The payment has been released.",
         Step::Decided => "Nothing. It will not be paid unless an approver opens it again.",

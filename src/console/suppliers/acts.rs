@@ -119,8 +119,9 @@ impl Wanted {
     fn details(&self, kind: &str) -> Result<Vec<Detail>, Refusal> {
         let value = stated(&self.value, "the value")?;
         let not_a = |what| Refusal::Invalid(format!("That is not {what}."));
-        let account =
-            |written: &str| written.parse().map_err(|why| Refusal::Invalid(format!("{why}")));
+        let forms = "an account. Write an IBAN, “20-00-00 55779911”, “Routing 021000021, account 1234567”, \
+            or BSB, IFSC, BLZ or SWIFT followed by the bank’s code and the number";
+        let account = |written: &str| Account::typed(written).map_err(|_| not_a(forms));
         Ok(vec![match (kind, &self.town) {
             ("account", _) => return Detail::account(account(&value)?, &self.holder),
             ("email", _) => Detail::Email(value.to_lowercase()),

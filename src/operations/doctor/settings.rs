@@ -10,7 +10,7 @@ use super::{Health, Installation, Report};
 use crate::config::{Config, read_text};
 
 /// Each of these tables switches a service on.
-const SERVICES: [&str; 2] = ["models", "esign"];
+const SERVICES: [&str; 3] = ["models", "esign", "sso"];
 /// So does each table inside one of these.
 const GROUPS: [&str; 5] = ["lookups", "inboxes", "notify", "payments", "connectors"];
 /// A worker reads nothing in these.

@@ -90,11 +90,16 @@ async fn logins(store: &Store, people: &People) -> Outcome {
     let mut users: Vec<User> = store.read().await?.list(Listing::default()).await?;
     users.retain(|user| !user.disabled);
     let can_sign = |user: &&User| {
-        user.role >= Role::Approver && (user.has_second_factor() || !people.require_totp)
+        user.role >= Role::Approver
+            && (user.can_prove_itself() || !people.require_totp)
+            && (!user.passkeys.is_empty() || !people.require_passkey)
     };
     let signers = users.iter().filter(can_sign).count();
     let (health, advice) = match (users.len(), signers) {
         (0, _) => (Health::Missing, ": run `countersign user create`"),
+        (_, 0) if people.require_passkey => {
+            (Health::Missing, ": that takes an approver with a passkey")
+        }
         (_, 0) if people.require_totp => {
             (Health::Missing, ": that takes an approver with a second factor")
         }

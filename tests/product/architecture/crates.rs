@@ -20,8 +20,18 @@ fn assert_none_reaches(crates: &[&str], forbidden: &str) {
 
 #[test]
 fn readers_clients_and_the_store_know_nothing_of_the_agents() {
-    let below =
-        ["reader", "lookups", "models", "erp", "connectors", "rails", "paper", "policy", "store"];
+    let below = [
+        "reader",
+        "lookups",
+        "models",
+        "erp",
+        "connectors",
+        "identity",
+        "rails",
+        "paper",
+        "policy",
+        "store",
+    ];
     assert_none_reaches(&below, "agents");
 }
 

@@ -15,7 +15,7 @@ fn routes(method: &str) -> Vec<String> {
         let source = std::fs::read_to_string(file.path()).unwrap();
         for route in source.split(".route(\"").skip(1) {
             let (path, handlers) = route.lines().next().unwrap().split_once('"').unwrap();
-            if handlers.contains(&format!("{method}(")) && path != "/login" {
+            if handlers.contains(&format!("{method}(")) && !path.starts_with("/login") {
                 let part = |part| if str::starts_with(part, '{') { "1" } else { part };
                 paths.push(path.split('/').map(part).collect::<Vec<_>>().join("/"));
             }

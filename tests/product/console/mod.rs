@@ -2,9 +2,12 @@
 
 mod agents;
 mod api;
+mod authenticator;
 mod browser;
+mod day;
 mod guards;
 mod pages;
+mod passkeys;
 mod visitor;
 
 pub(crate) use self::visitor::{Page, Visitor};

@@ -2,6 +2,7 @@
 
 mod graph;
 mod imap;
+mod notices_by_mail;
 mod outbox;
 mod overload;
 mod providers;

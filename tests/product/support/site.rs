@@ -41,11 +41,14 @@ pub(crate) struct Site {
 
 impl Site {
     /// Unless `tables` has a `[people]` table, there is no second factor and no cooling-off.
+    /// `{port}` in it stands for the site's own.
     pub(crate) async fn start(tables: &str) -> Self {
         Self::with_crew(tables, Crew::default()).await
     }
 
     pub(crate) async fn with_crew(tables: &str, crew: Crew) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let tables = &tables.replace("{port}", &listener.local_addr().unwrap().port().to_string());
         let mut config = Config::parse(&configuration(tables).await).unwrap();
         if !tables.contains("[people]") {
             (config.people.require_totp, config.people.cooling_off_hours) = (false, 0);
@@ -54,7 +57,6 @@ impl Site {
         let location =
             Location { directory: directory.path().into(), postgres: config.database.url.clone() };
         let operator = app::open(&config, &location).await.unwrap();
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let stop = CancellationToken::new();
         let site = Self {
             app: App::start(config, &operator, crew).await.unwrap(),

@@ -114,6 +114,25 @@ impl Account {
         }
     }
 
+    /// In our notation, or as [`Self::printed`] writes it.
+    pub fn typed(text: &str) -> Result<Self, NotAnAccount> {
+        let lower = text.to_lowercase();
+        let words: Vec<_> =
+            lower.split([' ', ',']).filter(|word| !["", "account"].contains(word)).collect();
+        let notation = match words[..] {
+            ["paypal", address] => format!("paypal:{address}"),
+            ["routing", bank, number] => format!("aba:{bank}:{number}"),
+            [scheme @ ("bsb" | "ifsc" | "swift" | "blz"), bank, number] => {
+                format!("{scheme}:{}:{number}", bank.replace('-', ""))
+            }
+            [sort_code, number] if sort_code.split('-').map(str::len).eq([2, 2, 2]) => {
+                format!("uk:{}:{number}", sort_code.replace('-', ""))
+            }
+            _ => return text.parse(),
+        };
+        notation.parse()
+    }
+
     /// Its last four characters, for those who must not be told all of it.
     pub fn ending(&self) -> String {
         let written: Vec<char> = self.to_string().chars().collect();

@@ -9,6 +9,7 @@ pub static ALL: &[&Signal] = &[
     &PAYEE_NAME_DIFFERS,
     &ACCOUNT_UNUSABLE,
     &ACCOUNT_RETIRED,
+    &GOODS_IN_QUESTION,
 ];
 
 pub static ALREADY_PAID: Signal = Signal {
@@ -51,4 +52,11 @@ pub static ACCOUNT_RETIRED: Signal = Signal {
     weight: Weight::Hold,
     meaning: "The account is retired, or a change that would retire it is under way.",
     next_step: "Ask the supplier, on the number on file, which account to pay. Then choose that one, or have it verified.",
+};
+
+pub static GOODS_IN_QUESTION: Signal = Signal {
+    name: "goods_in_question",
+    weight: Weight::Hold,
+    meaning: "A colleague was asked whether the goods or services came, and has not said that they did.",
+    next_step: "Wait for their answer, or ask someone else. If nothing came, reject the case.",
 };

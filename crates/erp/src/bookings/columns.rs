@@ -3,9 +3,28 @@
 
 use countersign_domain::account::Account;
 use jiff::civil::Date;
+use rust_decimal::Decimal;
 
-use super::{Bookings, Choices, Creditor};
+use super::{Bookings, Choices, Creditor, PaymentMade};
 use crate::spreadsheet::{Datum, csv, csv_for_excel};
+
+/// One transfer, as the bank shows it, however many invoices it pays.
+struct StatementLine<'a> {
+    first: &'a PaymentMade,
+    amount: Decimal,
+    numbers: String,
+}
+
+impl<'a> StatementLine<'a> {
+    fn all_of(payments: &'a [PaymentMade]) -> Vec<Self> {
+        let line = |paid: &'a [PaymentMade]| Self {
+            first: &paid[0],
+            amount: -paid.iter().map(|it| it.money.amount).sum::<Decimal>(),
+            numbers: Vec::from_iter(paid.iter().map(|it| it.invoice_number.as_str())).join(" "),
+        };
+        payments.chunk_by(|one, next| one.transfer_id == next.transfer_id).map(line).collect()
+    }
+}
 
 /// A header, and how to fill the cell under it.
 type Columns<'a, T> = &'a [(&'static str, &'a dyn Fn(&T) -> Datum)];
@@ -81,13 +100,15 @@ pub(super) fn xero(bookings: &Bookings, choices: &Choices) -> Vec<u8> {
             ],
         ),
         Bookings::Payments(payments) => table(
-            payments,
+            &StatementLine::all_of(payments),
             &[
-                ("*Date", &|it| choices.date(it.day)),
-                ("*Amount", &|it| (-it.money.amount).into()),
-                ("Payee", &|it| it.creditor.name()),
-                ("Description", &|it| format!("{} {}", it.money.currency, it.transfer_id).into()),
-                ("Reference", &|it| it.invoice_number.as_str().into()),
+                ("*Date", &|it| choices.date(it.first.day)),
+                ("*Amount", &|it| it.amount.into()),
+                ("Payee", &|it| it.first.creditor.name()),
+                ("Description", &|it| {
+                    format!("{} {}", it.first.money.currency, it.first.transfer_id).into()
+                }),
+                ("Reference", &|it| it.numbers.as_str().into()),
             ],
         ),
         Bookings::Changes(changes) => table(
@@ -119,14 +140,14 @@ pub(super) fn quickbooks(bookings: &Bookings, choices: &Choices) -> Vec<u8> {
             ],
         ),
         Bookings::Payments(payments) => table(
-            payments,
+            &StatementLine::all_of(payments),
             &[
-                ("Date", &|it| choices.date(it.day)),
+                ("Date", &|it| choices.date(it.first.day)),
                 ("Description", &|it| {
-                    let name = &it.creditor.record.name;
-                    format!("{name} {} ({})", it.invoice_number, it.money.currency).into()
+                    let name = &it.first.creditor.record.name;
+                    format!("{name} {} ({})", it.numbers, it.first.money.currency).into()
                 }),
-                ("Amount", &|it| (-it.money.amount).into()),
+                ("Amount", &|it| it.amount.into()),
             ],
         ),
         // Its list of suppliers has no column for a bank account.

@@ -60,7 +60,7 @@ pub enum BookingKind {
     /// Invoices that got their last signature
     #[default]
     Bills,
-    /// Payments that were released and have not come back
+    /// Payments that were to leave in the period, and have not come back
     Payments,
     /// Accounts that became verified
     Changes,

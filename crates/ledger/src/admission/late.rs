@@ -205,7 +205,7 @@ async fn sealed_here(reader: &mut Reader, case_id: &CaseId) -> Result<Option<Str
         subject: Some(case_id.to_string()),
         actor: Some(SYSTEM.into()),
         action: Some("dossier.sealed".into()),
-        before: None,
+        ..EntryFilter::default()
     };
     let (entry, key) = (reader.entries(&filter, 1).await?.pop(), reader.public_key()?);
     Ok(entry.map(|entry| {

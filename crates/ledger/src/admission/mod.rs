@@ -83,6 +83,9 @@ async fn admit(writer: &mut Writer, reading: &Reading) -> Result<()> {
         // Later cases are compared with the ledger's reading, whatever the agents noted.
         Ok(review) => {
             other_bills::record(writer, &review).await?;
+            if review.close_if_muted(writer).await? {
+                writer.restage(&reading.case_id).await?;
+            }
             Ok(writer.restate_arrival(&reading.case_id, &review.bill()).await?)
         }
         Err(refusal) if is_one_case_alone(&refusal) => Ok(()),

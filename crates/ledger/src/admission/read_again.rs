@@ -28,7 +28,7 @@ use tokio::runtime::Handle;
 
 use super::other_bills;
 use crate::{
-    cases::{Raised, Reading, Says},
+    cases::{Letter, Raised, Reading, Says},
     ledger::Ledger,
 };
 
@@ -68,6 +68,7 @@ impl Ledger {
         received_at: Timestamp,
     ) -> Result<Reading> {
         let (outsiders, is_bare_file) = (verdict::outsiders(&case), case.message.mails.is_empty());
+        let letter = Letter::of(&case.message);
         let OwnReading { extracted, specimen, sender, mentions } =
             self.read_for_itself(case).await?;
 
@@ -90,6 +91,7 @@ impl Ledger {
             dossier_digest: dossier.digest().to_owned(),
             received_at,
             sender,
+            letter,
             outsiders,
             is_bare_file,
             bill: extracted.as_past_invoice(&dossier.id),

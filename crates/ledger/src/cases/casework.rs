@@ -24,7 +24,22 @@ pub struct Casework {
     /// signature is for one round.
     #[serde(default)]
     pub round: u32,
+    /// Who is to deal with it. That gives nobody a right, and takes none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignee: Option<String>,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enquiries: Vec<Enquiry>,
     pub updated_at: Timestamp,
+}
+
+/// Asking a colleague whether the goods or services came.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Enquiry {
+    pub by: String,
+    pub of: String,
+    pub note: String,
+    pub answer: Option<Entered<bool>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,6 +91,11 @@ impl Casework {
 
     pub(crate) fn is_being_signed(&self) -> bool {
         !self.signatures.is_empty() && self.run_id.is_none()
+    }
+
+    /// Asking someone else withdraws a question that was not answered.
+    pub fn open_enquiry(&self) -> Option<&Enquiry> {
+        self.enquiries.last().filter(|enquiry| enquiry.answer.is_none())
     }
 
     pub(super) fn correction_of(&self, field: Correctable) -> Option<&Entered<Correction>> {

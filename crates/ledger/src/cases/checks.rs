@@ -104,9 +104,11 @@ impl Review {
         if let Some(failed) = checks.into_iter().find(|check| !check.passed) {
             return Err(Refusal::Conflict(failed.detail));
         }
-        self.terms
-            .as_ref()
-            .ok_or_else(|| Refusal::Conflict("The payment's terms are incomplete.".into()))
+        self.terms.as_ref().ok_or_else(|| {
+            Refusal::Conflict(
+                "The payee, account, amount or invoice number is still missing.".into(),
+            )
+        })
     }
 
     fn checks_with(&self, counts: fn(&Hold) -> bool) -> Vec<Check> {

@@ -9,7 +9,10 @@ mod credit;
 mod dues;
 mod facts;
 mod hold;
+mod letter;
+mod line;
 mod mention;
+mod muted;
 mod particulars;
 mod payable;
 mod reading;
@@ -20,12 +23,14 @@ mod terms;
 
 pub use self::{
     assessment::Assessment,
-    casework::{Answer, Casework, Decision, Entered},
+    casework::{Answer, Casework, Decision, Enquiry, Entered},
     checks::Check,
     correction::{Correctable, Correction},
     credit::{Credit, Obstacle},
     dues::{Due, DueSource, Dues},
     hold::{Hold, Standing},
+    letter::Letter,
+    muted::Muted,
     particulars::Particulars,
     payable::payable_as_reported,
     review::Review,

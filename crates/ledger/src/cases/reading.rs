@@ -14,7 +14,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Says;
+use super::{Letter, Says};
 use crate::refusal::{Refusal, Result};
 
 /// Its tag covers the dossier's digest, so a dossier that is changed afterwards is noticed.
@@ -24,6 +24,8 @@ pub(crate) struct Reading {
     pub(crate) dossier_digest: String,
     pub(crate) received_at: Timestamp,
     pub(crate) sender: Option<String>,
+    #[serde(default)]
+    pub(crate) letter: Option<Letter>,
     /// Every address outside that the mail is from or asks for replies to.
     pub(crate) outsiders: Vec<String>,
     /// A file with no mail around it, which takes a login or a token to hand in.

@@ -22,10 +22,11 @@ use futures_util::future::BoxFuture;
 use rust_decimal::Decimal;
 
 use super::{
-    Answer, Assessment, Casework, Credit, Dues, Entered, Particulars, Reading, Signature, Standing,
-    Terms,
+    Answer, Assessment, Casework, Credit, Dues, Entered, Letter, Particulars, Reading, Signature,
+    Standing, Terms,
     assessment::{Grounds, assess, findings},
     records::{Records, is_covered},
+    usual_amount,
 };
 use crate::{
     ledger::Ledger,
@@ -191,7 +192,8 @@ impl Review {
         for signature in self.casework.signatures.clone() {
             let signer: Option<User> = reader.get(&signature.signer).await?;
             let may_sign = signer.is_some_and(|user| {
-                user.stands_by_signature_of(signature.at) && user.acts_for(Some(&terms.company))
+                user.stands_by(signature.at, signature.passkey.as_ref(), &ledger.settings.people)
+                    && user.acts_for(Some(&terms.company))
             });
             if may_sign
                 && signature.is_genuine(&ledger.public_key())
@@ -265,18 +267,33 @@ impl Review {
         signers.filter(|signer| self.signatures.iter().all(|it| it.signer != *signer))
     }
 
-    /// The name on file, or else the name on the document.
+    /// The name on file, or else the name on a bill. The first line of anything else is no name.
     pub fn supplier_name(&self) -> Option<&str> {
         let on_file = self.supplier.as_ref().map(|supplier| supplier.name.as_str());
-        on_file.or(self.dossier.supplier_name())
+        on_file.or(self.dossier.supplier_name().filter(|_| self.dues.owing.is_some()))
     }
 
     /// What a message calls the case.
-    pub(crate) fn name(&self) -> String {
-        match (&self.particulars.invoice_number, self.supplier_name()) {
+    pub fn name(&self) -> String {
+        match (&self.particulars.invoice_number, self.supplier_name().or(self.sender())) {
             (Some(number), Some(supplier)) => format!("Invoice {number} of {supplier}"),
-            _ => format!("Case {}", self.case_id()),
+            (Some(number), None) => format!("Invoice {number}"),
+            (None, Some(sender)) => format!("The message from {sender}"),
+            (None, None) => {
+                format!("The document of {}", self.reading.received_at.strftime("%-d %b %Y"))
+            }
         }
+    }
+
+    pub fn letter(&self) -> Option<&Letter> {
+        self.reading.letter.as_ref()
+    }
+
+    /// What this supplier's bills in this currency usually come to, if any has been paid.
+    pub async fn usual_amount(&self, reader: &mut Reader) -> Result<Option<Decimal>> {
+        let Some(debt) = self.debt() else { return Ok(None) };
+        let usual = usual_amount(reader, &debt, self.reading.received_at).await?;
+        Ok(Some(usual).filter(|usual| !usual.is_zero()))
     }
 
     /// The address that the mail claims to be from.

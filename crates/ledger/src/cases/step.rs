@@ -1,11 +1,7 @@
 //! The state machine of a case. Its state is never stored: it follows from the facts.
 
-use countersign_domain::{
-    digest::sha256,
-    owing::Owing,
-    signal::{Level, wording::NOT_UNDERSTOOD},
-};
-use countersign_store::cases::{Stage, Summary};
+use countersign_domain::{digest::sha256, owing::Owing, signal::Level};
+use countersign_store::cases::Stage;
 use serde::Serialize;
 use serde_json::json;
 
@@ -127,33 +123,5 @@ impl Review {
         let why =
             format!("This has changed: {} An approver can open it again.", decision.sentence());
         Err(Refusal::Conflict(why))
-    }
-
-    fn is_unseen(&self) -> bool {
-        let is_unclear =
-            self.dossier.claims.iter().any(|claim| claim.signal == NOT_UNDERSTOOD.name);
-        is_unclear && self.stage() == Stage::Closed && self.casework.decision.is_none()
-    }
-
-    /// The case's line in the queue.
-    pub(crate) fn line(&self) -> Summary {
-        let now = &self.particulars;
-        let read = Summary::of(&self.dossier);
-        Summary {
-            received_at: self.reading.received_at,
-            level: self.assessment.level,
-            stage: self.stage(),
-            supplier_id: now.supplier_id.clone(),
-            supplier_name: self.supplier_name().map(str::to_owned),
-            invoice_number: now.invoice_number.clone().or(read.invoice_number),
-            currency: now.currency.clone(),
-            amount: now.amount.or(read.amount),
-            reason: self.assessment.reason.clone(),
-            signals: self.assessment.signals.clone(),
-            company: self.dues.company.clone(),
-            payable: self.payable_line(),
-            unseen: self.is_unseen(),
-            id: read.id,
-        }
     }
 }

@@ -11,7 +11,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::payables::Debt;
+use crate::{
+    payables::Debt,
+    people::{Act, Assertion, PasskeyUse},
+};
 
 /// Exactly what the signer sees. A change to any of it gives another digest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,14 +74,34 @@ pub struct Signature {
     pub reason: String,
     /// It stands in for a second person, as the configuration of a one-approver team allows.
     pub single_approver: bool,
+    /// The signer's own passkey over the terms, which the ledger's key cannot forge.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passkey: Option<PasskeyUse>,
     /// Ed25519, in hex, under the ledger's key.
     pub signature: String,
 }
 
 impl Signature {
     pub(crate) fn digest(&self) -> String {
-        let Self { terms, signer, at, reason, single_approver, .. } = self;
-        sha256(json!([terms.digest(), signer, at, reason, single_approver]).to_string())
+        let Self { terms, signer, at, reason, single_approver, passkey, .. } = self;
+        let mut parts = vec![
+            json!(terms.digest()),
+            json!(signer),
+            json!(at),
+            json!(reason),
+            json!(single_approver),
+        ];
+        parts.extend(passkey.iter().map(|passkey| json!(passkey)));
+        sha256(json!(parts).to_string())
+    }
+
+    /// Whether the passkey that it names, if any, truly signed these terms.
+    pub(crate) fn is_borne_out_by(&self, assertion: Option<&Assertion>) -> bool {
+        self.passkey.as_ref().is_none_or(|claimed| {
+            assertion.is_some_and(|it| {
+                it.proves(claimed, (&self.signer, Act::Sign), &self.terms.digest())
+            })
+        })
     }
 
     pub fn is_genuine(&self, key: &PublicKey) -> bool {

@@ -98,10 +98,8 @@ impl Ledger {
         company: &CompanyId,
         period: &Period,
     ) -> Result<Vec<PaymentMade>> {
-        let mut runs: Vec<Run> = reader
-            .list(Listing { since: Some(start_of(*period.start())), ..Listing::default() })
-            .await?;
-        runs.retain(|run| run.company == *company && period.contains(&day_of(run.released_at)));
+        let mut runs: Vec<Run> = reader.list(Listing::default()).await?;
+        runs.retain(|run| run.company == *company && period.contains(&run.execution_date));
         let mut made = Vec::new();
         for run in runs.iter().rev() {
             for transfer in Outgoing::of_run(reader, &run.id).await? {

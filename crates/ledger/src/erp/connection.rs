@@ -70,16 +70,33 @@ impl Connection {
         Ok(reader.list(Listing::default()).await?)
     }
 
-    /// Passes for a company with no connection.
-    pub(crate) async fn require_current(reader: &mut Reader, company: &CompanyId) -> Result<()> {
-        let Some(Self { system, read_at, .. }) = reader.get(company).await? else { return Ok(()) };
+    /// Passes for a company with no connection. Returns whether it passes only because the person
+    /// `has_looked` in the ERP themselves.
+    pub(crate) async fn require_current(
+        reader: &mut Reader,
+        company: &CompanyId,
+        asked_at: Timestamp,
+        has_looked: bool,
+    ) -> Result<bool> {
+        let Some(Self { system, read_at, .. }) = reader.get(company).await? else {
+            return Ok(false);
+        };
         require(
             read_at.is_some_and(|at| reader.now() < at + TRUSTED_FOR),
             format!(
                 "{system} has not been read in the last day, so it may have paid these invoices itself. \
                  Mend or end the connection under Suppliers → Connections."
             ),
-        )
+        )?;
+        let is_fresh = read_at >= Some(asked_at);
+        require(
+            is_fresh || has_looked,
+            format!(
+                "{system} could not be read just now, so it may have paid these invoices itself. Try again \
+                 shortly. Or look there yourself, and tick that you have."
+            ),
+        )?;
+        Ok(!is_fresh)
     }
 
     pub(super) fn actor(&self) -> String {

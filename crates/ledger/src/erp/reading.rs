@@ -37,11 +37,22 @@ impl Ledger {
     pub(crate) async fn read_erp_awhile(&self, company: &CompanyId) {
         let (ledger, company) = (self.clone(), company.clone());
         let reading = tokio::spawn(async move {
+            // One that is under way began too early to count.
+            let _ = tokio::time::timeout(PATIENCE, ledger.end_of_reading(&company)).await;
             if let Err(error) = ledger.read_erp(&company).await {
                 tracing::warn!("could not read the ERP of {company}: {error}");
             }
         });
         let _ = tokio::time::timeout(PATIENCE, reading).await;
+    }
+
+    async fn end_of_reading(&self, company: &CompanyId) -> Result<()> {
+        let is_being_read =
+            |it: Connection| it.trouble.is_none() && it.not_before > self.clock().now();
+        while self.read().await?.get(company).await?.is_some_and(is_being_read) {
+            tokio::time::sleep(PATIENCE / 100).await;
+        }
+        Ok(())
     }
 
     fn read_erp<'a>(&'a self, company: &'a CompanyId) -> BoxFuture<'a, Result<()>> {

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Human;
 use crate::{
-    people::{Authenticator, PasswordHash, Role, SecondFactor, Session, User},
+    people::{Authenticator, PasswordHash, Role, SecondFactor, Session, User, mail_address},
     refusal::{Refusal, Result, require},
 };
 
@@ -17,14 +17,26 @@ impl Human {
 
     /// Ends every session of the login, this one too.
     pub async fn change_password(self, old: &str, new: &str) -> Result<()> {
-        if !PasswordHash::accepts(Some(&self.user.password), old).await {
+        if !PasswordHash::accepts(self.user.password.as_ref(), old).await {
             return Err(Refusal::Invalid("Your current password is wrong.".into()));
         }
-        let password = PasswordHash::of(new).await?;
+        let password = Some(PasswordHash::of(new).await?);
         let mut writer = self.begin(Role::Viewer).await?;
         let user = User::named(&mut writer, &self.user.name).await?;
         writer.put(&User { password, generation: user.generation + 1, ..user }).await?;
         writer.audit(self.event("user.password_changed", &self.user.actor(), json!({})));
+        writer.commit().await
+    }
+
+    /// For notices. An empty one switches them off.
+    pub async fn set_email(&self, address: &str) -> Result<()> {
+        let mut writer = self.begin(Role::Viewer).await?;
+        let user = User {
+            email: mail_address(address)?,
+            ..User::named(&mut writer, &self.user.name).await?
+        };
+        writer.put(&user).await?;
+        writer.audit(self.event("user.email_set", &user.actor(), json!({ "email": user.email })));
         writer.commit().await
     }
 
@@ -35,7 +47,7 @@ impl Human {
     /// Turns the second factor on, and ends the sessions that were opened without it.
     pub async fn confirm_authenticator(&self, nonce: &str, code: &str) -> Result<()> {
         let mut writer = self.begin(Role::Viewer).await?;
-        let mut user = User::named(&mut writer, &self.user.name).await?;
+        let user = User::named(&mut writer, &self.user.name).await?;
         require(
             !user.has_second_factor(),
             "This login has an authenticator. Replacing it takes a reset.",
@@ -46,6 +58,8 @@ impl Human {
                 "That code is wrong. Scan the new picture and try again.".into(),
             ));
         }
+        self.proof_for_own_login(&mut writer, &["authenticator", nonce]).await?.require()?;
+        let mut user = User::named(&mut writer, &user.name).await?;
         user.second_factor = Some(factor);
         user.generation += 1;
 

@@ -8,32 +8,15 @@ use serde_json::json;
 use super::Human;
 use crate::{
     ledger::Writer,
-    people::{Amendment, PasswordHash, Reset, Role, User, generate_password},
+    people::{Act, Amendment, Role, Team, User},
     policy::Policy,
-    refusal::{Refusal, Result},
-    requests::{Motion, Request, amend_login},
+    refusal::{Refusal, Result, require},
+    requests::{Motion, Request},
     returns,
 };
 
-/// Each of these returns the request if it has to wait, and `None` if it took effect.
+/// Whatever returns an optional request returns it if it has to wait, and `None` if it took effect.
 impl Human {
-    /// Also returns the first password. An approver is a reviewer until someone seconds the role.
-    pub async fn create_login(&self, name: &str, role: Role) -> Result<(String, Option<Request>)> {
-        self.require(Role::Administrator)?;
-        let password = generate_password();
-        let hash = PasswordHash::of(&password).await?;
-        let mut writer = self.begin(Role::Administrator).await?;
-        let user =
-            User::create(&mut writer, name, role.min(Role::Reviewer), hash, Some(&self.user))
-                .await?;
-        if role == user.role {
-            writer.commit().await?;
-            return Ok((password, None));
-        }
-        let motion = Motion::AmendLogin { name: user.name, amendment: Amendment::SetRole(role) };
-        Ok((password, self.put_forward(writer, motion, true).await?))
-    }
-
     pub async fn set_role(&self, name: &str, role: Role) -> Result<Option<Request>> {
         self.ask_to_amend(name, Amendment::SetRole(role)).await
     }
@@ -50,12 +33,11 @@ impl Human {
         self.ask_to_amend(name, Amendment::Disable).await
     }
 
-    /// Also returns the new password, which works once the reset is seconded.
-    pub async fn reset_login(&self, name: &str) -> Result<(String, Option<Request>)> {
-        self.require(Role::Administrator)?;
-        let password = generate_password();
-        let reset = Reset::to(&password, Some(&self.user)).await?;
-        Ok((password, self.ask_to_amend(name, Amendment::Reset(reset)).await?))
+    /// For a login that its sponsor may still have a way into.
+    pub async fn ask_to_confirm(&self, name: &str) -> Result<Option<Request>> {
+        let user = User::named(&mut self.ledger.read().await?, name).await?;
+        require(user.invitation.is_none(), "Its invitation has not been accepted yet.")?;
+        self.ask_to_amend(name, Amendment::Confirm(user.role)).await
     }
 
     /// A draft that keeps every rule in force can only tighten, and needs nobody else. `replaces`
@@ -80,12 +62,15 @@ impl Human {
         let mut writer = self.begin(Role::Administrator).await?;
         let user = User::named(&mut writer, name).await?;
         let widens = match &amendment {
-            Amendment::SetRole(role) => *role >= Role::Approver && *role > user.role,
+            Amendment::SetRole(role) => match &user.sso {
+                Some(sso) => *role > sso.allowed.map_or(Role::Viewer, |it| it.max(Role::Reviewer)),
+                None => *role >= Role::Approver && *role > user.role,
+            },
             Amendment::LimitTo(ids) => {
                 !user.companies.is_empty() && (ids.is_empty() || !ids.is_subset(&user.companies))
             }
             Amendment::Disable => false,
-            Amendment::Reset(_) => true,
+            Amendment::Reset(_) | Amendment::Confirm(_) | Amendment::Offer(_) => true,
         };
         self.put_forward(writer, Motion::AmendLogin { name: user.name, amendment }, widens).await
     }
@@ -104,31 +89,15 @@ impl Human {
         if waits {
             writer.put(&request).await?;
         } else {
-            self.carry_out(&mut writer, request.motion.clone()).await?;
+            if needs_second {
+                self.prove_approval(&mut writer, &request.motion).await?;
+            }
+            request.motion.carry_out(&mut writer, &self.user.actor()).await?;
         }
         writer.commit().await?;
         Ok(waits.then_some(request))
     }
 
-    async fn carry_out(&self, writer: &mut Writer, motion: Motion) -> Result<()> {
-        let actor = self.user.actor();
-        match motion {
-            Motion::AmendLogin { name, amendment } => {
-                let user = User::named(writer, &name).await?;
-                amend_login(writer, user, amendment, &actor).await
-            }
-            Motion::ReturnPayment { .. } | Motion::RefuseRun { .. } => {
-                returns::confirm(writer, &motion, &actor).await
-            }
-            Motion::TakeBaseline(baseline) => baseline.take(writer, &self.user.name).await,
-            Motion::SwitchOnPolicy { version } => {
-                Policy::numbered(writer, version).await?.switch_on(writer, &actor).await
-            }
-        }
-    }
-}
-
-impl Human {
     pub async fn draft_policy(&self, source: &str) -> Result<Policy> {
         self.require(Role::Administrator)?;
         let rules = Policy::rules_of(&mut self.ledger.read().await?, source).await?;
@@ -139,24 +108,29 @@ impl Human {
     }
 
     pub async fn second_request(&self, id: &str) -> Result<()> {
-        let mut writer = self.begin(Role::Approver).await?;
-        let request = self.decide(&mut writer, id, "request.seconded").await?;
-        let mut concerned = vec![request.by.as_str()];
-        if let Motion::AmendLogin { name, .. } = &request.motion {
-            concerned.push(name);
-        }
-        let why = "The second person cannot be whoever asked, the login concerned, or a login with a creator in common.";
-        self.stand_apart(&User::all_named(&mut writer, &concerned).await?, why)?;
+        let (mut writer, request) = self.decide(id, "request.seconded").await?;
+        let why = "It takes someone else than whoever asked, and than the person whom it is about.";
+        self.stand_apart(&User::all_named(&mut writer, &request.concerned()).await?, why)?;
         if let Some(why) = request.lapse(&mut writer).await? {
             return Err(Refusal::Conflict(format!("This request has lapsed. {why} Decline it.")));
         }
-        self.carry_out(&mut writer, request.motion).await?;
+        self.prove_approval(&mut writer, &request.motion).await?;
+        request.motion.carry_out(&mut writer, &self.user.actor()).await?;
         writer.commit().await
     }
 
+    /// A team's first passkey must be confirmed by someone who has none.
+    async fn prove_approval(&self, writer: &mut Writer, motion: &Motion) -> Result<()> {
+        let digests = vec![motion.digest()];
+        if motion.is_of_identity() {
+            self.proof_if_able(writer, Act::ApproveRequest, digests).await?.require()
+        } else {
+            self.proof(writer, Act::ApproveRequest, digests).await?.require()
+        }
+    }
+
     pub async fn decline_request(&self, id: &str) -> Result<()> {
-        let mut writer = self.begin(Role::Approver).await?;
-        let request = self.decide(&mut writer, id, "request.declined").await?;
+        let (mut writer, request) = self.decide(id, "request.declined").await?;
         let transfers = request.motion.transfers(&mut writer).await?;
         returns::log(
             &mut writer,
@@ -168,15 +142,22 @@ impl Human {
         writer.commit().await
     }
 
-    async fn decide(&self, writer: &mut Writer, id: &str, action: &str) -> Result<Request> {
+    async fn decide(&self, id: &str, action: &str) -> Result<(Writer, Request)> {
+        let mut writer = self.begin(Role::Reviewer).await?;
         let request: Request = writer.get(id).await?.ok_or(Refusal::NotFound("request"))?;
+        let team = Team::of(&mut writer, &self.ledger.settings).await?;
+        if self.user.role >= Role::Approver
+            || !request.seconders(&team).contains(&self.user.name.as_str())
+        {
+            self.require(Role::Approver)?;
+        }
         if let Some((run_id, _)) = request.motion.as_return() {
-            self.require_run(writer, run_id).await?;
+            self.require_run(&mut writer, run_id).await?;
         } else if let Motion::TakeBaseline(_) = request.motion {
             self.require_whole_group()?;
         }
         writer.remove::<Request>(id).await?;
         writer.audit(self.event(action, id, json!({ "motion": request.motion.to_string() })));
-        Ok(request)
+        Ok((writer, request))
     }
 }

@@ -2,6 +2,7 @@
 
 use countersign_domain::{
     account::{Account, NotAnAccount},
+    digest::sha256,
     id::ChangeId,
 };
 use jiff::Timestamp;
@@ -12,7 +13,7 @@ use super::{Human, Seen, changes::as_seen};
 use crate::{
     cases::Review,
     ledger::Writer,
-    people::Role,
+    people::{Act, Role},
     refusal::{Refusal, Result, require, stated, stated_if_any},
     suppliers::{
         Callback, CallbackOutcome, Change, ChangeState, Detail, Edit, NumberSource, require_phone,
@@ -116,6 +117,7 @@ impl Human {
                 note_what_it_replaces(&mut change, report.replaces.as_ref())?;
                 add_independent_number(&mut change, &callback);
                 change.state = ChangeState::AwaitingApproval;
+                self.prove_call(&mut writer, &change).await?;
             }
             CallbackOutcome::Denied => change.state = ChangeState::Rejected,
             CallbackOutcome::NoAnswer => {}
@@ -130,6 +132,16 @@ impl Human {
         }
         writer.commit().await?;
         Ok(change)
+    }
+
+    /// Whoever runs the identity provider could sign in as the caller, and then approve as themselves.
+    async fn prove_call(&self, writer: &mut Writer, change: &Change) -> Result<()> {
+        // A case's change gets its id with this call, and so another at each attempt.
+        let digests = vec![sha256(json!([change.supplier_id, change.edits]).to_string())];
+        match self.user.sso {
+            Some(_) => self.proof(writer, Act::ConfirmCall, digests).await?.require(),
+            None => self.proof_if_able(writer, Act::ConfirmCall, digests).await?.require(),
+        }
     }
 
     fn callback(

@@ -1,6 +1,8 @@
 //! What a reviewer does to a case short of signing it: correcting it, and turning it down.
 
-use countersign_domain::{habits::Lesson, money::Money, signal::Level, supplier::Supplier};
+use countersign_domain::{
+    habits::Lesson, id::SupplierId, money::Money, signal::Level, supplier::Supplier,
+};
 use countersign_store::cases::Stage;
 use serde_json::json;
 
@@ -31,7 +33,7 @@ impl Human {
     ) -> Result<Correction> {
         match &mut correction {
             Correction::Supplier(id) if writer.supplier(id).await?.is_none() => {
-                return Err(Refusal::Invalid(format!("No supplier on file has the id {id}.")));
+                *id = supplier_called(writer, id).await?
             }
             Correction::Account(account) => {
                 let verified = review.supplier.as_ref().is_some_and(|it| it.holds(account));
@@ -79,7 +81,8 @@ impl Human {
         {
             self.watch_after_fraud(&mut writer, &review).await?;
         }
-        self.record_decision(writer, review, Some(decision), reason).await
+        self.record_decision(&mut writer, review, Some(decision), reason).await?;
+        writer.commit().await
     }
 
     /// Reopening needs an approver. It also undoes a payment that was last recorded as made outside.
@@ -93,7 +96,8 @@ impl Human {
         )?;
         self.withdraw_watch(&mut writer, &review).await?;
         self.undo_outside(&mut writer, &review).await?;
-        self.record_decision(writer, review, None, stated(reason, "a reason")?).await
+        self.record_decision(&mut writer, review, None, stated(reason, "a reason")?).await?;
+        writer.commit().await
     }
 
     /// Mail from this case's sender then passes as the supplier's while it pays a verified account.
@@ -150,7 +154,7 @@ impl Human {
 
     pub(super) async fn record_decision(
         &self,
-        mut writer: Writer,
+        writer: &mut Writer,
         review: Review,
         decision: Option<Decision>,
         reason: String,
@@ -158,17 +162,17 @@ impl Human {
         let mut casework = review.casework;
         let detail = json!({ "decision": decision, "reason": reason });
         writer.audit(self.event("case.decided", &casework.case_id, detail));
-        casework.decision = decision.map(|decision| self.entered(&writer, decision, reason));
+        casework.decision = decision.map(|decision| self.entered(writer, decision, reason));
         casework.begin_round();
-        casework.save(&mut writer).await?;
+        casework.save(writer).await?;
         writer.restage(&casework.case_id).await?;
         if let Some(supplier) = review.supplier {
-            affect_related(&mut writer, &supplier, &review.reading).await?;
+            affect_related(writer, &supplier, &review.reading).await?;
             if decision.is_some_and(Decision::is_rejection) {
                 writer.forget_lessons(&supplier.id, |it| it.case == casework.case_id).await?;
             }
         }
-        writer.commit().await
+        Ok(())
     }
 
     pub(super) fn entered<T>(&self, writer: &Writer, what: T, reason: String) -> Entered<T> {
@@ -192,4 +196,22 @@ async fn affect_related(writer: &mut Writer, supplier: &Supplier, reading: &Read
         writer.affects(Affected::Undecided(Some(supplier.id.clone())));
     }
     Ok(())
+}
+
+async fn supplier_called(writer: &mut Writer, name: &str) -> Result<SupplierId> {
+    const MOST_OFFERED: i64 = 6;
+    let mut found = writer.suppliers(name, None, MOST_OFFERED).await?;
+    let is_exact = |it: &Supplier| it.name.to_lowercase() == name.to_lowercase();
+    if found.iter().any(is_exact) {
+        found.retain(is_exact);
+    }
+    let offered =
+        Vec::from_iter(found.iter().map(|it| format!("{} ({})", it.name, it.id))).join(", ");
+    match &found[..] {
+        [only] if is_exact(only) => Ok(only.id.clone()),
+        [] => Err(Refusal::Invalid(format!("No supplier on file has the name or id {name}."))),
+        _ => Err(Refusal::Invalid(format!(
+            "Type the whole name, or the id, of one of these: {offered}."
+        ))),
+    }
 }

@@ -8,7 +8,7 @@ use super::Human;
 use crate::{
     cases::Review,
     ledger::Writer,
-    people::{Role, User},
+    people::{Act, Role, User},
     refusal::{Refusal, Result, require, stated},
     suppliers,
     suppliers::{Change, ChangeState, Detail, Edit, Merger, Seconding},
@@ -84,14 +84,22 @@ impl Human {
         )?;
         let ready = change.state == ChangeState::AwaitingApproval;
         require(ready, "Only a change that a callback has confirmed can be approved.")?;
-        let why = "The second person cannot be whoever asked or called, or a login with a creator in common.";
+        let why = "The second person cannot be whoever asked or called.";
         let authors = User::all_named(&mut writer, &change.authors()).await?;
         let single_approver = self.stand_apart(&authors, why)?;
 
         let cooling_off =
             SignedDuration::from_hours(self.ledger.settings.people.cooling_off_hours.into());
         let (by, at) = (self.user.name.clone(), writer.now());
-        let seconding = Seconding { by, at, effective_at: at + cooling_off, single_approver };
+        let proof = self.proof(&mut writer, Act::ApproveChange, vec![change.substance()]).await?;
+        let seconding = Seconding {
+            by,
+            at,
+            effective_at: at + cooling_off,
+            single_approver,
+            passkey: proof.given(),
+        };
+        proof.require()?;
         let detail = json!({ "change": change.id, "seconding": seconding });
         writer.audit(self.event("change.seconded", &change.supplier_id, detail));
         (change.seconding, change.state) = (Some(seconding), ChangeState::CoolingOff);

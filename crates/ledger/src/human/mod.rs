@@ -8,14 +8,20 @@ mod bank;
 mod callback;
 mod casework;
 mod changes;
+mod closing;
+mod colleagues;
 mod erp;
+mod invite;
 mod login;
 mod newcomer;
 mod paid_outside;
+mod passkeys;
 mod pointing;
+mod proof;
 mod release;
 mod restrict;
 mod sign;
+mod sso;
 mod watch;
 
 use countersign_domain::{
@@ -66,14 +72,23 @@ pub struct Human {
     ledger: Ledger,
     user: User,
     session: String,
+    has_second_factor: bool,
+    answers: proof::Answers,
 }
 
 impl Human {
     /// The only way to a handle.
     pub async fn from_session(ledger: &Ledger, secret: &str) -> Result<Self> {
         let session = sha256(secret);
-        let user = LiveSession::of(&mut ledger.read().await?, &session).await?.user().clone();
-        Ok(Self { ledger: ledger.clone(), user, session })
+        let live = LiveSession::of(&mut ledger.read().await?, &session).await?;
+        let (user, has_second_factor) = (live.user().clone(), live.has_second_factor());
+        Ok(Self {
+            ledger: ledger.clone(),
+            user,
+            session,
+            has_second_factor,
+            answers: Default::default(),
+        })
     }
 
     pub fn user(&self) -> &User {
@@ -96,10 +111,15 @@ impl Human {
         if self.user.role < role {
             return Err(Refusal::Forbidden(format!("That takes the role of {role} or above.")));
         }
-        let unproven = self.ledger.settings.people.require_totp && !self.user.has_second_factor();
-        if role >= Role::Approver && unproven {
-            let advice =
-                "That takes a second factor. Set up an authenticator app on your account page.";
+        if role >= Role::Approver
+            && self.ledger.settings.people.require_totp
+            && !self.has_second_factor
+        {
+            let advice = if self.user.passkeys.is_empty() {
+                "That takes a second factor. Add a passkey or an authenticator app on your account page."
+            } else {
+                "That takes a second factor. Log out, and log in with your passkey."
+            };
             return Err(Refusal::Forbidden(advice.into()));
         }
         Ok(())
@@ -171,10 +191,17 @@ impl Human {
 
     /// Passes if this is a different person from each of `others`. In a one-approver team it
     /// passes anyway, and returns true so that the act is marked.
-    fn stand_apart(&self, others: &[User], otherwise: &str) -> Result<bool> {
+    fn stand_apart(&self, others: &[User], rule: &str) -> Result<bool> {
         let is_related = !self.user.is_independent_of_all(others);
         if is_related && !self.ledger.settings.people.single_approver {
-            return Err(Refusal::Forbidden(otherwise.into()));
+            let related = others.iter().find(|other| !self.user.is_independent_of(other));
+            let is_oneself = others.iter().any(|other| other.name == self.user.name);
+            return Err(Refusal::Forbidden(match related.filter(|_| !is_oneself) {
+                None => rule.into(),
+                Some(User { name, .. }) => format!(
+                    "{rule} You and {name} count as one person until a colleague has confirmed, under People, that each login is in its owner’s hands."
+                ),
+            }));
         }
         Ok(is_related)
     }

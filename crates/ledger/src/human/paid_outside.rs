@@ -38,7 +38,8 @@ impl Human {
         let settled = paid + self.take_credits_outside(&mut writer, &payable, short, &id).await?;
         self.allocate_outside(&mut writer, &payable, settled, &id).await?;
         if Some(settled) == review.dues.open {
-            return self.record_decision(writer, review, Some(Decision::PaidOutside), how).await;
+            self.record_decision(&mut writer, review, Some(Decision::PaidOutside), how).await?;
+            return writer.commit().await;
         }
         writer.audit(self.event(
             "case.paid_in_part",

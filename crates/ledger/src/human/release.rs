@@ -21,7 +21,7 @@ use crate::{
     payables::{Allocation, Payable},
     payments,
     payments::{Approval, Deduction, Freeze, Payment, Run},
-    people::{LiveSession, Role},
+    people::{Act, LiveSession, Role},
     policy::Policy,
     refusal::{Refusal, Result, require, stated},
     settings::Rail,
@@ -45,6 +45,9 @@ pub struct Release {
     /// Pays the invoices to one account by one transfer.
     #[serde(default)]
     pub combine: bool,
+    /// The person has looked in the connected ERP themselves, should it not answer.
+    #[serde(default)]
+    pub checked_erp: bool,
 }
 
 impl Release {
@@ -55,6 +58,7 @@ impl Release {
             take_discounts: false,
             leave_credits: false,
             combine: false,
+            checked_erp: false,
         }
     }
 
@@ -74,6 +78,7 @@ impl Human {
         }
         let case_ids: Vec<_> = cases.iter().map(|seen| seen.case_id.clone()).collect();
         self.require(Role::Approver)?;
+        let asked_at = self.ledger.clock().now();
         self.read_erp_of(&case_ids[0]).await?;
         let mut writer = self.begin_on(&case_ids, Role::Approver).await?;
         if let Some(run) = Run::repeated(&mut writer, &case_ids, release.rail).await? {
@@ -94,10 +99,15 @@ impl Human {
         let why = "These invoices are to several of our companies. Release each company’s in a run of its own.";
         require(companies.len() <= 1, why)?;
         let company = companies.pop_first().unwrap_or_else(CompanyId::main);
-        Connection::require_current(&mut writer, &company).await?;
+        let is_unread =
+            Connection::require_current(&mut writer, &company, asked_at, release.checked_erp)
+                .await?;
 
         let day = release.rail.execution_date(release.execution_date, day_of(writer.now()))?;
         let mut run = Run::begin(company, release.rail, day, &self.user.name, writer.now());
+        if is_unread {
+            writer.audit(self.event("run.without_erp", &run.id, json!({})));
+        }
         let mut paid = Vec::new();
         for case_id in &case_ids {
             let review = writer.review(case_id).await?;
@@ -113,11 +123,15 @@ impl Human {
         for payment in &paid {
             writer.put(payment).await?;
         }
+        let digests = paid.iter().map(Payment::substance).collect();
+        let proof = self.proof(&mut writer, Act::Release, digests).await?;
+        run.passkey = proof.given();
         run.record(&mut writer, self.ledger.settings.rails_of(&run.company), &paid).await?;
         if !Policy::in_force(&mut writer).await?.rules.is_empty() {
             // The day's total has grown.
             writer.affects(Affected::Signed(None));
         }
+        proof.require()?;
         writer.commit().await?;
 
         // If this is cut short, the next round of upkeep takes it up under the same keys.
@@ -154,6 +168,17 @@ impl Human {
     ) -> Result<Payment> {
         let approval = Approval::of(&review, &LiveSession::of(writer, &self.session).await?)?;
         let terms = review.releasable_terms()?;
+        for signature in &review.signatures {
+            let assertion = match &signature.passkey {
+                Some(used) => writer.get(&used.assertion).await?,
+                None => None,
+            };
+            let why = format!(
+                "The passkey of {} did not sign this payment. Tell your administrator.",
+                signature.signer
+            );
+            require(signature.is_borne_out_by(assertion.as_ref()), why)?;
+        }
         let changers = suppliers::who_added(writer, &terms.supplier_id, &terms.account).await?;
         let why = "Whoever changed an account cannot release money to it.";
         let single_approver = self.stand_apart(&changers, why)?;

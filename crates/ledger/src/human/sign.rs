@@ -7,12 +7,12 @@ use countersign_store::notary::Purpose;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Human, Seen};
+use super::{Human, Seen, proof::Proof};
 use crate::{
     cases::{Review, Signature, Terms},
     envelopes::{Dispatch, DispatchState},
     ledger::Writer,
-    people::{Role, User},
+    people::{Act, Role, User},
     refusal::{Refusal, Result, require, stated, stated_if_any},
 };
 
@@ -33,7 +33,15 @@ impl Human {
     pub async fn sign(&self, case_id: &CaseId, assent: &Assent) -> Result<()> {
         let mut writer = self.begin_on([case_id], Role::Approver).await?;
         let review = self.review_in(&mut writer, case_id).await?;
-        self.add_signature(&mut writer, review, assent).await?;
+        let digests = vec![review.signable_terms()?.digest()];
+        review.require_unchanged(Some(&assent.digest))?;
+        let proof = if self.has_signed(&review) {
+            Proof::NotNeeded
+        } else {
+            self.proof(&mut writer, Act::Sign, digests).await?
+        };
+        self.add_signature(&mut writer, review, assent, &proof).await?;
+        proof.require()?;
         writer.commit().await
     }
 
@@ -41,17 +49,23 @@ impl Human {
     pub async fn sign_batch(&self, shown: &[(CaseId, String)]) -> Result<()> {
         let case_ids: Vec<_> = shown.iter().map(|(case_id, _)| case_id).collect();
         let mut writer = self.begin_on(case_ids, Role::Approver).await?;
+        let digests = shown.iter().map(|(_, digest)| digest.clone()).collect();
+        let proof = self.proof(&mut writer, Act::Sign, digests).await?;
         for (case_id, digest) in shown {
             let review = self.review_in(&mut writer, case_id).await?;
             let (name, assent) =
                 (review.name(), Assent { digest: digest.clone(), ..Assent::default() });
             let signed = async {
                 review.require_unchanged(Some(digest))?;
-                review.terms_for_batch()?;
-                self.add_signature(&mut writer, review, &assent).await
+                // The passkey signs these digests, so a case's state cannot stand in for one.
+                if review.terms_for_batch()?.digest() != *digest {
+                    return Err(Refusal::Changed("case"));
+                }
+                self.add_signature(&mut writer, review, &assent, &proof).await
             };
             signed.await.map_err(|refusal| refusal.about(&name))?;
         }
+        proof.require()?;
         writer.commit().await
     }
 
@@ -88,26 +102,28 @@ impl Human {
         sent.map(drop).map_err(|refused| Refusal::Conflict(refused.to_string()))
     }
 
+    fn has_signed(&self, review: &Review) -> bool {
+        review.signatures.iter().any(|it| it.signer == self.user.name)
+    }
+
     async fn add_signature(
         &self,
         writer: &mut Writer,
         review: Review,
         assent: &Assent,
+        proof: &Proof,
     ) -> Result<()> {
         let terms = review.signable_terms()?.clone();
-        // Two people may sign from pages that they opened at the same time, so this names the terms.
-        review.require_unchanged(Some(&assent.digest))?;
         if !review.ruling.admits(&self.user.name) {
             return Err(Refusal::Forbidden(
                 "Policy names other approvers for this payment.".into(),
             ));
         }
         // A double click signs once.
-        let has_signed = review.signatures.iter().any(|it| it.signer == self.user.name);
-        let signature = if has_signed {
+        let signature = if self.has_signed(&review) {
             None
         } else {
-            Some(self.signature(writer, &review, terms, assent).await?)
+            Some(self.signature(writer, &review, terms, assent, proof).await?)
         };
 
         let Review { mut casework, assessment, signatures, .. } = review;
@@ -134,9 +150,10 @@ impl Human {
         review: &Review,
         terms: Terms,
         assent: &Assent,
+        proof: &Proof,
     ) -> Result<Signature> {
         let earlier: Vec<_> = review.signatures.iter().map(|it| it.signer.as_str()).collect();
-        let why = "A login that shares a creator with an earlier signer is not a second person.";
+        let why = "A further signature must be another person’s.";
         let related = self.stand_apart(&User::all_named(writer, &earlier).await?, why)?;
         let is_high = review.assessment.level == Level::High;
         let read_reason = if is_high { stated } else { stated_if_any };
@@ -147,6 +164,7 @@ impl Human {
             at: writer.now(),
             reason: read_reason(&assent.reason, "your reason for paying")?,
             single_approver: related || (takes_two && self.ledger.settings.people.single_approver),
+            passkey: proof.given(),
             signature: String::new(),
         };
         signature.signature = writer.keys().sign(Purpose::Approval, &signature.digest());

@@ -3,7 +3,7 @@
 
 mod allocation;
 
-use std::ops::RangeInclusive;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use countersign_domain::{
     id::{CaseId, CompanyId, PayableId, SupplierId},
@@ -123,6 +123,34 @@ impl Payable {
             (credit, left)
         };
         Ok(credits.into_iter().map(with_rest).collect())
+    }
+
+    /// The debts and credits that had come before that time, each with what was then open of it.
+    pub(crate) async fn open_at(
+        reader: &mut Reader,
+        time: Timestamp,
+    ) -> Result<Vec<(Self, Decimal)>> {
+        let before = |head, clause| {
+            let mut sql = Sql::new(head);
+            sql.push(clause).bind(time.as_millisecond());
+            sql
+        };
+        let mut settled = BTreeMap::<_, Vec<Allocation>>::new();
+        for it in fetch::<Allocation>(
+            reader,
+            allocation::KIND,
+            before(allocation::OF_PAYABLES, " AND at < "),
+        )
+        .await?
+        {
+            settled.entry(it.payable_id.clone()).or_default().push(it);
+        }
+        let known: Vec<Self> = fetch(reader, KIND, before(PAYABLES, " AND received_at < ")).await?;
+        let with_rest = |payable: Self| {
+            let open = payable.less(settled.get(&payable.id).into_iter().flatten());
+            (open > Decimal::ZERO).then_some((payable, open))
+        };
+        Ok(known.into_iter().filter_map(with_rest).collect())
     }
 
     /// The amount less its allocations.

@@ -1,10 +1,11 @@
 //! One released payment.
 
-use countersign_domain::id::RunId;
+use countersign_domain::{digest::sha256, id::RunId};
 use countersign_store::records::Attested;
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{Approval, Deduction, Run};
 use crate::{
@@ -129,6 +130,11 @@ impl Payment {
                 _ => PaymentState::HandedOver,
             },
         }
+    }
+
+    /// Of what leaves, which is what the passkey of whoever releases it signs.
+    pub(crate) fn substance(&self) -> String {
+        sha256(json!([self.terms.digest(), self.transferred()]).to_string())
     }
 
     pub(crate) fn has_failed(&self) -> bool {

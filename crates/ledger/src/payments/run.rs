@@ -24,6 +24,7 @@ use super::{Payment, PaymentLine};
 use crate::{
     cases::Casework,
     ledger::Writer,
+    people::PasskeyUse,
     refusal::{Refusal, Result},
     settings::{Rail, Rails},
 };
@@ -44,6 +45,9 @@ pub struct Run {
     pub totals: BTreeMap<Currency, Decimal>,
     /// Of the [`RunFile`] with the same id, if the rail has a file.
     pub file_sha256: Option<String>,
+    /// That of whoever released it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passkey: Option<PasskeyUse>,
 }
 
 /// Written once, so that every download is the same, byte for byte.
@@ -75,6 +79,7 @@ impl Run {
             case_ids: Vec::new(),
             totals: BTreeMap::new(),
             file_sha256: None,
+            passkey: None,
         }
     }
 

@@ -1,67 +1,47 @@
 //! Logins: who they are, how they prove it, and which of them count as different people.
 
+mod amendment;
+mod invitation;
+mod passkey;
 mod password;
 mod session;
+mod team;
 mod totp;
 
-use std::{collections::BTreeSet, fmt};
+use std::collections::BTreeSet;
 
-use countersign_domain::id::CompanyId;
+use countersign_domain::{host::Address, id::CompanyId};
 use countersign_store::{
     Reader,
-    audit::{COMMAND_LINE, Event},
+    audit::Event,
     records::{Attested, Listing},
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+pub use self::{
+    amendment::{Amendment, Reset},
+    invitation::Invitation,
+    passkey::{Act, Assertion, Passkey, PasskeyUse},
+    password::generate_password,
+    team::Team,
+    totp::{Authenticator, code_at},
+};
 pub(crate) use self::{
+    passkey::Statement,
     password::PasswordHash,
     session::{Attempts, LiveSession, Session},
     totp::SecondFactor,
 };
-pub use self::{
-    password::generate_password,
-    totp::{Authenticator, code_at},
-};
+pub use crate::role::Role;
 use crate::{
     ledger::Writer,
     refusal::{Refusal, Result, require},
+    settings::People,
 };
 
 const LONGEST_NAME: usize = 64;
-
-/// Each role can do all that the ones before it can.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    /// Reads
-    Viewer,
-    /// Uploads, corrects, calls back and rejects
-    Reviewer,
-    /// Seconds changes, signs and releases
-    Approver,
-    /// Manages logins and policy
-    Administrator,
-}
-
-impl Role {
-    pub const ALL: [Self; 4] = [Self::Viewer, Self::Reviewer, Self::Approver, Self::Administrator];
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Viewer => "viewer",
-            Self::Reviewer => "reviewer",
-            Self::Approver => "approver",
-            Self::Administrator => "administrator",
-        })
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct User {
@@ -69,12 +49,23 @@ pub struct User {
     pub role: Role,
     pub disabled: bool,
     pub created_at: Timestamp,
-    /// Whoever has been shown this login's password, and their sponsors in turn.
+    /// Whoever could have used this login's invitation, and their sponsors in turn, until a second
+    /// person has confirmed who did.
     pub sponsors: BTreeSet<String>,
     /// The companies whose cases and runs it is limited to. Empty for all.
     #[serde(default)]
     pub companies: BTreeSet<CompanyId>,
-    pub(crate) password: PasswordHash,
+    /// For notices.
+    #[serde(default)]
+    pub email: Option<String>,
+    #[serde(default)]
+    pub passkeys: Vec<Passkey>,
+    #[serde(default)]
+    pub invitation: Option<Invitation>,
+    #[serde(default)]
+    pub sso: Option<Federated>,
+    /// `None` until its invitation is accepted, and for single sign-on.
+    pub(crate) password: Option<PasswordHash>,
     pub(crate) second_factor: Option<SecondFactor>,
     pub(crate) reset_at: Option<Timestamp>,
     /// When it was last disabled, reset or given a role.
@@ -82,6 +73,23 @@ pub struct User {
     pub(crate) amended_at: Option<Timestamp>,
     /// Goes up to end every session that the login has.
     pub(crate) generation: u32,
+}
+
+/// A login that the identity provider vouches for. Its role is the lower of these two.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Federated {
+    /// A digest of the issuer and of its id for the person.
+    pub(crate) subject: String,
+    /// What its groups gave at its last sign-in.
+    pub offered: Role,
+    /// What people here have allowed it. Until they have, it can only read.
+    pub allowed: Option<Role>,
+}
+
+impl Federated {
+    pub(crate) fn role(&self) -> Role {
+        self.offered.min(self.allowed.unwrap_or(Role::Viewer))
+    }
 }
 
 impl Attested for User {
@@ -94,11 +102,20 @@ impl Attested for User {
     fn at(&self) -> Timestamp {
         self.created_at
     }
+
+    fn subject(&self) -> String {
+        self.sso.as_ref().map(|sso| sso.subject.clone()).unwrap_or_default()
+    }
 }
 
 impl User {
     pub fn has_second_factor(&self) -> bool {
         self.second_factor.is_some()
+    }
+
+    /// Whether it has any way to meet `require_totp`.
+    pub fn can_prove_itself(&self) -> bool {
+        self.has_second_factor() || !self.passkeys.is_empty() || self.sso.is_some()
     }
 
     /// A case whose company is not known is everyone's.
@@ -110,8 +127,8 @@ impl User {
         format!("user:{}", self.name)
     }
 
-    /// Whoever made a login could be the one using it. So it never counts as a second person beside
-    /// its maker, nor beside another login of the same maker.
+    /// A sponsor could be the one using a login. So it is no second person beside its sponsor, nor
+    /// beside another login with that sponsor.
     pub fn is_independent_of(&self, other: &Self) -> bool {
         self.with_sponsors().is_disjoint(&other.with_sponsors())
     }
@@ -125,15 +142,25 @@ impl User {
         !self.disabled && self.reset_at.is_none_or(|at| at < then)
     }
 
-    pub(crate) fn stands_by_signature_of(&self, signed_at: Timestamp) -> bool {
-        self.role >= Role::Approver && self.has_stood_since(signed_at)
+    /// Whether what it signed or approved then, and with that passkey or none, still counts.
+    pub(crate) fn stands_by(
+        &self,
+        signed_at: Timestamp,
+        passkey: Option<&PasskeyUse>,
+        rules: &People,
+    ) -> bool {
+        let is_kept =
+            |used: &PasskeyUse| self.passkeys.iter().any(|it| it.fingerprint() == used.fingerprint);
+        self.role >= Role::Approver
+            && self.has_stood_since(signed_at)
+            && passkey.map_or(!rules.require_passkey, is_kept)
     }
 
     pub(crate) async fn create(
         writer: &mut Writer,
         name: &str,
         role: Role,
-        password: PasswordHash,
+        password: Option<PasswordHash>,
         creator: Option<&Self>,
     ) -> Result<Self> {
         let name = normalised(name);
@@ -148,6 +175,10 @@ impl User {
             created_at: writer.now(),
             sponsors: creator.map(Self::with_sponsors).unwrap_or_default(),
             companies: BTreeSet::new(),
+            email: None,
+            passkeys: Vec::new(),
+            invitation: None,
+            sso: None,
             password,
             second_factor: None,
             reset_at: None,
@@ -158,9 +189,11 @@ impl User {
             writer.add(&user).await?,
             format!("There is already a login named {}.", user.name),
         )?;
-        let actor = creator.map_or(COMMAND_LINE.to_owned(), Self::actor);
-        writer.audit(Event::new(actor, "user.created", &user.actor(), json!({ "role": role })));
         Ok(user)
+    }
+
+    pub(crate) fn created_by(&self, actor: &str) -> Event {
+        Event::new(actor, "user.created", &self.actor(), json!({ "role": self.role }))
     }
 
     pub async fn enabled_names(reader: &mut Reader) -> Result<BTreeSet<String>> {
@@ -183,69 +216,6 @@ impl User {
     fn with_sponsors(&self) -> BTreeSet<String> {
         self.sponsors.iter().chain([&self.name]).cloned().collect()
     }
-
-    pub(crate) async fn amend(
-        mut self,
-        writer: &mut Writer,
-        amendment: Amendment,
-        actor: &str,
-    ) -> Result<()> {
-        let (action, detail) = match amendment {
-            Amendment::SetRole(role) => {
-                self.role = role;
-                ("user.role_set", json!({ "role": role }))
-            }
-            Amendment::LimitTo(companies) => {
-                for id in &companies {
-                    writer.ledger.settings.company(id)?;
-                }
-                self.companies = companies;
-                ("user.limited", json!({ "companies": self.companies }))
-            }
-            Amendment::Disable => {
-                self.disabled = true;
-                ("user.disabled", json!({}))
-            }
-            Amendment::Reset(Reset { password, shown_to }) => {
-                (self.password, self.second_factor, self.disabled) = (password, None, false);
-                self.sponsors.extend(shown_to);
-                self.reset_at = Some(writer.now());
-                writer.remove::<Attempts>(&self.name).await?;
-                ("user.reset", json!({}))
-            }
-        };
-        let why = "An administrator works for every company. Lift the limit, or give another role.";
-        require(self.role < Role::Administrator || self.companies.is_empty(), why)?;
-        self.generation += 1;
-        self.amended_at = Some(writer.now());
-        writer.audit(Event::new(actor, action, &self.actor(), detail));
-        Ok(writer.put(&self).await?)
-    }
-}
-
-/// A change to a login. Each ends its sessions.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Amendment {
-    SetRole(Role),
-    /// Empty for all.
-    LimitTo(BTreeSet<CompanyId>),
-    Disable,
-    Reset(Reset),
-}
-
-/// A new password and no second factor, for a login that is lost or disabled.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Reset {
-    password: PasswordHash,
-    shown_to: BTreeSet<String>,
-}
-
-impl Reset {
-    pub async fn to(password: &str, shown_to: Option<&User>) -> Result<Self> {
-        let shown_to = shown_to.map(User::with_sponsors).unwrap_or_default();
-        Ok(Self { password: PasswordHash::of(password).await?, shown_to })
-    }
 }
 
 pub fn is_login_name(name: &str) -> bool {
@@ -255,4 +225,16 @@ pub fn is_login_name(name: &str) -> bool {
 
 pub(crate) fn normalised(name: &str) -> String {
     name.trim().to_ascii_lowercase()
+}
+
+/// `None` for an empty field.
+pub(crate) fn mail_address(typed: &str) -> Result<Option<String>> {
+    let typed = typed.trim();
+    let is_one = Address::parse(typed).is_some()
+        && !typed.contains(|c: char| c.is_whitespace() || ",;<>".contains(c));
+    match typed {
+        "" => Ok(None),
+        _ if is_one && !typed.starts_with('@') => Ok(Some(typed.to_owned())),
+        _ => Err(Refusal::Invalid("That is not a mail address.".into())),
+    }
 }

@@ -1,14 +1,20 @@
 //! Sessions, and the count of attempts to open one.
 
-use countersign_store::{Reader, records::Attested};
+use countersign_store::{
+    Reader,
+    records::{Attested, Listing},
+};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::User;
-use crate::refusal::{Refusal, Result};
+use crate::{
+    ledger::Writer,
+    refusal::{Refusal, Result},
+};
 
 /// The proof that a person is logged in at this moment. Only their session's hash yields it.
-pub(crate) struct LiveSession(User);
+pub(crate) struct LiveSession(User, Session);
 
 impl LiveSession {
     pub(crate) async fn of(reader: &mut Reader, hash: &str) -> Result<Self> {
@@ -17,11 +23,15 @@ impl LiveSession {
         let live = |user: &User| {
             user.generation == session.generation && reader.now() < session.expires_at
         };
-        user.filter(live).map(Self).ok_or(Refusal::SessionEnded)
+        user.filter(live).map(|user| Self(user, session)).ok_or(Refusal::SessionEnded)
     }
 
     pub(crate) fn user(&self) -> &User {
         &self.0
+    }
+
+    pub(crate) fn has_second_factor(&self) -> bool {
+        self.0.has_second_factor() || self.1.without_password
     }
 }
 
@@ -32,6 +42,9 @@ pub(crate) struct Session {
     pub(crate) user: String,
     pub(crate) generation: u32,
     pub(crate) expires_at: Timestamp,
+    /// It was opened by a passkey, or by the identity provider.
+    #[serde(default)]
+    pub(crate) without_password: bool,
 }
 
 impl Attested for Session {
@@ -56,6 +69,18 @@ pub(crate) struct Attempts {
     pub(crate) id: String,
     pub(crate) count: u32,
     pub(crate) not_before: Timestamp,
+    /// Whose they are. A login has a count for each way in.
+    #[serde(default)]
+    pub(crate) login: String,
+}
+
+impl Attempts {
+    pub(crate) async fn forget(writer: &mut Writer, login: &str) -> Result<()> {
+        for attempts in writer.list::<Self>(Listing::about(login)).await? {
+            writer.remove::<Self>(&attempts.id).await?;
+        }
+        Ok(writer.remove::<Self>(login).await.map(drop)?)
+    }
 }
 
 impl Attested for Attempts {
@@ -67,5 +92,9 @@ impl Attested for Attempts {
 
     fn at(&self) -> Timestamp {
         self.not_before
+    }
+
+    fn subject(&self) -> String {
+        self.login.clone()
     }
 }

@@ -9,12 +9,16 @@ use countersign_domain::{
     case::{Company, Organisation},
     id::CompanyId,
 };
+use countersign_identity::oidc::Provider;
 use countersign_rails::foxit::Esign;
 use serde::Deserialize;
 use validator::Validate;
 
 pub use self::rails::{Rail, Rails};
-use crate::refusal::{Refusal, Result};
+use crate::{
+    refusal::{Refusal, Result},
+    role::Role,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -23,6 +27,7 @@ pub struct Settings {
     pub organisation: Organisation,
     pub esign: Option<Esign>,
     pub connectors: countersign_connectors::Config,
+    pub sso: Option<Provider<Role>>,
     /// Where people reach the console, without a slash at its end.
     pub public_url: Option<String>,
 }
@@ -33,6 +38,11 @@ impl Settings {
             let ids = self.company_ids().join(", ");
             Refusal::Invalid(format!("No company has the id {id}. Ours are: {ids}."))
         })
+    }
+
+    /// Without a public URL, the console is on the person's own machine.
+    pub fn site(&self) -> &str {
+        self.public_url.as_deref().unwrap_or("http://localhost")
     }
 
     pub fn company_ids(&self) -> Vec<CompanyId> {
@@ -47,8 +57,8 @@ impl Settings {
     /// Whether a bank would take each company's details, and each pays from an account of its own.
     pub fn check(&self) -> anyhow::Result<()> {
         ensure!(
-            self.connectors.systems().is_empty() || self.public_url.is_some(),
-            "[connectors] needs server.public_url, to which the ERP sends people back"
+            self.connectors.systems().is_empty() && self.sso.is_none() || self.public_url.is_some(),
+            "[connectors] and [sso] need server.public_url, to which people are sent back"
         );
         let group = self.organisation.group();
         for company in &group {
@@ -74,6 +84,8 @@ pub struct People {
     pub single_approver: bool,
     /// Whether approvers and administrators need a second factor before they can act as such.
     pub require_totp: bool,
+    /// Whether only a passkey can sign, approve a change or release.
+    pub require_passkey: bool,
     #[validate(range(min = 1, max = 720, message = "must be from 1 to 720"))]
     pub session_hours: u16,
     /// From the second approval of a supplier's change until it takes effect.
@@ -82,6 +94,12 @@ pub struct People {
 
 impl Default for People {
     fn default() -> Self {
-        Self { single_approver: false, require_totp: true, session_hours: 8, cooling_off_hours: 48 }
+        Self {
+            single_approver: false,
+            require_totp: true,
+            require_passkey: false,
+            session_hours: 8,
+            cooling_off_hours: 48,
+        }
     }
 }

@@ -11,7 +11,7 @@ use countersign_store::{Reader, audit::Event};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Change, ChangeState, Edit, Seconding};
+use super::{Change, ChangeState, Edit, Seconding, namesakes};
 use crate::{ledger::Writer, refusal::Result, settings::Settings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -68,7 +68,8 @@ impl Baseline {
         let (at, single_approver) = (writer.now(), writer.ledger.settings.people.single_approver);
         for mut change in changes {
             let by = second_person.to_owned();
-            change.seconding = Some(Seconding { by, at, effective_at: at, single_approver });
+            change.seconding =
+                Some(Seconding { by, at, effective_at: at, single_approver, passkey: None });
             let record = Vec::from_iter(change.apply(writer).await?);
             writer.save_suppliers(&record).await?;
         }
@@ -83,6 +84,10 @@ impl Change {
             && self.cautions.is_empty()
             && self.edits.iter().all(|edit| matches!(edit, Edit::Add(_)));
         let supplier = if is_plain { reader.supplier(&self.supplier_id).await? } else { None };
-        Ok(supplier.is_some_and(|it| it.accounts.is_empty() && it.retired.is_empty()))
+        match supplier.filter(|it| it.accounts.is_empty() && it.retired.is_empty()) {
+            // An account for a supplier's double is a bank change by another way.
+            Some(newcomer) => Ok(namesakes(reader, &newcomer).await?.is_empty()),
+            None => Ok(false),
+        }
     }
 }

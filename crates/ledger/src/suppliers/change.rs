@@ -17,7 +17,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Detail, Edit, Merger, caution::cautions_on, same_phone};
-use crate::ledger::{Affected, Writer};
+use crate::{
+    ledger::{Affected, Writer},
+    people::PasskeyUse,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
@@ -115,6 +118,8 @@ pub struct Seconding {
     pub effective_at: Timestamp,
     /// There was no second person, as the configuration of a one-approver team allows.
     pub single_approver: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passkey: Option<PasskeyUse>,
 }
 
 impl Change {
@@ -169,6 +174,12 @@ impl Change {
     /// A digest of all that the change's card says.
     pub fn digest(&self) -> String {
         sha256(json!(self).to_string())
+    }
+
+    /// Of what it does, which is what a passkey approves. Unlike [`Self::digest`], it stays the same
+    /// once the change is approved.
+    pub(crate) fn substance(&self) -> String {
+        sha256(json!([self.id, self.edits]).to_string())
     }
 
     pub fn is_open(&self) -> bool {

@@ -70,13 +70,17 @@ impl Change {
     async fn void_approval(&mut self, writer: &mut Writer) -> Result<Option<String>> {
         let Some(seconding) = &self.seconding else { return Ok(None) };
         let approver = User::named(writer, &seconding.by).await?;
-        if approver.stands_by_signature_of(seconding.at) {
+        if approver.stands_by(
+            seconding.at,
+            seconding.passkey.as_ref(),
+            &writer.ledger.settings.people,
+        ) {
             return Ok(None);
         }
         (self.state, self.seconding) = (ChangeState::AwaitingApproval, None);
         let name = approver.name;
         Ok(Some(format!(
-            "The approval by {name} has lapsed, because that login was disabled or reset, or is no approver now. Someone else must approve the change."
+            "The approval by {name} has lapsed, because that login has been disabled, reset or changed since, or the approval lacks a passkey. The change must be approved again."
         )))
     }
 }

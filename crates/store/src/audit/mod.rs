@@ -2,7 +2,7 @@
 
 mod chain;
 
-use std::fmt::Display;
+use std::{fmt::Display, ops::Range};
 
 use countersign_domain::digest::sha256;
 use jiff::Timestamp;
@@ -53,6 +53,9 @@ pub struct EntryFilter {
     pub actor: Option<String>,
     pub action: Option<String>,
     pub before: Option<i64>,
+    pub during: Option<Range<Timestamp>>,
+    /// What people did, in the console or on the command line.
+    pub only_people: bool,
 }
 
 type EntryRow = (i64, i64, String, String, String, String, String, String, String);
@@ -92,7 +95,12 @@ impl Reader {
         sql.when(" AND subject = ", filter.subject.as_deref())
             .when(" AND actor = ", filter.actor.as_deref())
             .when(" AND action = ", filter.action.as_deref())
-            .when(" AND seq < ", filter.before);
+            .when(" AND seq < ", filter.before)
+            .when(" AND at >= ", filter.during.as_ref().map(|it| it.start.as_millisecond()))
+            .when(" AND at < ", filter.during.as_ref().map(|it| it.end.as_millisecond()));
+        if filter.only_people {
+            sql.push(" AND (actor LIKE 'user:%' OR actor = ").bind(COMMAND_LINE).push(")");
+        }
         sql.push(" ORDER BY seq DESC").limit(limit);
         self.fetch_entries(sql).await
     }

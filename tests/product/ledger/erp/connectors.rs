@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use countersign_ledger::{erp::Connection, people::Role, suppliers::Change};
+use countersign_ledger::{Rail, erp::Connection, human::Release, people::Role, suppliers::Change};
 use countersign_store::cases::Stage;
 use jiff::{SignedDuration, Timestamp};
 use reqwest::Url;
@@ -191,6 +191,13 @@ async fn an_erp_that_cuts_us_off_stops_releases_after_a_day_until_it_is_connecte
     let case = connected.office.bill("A-100", "100.00").await;
     connected.office.sign(&connected.office.ada, &case, "").await.unwrap();
     connected.erp.books().is_revoked = true;
+    refused(connected.office.release(&[&case]).await, "Xero could not be read just now");
+    let urgent = connected.office.bill("B-27", "270.00").await;
+    connected.office.sign(&connected.office.ada, &urgent, "").await.unwrap();
+    let having_looked = Release { checked_erp: true, ..Release::by(Rail::Pain001) };
+    connected.office.ada.release(&[(&urgent).into()], &having_looked).await.unwrap();
+    assert_eq!(connected.office.site.logged("run.without_erp").await.len(), 1);
+
     assert!(connected.after(25).await.is_cut_off);
     refused(connected.office.release(&[&case]).await, "Xero has not been read in the last day");
     connected.admin.get("/connections").await.says("must connect it again");

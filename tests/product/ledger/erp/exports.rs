@@ -31,7 +31,10 @@ async fn what_was_approved_paid_and_verified_is_exported_in_each_systems_columns
     );
     let mut rows = async |kind: &str, more: &str| {
         let file = vic
-            .get(&format!("/exports/{kind}?from={today}&to={today}&account=4000&adviser=&{more}"))
+            .get(&format!(
+                "/exports/{kind}?from={today}&to={}&account=4000&adviser=&{more}",
+                run.execution_date
+            ))
             .await;
         Vec::from_iter(file.text.lines().map(str::to_owned))
     };

@@ -84,7 +84,8 @@ async fn two_people_take_a_companys_baseline_and_it_changes_no_bank() {
             .await;
     let mut admin = Visitor::person(&office.site, "admin", Role::Administrator).await;
     let theirs = format!(
-        "vendor_id,name,iban,phone\n1,Greyfen Ltd,{GREYFEN},020 7946 0300\n2,Name Tools Ltd,{ON_FILE};{NOT_ON_FILE},\n"
+        "vendor_id,name,iban,phone\n1,Greyfen Ltd,{GREYFEN},020 7946 0300\n2,Name Tools Ltd,{ON_FILE};{NOT_ON_FILE},\n\
+         3,Name Tools Ltd,NL91ABNA0417164300,\n"
     );
     admin
         .upload("/import", &[("file", theirs.as_bytes()), ("company", b"de"), ("commit", b"yes")])

@@ -4,6 +4,7 @@
 mod bank;
 mod claims;
 mod disputes;
+mod goods;
 mod orders;
 mod repeats;
 mod retired;
@@ -110,6 +111,7 @@ pub(super) fn assess(grounds: &Grounds) -> Assessment {
         orders::holds,
         bank::holds,
         watches::holds,
+        goods::holds,
     ];
     for hold in sources.iter().flat_map(|holds_of| holds_of(grounds)) {
         if holds.iter().all(|known| known.id != hold.id) {
