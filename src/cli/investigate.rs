@@ -58,7 +58,10 @@ struct Line<'a, T> {
 }
 
 impl Args {
-    pub(super) async fn run(self, setting: Setting) -> Outcome {
+    pub(super) async fn run(self, mut setting: Setting) -> Outcome {
+        if setting.data_named {
+            setting.keep_lookups();
+        }
         let Setting { config, data_named, .. } = &setting;
         let operator =
             if *data_named { setting.operator().await? } else { app::throwaway(config).await? };

@@ -46,6 +46,7 @@ impl Listen {
 impl Args {
     pub(super) async fn run(self, mut setting: Setting) -> Outcome {
         setting.config.server.no_worker = self.no_worker;
+        setting.keep_lookups();
         let operator = setting.operator().await?;
         let app = App::start(setting.config, &operator, Crew::default()).await?;
         let (listener, stop) = (self.listen.bind().await?, stop_signal()?);

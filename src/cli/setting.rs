@@ -14,6 +14,7 @@ use crate::{app, config, config::Config};
 
 const DEFAULT_DATA: &str = "countersign-data";
 const DATA_VARIABLE: &str = "COUNTERSIGN_DATA";
+const LOOKUPS: &str = "lookups";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Where things are")]
@@ -56,6 +57,11 @@ impl Setting {
             (url, _) => url.clone(),
         };
         Ok(Self { config, config_file, location: Location { directory, postgres }, data_named })
+    }
+
+    /// For a command that keeps things: look-ups' answers and budgets then outlive it.
+    pub(super) fn keep_lookups(&mut self) {
+        self.config.lookups.keep_in.get_or_insert_with(|| self.location.directory.join(LOOKUPS));
     }
 
     pub(super) async fn operator(&self) -> anyhow::Result<Operator> {

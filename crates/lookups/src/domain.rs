@@ -4,6 +4,8 @@ use countersign_domain::token::ToolError;
 
 const MAX_NAME_BYTES: usize = 253;
 const MAX_LABEL_BYTES: usize = 63;
+/// Those in which a registry itself sells names, as in `co.uk` and `com.au`.
+const OPEN_SECOND_LEVELS: [&str; 7] = ["co", "com", "ltd", "me", "net", "org", "plc"];
 
 /// A registrable domain, in lower-case ASCII.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,9 +39,12 @@ impl Domain {
         self.0.split_once('.').map_or("", |(_, suffix)| suffix)
     }
 
-    /// A name that a host such as `github.io` hands out, and no registry knows.
-    pub(crate) fn is_privately_issued(&self) -> bool {
-        psl::suffix(self.0.as_bytes())
-            .is_some_and(|suffix| suffix.typ() == Some(psl::Type::Private))
+    /// Whether the top-level domain's registry is sure to know it. A host such as `github.io` hands
+    /// out its own names, and so do the bodies that run `ac.uk`, `gov.br` and their like.
+    pub(crate) fn is_sold_by_its_top_level(&self) -> bool {
+        let suffix = psl::suffix(self.0.as_bytes());
+        let is_private = suffix.is_some_and(|suffix| suffix.typ() == Some(psl::Type::Private));
+        let level = self.suffix().rsplit_once('.').map(|(below_the_top, _)| below_the_top);
+        !is_private && level.is_none_or(|level| OPEN_SECOND_LEVELS.contains(&level))
     }
 }

@@ -2,17 +2,25 @@
 
 use std::{sync::Arc, time::Duration};
 
-use countersign_domain::{evidence::Cited, record::Receipts, token::ToolError};
+use countersign_domain::{
+    evidence::Cited,
+    record::{LookupReply, Receipts},
+    token::ToolError,
+};
 use countersign_outbound::{BodyError, Clients, SecretValue, describe, read_body, retry_after};
 use jiff::Timestamp;
 use reqwest::{
     Client, Response, StatusCode,
     header::{ACCEPT, HeaderMap, LOCATION},
 };
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::Url;
 
-use crate::service::{Answer, Failure, Limits, Service, evidence};
+use crate::{
+    service::{Answer, Failure, Limits, Service, age, evidence},
+    shared::Shared,
+    shelf::Shelf,
+};
 
 const MAX_REDIRECTS: usize = 3;
 
@@ -183,15 +191,30 @@ fn time_to_wait(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Opti
     retry_after(headers, now).or_else(until_reset)
 }
 
+/// An accepted reply, as it is kept between runs. It is read anew, so that a later version may
+/// read it better.
+#[derive(Serialize, Deserialize)]
+struct Shelved {
+    status: u16,
+    referred: bool,
+    text: String,
+    evidence: LookupReply,
+}
+
 /// A [`Service`] that speaks HTTP.
 pub(crate) struct HttpService<T> {
     service: Service<T>,
     clients: Arc<Clients>,
+    shelf: Shelf,
 }
 
 impl<T: Clone + Send + Sync + 'static> HttpService<T> {
-    pub(crate) fn new(name: &'static str, limits: Limits, clients: &Arc<Clients>) -> Self {
-        Self { service: Service::new(name, limits), clients: Arc::clone(clients) }
+    pub(crate) fn new(name: &'static str, limits: Limits, shared: &Shared) -> Self {
+        Self {
+            service: Service::new(name, limits, shared),
+            clients: Arc::clone(&shared.clients),
+            shelf: Shelf::new(shared.path("answers"), limits.cache_for),
+        }
     }
 
     /// Makes the call, unless its answer is cached. Only a reply that `read` accepts is cached.
@@ -203,11 +226,20 @@ impl<T: Clone + Send + Sync + 'static> HttpService<T> {
     ) -> Result<Cited<T>, ToolError> {
         let query = call.query();
         let origin = call.url.origin().ascii_serialization();
-        let attempt = || self.attempt(&call, &query, &read);
-        self.service.ask(call.server.unwrap_or(&origin), &query, receipts, attempt).await
+        let flight = async {
+            if let Some(answer) = self.shelved(&query, &read).await {
+                return Ok(answer);
+            }
+            let attempt = || self.attempt(&call, &query, &read);
+            let (value, shelved) =
+                self.service.persist(call.server.unwrap_or(&origin), attempt).await?;
+            self.shelf.put(&query, &shelved).await;
+            Ok(Answer { value, reply: shelved.evidence })
+        };
+        self.service.answer(&query, receipts, flight).await
     }
 
-    /// Fetches a file that is too large to cache or to keep as evidence.
+    /// Fetches what is neither cached nor kept as evidence, such as a large file.
     pub(crate) async fn download(&self, call: Call<'_>) -> Result<Vec<u8>, ToolError> {
         let attempt = || async {
             let reply = call.send(&self.clients, self.service.limits().max_reply_bytes).await?;
@@ -217,20 +249,33 @@ impl<T: Clone + Send + Sync + 'static> HttpService<T> {
         outcome.map_err(|failure| self.service.unavailable(&failure))
     }
 
+    async fn shelved(
+        &self,
+        query: &str,
+        read: &impl Fn(&Reply) -> Result<T, Failure>,
+    ) -> Option<Answer<T>> {
+        let Shelved { status, referred, text, evidence } = self.shelf.get(query).await?;
+        let status = StatusCode::from_u16(status).ok()?;
+        let value = read(&Reply { status, body: text.into(), referred, retry_after: None }).ok()?;
+        let is_fresh = age(evidence.fetched_at) < self.service.limits().cache_for;
+        is_fresh.then_some(Answer { value, reply: evidence })
+    }
+
     async fn attempt(
         &self,
         call: &Call<'_>,
         query: &str,
         read: &impl Fn(&Reply) -> Result<T, Failure>,
-    ) -> Result<Answer<T>, Failure> {
+    ) -> Result<(T, Shelved), Failure> {
         let mut reply = call.send(&self.clients, self.service.limits().max_reply_bytes).await?;
         let text = call.redact(&String::from_utf8_lossy(&reply.body));
         let query = format!("{query} (HTTP {})", reply.status.as_u16());
         let kept = evidence(self.service.name(), &query, &reply.body, &text);
         // What is read from the reply reaches claims, so it must be free of the key as well.
-        reply.body = text.into_bytes();
+        reply.body = text.clone().into_bytes();
+        let (status, referred) = (reply.status.as_u16(), reply.referred);
         match read(&reply) {
-            Ok(value) => Ok(Answer { value, reply: kept }),
+            Ok(value) => Ok((value, Shelved { status, referred, text, evidence: kept })),
             Err(failure) => Err(failure.shown_by(kept)),
         }
     }

@@ -5,17 +5,20 @@
 mod dns;
 mod domain;
 mod http;
+mod probe;
 mod rdap;
 mod registers;
 mod sanctions;
 mod service;
+mod shared;
+mod shelf;
 mod sweep;
 #[cfg(test)]
 mod testing;
 mod web;
 mod words;
 
-use std::{fmt::Display, sync::Arc};
+use std::{fmt::Display, path::PathBuf};
 
 use countersign_domain::{
     evidence::Cited,
@@ -31,6 +34,7 @@ use countersign_domain::{
 };
 use serde::Deserialize;
 
+pub use crate::probe::{Probed, probe};
 use crate::{
     dns::Dns,
     domain::Domain,
@@ -41,6 +45,7 @@ use crate::{
         vies::{self, Vies},
     },
     sanctions::Sanctions,
+    shared::Shared,
     sweep::{Sweeper, namecom},
     web::SerpApi,
 };
@@ -49,6 +54,8 @@ use crate::{
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
+    /// Where answers, budgets and lists are kept between runs.
+    pub keep_in: Option<PathBuf>,
     rdap: Option<rdap::Config>,
     dns: Option<dns::Config>,
     namecom: Option<namecom::Config>,
@@ -97,21 +104,24 @@ pub trait LookUp<R: Request> {
 impl Lookups {
     /// Reads the secrets and loads the sanctions lists. Nothing else is set up before its first use.
     pub async fn open(config: &Config) -> Result<Self, SetupError> {
-        let clients = &Arc::default();
+        let shared = &Shared { folder: config.keep_in.clone(), ..Shared::default() };
         let Config { rdap, dns, gleif, vies, companies_house, sanctions, serpapi, .. } = config;
         Ok(Self {
-            rdap: rdap.as_ref().map(|table| Rdap::new(table, clients)),
-            dns: dns.as_ref().map(Dns::new).transpose()?,
-            sweeper: Sweeper::start(config, clients)?,
-            gleif: gleif.as_ref().map(|table| Gleif::new(table, clients)),
-            vies: vies.as_ref().map(|table| Vies::new(table, clients)),
+            rdap: rdap.as_ref().map(|table| Rdap::new(table, &shared.within("rdap"))),
+            dns: dns.as_ref().map(|table| Dns::new(table, &shared.within("dns"))).transpose()?,
+            sweeper: Sweeper::start(config, &shared.within("sweep"))?,
+            gleif: gleif.as_ref().map(|table| Gleif::new(table, &shared.within("gleif"))),
+            vies: vies.as_ref().map(|table| Vies::new(table, &shared.within("vies"))),
             companies_house: companies_house
                 .as_ref()
-                .map(|table| CompaniesHouse::new(table, clients))
+                .map(|table| CompaniesHouse::new(table, &shared.within("companies_house")))
                 .transpose()?,
-            serpapi: serpapi.as_ref().map(|table| SerpApi::new(table, clients)).transpose()?,
+            serpapi: serpapi
+                .as_ref()
+                .map(|table| SerpApi::new(table, &shared.within("serpapi")))
+                .transpose()?,
             sanctions: match sanctions {
-                Some(table) => Some(Sanctions::open(table, clients).await?),
+                Some(table) => Some(Sanctions::open(table, &shared.within("sanctions")).await?),
                 None => None,
             },
         })
@@ -119,7 +129,8 @@ impl Lookups {
 
     /// Loads the sanctions lists, and sets up no other service.
     pub async fn open_sanctions(config: &Config) -> Result<Self, SetupError> {
-        Self::open(&Config { sanctions: config.sanctions.clone(), ..Config::default() }).await
+        let Config { keep_in, sanctions, .. } = config.clone();
+        Self::open(&Config { keep_in, sanctions, ..Config::default() }).await
     }
 
     /// Finds what would stop [`Self::open`], and calls no service.
@@ -218,8 +229,10 @@ impl LookUp<SearchWeb> for Lookups {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
-    use crate::testing::{ask, open};
+    use crate::testing::{ask, ok, open, requests, serve};
 
     #[tokio::test]
     async fn without_its_table_a_service_is_off() {
@@ -240,6 +253,48 @@ mod tests {
         assert!(is_off::<SearchWeb>(name).await);
         let dkim = open("").await.verify_dkim(b"", &mut Receipts::default()).await;
         assert_eq!(dkim, Err(ToolError::NotConfigured("DNS".into())));
+    }
+
+    #[tokio::test]
+    async fn answers_and_budgets_outlive_a_restart_and_an_answer_still_expires() {
+        let (server, folder) = (wiremock::MockServer::start().await, tempfile::tempdir().unwrap());
+        serve(&server, "/check-vat-number", ok(serde_json::json!({"valid": true}))).await;
+        let after_a_restart = async |tax_id: &str| {
+            let config = format!(
+                "keep_in = {:?}\n[vies]\nurl = '{}'\nlimits = {{ requests = 2, per_seconds = 3600 }}",
+                folder.path(),
+                server.uri()
+            );
+            ask(&open(&config).await, CheckVat { tax_id: tax_id.into() }).await
+        };
+        let first = after_a_restart("DE000000001").await;
+        assert_eq!(first.0.as_ref().unwrap().value, VatStatus::Valid { holder: None });
+        assert_eq!(after_a_restart("DE000000001").await, first);
+        assert_eq!(requests(&server).await, 1);
+
+        let kept = folder.path().join("vies/answers").read_dir().unwrap().next().unwrap();
+        let (kept, fetched_at) = (kept.unwrap().path(), first.1[0].fetched_at.to_string());
+        let aged = fs::read_to_string(&kept).unwrap().replace(&fetched_at, "2020-01-01T00:00:00Z");
+        fs::write(kept, aged).unwrap();
+        after_a_restart("DE000000001").await.0.unwrap();
+        assert_eq!(requests(&server).await, 2);
+
+        let error = after_a_restart("DE000000002").await.0.unwrap_err();
+        assert!(error.to_string().contains("budget of 2 requests"), "{error}");
+        assert_eq!(requests(&server).await, 2);
+    }
+
+    #[tokio::test]
+    async fn a_folder_that_cannot_be_written_costs_no_answer_and_lifts_no_budget() {
+        let (server, file) = (wiremock::MockServer::start().await, tempfile::NamedTempFile::new());
+        serve(&server, "/check-vat-number", ok(serde_json::json!({"valid": true}))).await;
+        let (file, url) = (file.unwrap(), server.uri());
+        let config =
+            format!("keep_in = {:?}\n[vies]\nurl = '{url}'\nlimits.requests = 1", file.path());
+        let lookups = open(&config).await;
+        ask(&lookups, CheckVat { tax_id: "DE000000001".into() }).await.0.unwrap();
+        let error = ask(&lookups, CheckVat { tax_id: "DE000000002".into() }).await.0.unwrap_err();
+        assert!(error.to_string().contains("budget"), "{error}");
     }
 
     #[tokio::test]

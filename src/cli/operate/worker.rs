@@ -11,7 +11,8 @@ use crate::{
     worker,
 };
 
-pub(super) async fn run(setting: Setting) -> anyhow::Result<()> {
+pub(super) async fn run(mut setting: Setting) -> anyhow::Result<()> {
+    setting.keep_lookups();
     let store = Store::open_for_worker(&setting.location).await?;
     let excess = store.read().await?.beyond_a_worker(None).await?.join(", ");
     if !excess.is_empty() {

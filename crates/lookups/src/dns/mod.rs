@@ -27,6 +27,7 @@ use crate::{
     SetupError,
     domain::Domain,
     service::{Answer, Failure, LimitSettings, Limits, Service, evidence},
+    shared::Shared,
     words::joined,
 };
 
@@ -66,7 +67,7 @@ pub(crate) enum Presence {
 }
 
 impl Dns {
-    pub(crate) fn new(config: &Config) -> Result<Self, SetupError> {
+    pub(crate) fn new(config: &Config, shared: &Shared) -> Result<Self, SetupError> {
         let failed = |why: NetError| SetupError::new("dns", why);
         let mut builder = match &config.name_server {
             Some(written) => {
@@ -83,7 +84,7 @@ impl Dns {
         options.timeout = limits.timeout / 2;
         Ok(Self {
             resolver: builder.build().map_err(failed)?,
-            service: Service::new("DNS", limits),
+            service: Service::new("DNS", limits, shared),
         })
     }
 

@@ -23,7 +23,7 @@ async fn each_kind_of_answer_is_told_apart() {
         _ => NXDOMAIN,
     })
     .await;
-    let dns = Dns::new(&toml::from_str(&setting).unwrap()).unwrap();
+    let dns = Dns::new(&toml::from_str(&setting).unwrap(), &Shared::default()).unwrap();
     let present = |receives_mail| Some(Presence::Present { receives_mail });
     let expected = [
         ("mail.example", present(true)),
@@ -44,7 +44,7 @@ async fn each_kind_of_answer_is_told_apart() {
 #[tokio::test]
 async fn a_silent_name_server_is_no_answer() {
     let config = format!("{}\nlimits.timeout_ms = 50", name_server(|_| Zone::Silent).await);
-    let dns = Dns::new(&toml::from_str(&config).unwrap()).unwrap();
+    let dns = Dns::new(&toml::from_str(&config).unwrap(), &Shared::default()).unwrap();
     let found = dns.presence(&Domain::of("a.example").unwrap(), &mut Receipts::default()).await;
     assert!(matches!(found, Err(ToolError::Unavailable(_))));
 }

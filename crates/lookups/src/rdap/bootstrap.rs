@@ -6,13 +6,13 @@ use std::{
 };
 
 use countersign_domain::{record::Receipts, token::ToolError};
-use countersign_outbound::Clients;
 use serde::Deserialize;
 use url::Url;
 
 use crate::{
     http::{Call, Endpoint, HttpService, Reply},
     service::{Failure, Limits},
+    shared::Shared,
 };
 
 const IANA: &str = "https://data.iana.org/rdap/dns.json";
@@ -26,11 +26,11 @@ pub(super) struct Bootstrap {
 }
 
 impl Bootstrap {
-    pub(super) fn new(url: Option<&Endpoint>, limits: Limits, clients: &Arc<Clients>) -> Self {
+    pub(super) fn new(url: Option<&Endpoint>, limits: Limits, shared: &Shared) -> Self {
         let limits = Limits { timeout: limits.timeout, ..Limits::USUAL };
         Self {
             url: Endpoint::or(url, IANA),
-            service: HttpService::new("IANA's list of RDAP servers", limits, clients),
+            service: HttpService::new("IANA's list of RDAP servers", limits, shared),
             last_good: Mutex::default(),
         }
     }

@@ -4,12 +4,12 @@ mod bootstrap;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 use countersign_domain::{
     evidence::Cited, record::Receipts, token::ToolError, tools::domains::Registration,
 };
-use countersign_outbound::{Clients, under};
+use countersign_outbound::under;
 use reqwest::StatusCode;
 use serde::Deserialize;
 use url::Url;
@@ -19,6 +19,7 @@ use crate::{
     domain::Domain,
     http::{Call, Endpoint, HttpService, Reply},
     service::{Failure, LimitSettings, Limits},
+    shared::Shared,
 };
 
 /// Shared by every registry, each of which enforces its own limit. A name that is free now may be
@@ -46,12 +47,16 @@ pub(crate) struct Rdap {
 }
 
 impl Rdap {
-    pub(crate) fn new(config: &Config, clients: &Arc<Clients>) -> Self {
+    pub(crate) fn new(config: &Config, shared: &Shared) -> Self {
         let limits = LIMITS.with(&config.limits);
         Self {
             config: config.clone(),
-            bootstrap: Bootstrap::new(config.bootstrap_url.as_ref(), limits, clients),
-            service: HttpService::new("RDAP", limits, clients),
+            bootstrap: Bootstrap::new(
+                config.bootstrap_url.as_ref(),
+                limits,
+                &shared.within("servers"),
+            ),
+            service: HttpService::new("RDAP", limits, shared),
         }
     }
 
@@ -90,7 +95,7 @@ struct Event {
 
 fn read(domain: &Domain, reply: &Reply) -> Result<Registration, Failure> {
     if reply.status == StatusCode::NOT_FOUND {
-        if reply.referred || domain.is_privately_issued() {
+        if reply.referred || !domain.is_sold_by_its_top_level() {
             return Err(Failure::lasting("has no record, but is not the domain's own registry"));
         }
         return Ok(Registration::NotRegistered);

@@ -109,3 +109,14 @@ async fn the_default_limits_let_a_large_batch_through() {
         assert!(answers.iter().all(|answer| *answer == Ok(Registration::NotRegistered)));
     }
 }
+
+#[tokio::test]
+async fn a_404_says_nothing_of_a_name_that_another_body_hands_out() {
+    let (_server, lookups) = registry(registered()).await;
+    for name in ["brindle.ac.uk", "brindle.gov.uk", "brindle.nhs.uk", "brindle.edu.au"] {
+        assert!(matches!(look_up(&lookups, name).await, Err(ToolError::Unavailable(_))), "{name}");
+    }
+    for name in ["brindle.co.uk", "brindle.uk", "brindle.com.au"] {
+        assert_eq!(look_up(&lookups, name).await, Ok(Registration::NotRegistered), "{name}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Companies House, the register of companies in the United Kingdom.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use countersign_domain::{
     evidence::Cited,
@@ -9,7 +9,7 @@ use countersign_domain::{
     token::ToolError,
     tools::registries::{Company, CompanyStatus, Entity, SearchCompaniesHouse},
 };
-use countersign_outbound::{Clients, Secret, SecretValue, under};
+use countersign_outbound::{Secret, SecretValue, under};
 use reqwest::StatusCode;
 use serde::Deserialize;
 use url::Url;
@@ -19,6 +19,7 @@ use crate::{
     SetupError,
     http::{Call, Credential, Endpoint, HttpService, Reply},
     service::{Failure, LimitSettings, Limits},
+    shared::Shared,
     words::{joined, search_term},
 };
 
@@ -43,14 +44,14 @@ pub(crate) struct CompaniesHouse {
 }
 
 impl CompaniesHouse {
-    pub(crate) fn new(config: &Config, clients: &Arc<Clients>) -> Result<Self, SetupError> {
+    pub(crate) fn new(config: &Config, shared: &Shared) -> Result<Self, SetupError> {
         Ok(Self {
             base: Endpoint::or(config.url.as_ref(), COMPANIES_HOUSE),
             key: config
                 .api_key
                 .read()
                 .map_err(|why| SetupError::new("companies_house.api_key", why))?,
-            service: HttpService::new("Companies House", LIMITS.with(&config.limits), clients),
+            service: HttpService::new("Companies House", LIMITS.with(&config.limits), shared),
         })
     }
 

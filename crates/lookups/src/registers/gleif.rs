@@ -1,14 +1,12 @@
 //! GLEIF, the register of legal entity identifiers.
 
-use std::sync::Arc;
-
 use countersign_domain::{
     evidence::Cited,
     record::Receipts,
     token::ToolError,
     tools::registries::{Company, CompanyStatus, Entity, SearchGleif},
 };
-use countersign_outbound::{Clients, under};
+use countersign_outbound::under;
 use serde::Deserialize;
 use url::Url;
 
@@ -16,6 +14,7 @@ use super::{PAGE_SIZE, Page, read_pages};
 use crate::{
     http::{Call, Endpoint, HttpService, Reply},
     service::{Failure, LimitSettings, Limits},
+    shared::Shared,
     words::{country_code, joined, search_term},
 };
 
@@ -36,10 +35,10 @@ pub(crate) struct Gleif {
 }
 
 impl Gleif {
-    pub(crate) fn new(config: &Config, clients: &Arc<Clients>) -> Self {
+    pub(crate) fn new(config: &Config, shared: &Shared) -> Self {
         Self {
             records: under(&Endpoint::or(config.url.as_ref(), GLEIF), &["lei-records"]),
-            service: HttpService::new("GLEIF", LIMITS.with(&config.limits), clients),
+            service: HttpService::new("GLEIF", LIMITS.with(&config.limits), shared),
         }
     }
 
@@ -53,7 +52,7 @@ impl Gleif {
         let call = |index: usize| {
             let mut url = self.records.clone();
             url.query_pairs_mut()
-                .append_pair("filter[entity.legalName]", &name)
+                .append_pair("filter[entity.names]", &name)
                 .extend_pairs(
                     country.iter().map(|code| ("filter[entity.legalAddress.country]", code)),
                 )
@@ -113,6 +112,8 @@ struct LeiRegistration {
 struct LegalEntity {
     legal_name: Option<Name>,
     other_names: Option<Vec<Name>>,
+    /// In Latin letters, for a legal name that is in another script.
+    transliterated_other_names: Option<Vec<Name>>,
     status: Option<String>,
     registered_as: Option<String>,
     legal_address: Option<Address>,
@@ -148,7 +149,8 @@ impl LeiRecord {
             company_number: legal.registered_as,
             ..Entity::default()
         };
-        for other in legal.other_names.into_iter().flatten() {
+        let others = legal.other_names.into_iter().chain(legal.transliterated_other_names);
+        for other in others.flatten() {
             let former = other.kind.as_deref() == Some("PREVIOUS_LEGAL_NAME");
             if former { &mut entity.loose_names } else { &mut entity.names }.extend(other.name);
         }

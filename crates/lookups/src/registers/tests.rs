@@ -31,7 +31,7 @@ async fn gleif_is_read_page_by_page_and_a_lapsed_lei_is_still_an_active_company(
         [("1", "ACTIVE", "LAPSED"), ("2", "INACTIVE", "RETIRED"), ("3", "NULL", "DUPLICATE")];
     for (number, status, lei_status) in pages {
         Mock::given(query_param("page[number]", number))
-            .and(query_param("filter[entity.legalName]", "Brindle Ltd"))
+            .and(query_param("filter[entity.names]", "Brindle Ltd"))
             .and(query_param("filter[entity.legalAddress.country]", "GB"))
             .respond_with(lei_page(status, lei_status, 500))
             .mount(&server)
@@ -52,6 +52,19 @@ async fn gleif_is_read_page_by_page_and_a_lapsed_lei_is_still_an_active_company(
         addresses: vec!["1 Mill Lane, Leeds, LS1 1AA".into()],
     };
     assert_eq!(found[0].value.entity, brindle);
+}
+
+#[tokio::test]
+async fn a_company_whose_legal_name_is_in_another_script_is_known_by_its_latin_one() {
+    let server = MockServer::start().await;
+    let latin = json!({"name": "Glaros AE", "type": "PREFERRED_ASCII_TRANSLITERATED_LEGAL_NAME"});
+    let entity = json!({"legalName": {"name": "ΓΛΑΡΟΣ ΑΕ"}, "transliteratedOtherNames": [latin]});
+    let page = ok(json!({"data": [{"id": "LEI2", "attributes": {"entity": entity}}]}));
+    let search = Mock::given(query_param("filter[entity.names]", "Glaros AE"));
+    search.respond_with(page).mount(&server).await;
+    let lookups = open(&format!("gleif.url = '{}'", server.uri())).await;
+    let found = ask(&lookups, by_name("Glaros AE")).await.0.unwrap();
+    assert_eq!(found[0].value.entity.names, ["ΓΛΑΡΟΣ ΑΕ", "Glaros AE"]);
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! VIES, which says whether an EU VAT number is valid.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use countersign_domain::{
     evidence::Cited,
@@ -8,7 +8,7 @@ use countersign_domain::{
     token::ToolError,
     tools::registries::{CheckVat, VatStatus},
 };
-use countersign_outbound::{Clients, under};
+use countersign_outbound::under;
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -16,6 +16,7 @@ use url::Url;
 use crate::{
     http::{Call, Endpoint, HttpService, Reply},
     service::{Failure, LimitSettings, Limits},
+    shared::Shared,
 };
 
 const VIES: &str = "https://ec.europa.eu/taxation_customs/vies/rest-api";
@@ -39,10 +40,10 @@ pub(crate) struct Vies {
 }
 
 impl Vies {
-    pub(crate) fn new(config: &Config, clients: &Arc<Clients>) -> Self {
+    pub(crate) fn new(config: &Config, shared: &Shared) -> Self {
         Self {
             url: under(&Endpoint::or(config.url.as_ref(), VIES), &["check-vat-number"]),
-            service: HttpService::new("VIES", LIMITS.with(&config.limits), clients),
+            service: HttpService::new("VIES", LIMITS.with(&config.limits), shared),
         }
     }
 

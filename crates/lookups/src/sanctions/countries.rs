@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 /// Where the lists' name is not ISO's.
-const EVERYDAY_NAMES: [(&str, &str); 26] = [
+const EVERYDAY_NAMES: [(&str, &str); 42] = [
     ("Russia", "RU"),
     ("Syria", "SY"),
     ("Burma", "MM"),
@@ -30,6 +30,22 @@ const EVERYDAY_NAMES: [(&str, &str); 26] = [
     ("Congo, Republic of the", "CG"),
     ("West Bank", "PS"),
     ("Gaza", "PS"),
+    ("North Gaza", "PS"),
+    ("Northern Gaza", "PS"),
+    ("Palestinian", "PS"),
+    ("Occupied Palestinian Territories", "PS"),
+    ("Crimea", "UA"),
+    ("Northern Mali", "ML"),
+    ("North Macedonia, The Republic of", "MK"),
+    ("Congo, Democratic Republic of the", "CD"),
+    ("The Gambia", "GM"),
+    ("Man, Isle of", "IM"),
+    ("Netherlands Antilles", "AN"),
+    ("St Kitts and Nevis", "KN"),
+    ("St Lucia", "LC"),
+    ("St Vincent", "VC"),
+    ("Eswatini", "SZ"),
+    ("East Timor", "TL"),
 ];
 
 static CODES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
@@ -47,7 +63,7 @@ static CODES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
 
 /// The ISO 3166 code.
 pub(super) fn code(name: &str) -> Option<&'static str> {
-    CODES.get(&letters(name)).copied()
+    CODES.get(&letters(name.trim_start_matches("Region:"))).copied()
 }
 
 fn letters(name: &str) -> String {
@@ -58,9 +74,16 @@ fn letters(name: &str) -> String {
 mod tests {
     #[test]
     fn names_are_read_as_the_lists_write_them() {
-        let names =
-            ["Iran", "Vietnam", "Korea, North", "Virgin Islands, British", "Congo", "Atlantis"];
-        let codes = [Some("IR"), Some("VN"), Some("KP"), Some("VG"), Some("CG"), None];
-        assert_eq!(names.map(super::code), codes);
+        let written = "Iran=IR; Vietnam=VN; Korea, North=KP; Virgin Islands, British=VG; Congo=CG; \
+            Congo, Democratic Republic of the=CD; North Macedonia, The Republic of=MK; \
+            Man, Isle of=IM; The Gambia=GM; Palestinian=PS; Region: Gaza=PS; Region: Crimea=UA; \
+            Region: Russia=RU; Cote d Ivoire=CI; Turkey=TR; Czech Republic=CZ; Moldova=MD; \
+            Taiwan=TW; Tanzania=TZ; Venezuela=VE; Bolivia=BO; Cabo Verde=CV; Hong Kong=HK; \
+            Saint Kitts and Nevis=KN; St Kitts and Nevis=KN; Saint Vincent and the Grenadines=VC; \
+            Bosnia and Herzegovina=BA; South Sudan=SS; Marshall Islands=MH; Libya=LY";
+        for (name, code) in written.split("; ").map(|pair| pair.split_once('=').unwrap()) {
+            assert_eq!(super::code(name), Some(code), "{name}");
+        }
+        assert_eq!(super::code("Atlantis"), None);
     }
 }

@@ -15,7 +15,8 @@ pub(super) static EU: Publisher = Publisher {
     // The token is public, and the same for everyone.
     url: "https://webgate.ec.europa.eu/fsd/fsf/public/files/xmlFullSanctionsList_1_1/content?token=dG9rZW4tMjAxNw",
     parts: &[],
-    read,
+    min_entries: 500,
+    read: |files, listings| files.iter().try_for_each(|file| read(file, listings)),
 };
 
 fn read(bytes: &[u8], listings: &mut Listings) -> Result<(), String> {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use countersign_domain::tools::registries::Listing;
-use countersign_outbound::{Clients, under};
+use countersign_outbound::under;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -19,6 +19,8 @@ use crate::{
     SetupError,
     http::{Call, Endpoint, HttpService},
     service::{LimitSettings, Limits},
+    shared::Shared,
+    shelf::save,
 };
 
 const LIMITS: Limits =
@@ -26,8 +28,6 @@ const LIMITS: Limits =
 const CHECK_EVERY: Duration = Duration::from_mins(15);
 const DOWNLOAD_AFTER: SignedDuration = SignedDuration::from_hours(24);
 const STALE_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
-/// Each real list has thousands.
-const USUAL_MIN_ENTRIES: usize = 500;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -81,7 +81,7 @@ impl Keeper {
         publisher: &'static Publisher,
         config: &ListConfig,
         keep_in: Option<&Path>,
-        clients: &Arc<Clients>,
+        shared: &Shared,
     ) -> Result<Self, SetupError> {
         let refuse =
             |why: String| SetupError::new(&format!("sanctions.{}", publisher.setting), why);
@@ -91,7 +91,7 @@ impl Keeper {
             (None, url) => {
                 let (urls, names) = publisher.downloads(&Endpoint::or(url.as_ref(), publisher.url));
                 let kept = names.iter().filter_map(|name| Some(keep_in?.join(name))).collect();
-                (kept, urls, USUAL_MIN_ENTRIES)
+                (kept, urls, publisher.min_entries)
             }
         };
         let keeper = Self {
@@ -99,7 +99,11 @@ impl Keeper {
             files,
             urls,
             min_entries: config.min_entries.unwrap_or(min_entries).max(1),
-            service: HttpService::new("its publisher", LIMITS.with(&config.limits), clients),
+            service: HttpService::new(
+                "its publisher",
+                LIMITS.with(&config.limits),
+                &shared.keeping_nothing(),
+            ),
             edition: Mutex::new(Err("it has not been downloaded".into())),
         };
         match keeper.read_files().await {
@@ -206,11 +210,9 @@ impl Publisher {
         min_entries: usize,
     ) -> Result<Edition, String> {
         let (mut listings, mut hash) = (Listings::new(), Sha256::new());
-        for bytes in contents {
-            (self.read)(bytes, &mut listings)
-                .map_err(|why| format!("a file is not the {}: {why}", self.list))?;
-            hash.update(bytes);
-        }
+        (self.read)(contents, &mut listings)
+            .map_err(|why| format!("a file is not the {}: {why}", self.list))?;
+        contents.iter().for_each(|bytes| hash.update(bytes));
         let named = listings.into_iter().filter(|(_, listing)| !listing.entity.name().is_empty());
         let index = Index::new(
             named.map(|(id, listing)| Listing { list: self.list.into(), id, ..listing }).collect(),
@@ -237,14 +239,6 @@ fn last_changed(files: &[PathBuf]) -> Result<Timestamp, String> {
 
 fn unreadable(path: &Path, cause: io::Error) -> String {
     format!("cannot read {}: {cause}", path.display())
-}
-
-/// By renaming, so that a crash cannot leave half a list to be read as the whole.
-fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let partial = path.with_extension(format!("partial-{}", std::process::id()));
-    fs::write(&partial, bytes)?;
-    fs::rename(partial, path)
 }
 
 async fn off_the_async_threads(

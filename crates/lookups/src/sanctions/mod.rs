@@ -18,7 +18,6 @@ use countersign_domain::{
     token::ToolError,
     tools::registries::{Listing, ScreenSanctions, Screening},
 };
-use countersign_outbound::Clients;
 use futures_util::future::try_join_all;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -26,7 +25,7 @@ use serde_json::json;
 use tokio::task::JoinSet;
 
 use self::keeper::{Edition, Keeper, ListConfig};
-use crate::SetupError;
+use crate::{SetupError, shared::Shared};
 
 /// Far above any real entry. It keeps a malformed file from taking quadratic time.
 const MAX_VALUES_PER_ENTRY: usize = 1_000;
@@ -39,8 +38,12 @@ struct Publisher {
     url: &'static str,
     /// The files under `url`. Empty if `url` is itself the one file.
     parts: &'static [&'static str],
-    read: fn(&[u8], &mut Listings) -> Result<(), String>,
+    /// A download with fewer was cut short.
+    min_entries: usize,
+    read: ReadFiles,
 }
+
+type ReadFiles = fn(&[Vec<u8>], &mut Listings) -> Result<(), String>;
 
 /// A list's entries by id, gathered from its rows and files.
 type Listings = BTreeMap<String, Listing>;
@@ -48,22 +51,31 @@ type Listings = BTreeMap<String, Listing>;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Config {
-    /// Where the last good download of each list is kept between runs.
+    /// Where the last good download of each list is kept, in place of the look-ups' own folder.
     keep_in: Option<PathBuf>,
     ofac: Option<ListConfig>,
+    ofac_non_sdn: Option<ListConfig>,
     eu: Option<ListConfig>,
     uk: Option<ListConfig>,
 }
 
 impl Config {
     fn lists(&self) -> Result<Vec<(&'static Publisher, &ListConfig)>, SetupError> {
-        let all = [(&ofac::OFAC, &self.ofac), (&eu::EU, &self.eu), (&uk::UK, &self.uk)];
+        let all = [
+            (&ofac::SDN, &self.ofac),
+            (&ofac::NON_SDN, &self.ofac_non_sdn),
+            (&eu::EU, &self.eu),
+            (&uk::UK, &self.uk),
+        ];
         let lists: Vec<_> = all
             .into_iter()
             .filter_map(|(publisher, list)| Some((publisher, list.as_ref()?)))
             .collect();
         if lists.is_empty() {
-            return Err(SetupError::new("sanctions", "add a table for a list: ofac, eu or uk"));
+            return Err(SetupError::new(
+                "sanctions",
+                "add a table for a list: ofac, ofac_non_sdn, eu or uk",
+            ));
         }
         Ok(lists)
     }
@@ -71,9 +83,9 @@ impl Config {
     /// The lists that are read from the operator's files, if any is.
     pub(crate) fn without_downloads(&self) -> Result<Option<Self>, SetupError> {
         let has_files = self.lists()?.iter().any(|(_, list)| list.has_files());
-        let [ofac, eu, uk] =
-            [&self.ofac, &self.eu, &self.uk].map(|list| list.clone().filter(ListConfig::has_files));
-        Ok(has_files.then_some(Self { keep_in: None, ofac, eu, uk }))
+        let [ofac, ofac_non_sdn, eu, uk] = [&self.ofac, &self.ofac_non_sdn, &self.eu, &self.uk]
+            .map(|list| list.clone().filter(ListConfig::has_files));
+        Ok(has_files.then_some(Self { keep_in: None, ofac, ofac_non_sdn, eu, uk }))
     }
 }
 
@@ -84,10 +96,11 @@ pub(crate) struct Sanctions {
 }
 
 impl Sanctions {
-    pub(crate) async fn open(config: &Config, clients: &Arc<Clients>) -> Result<Self, SetupError> {
+    pub(crate) async fn open(config: &Config, shared: &Shared) -> Result<Self, SetupError> {
+        let keep_in = config.keep_in.as_deref().or(shared.folder.as_deref());
         let mut opening = Vec::new();
         for (publisher, list) in config.lists()? {
-            opening.push(Keeper::open(publisher, list, config.keep_in.as_deref(), clients));
+            opening.push(Keeper::open(publisher, list, keep_in, shared));
         }
         let keepers: Vec<_> = try_join_all(opening).await?.into_iter().map(Arc::new).collect();
         let refreshers = keepers.iter().map(|keeper| Arc::clone(keeper).keep_fresh()).collect();
@@ -118,6 +131,19 @@ impl Sanctions {
             Err(ToolError::Unavailable(screening.gaps.join("; ")))
         }
     }
+}
+
+/// Downloads or reads each list afresh, and keeps none. Gives its table, and its size or fault.
+pub(crate) async fn count_entries(
+    config: &Config,
+    shared: &Shared,
+) -> Result<Vec<(&'static str, Result<usize, String>)>, SetupError> {
+    let mut counts = Vec::new();
+    for (publisher, list) in config.lists()? {
+        let edition = Keeper::open(publisher, list, None, shared).await?.edition();
+        counts.push((publisher.setting, edition.map(|edition| edition.index.entries())));
+    }
+    Ok(counts)
 }
 
 fn search(

@@ -77,6 +77,49 @@ async fn ofacs_files_are_joined_in_any_order() {
     assert_eq!(ask(&lookups, renamed).await.0.unwrap().candidates[0].value.id, "7");
 }
 
+/// A row of `sdn.csv` or `CONS_PRIM.CSV`.
+fn entry(id: u32, name: &str, kind: &str, remarks: &str) -> String {
+    format!("{id},\"{name}\",{kind},\"SDGT\",{}\"{remarks}\"\r\n", "-0- ,".repeat(7))
+}
+
+#[tokio::test]
+async fn an_alias_is_read_as_its_entry_is_a_person_a_company_or_a_ship() {
+    let entries = entry(1, "VOSKARIN, Pell", "individual", "a.k.a. 'ORMUND, Tave'.")
+        + &entry(2, "KESTWICK METALS LLC", "-0- ", "")
+        + &entry(3, "GREY TERN", "vessel", "");
+    let aliases = "1,1,aka,\"TALLOWEND, Pell Orrin\",-0- \r\n1,2,fka,\"DRUMMEL, Pell\",-0- \r\n\
+        2,3,aka,\"KESTWICK CO., LTD\",-0- \r\n3,4,aka,BRINDLE,-0- \r\n";
+    let folder = tempdir().unwrap();
+    let lookups = open(&from_files(folder.path(), "ofac", &[aliases, &entries])).await;
+    for name in ["Pell Orrin Tallowend", "Pell Drummel", "Tave Ormund", "Voskarin, Pell"] {
+        assert_eq!(only_match(&lookups, name).await.entity.name(), "Pell VOSKARIN");
+    }
+    let company = only_match(&lookups, "Kestwick Metals").await.entity;
+    assert_eq!(company.names, ["KESTWICK METALS LLC", "KESTWICK CO., LTD"]);
+    let ship = screen(&lookups, "Brindle").await.unwrap().candidates;
+    assert!(ship.iter().all(|ship| ship.value.entity.names.is_empty()), "{ship:?}");
+}
+
+#[tokio::test]
+async fn the_non_sdn_list_is_downloaded_and_each_kind_of_company_number_is_read() {
+    let remarks = "Organization Established Date 21 Jan 1994; Passport 7000009 (Russia); \
+        Unified Social Credit Code (USCC) 91000000MA0000001X (China); \
+        UK Company Number 00000002 (United Kingdom); alt. C.R. No. 7000003 (Hong Kong); \
+        Enterprise Number 0700 000 004 (Belgium) issued 2001; NIT # 700000005-1 (Colombia); \
+        Legal Entity Number 7000000EXAMPLE000006.";
+    let server = MockServer::start().await;
+    let primary = entry(7, "KESTWICK METALS LLC", "-0- ", remarks);
+    for (part, content) in [("PRIM", primary.as_str()), ("ALT", ALT), ("ADD", ADD)] {
+        serve(&server, &format!("/CONS_{part}.CSV"), text(content)).await;
+    }
+    let table = format!("[sanctions.ofac_non_sdn]\nurl = '{}'\nmin_entries = 1", server.uri());
+    let listing = only_match(&open(&table).await, "Kestwick Alloys LLC").await;
+    let numbers =
+        "91000000MA0000001X; 00000002; 7000003; 0700 000 004; 700000005-1; 7000000EXAMPLE000006";
+    assert_eq!(listing.entity.other_numbers.join("; "), numbers);
+    assert_eq!(listing.list, "OFAC non-SDN list");
+}
+
 #[tokio::test]
 async fn the_rows_of_a_uk_or_eu_entry_are_gathered() {
     for (list, content, country) in

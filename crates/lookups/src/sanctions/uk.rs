@@ -11,7 +11,8 @@ pub(super) static UK: Publisher = Publisher {
     list: "UK sanctions list",
     url: "https://sanctionslist.fcdo.gov.uk/docs/UK-Sanctions-List.csv",
     parts: &[],
-    read,
+    min_entries: 500,
+    read: |files, listings| files.iter().try_for_each(|file| read(file, listings)),
 };
 
 fn read(bytes: &[u8], listings: &mut Listings) -> Result<(), String> {

@@ -16,7 +16,7 @@ use countersign_domain::{
     token::ToolError,
 };
 use jiff::Timestamp;
-use moka::future::Cache;
+use moka::{Expiry, future::Cache};
 use sha2::{Digest, Sha256};
 use tokio::{
     sync::Semaphore,
@@ -25,6 +25,7 @@ use tokio::{
 
 pub(crate) use self::limits::{LimitSettings, Limits};
 use self::{budget::Budget, health::Health};
+use crate::shared::Shared;
 
 const RETRIES: usize = 2;
 const FIRST_BACK_OFF: Duration = Duration::from_millis(200);
@@ -38,7 +39,7 @@ pub(crate) struct Service<T> {
     name: &'static str,
     limits: Limits,
     cache: Cache<String, Arc<Answer<T>>>,
-    budget: Budget,
+    budget: Arc<Budget>,
     health: Health,
     turns: Semaphore,
 }
@@ -47,6 +48,23 @@ pub(crate) struct Service<T> {
 pub(crate) struct Answer<T> {
     pub value: T,
     pub reply: LookupReply,
+}
+
+/// From when it was fetched, which may have been before this process began.
+impl<T> Expiry<String, Arc<Answer<T>>> for Limits {
+    fn expire_after_create(
+        &self,
+        _: &String,
+        answer: &Arc<Answer<T>>,
+        _: std::time::Instant,
+    ) -> Option<Duration> {
+        Some(self.cache_for.saturating_sub(age(answer.reply.fetched_at)))
+    }
+}
+
+/// A time in the future comes of a wrong clock, and is no fresher for it.
+pub(crate) fn age(fetched_at: Timestamp) -> Duration {
+    Timestamp::now().duration_since(fetched_at).unsigned_abs()
 }
 
 /// Why one attempt gave no answer.
@@ -110,15 +128,15 @@ impl Failure {
 }
 
 impl<T: Clone + Send + Sync + 'static> Service<T> {
-    pub(crate) fn new(name: &'static str, limits: Limits) -> Self {
+    pub(crate) fn new(name: &'static str, limits: Limits, shared: &Shared) -> Self {
         let weigh = |_: &String, answer: &Arc<Answer<T>>| {
             u32::try_from(answer.reply.reply.len() + CACHE_ENTRY_BYTES).unwrap_or(u32::MAX)
         };
         let cache = Cache::builder().max_capacity(MAX_CACHE_BYTES).weigher(weigh);
         Self {
             name,
-            cache: cache.time_to_live(limits.cache_for).build(),
-            budget: Budget::new(limits.requests, limits.per),
+            cache: cache.expire_after(limits).build(),
+            budget: Budget::new(limits.requests, limits.per, shared.path("budget")).into(),
             health: Health::default(),
             turns: Semaphore::new(limits.at_once),
             limits,
@@ -144,7 +162,17 @@ impl<T: Clone + Send + Sync + 'static> Service<T> {
         receipts: &mut Receipts,
         attempt: impl Fn() -> F,
     ) -> Result<Cited<T>, ToolError> {
-        let flight = async { self.persist(server, attempt).await.map(Arc::new) };
+        self.answer(query, receipts, self.persist(server, attempt)).await
+    }
+
+    /// Answers `query` from the cache, or else by awaiting `flight`.
+    pub(crate) async fn answer(
+        &self,
+        query: &str,
+        receipts: &mut Receipts,
+        flight: impl Future<Output = Result<Answer<T>, Failure>>,
+    ) -> Result<Cited<T>, ToolError> {
+        let flight = async { flight.await.map(Arc::new) };
         match self.cache.try_get_with(query.to_owned(), Box::pin(flight)).await {
             Ok(answer) => {
                 let source = receipts.keep(Record::Lookup(answer.reply.clone()));
@@ -197,7 +225,9 @@ impl<T: Clone + Send + Sync + 'static> Service<T> {
             .await
             .map_err(|_| Failure::withheld("is busy with other questions", None))?;
         self.health.admit(server)?;
-        self.budget.spend()?;
+        let budget = Arc::clone(&self.budget);
+        let spent = tokio::task::spawn_blocking(move || budget.spend()).await;
+        spent.map_err(|_| Failure::withheld("was not asked, since we are stopping", None))??;
         let outcome = timeout_at(deadline, attempt)
             .await
             .unwrap_or_else(|_| Err(Failure::passing("did not answer in time")));

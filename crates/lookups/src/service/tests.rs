@@ -25,7 +25,10 @@ enum Server {
 
 impl Counted {
     fn new(limits: Limits) -> Self {
-        Self { service: Service::new("The register", limits), attempts: AtomicUsize::new(0) }
+        Self {
+            service: Service::new("The register", limits, &Shared::default()),
+            attempts: AtomicUsize::new(0),
+        }
     }
 
     async fn ask(&self, name: &str, query: &str, server: Server) -> Result<Cited<()>, ToolError> {

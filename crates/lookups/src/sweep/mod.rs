@@ -13,19 +13,23 @@ use countersign_domain::{
     token::ToolError,
     tools::domains::Sweep,
 };
-use countersign_outbound::Clients;
+use jiff::Timestamp;
 use moka::future::Cache;
-use serde::Deserialize;
-use tokio::{sync::mpsc, task::JoinSet, time::Instant};
+use serde::{Deserialize, Serialize};
+use tokio::{sync::mpsc, task::JoinSet};
 
 use self::{namecom::NameCom, survey::Surveyor};
-use crate::{SetupError, dns::Dns, domain::Domain, rdap::Rdap};
+use crate::{
+    SetupError, dns::Dns, domain::Domain, rdap::Rdap, service::age, shared::Shared, shelf::Shelf,
+};
 
 const MAX_WAITING: usize = 256;
 const MAX_CACHE_BYTES: u64 = 64 << 20;
 /// What a record costs beside its reply's text.
 const RECORD_BYTES: usize = 256;
 const REPEAT_AFTER: Duration = Duration::from_hours(24);
+/// An old sweep is shown until the next is done, and most suppliers bill monthly.
+const KEEP_FOR: Duration = Duration::from_hours(45 * 24);
 /// For a sweep that learnt nothing, as in an outage.
 const RETRY_AFTER: Duration = Duration::from_mins(15);
 
@@ -43,22 +47,29 @@ impl Default for Config {
 }
 
 pub(crate) struct Sweeper {
-    finished: Cache<Domain, Arc<Finished>>,
+    finished: Arc<Sweeps>,
     waiting: mpsc::Sender<Domain>,
     /// Stops the worker when it is dropped.
     _worker: JoinSet<()>,
 }
 
+/// The last sweep of each domain.
+struct Sweeps {
+    cache: Cache<Domain, Arc<Finished>>,
+    shelf: Shelf,
+}
+
+#[derive(Serialize, Deserialize)]
 struct Finished {
     sweep: Sweep,
     records: Vec<Record>,
-    at: Instant,
+    at: Timestamp,
 }
 
 impl Sweeper {
     pub(crate) fn start(
         lookups: &crate::Config,
-        clients: &Arc<Clients>,
+        shared: &Shared,
     ) -> Result<Option<Self>, SetupError> {
         let Some(config) = &lookups.sweep else {
             return match lookups.namecom {
@@ -69,12 +80,16 @@ impl Sweeper {
             };
         };
         let surveyor = Surveyor {
-            dns: lookups.dns.as_ref().map(Dns::new).transpose()?,
-            rdap: lookups.rdap.as_ref().map(|table| Rdap::new(table, clients)),
+            dns: lookups
+                .dns
+                .as_ref()
+                .map(|table| Dns::new(table, &shared.within("dns")))
+                .transpose()?,
+            rdap: lookups.rdap.as_ref().map(|table| Rdap::new(table, &shared.within("rdap"))),
             namecom: lookups
                 .namecom
                 .as_ref()
-                .map(|table| NameCom::new(table, clients))
+                .map(|table| NameCom::new(table, &shared.within("namecom")))
                 .transpose()?,
             pause: Duration::from_millis(config.pause_ms.into()),
         };
@@ -83,7 +98,10 @@ impl Sweeper {
             return Err(SetupError::new("sweep", why));
         }
         let weigh = |_: &Domain, finished: &Arc<Finished>| finished.bytes();
-        let finished = Cache::builder().max_capacity(MAX_CACHE_BYTES).weigher(weigh).build();
+        let finished = Arc::new(Sweeps {
+            cache: Cache::builder().max_capacity(MAX_CACHE_BYTES).weigher(weigh).build(),
+            shelf: Shelf::new(shared.path("answers"), KEEP_FOR),
+        });
         let (waiting, queue) = mpsc::channel(MAX_WAITING);
         let mut worker = JoinSet::new();
         worker.spawn(work(surveyor, config.names, queue, finished.clone()));
@@ -113,7 +131,7 @@ async fn work(
     surveyor: Surveyor,
     most_names: usize,
     mut queue: mpsc::Receiver<Domain>,
-    finished: Cache<Domain, Arc<Finished>>,
+    finished: Arc<Sweeps>,
 ) {
     while let Some(domain) = queue.recv().await {
         // Several invoices may have asked for it while it waited.
@@ -126,14 +144,26 @@ async fn work(
         let mut receipts = Receipts::default();
         let sweep = surveyor.survey(names, &mut receipts).await;
         let records = receipts.into_records().map(|(_, record)| record).collect();
-        finished.insert(domain, Arc::new(Finished { sweep, records, at: Instant::now() })).await;
+        finished.insert(domain, Finished { sweep, records, at: Timestamp::now() }).await;
+    }
+}
+
+impl Sweeps {
+    async fn get(&self, domain: &Domain) -> Option<Arc<Finished>> {
+        let shelved = async { self.shelf.get(domain.as_str()).await };
+        self.cache.optionally_get_with_by_ref(domain, shelved).await
+    }
+
+    async fn insert(&self, domain: Domain, finished: Finished) {
+        self.shelf.put(domain.as_str(), &finished).await;
+        self.cache.insert(domain, Arc::new(finished)).await;
     }
 }
 
 impl Finished {
     fn is_old(&self) -> bool {
         let learnt = self.sweep.registered.len() + self.sweep.not_registered > 0;
-        self.at.elapsed() >= if learnt { REPEAT_AFTER } else { RETRY_AFTER }
+        age(self.at) >= if learnt { REPEAT_AFTER } else { RETRY_AFTER }
     }
 
     fn bytes(&self) -> u32 {

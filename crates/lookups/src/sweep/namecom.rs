@@ -1,9 +1,9 @@
 //! name.com's availability check, for names whose registry has no RDAP server.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, time::Duration};
 
 use countersign_domain::{evidence::Cited, record::Receipts, token::ToolError};
-use countersign_outbound::{Clients, Secret, SecretValue, under};
+use countersign_outbound::{Secret, SecretValue, under};
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -13,6 +13,7 @@ use crate::{
     domain::Domain,
     http::{Call, Credential, Endpoint, HttpService, Reply},
     service::{Failure, LimitSettings, Limits},
+    shared::Shared,
 };
 
 const NAME_COM: &str = "https://api.name.com";
@@ -32,7 +33,7 @@ pub(crate) struct Config {
 /// Whether each name is registered. One that name.com leaves in doubt is not here.
 type Registered = HashMap<String, bool>;
 
-pub(super) struct NameCom {
+pub(crate) struct NameCom {
     url: Url,
     username: String,
     token: SecretValue,
@@ -40,17 +41,17 @@ pub(super) struct NameCom {
 }
 
 impl NameCom {
-    pub(super) fn new(config: &Config, clients: &Arc<Clients>) -> Result<Self, SetupError> {
+    pub(crate) fn new(config: &Config, shared: &Shared) -> Result<Self, SetupError> {
         let base = Endpoint::or(config.url.as_ref(), NAME_COM);
         Ok(Self {
             url: under(&base, &["core", "v1", "domains:checkAvailability"]),
             username: config.username.clone(),
             token: config.token.read().map_err(|why| SetupError::new("namecom.token", why))?,
-            service: HttpService::new("name.com", LIMITS.with(&config.limits), clients),
+            service: HttpService::new("name.com", LIMITS.with(&config.limits), shared),
         })
     }
 
-    pub(super) async fn check(
+    pub(crate) async fn check(
         &self,
         batch: &[Domain],
         receipts: &mut Receipts,

@@ -15,7 +15,7 @@ fn namecom(server: &MockServer) -> Option<NameCom> {
         "url = '{}'\nusername = 'ap'\ntoken = {KEY_SETTING}\nlimits.timeout_ms = 3000",
         server.uri()
     );
-    Some(NameCom::new(&toml::from_str(&table).unwrap(), &Arc::default()).unwrap())
+    Some(NameCom::new(&toml::from_str(&table).unwrap(), &Shared::default()).unwrap())
 }
 
 async fn survey(surveyor: &Surveyor, labels: &[&str]) -> Sweep {
@@ -48,8 +48,8 @@ async fn each_name_is_settled_by_the_first_source_that_can_tell() {
         .await;
     let rdap = toml::from_str(&format!("url = '{}'", server.uri())).unwrap();
     let surveyor = Surveyor {
-        dns: Some(Dns::new(&toml::from_str(&dns).unwrap()).unwrap()),
-        rdap: Some(Rdap::new(&rdap, &Arc::default())),
+        dns: Some(Dns::new(&toml::from_str(&dns).unwrap(), &Shared::default()).unwrap()),
+        rdap: Some(Rdap::new(&rdap, &Shared::default())),
         namecom: namecom(&server),
         pause: Duration::ZERO,
     };
@@ -81,7 +81,10 @@ async fn names_go_to_namecom_in_batches_and_a_bad_reply_leaves_them_unknown() {
 #[tokio::test]
 async fn the_first_invoice_does_not_wait_and_later_ones_share_one_sweep() {
     let server = MockServer::start().await;
-    let config = format!("rdap.url = '{}'\nsweep = {{ names = 5, pause_ms = 0 }}", server.uri());
+    let folder = tempfile::tempdir().unwrap();
+    let (keep_in, url) = (folder.path(), server.uri());
+    let config =
+        format!("keep_in = {keep_in:?}\nrdap.url = '{url}'\nsweep = {{ names = 5, pause_ms = 0 }}");
     let lookups = open(&config).await;
     let request = || SweepLookalikes { domain: "brindletools.com".into() };
     assert!(matches!(ask(&lookups, request()).await.0, Err(ToolError::Unavailable(_))));
@@ -93,4 +96,7 @@ async fn the_first_invoice_does_not_wait_and_later_ones_share_one_sweep() {
     };
     let names = likeliest_imitations("brindletools.com").len().min(5);
     assert_eq!((sweep.not_registered, kept.len(), requests(&server).await), (names, names, names));
+
+    let after_a_restart = ask(&open(&config).await, request()).await;
+    assert_eq!((after_a_restart, requests(&server).await), ((Ok(sweep), kept), names));
 }

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::{num::NonZeroU8, sync::Arc, time::Duration};
+use std::{num::NonZeroU8, time::Duration};
 
 use countersign_domain::{
     evidence::Cited,
@@ -12,7 +12,7 @@ use countersign_domain::{
     token::ToolError,
     tools::registries::{SearchWeb, Topic, WebResult},
 };
-use countersign_outbound::{Clients, Secret, SecretValue, under};
+use countersign_outbound::{Secret, SecretValue, under};
 use reqwest::StatusCode;
 use serde::Deserialize;
 use serde_json::Value;
@@ -22,6 +22,7 @@ use crate::{
     SetupError,
     http::{Call, Credential, Endpoint, HttpService, Reply},
     service::{Failure, LimitSettings, Limits},
+    shared::Shared,
     words::{country_code, search_term},
 };
 
@@ -51,7 +52,7 @@ pub(crate) struct Config {
 }
 
 pub(crate) struct SerpApi {
-    url: Url,
+    base: Url,
     key: SecretValue,
     pages: usize,
     service: HttpService<Page>,
@@ -64,12 +65,12 @@ struct Page {
 }
 
 impl SerpApi {
-    pub(crate) fn new(config: &Config, clients: &Arc<Clients>) -> Result<Self, SetupError> {
+    pub(crate) fn new(config: &Config, shared: &Shared) -> Result<Self, SetupError> {
         Ok(Self {
-            url: under(&Endpoint::or(config.url.as_ref(), SERPAPI), &["search.json"]),
+            base: Endpoint::or(config.url.as_ref(), SERPAPI),
             key: config.api_key.read().map_err(|why| SetupError::new("serpapi.api_key", why))?,
             pages: config.pages.map_or(1, |pages| pages.get().into()),
-            service: HttpService::new("SerpApi", LIMITS.with(&config.limits), clients),
+            service: HttpService::new("SerpApi", LIMITS.with(&config.limits), shared),
         })
     }
 
@@ -78,7 +79,7 @@ impl SerpApi {
         request: &SearchWeb,
         receipts: &mut Receipts,
     ) -> Result<Vec<Cited<WebResult>>, ToolError> {
-        let mut first = self.url.clone();
+        let mut first = under(&self.base, &["search.json"]);
         first.query_pairs_mut().extend_pairs(parameters(request)?);
         let page_size = match request.topic {
             Topic::OfficialSite => Some(WEB_PAGE_SIZE),
@@ -88,9 +89,7 @@ impl SerpApi {
         let mut results = Vec::new();
         let mut url = first.clone();
         for pages_read in 1..=self.pages {
-            let credential = Some(Credential::InQuery { name: "api_key", key: &self.key });
-            let page =
-                self.service.ask(Call { credential, ..Call::get(url) }, receipts, read).await?;
+            let page = self.service.ask(self.get(url), receipts, read).await?;
             let cite = |result| Cited::new(result, page.sources.clone());
             results.extend(page.value.results.into_iter().map(cite));
             let Some(size) = page_size.filter(|_| page.value.has_next) else { break };
@@ -100,14 +99,28 @@ impl SerpApi {
         }
         Ok(results)
     }
+
+    /// Asking costs no search.
+    pub(crate) async fn searches_left(&self) -> Result<u64, ToolError> {
+        let account = self.service.download(self.get(under(&self.base, &["account.json"]))).await?;
+        let account: Value = serde_json::from_slice(&account).unwrap_or_default();
+        let left = account["total_searches_left"].as_u64();
+        left.ok_or_else(|| ToolError::Unavailable("SerpApi did not describe the account".into()))
+    }
+
+    fn get(&self, url: Url) -> Call<'_> {
+        let credential = Some(Credential::InQuery { name: "api_key", key: &self.key });
+        Call { credential, ..Call::get(url) }
+    }
 }
 
 fn parameters(request: &SearchWeb) -> Result<Vec<(&'static str, String)>, ToolError> {
     let name = search_term(&request.name)?;
     let (engine, query) = match &request.topic {
         Topic::OfficialSite => ("google", format!("\"{name}\"")),
+        // `google_news` gives no snippets, and a headline alone seldom says which company it is.
         Topic::AdverseNews => {
-            ("google_news", format!("\"{name}\" ({})", ADVERSE_WORDS.join(" OR ")))
+            ("google_news_light", format!("\"{name}\" ({})", ADVERSE_WORDS.join(" OR ")))
         }
         Topic::Address(address) => ("google_maps", format!("{name}, {}", search_term(address)?)),
     };
@@ -132,9 +145,8 @@ fn read(reply: &Reply) -> Result<Page, Failure> {
         Some(_) => return Err(Failure::passing("could not finish the search")),
         None => return Err(Failure::unreadable()),
     }
-    let stories = items(&body["news_results"]).flat_map(|group| items(&group["stories"]));
     let lists = ["organic_results", "news_results", "local_results"];
-    let listed = lists.into_iter().flat_map(|list| items(&body[list])).chain(stories);
+    let listed = lists.into_iter().flat_map(|list| items(&body[list]));
     let featured = ["knowledge_graph", "place_results"].map(|panel| result(&body[panel], true));
     let results = featured.into_iter().chain(listed.map(|item| result(item, false)));
     Ok(Page {

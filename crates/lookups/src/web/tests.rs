@@ -43,10 +43,22 @@ async fn each_shape_of_result_is_read_and_no_results_is_no_error() {
     let place = json!({"title": "Brindle", "type": ["Shop"]});
     assert_eq!(titles(address(), json!({"place_results": place})).await, ["Brindle"]);
     assert_eq!(titles(address(), json!({"local_results": [place]})).await, ["Brindle"]);
-    let news = json!({"news_results": [{"title": "One"}, {"stories": [{"title": "Two"}]}]});
-    assert_eq!(titles(Topic::AdverseNews, news).await, ["One", "Two"]);
     let nothing = json!({"error": "Google hasn't returned any results for this query."});
     assert!(titles(Topic::OfficialSite, nothing).await.is_empty());
+}
+
+#[tokio::test]
+async fn news_is_asked_of_the_engine_that_gives_snippets() {
+    let server = MockServer::start().await;
+    let story = json!({"title": "Brindle Ltd in fraud case", "link": "https://news.example/1"});
+    let mut with_snippet = story.clone();
+    with_snippet["snippet"] = "The Leeds firm is accused".into();
+    for (engine, story) in [("google_news", story), ("google_news_light", with_snippet)] {
+        let news = success(json!({"news_results": [story]}));
+        Mock::given(query_param("engine", engine)).respond_with(news).mount(&server).await;
+    }
+    let found = ask(&serpapi(&server).await, about(Topic::AdverseNews)).await.0.unwrap();
+    assert_eq!(found[0].value.snippet.as_deref(), Some("The Leeds firm is accused"));
 }
 
 #[tokio::test]
