@@ -90,6 +90,7 @@ fn ready_to_pay(mut config: Config) -> Config {
             country: None,
             address: None,
             version: Version::default(),
+            banks: Default::default(),
         });
         let payments = Rails { pain001, ..Rails::default() };
         if id.is_main() {

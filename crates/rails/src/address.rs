@@ -2,8 +2,15 @@
 
 use serde::Deserialize;
 
-/// Anything shorter is likelier to be a building's number.
-const SHORTEST_POSTCODE: usize = 4;
+/// Countries that write the postcode before the town, and its shape: `9` is a digit, `A` a capital.
+const POSTCODE_FIRST: [(&str, &[&str]); 3] = [
+    ("9999", &["AT", "BE", "CH", "DK", "LI", "NO"]),
+    ("99999", &["DE", "ES", "FI", "FR", "IT"]),
+    ("9999 AA", &["NL"]),
+];
+/// Countries that end an address with `Town, STATE POSTCODE`, and the shapes of that last part.
+const STATE_LAST: [(&str, &[&str]); 2] =
+    [("US", &["AA 99999", "AA 99999-9999"]), ("CA", &["AA A9A 9A9"])];
 
 /// Banks no longer take an address without its town.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -16,37 +23,38 @@ pub struct Address {
 }
 
 impl Address {
-    /// Takes apart an address from a supplier's file, such as `Kade 4, 1000 AA Amsterdam`. The
-    /// town is found beside the postcode, so an address without one gives `None`.
-    pub fn from_line(line: &str) -> Option<Self> {
+    /// Takes apart an address such as `Kade 4, 1000 AA Amsterdam`, where its country's form leaves
+    /// no doubt of the town. A British one gives `None`: a county may stand where the town would.
+    pub fn from_line(line: &str, country: &str) -> Option<Self> {
         let parts: Vec<_> = line.split([',', '\n']).map(str::trim).collect();
-        let (street, rest) = parts.split_first()?;
-        let at = rest.iter().rposition(|part| part.contains(|c: char| c.is_ascii_digit()))?;
-        let (codes, words): (Vec<_>, Vec<_>) =
-            rest[at].split_whitespace().partition(|it| is_code(it));
-        let is_town = |part: &&&str| !part.split_whitespace().all(is_code);
-        let town = if words.is_empty() {
-            // `Austin, TX 78701`, or else `10115, Berlin`.
-            (*rest[..at].iter().rfind(is_town).or_else(|| rest[at..].iter().find(is_town))?)
-                .to_owned()
-        } else {
-            words.join(" ")
+        let (last, before) = parts.split_last()?;
+        let (street, postcode, town) = match STATE_LAST.iter().find(|(it, _)| *it == country) {
+            Some((_, shapes)) => {
+                let (town, street) = before.split_last()?;
+                let is_state = shapes.iter().any(|shape| has_shape(last, shape));
+                (street, last.split_once(' ').filter(|_| is_state)?.1, *town)
+            }
+            None => {
+                let (shape, _) = POSTCODE_FIRST.iter().find(|(_, it)| it.contains(&country))?;
+                let (postcode, town) = last.split_at_checked(shape.len())?;
+                (before, postcode, town.strip_prefix(' ').filter(|_| has_shape(postcode, shape))?)
+            }
         };
-        let postcode = codes.into_iter().skip_while(|code| code.chars().all(char::is_alphabetic));
-        let postcode = postcode.collect::<Vec<_>>().join(" ");
-        let street = Some((*street).to_owned());
-        (postcode.len() >= SHORTEST_POSTCODE).then_some(Self {
-            street,
-            postcode: Some(postcode),
-            town,
+        (!street.is_empty() && !town.contains(|c: char| c.is_ascii_digit())).then(|| Self {
+            street: Some(street.join(", ")),
+            postcode: Some(postcode.to_owned()),
+            town: town.to_owned(),
         })
     }
 }
 
-/// Part of a postcode, or a state's abbreviation.
-fn is_code(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit())
-        || word.len() <= 3 && word.chars().all(|c| c.is_ascii_uppercase())
+fn has_shape(text: &str, shape: &str) -> bool {
+    let class = |c| match c {
+        '0'..='9' => '9',
+        'A'..='Z' => 'A',
+        other => other,
+    };
+    text.chars().map(class).eq(shape.chars())
 }
 
 #[cfg(test)]
@@ -54,18 +62,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_town_is_found_beside_the_postcode() {
-        for (line, postcode, town) in [
-            ("Kade 4, 1000 AA Amsterdam", "1000 AA", "Amsterdam"),
-            ("Hafenweg 2, 10115, Berlin", "10115", "Berlin"),
-            ("9 Elm St, Suite 4, Austin, TX 78701", "78701", "Austin"),
-            ("1 Mill Lane, Leeds LS1 4AB, United Kingdom", "LS1 4AB", "Leeds"),
+    fn a_line_in_its_countrys_form_is_taken_apart() {
+        for (line, country, parts) in [
+            ("Kade 4, 1000 AA Amsterdam", "NL", "Kade 4|1000 AA|Amsterdam"),
+            ("Haus B, Hafenweg 2, 61348 Bad Homburg", "DE", "Haus B, Hafenweg 2|61348|Bad Homburg"),
+            ("9 Elm St, Suite 4, Austin, TX 78701", "US", "9 Elm St, Suite 4|78701|Austin"),
+            ("2 Bay St, Toronto, ON M5J 2N8", "CA", "2 Bay St|M5J 2N8|Toronto"),
         ] {
-            let address = Address::from_line(line).unwrap();
-            assert_eq!((address.postcode.as_deref(), &*address.town), (Some(postcode), town));
+            let Address { street, postcode, town } = Address::from_line(line, country).unwrap();
+            assert_eq!([street.unwrap(), postcode.unwrap(), town].join("|"), parts);
         }
-        for line in ["The Old Mill, Yorkshire", "Unit 4, 12 High Street, Leeds"] {
-            assert_eq!(Address::from_line(line), None);
+    }
+
+    #[test]
+    fn a_town_is_never_guessed() {
+        for (line, country) in [
+            ("1 Mill Lane, Leeds, West Yorkshire, LS1 4AB", "GB"),
+            ("9 Elm St, Austin, Texas 78701", "US"),
+            ("Brindle House, PO Box 1234, Austin", "US"),
+            ("Brindle House, Suite 4, TX 78701", "US"),
+            ("Hafenweg 2, Postfach 12345", "DE"),
+            ("Batiment A, 1200 route de Lyon", "FR"),
+        ] {
+            assert_eq!(Address::from_line(line, country), None, "{line}");
         }
     }
 }

@@ -37,7 +37,7 @@ mod xml;
 
 pub use address::Address;
 pub use nacha::Nacha;
-pub use pain001::{Pain001, Version};
+pub use pain001::{Bank, Pain001, Version};
 pub use service::{Failure, Service};
 pub use transfer::{Batch, Refusal, Transfer};
 

@@ -48,8 +48,9 @@ impl Failure {
 /// How one service differs from another.
 pub(crate) struct Protocol {
     pub name: &'static str,
-    pub token_path: &'static [&'static str],
-    /// Adds the client's id and secret to a request for a token.
+    /// `None` for a service with no tokens, which takes the credentials on every request.
+    pub token_path: Option<&'static [&'static str]>,
+    /// Adds the client's id and secret to a request.
     pub credentials: fn(RequestBuilder, &str, &str) -> RequestBuilder,
 }
 
@@ -143,7 +144,10 @@ impl Session {
         path: &[&str],
         complete: &impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Result<Reply, Setback> {
-        let token = self.token().await?;
+        let Some(token_path) = self.protocol.token_path else {
+            return self.exchange(complete(self.with_credentials(method, path)?)).await;
+        };
+        let token = self.token(token_path).await?;
         let reply = self.exchange(complete(self.request(method, path)?).bearer_auth(token)).await?;
         if reply.status == StatusCode::UNAUTHORIZED {
             // The token has expired, and the next try fetches another.
@@ -154,14 +158,18 @@ impl Session {
         Ok(reply)
     }
 
-    async fn token(&self) -> Result<String, Setback> {
+    /// Asks for a token, if the service has them, and does nothing with it.
+    pub(crate) async fn log_in(&self) -> Result<(), Failure> {
+        let Some(path) = self.protocol.token_path else { return Ok(()) };
+        self.token(path).await.map(drop).map_err(|setback| setback.failure)
+    }
+
+    async fn token(&self, path: &[&str]) -> Result<String, Setback> {
         let mut token = self.token.lock().await;
         if let Some(token) = &*token {
             return Ok(token.clone());
         }
-        let request = self.request(Method::POST, self.protocol.token_path)?;
-        let request =
-            (self.protocol.credentials)(request, &self.client_id, self.client_secret.expose());
+        let request = self.with_credentials(Method::POST, path)?;
         // Without a token the call itself was never made.
         let reply = self.exchange(request).await.map_err(|setback| {
             let (Failure::Refused(why) | Failure::Unknown(why)) = setback.failure;
@@ -174,6 +182,11 @@ impl Session {
             may_pass: false,
         })?;
         Ok(token.insert(fresh.to_owned()).clone())
+    }
+
+    fn with_credentials(&self, method: Method, path: &[&str]) -> Result<RequestBuilder, Setback> {
+        let request = self.request(method, path)?;
+        Ok((self.protocol.credentials)(request, &self.client_id, self.client_secret.expose()))
     }
 
     fn request(&self, method: Method, path: &[&str]) -> Result<RequestBuilder, Setback> {
@@ -209,7 +222,8 @@ impl Session {
     /// What the service did, with its own words for why. Nothing else of a reply is ever shown,
     /// since it may hold tokens or links that let anyone sign.
     pub(crate) fn explain(&self, what: &str, reply: &Reply) -> String {
-        let fields = ["/name", "/error", "/message", "/error_description", "/details/0/issue"];
+        let fields =
+            ["/name", "/error", "/message", "/error_description", "/reason", "/details/0/issue"];
         let words = fields.iter().filter_map(|field| reply.body.pointer(field)?.as_str());
         let words: Vec<_> = [reply.status.as_str()].into_iter().chain(words).collect();
         let words = self.client_secret.redact(&words.join(", "));

@@ -191,3 +191,17 @@ async fn a_restored_store_releases_nothing_until_it_is_reconciled() {
     approver.reconcile_restore("Compared with the statement to date.").await.unwrap();
     release(&approver, &case, Rail::Pain001).await.unwrap();
 }
+
+#[tokio::test]
+async fn a_payment_outside_sepa_to_a_supplier_with_no_address_is_warned_of() {
+    let site = Site::start("").await;
+    let approver = site.person("app", Role::Approver).await;
+    let dollars = mail("ar@quillon.example", &Invoice::of("Quillon Labs Inc.").currency("USD"));
+    let mut warnings = Vec::new();
+    for original in [honest_mail("INV-1"), dollars] {
+        let case = signed(&site, &approver, original).await;
+        warnings.extend(site.review(&case).await.pain001_warning(site.app.ledger.settings()));
+    }
+    let [warning] = warnings.try_into().unwrap();
+    assert!(warning.contains("no address for Quillon Labs Inc."), "{warning}");
+}

@@ -80,6 +80,13 @@ impl Review {
         });
         rails
     }
+
+    /// Why the bank may refuse this payment in a pain.001 file, although the file can be written.
+    pub fn pain001_warning(&self, settings: &Settings) -> Option<String> {
+        let terms = self.terms.as_ref()?;
+        let payer = settings.rails_of(&terms.company).pain001.as_ref()?;
+        payer.warning(&in_full(terms, self.supplier.as_ref()))
+    }
 }
 
 fn in_full(terms: &Terms, supplier: Option<&Supplier>) -> Transfer {
@@ -103,6 +110,6 @@ fn in_full(terms: &Terms, supplier: Option<&Supplier>) -> Transfer {
 fn address_of(supplier: &Supplier) -> Option<Address> {
     match supplier.postal.clone() {
         Some(PostalAddress { street, postcode, town }) => Some(Address { street, postcode, town }),
-        None => Address::from_line(supplier.address.as_deref()?),
+        None => Address::from_line(supplier.address.as_deref()?, supplier.country.as_deref()?),
     }
 }

@@ -8,6 +8,7 @@ mod config;
 mod tests;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use jiff::civil::Date;
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -17,9 +18,10 @@ use crate::{
     service::{Protocol, Reply, Session},
 };
 
-static PROTOCOL: Protocol = Protocol {
+/// For the key and secret of an eSign account.
+static OAUTH: Protocol = Protocol {
     name: "Foxit eSign",
-    token_path: &["oauth2", "access_token"],
+    token_path: Some(&["oauth2", "access_token"]),
     credentials: |request, id, secret| {
         request.form(&[
             ("grant_type", "client_credentials"),
@@ -29,6 +31,15 @@ static PROTOCOL: Protocol = Protocol {
         ])
     },
 };
+/// For credentials from Foxit's developer portal, whose gateway has the same paths.
+static GATEWAY: Protocol = Protocol {
+    name: "Foxit eSign",
+    token_path: None,
+    credentials: |request, id, secret| {
+        request.header("client_id", id).header("client_secret", secret)
+    },
+};
+const GATEWAY_PATH: &str = "/esign/api/v1";
 /// Foxit takes a file's type from the end of its name.
 const FILE_NAME: &str = "authorisation.pdf";
 const FIELD_WIDTH: u32 = 120;
@@ -83,7 +94,7 @@ pub struct Drafter(Session);
 impl Drafter {
     /// Reads the secret, and calls nothing.
     pub fn new(service: &Service) -> Result<Self, Failure> {
-        Session::new(service, &PROTOCOL).map(Self)
+        session(service).map(Self)
     }
 
     /// Returns the envelope's id. Foxit has no idempotency key, so a doubtful call is not repeated.
@@ -132,7 +143,7 @@ pub struct Sender(Session);
 impl Sender {
     /// Reads the secret, and calls nothing.
     pub fn new(service: &Service) -> Result<Self, Failure> {
-        Session::new(service, &PROTOCOL).map(Self)
+        session(service).map(Self)
     }
 
     /// After [`Failure::Unknown`], [`Self::status`] tells whether it went.
@@ -161,6 +172,25 @@ impl Sender {
     }
 }
 
+/// Counts the drafts of yesterday and today, which shows that Foxit takes our id and secret.
+pub async fn count_drafts(service: &Service, today: Date) -> Result<usize, Failure> {
+    let session = session(service)?;
+    let [from, to] = [today.yesterday().unwrap_or(today), today].map(|day| day.to_string());
+    let query = [("status", "DRAFT"), ("dateFrom", &from), ("dateTo", &to)];
+    let path = ["folders", "getAllFolderIdsByStatus"];
+    let reply = session.call_idempotent(Method::GET, &path, |it| it.query(&query)).await?;
+    match (reply.body["allFolderIds"].as_array(), reply.body["result"].as_str()) {
+        (Some(ids), _) if reply.status.is_success() => Ok(ids.len()),
+        (None, Some("success")) => Ok(0),
+        _ => Err(Failure::Refused(session.explain("did not list its drafts", &reply))),
+    }
+}
+
+fn session(service: &Service) -> Result<Session, Failure> {
+    let is_gateway = service.url.trim_end_matches('/').ends_with(GATEWAY_PATH);
+    Session::new(service, if is_gateway { &GATEWAY } else { &OAUTH })
+}
+
 fn parties(signers: &[Signer]) -> Value {
     let parties = (1..).zip(signers).map(|(sequence, signer): (u32, _)| {
         json!({
@@ -171,10 +201,13 @@ fn parties(signers: &[Signer]) -> Value {
     parties.collect()
 }
 
-/// Foxit reports errors with HTTP 200, so `result` decides.
+/// Foxit reports errors with HTTP 200, so `result` decides. The gateway may leave it out of a success.
 fn folder<'a>(session: &Session, reply: &'a Reply) -> Result<&'a Value, Failure> {
     match reply.body["result"].as_str() {
         Some("success") if reply.status.is_success() => Ok(&reply.body["folder"]),
+        None if reply.status.is_success() && reply.body["folder"].is_object() => {
+            Ok(&reply.body["folder"])
+        }
         result if result == Some("error") || reply.status.is_client_error() => {
             Err(Failure::Refused(session.explain("refused", reply)))
         }

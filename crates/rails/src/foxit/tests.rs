@@ -1,7 +1,10 @@
-use wiremock::{MockServer, ResponseTemplate};
+use wiremock::{
+    Mock, MockServer, ResponseTemplate,
+    matchers::{header, path},
+};
 
 use super::*;
-use crate::testing::{answer, requests, script, service};
+use crate::testing::{SECRET, answer, requests, script, service};
 
 const CREATE: &str = "/folders/createfolder";
 const SEND: &str = "/folders/sendDraftFolder";
@@ -92,4 +95,29 @@ async fn only_an_executed_envelope_is_signed() {
         assert_eq!(sender.status(9001).await, Ok(expected));
         assert_eq!(requests(&server, READ).await[0].url.query(), Some("folderId=9001"));
     }
+}
+
+#[tokio::test]
+async fn the_portals_gateway_gets_the_credentials_as_headers_and_no_token_is_asked_for() {
+    let (server, service, _secret) = service("/oauth2/access_token").await;
+    let gateway = Service { url: format!("{}/esign/api/v1/", service.url), ..service };
+    let draft_made = json!({ "folder": { "folderId": 9001, "folderStatus": "DRAFT" } });
+    let listed = json!({ "result": "success", "allFolderIds": [9001] });
+    for (at, body) in [(CREATE, draft_made), ("/folders/getAllFolderIdsByStatus", listed)] {
+        let call = Mock::given(path(format!("/esign/api/v1{at}")));
+        let call = call.and(header("client_id", "us")).and(header("client_secret", SECRET));
+        call.respond_with(answer(200, body)).mount(&server).await;
+    }
+    let refusal = answer(401, json!({ "allow": false, "reason": "Invalid credentials" }));
+    Mock::given(header("client_id", "them")).respond_with(refusal).mount(&server).await;
+
+    assert_eq!(Drafter::new(&gateway).unwrap().create(&draft()).await, Ok(9001));
+    assert_eq!(count_drafts(&gateway, jiff::civil::date(2027, 1, 1)).await, Ok(1));
+    let sent = server.received_requests().await.unwrap();
+    assert_eq!(sent.len(), 2);
+    assert_eq!(sent[1].url.query(), Some("status=DRAFT&dateFrom=2026-12-31&dateTo=2027-01-01"));
+
+    let stranger = Drafter::new(&Service { client_id: "them".into(), ..gateway }).unwrap();
+    let why = "Foxit eSign refused (401, Invalid credentials)";
+    assert_eq!(stranger.create(&draft()).await, Err(Failure::Refused(why.into())));
 }

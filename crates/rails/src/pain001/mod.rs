@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 pub(crate) use self::party::CLEARING_SYSTEMS;
 use self::{
-    party::Party,
+    party::{Party, bank_code},
     xml::{Element, leaf, nothing, parent},
 };
 use crate::{Address, Batch, Refusal, Transfer, reference, text, transfer::require};
@@ -38,6 +38,19 @@ pub struct Pain001 {
     pub address: Option<Address>,
     #[serde(default)]
     pub version: Version,
+    /// Payees' banks, by their codes as in `aba:123456780`.
+    #[serde(default)]
+    pub banks: BTreeMap<String, Bank>,
+}
+
+/// A bank that a code alone does not name well enough abroad.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bank {
+    name: String,
+    /// ISO 3166 alpha-2.
+    country: String,
+    address: Address,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -68,11 +81,26 @@ impl Pain001 {
     pub fn check(&self) -> Result<(), Refusal> {
         require(self.account.checks_out(), "our own account fails its check digits")?;
         require(self.address.is_none() || self.country.is_some(), "our address needs its country")?;
+        for (code, bank) in &self.banks {
+            bank.check().map_err(|why| Refusal(format!("the bank {code}: {why}")))?;
+        }
         self.debtor().check().map_err(|why| Refusal(format!("our own details: {why}")))
     }
 
     pub fn carries(&self, transfer: &Transfer) -> Result<(), Refusal> {
         self.entry(transfer).map(drop)
+    }
+
+    /// What a bank may refuse, and we cannot be sure that it will.
+    pub fn warning(&self, transfer: &Transfer) -> Option<String> {
+        let is_sepa = self.entry(transfer).ok()?.block.sepa;
+        (!is_sepa && !self.creditor(transfer).has_address()).then(|| {
+            format!(
+                "The file will have no address for {}, and outside SEPA banks require the town \
+                 and country. Add them to the supplier's record before you release it.",
+                transfer.payee
+            )
+        })
     }
 
     /// The file, in UTF-8.
@@ -112,6 +140,19 @@ impl Pain001 {
             address: self.address.as_ref(),
             account: &self.account,
             bic: self.bic.as_deref(),
+            bank: None,
+            version: self.version,
+        }
+    }
+
+    fn creditor<'a>(&'a self, transfer: &'a Transfer) -> Party<'a> {
+        Party {
+            name: &transfer.payee,
+            country: transfer.country.as_deref(),
+            address: transfer.address.as_ref(),
+            account: &transfer.account,
+            bic: None,
+            bank: bank_code(&transfer.account).and_then(|code| self.banks.get(&code)),
             version: self.version,
         }
     }
@@ -131,22 +172,22 @@ impl Pain001 {
             leaf(date, batch.execution_date),
             debtor.identity("Dbtr"),
             debtor.account("DbtrAcct"),
-            debtor.bank("DbtrAgt").unwrap_or_else(not_provided),
+            debtor.bank("DbtrAgt").or_else(|| debtor.swiss_bank()).unwrap_or_else(not_provided),
             leaf("ChrgBr", if block.sepa { "SLEV" } else { "SHAR" }),
         ];
         parent("PmtInf", head.into_iter().chain(entries.into_iter().map(|entry| entry.element)))
     }
 
     fn entry<'a>(&self, transfer: &'a Transfer) -> Result<Entry<'a>, Refusal> {
-        let creditor = Party {
-            name: &transfer.payee,
-            country: transfer.country.as_deref(),
-            address: transfer.address.as_ref(),
-            account: &transfer.account,
-            bic: None,
-            version: self.version,
-        };
+        let creditor = self.creditor(transfer);
         creditor.check()?;
+        if let Some(code) = bank_code(&transfer.account).filter(|_| self.debtor().is_swiss()) {
+            let why = format!(
+                "a Swiss bank needs the name and address of the bank {code}; add them under \
+                 `banks` in [payments.pain001]"
+            );
+            require(creditor.bank.is_some(), why)?;
+        }
         transfer.check_digits()?;
         text::check_id(&transfer.end_to_end_id)?;
 

@@ -19,7 +19,7 @@ fn a_sepa_transfer_is_written_in_the_schemas_order() {
     let transfer = Transfer {
         payee: "Müller & Søn <BV>".into(),
         country: Some("NL".into()),
-        address: Address::from_line("Kade 4, 1000 AA Amsterdam"),
+        address: Address::from_line("Kade 4, 1000 AA Amsterdam", "NL"),
         ..referenced(DUTCH, "EUR", "rf37 inv4 711")
     };
     let expected = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\
@@ -85,6 +85,50 @@ fn an_account_number_is_never_written_without_its_bank() {
         let file = written(&pain001(""), [transfer(account, "1", "EUR")]);
         let read = crate::payment_file::read(file.as_bytes(), &Default::default()).unwrap();
         assert_eq!(read.lines[0].account, account.parse().ok(), "{file}");
+    }
+}
+
+fn swiss(more: &str) -> Pain001 {
+    toml::from_str(&format!("name = 'Quillon AG'\naccount = 'CH9300762011623852957'\n{more}"))
+        .unwrap()
+}
+
+#[test]
+fn a_swiss_payers_bank_is_named_by_its_iid_or_its_bic_and_never_both() {
+    let by_iid =
+        "<ClrSysMmbId><ClrSysId><Cd>CHBCC</Cd></ClrSysId><MmbId>00762</MmbId></ClrSysMmbId>";
+    for (setting, bank) in [("", by_iid), ("bic = 'ZZZZCHZZ'", "<BICFI>ZZZZCHZZ</BICFI>")] {
+        let file = written(&swiss(setting), [transfer(DUTCH, "1", "EUR")]);
+        let agent = format!("<DbtrAgt><FinInstnId>{bank}</FinInstnId></DbtrAgt>");
+        assert!(file.contains(&agent), "{file}");
+    }
+}
+
+#[test]
+fn from_a_swiss_bank_a_foreign_bank_code_goes_with_that_banks_name_and_address() {
+    let dollars = transfer(AMERICAN, "1", "USD");
+    let refusal = swiss("").carries(&dollars).unwrap_err().0;
+    assert!(refusal.contains("name and address of the bank aba:123456780;"), "{refusal}");
+    swiss("").carries(&transfer("swift:ZZZZJPJT:1234567", "300", "JPY")).unwrap();
+
+    let bank = "[banks.'aba:123456780']\nname = 'Elm Bank'\naddress.town = 'Austin'\ncountry = ";
+    let agent = "<MmbId>123456780</MmbId></ClrSysMmbId><Nm>Elm Bank</Nm>\
+        <PstlAdr><TwnNm>Austin</TwnNm><Ctry>US</Ctry></PstlAdr></FinInstnId></CdtrAgt>";
+    assert!(written(&swiss(&format!("{bank}'US'")), [dollars]).contains(agent));
+    assert!(swiss(&format!("{bank}'Texas'")).check().unwrap_err().0.contains("two-letter code"));
+}
+
+#[test]
+fn a_payee_outside_sepa_with_no_town_or_no_country_is_warned_of() {
+    let address = Some(Address { street: None, postcode: None, town: "Austin".into() });
+    let (country, dollars) = (Some("US".to_owned()), || transfer(AMERICAN, "1", "USD"));
+    for (transfer, is_warned_of) in [
+        (Transfer { address: address.clone(), ..dollars() }, true),
+        (Transfer { country: country.clone(), ..dollars() }, true),
+        (Transfer { address, country, ..dollars() }, false),
+        (transfer(DUTCH, "1", "EUR"), false),
+    ] {
+        assert_eq!(pain001("").warning(&transfer).is_some(), is_warned_of, "{transfer:?}");
     }
 }
 

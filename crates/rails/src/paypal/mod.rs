@@ -17,7 +17,7 @@ use crate::{
 
 static PROTOCOL: Protocol = Protocol {
     name: "PayPal",
-    token_path: &["v1", "oauth2", "token"],
+    token_path: Some(&["v1", "oauth2", "token"]),
     credentials: |request, id, secret| {
         request.basic_auth(id, Some(secret)).form(&[("grant_type", "client_credentials")])
     },
@@ -48,6 +48,11 @@ impl PayPal {
     /// Reads the secret, and calls nothing.
     pub fn new(service: &Service) -> Result<Self, Failure> {
         Session::new(service, &PROTOCOL).map(Self)
+    }
+
+    /// Finds out whether PayPal takes our id and secret, and pays nothing.
+    pub async fn log_in(&self) -> Result<(), Failure> {
+        self.0.log_in().await
     }
 
     pub fn carries(&self, transfer: &Transfer) -> Result<(), Refusal> {
