@@ -16,9 +16,7 @@ pub struct Config {
     /// For one question, with its retries.
     #[serde(default = "default_timeout")]
     timeout_seconds: u64,
-    /// Reasoning counts towards it.
-    #[serde(default = "default_output")]
-    pub(crate) max_output_tokens: u32,
+    max_output_tokens: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -37,10 +35,6 @@ fn default_timeout() -> u64 {
     45
 }
 
-fn default_output() -> u32 {
-    2048
-}
-
 impl Config {
     pub const LONGEST_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -50,6 +44,12 @@ impl Config {
             return Err(format!("timeout_seconds must be from 1 to {longest}"));
         }
         Ok(Duration::from_secs(self.timeout_seconds))
+    }
+
+    /// A hosted model's thinking counts towards it, and can use up a small one before any answer.
+    pub(crate) fn max_output_tokens(&self) -> u32 {
+        let usual = if self.provider == Provider::Compatible { 2048 } else { 8192 };
+        self.max_output_tokens.unwrap_or(usual)
     }
 
     pub(crate) fn base(&self) -> Result<Url, String> {

@@ -92,6 +92,28 @@ impl Model {
         (outcome, usage)
     }
 
+    /// Asks a question that costs a few tokens, and says how it went.
+    pub async fn probe(&self) -> Result<String, String> {
+        let prompt = Prompt {
+            system: "This is a test of the connection.".into(),
+            user: r#"Reply with {"ready": true}."#.into(),
+            schema: serde_json::json!({
+                "type": "object",
+                "properties": { "ready": { "type": "boolean" } },
+                "required": ["ready"],
+                "additionalProperties": false,
+            }),
+        };
+        let read = |reply: &str| {
+            let reply: Value = serde_json::from_str(reply).unwrap_or_default();
+            reply["ready"].as_bool().ok_or_else(|| "it is not the JSON asked for".to_owned())
+        };
+        let (answer, Usage { model, millis, input_tokens, output_tokens, .. }) =
+            self.ask(&prompt, read).await;
+        let tokens = input_tokens.saturating_add(output_tokens);
+        answer.map(|_| format!("{model} kept to a schema, in {millis} ms and {tokens} tokens"))
+    }
+
     async fn ask_and_correct<T>(
         &self,
         prompt: &Prompt,

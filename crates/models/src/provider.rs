@@ -34,10 +34,12 @@ impl Provider {
         prompt: &Prompt,
     ) -> RequestBuilder {
         let Prompt { system, user, schema } = prompt;
-        let (model, limit) = (&config.model, config.max_output_tokens);
+        let (model, limit) = (&config.model, config.max_output_tokens());
+        // Google lists its models as `models/NAME`.
+        let (collection, name) = model.split_once('/').unwrap_or(("models", model));
         let post = |path: &[&str]| client.post(under(base, path));
         match self {
-            Self::Gemini => post(&["models", &format!("{model}:generateContent")])
+            Self::Gemini => post(&[collection, &format!("{name}:generateContent")])
                 .header("x-goog-api-key", key.unwrap_or_default())
                 .json(&json!({
                     "systemInstruction": { "parts": [{ "text": system }] },
@@ -148,19 +150,25 @@ fn joined(parts: &Value, is_answer: impl Fn(&Value) -> bool) -> String {
 /// A finish reason that we do not know is a failure too.
 fn unless_ended(finish: Option<&str>, complete: &str) -> Option<String> {
     let reason = finish.unwrap_or("no finish reason");
-    (reason != complete).then(|| format!("the model did not finish ({reason:.40})"))
+    let is_cut_off = matches!(reason, "MAX_TOKENS" | "max_tokens" | "length");
+    let advice = if is_cut_off { ": raise max_output_tokens, which thinking uses too" } else { "" };
+    (reason != complete).then(|| format!("the model did not finish ({reason:.40}){advice}"))
 }
 
 impl Fault {
-    /// The provider's own message is left out, since some of them quote the key.
+    /// The provider's name for the error is given. Its message is not, since some quote the key.
     pub(crate) fn of(status: StatusCode, retry_after: Option<Duration>, body: &Value) -> Self {
         let details = || body["error"]["details"].as_array().into_iter().flatten();
         let quota_is_spent = body["error"]["code"] == "insufficient_quota"
             || details().any(|detail| detail["violations"].to_string().contains("PerDay"));
         let in_body = details()
             .find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s')?.parse().ok());
+        let names = ["code", "status", "type"].map(|key| &body["error"][key]);
+        let name = details().map(|detail| &detail["reason"]).chain(names).find_map(Value::as_str);
+        let name = name.filter(|name| name.chars().all(|c| c.is_ascii_alphabetic() || c == '_'));
+        let name = name.map(|name| format!(" ({name:.40})")).unwrap_or_default();
         Self {
-            why: format!("the model's server answered {}", status.as_u16()),
+            why: format!("the model's server answered {}{name}", status.as_u16()),
             passing: !quota_is_spent
                 && (status.is_server_error() || matches!(status.as_u16(), 408 | 409 | 429)),
             wait: retry_after

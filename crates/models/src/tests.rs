@@ -13,6 +13,14 @@ struct Bench {
 impl Bench {
     /// The server gives these replies in turn.
     async fn new(provider: &str, replies: impl IntoIterator<Item = ResponseTemplate>) -> Self {
+        Self::of_model(provider, "m", replies).await
+    }
+
+    async fn of_model(
+        provider: &str,
+        model: &str,
+        replies: impl IntoIterator<Item = ResponseTemplate>,
+    ) -> Self {
         let server = MockServer::start().await;
         for reply in replies {
             Mock::given(any()).respond_with(reply).up_to_n_times(1).mount(&server).await;
@@ -20,7 +28,7 @@ impl Bench {
         let key = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&key, "the-key").unwrap();
         let config = json!({
-            "provider": provider, "model": "m", "url": format!("{}/v1", server.uri()),
+            "provider": provider, "model": model, "url": format!("{}/v1", server.uri()),
             "api_key": { "file": key.path() }, "timeout_seconds": 2,
         });
         Self { model: Model::open(&serde_json::from_value(config).unwrap()).unwrap(), server }
@@ -102,7 +110,8 @@ async fn each_provider_is_asked_in_its_own_form() {
         assert_eq!(request.url.path(), path);
         assert!(request.headers[key_header].to_str().unwrap().ends_with("the-key"));
         let sent = body.pointer(schema).unwrap();
-        assert_eq!((&sent["type"], body.pointer(limit)), (&json!("array"), Some(&json!(2048))));
+        let tokens = json!(if provider == "ollama" { 2048 } else { 8192 });
+        assert_eq!((&sent["type"], body.pointer(limit)), (&json!("array"), Some(&tokens)));
         assert_eq!(sent.get("maxItems").is_some(), provider == "ollama");
     }
 }
@@ -112,7 +121,7 @@ async fn a_cut_off_reply_is_a_failure_even_if_it_parses_and_its_tokens_count() {
     for provider in PROVIDERS {
         let (answer, usage) =
             Bench::new(provider, [reply(provider, "[1]", false)]).await.ask().await;
-        assert!(answer.unwrap_err().contains("did not finish"), "{provider}");
+        assert!(answer.unwrap_err().contains("raise max_output_tokens"), "{provider}");
         assert_eq!(usage.output_tokens, 9);
     }
 }
@@ -186,4 +195,23 @@ async fn the_same_prompt_is_paid_for_once() {
     assert!(!bench.ask().await.1.cached);
     let (answer, usage) = bench.ask().await;
     assert_eq!((answer, usage.cached, usage.input_tokens), (Ok(vec![7]), true, 0));
+}
+
+#[tokio::test]
+async fn a_gemini_model_can_be_written_as_google_lists_it() {
+    let bench = Bench::of_model("gemini", "models/m", [reply("gemini", "[7]", true)]).await;
+    bench.ask().await.0.unwrap();
+    assert_eq!(bench.requests().await[0].url.path(), "/v1/models/m:generateContent");
+}
+
+#[tokio::test]
+async fn a_probe_tells_of_an_answer_or_gives_the_providers_name_for_its_error() {
+    let bench = Bench::new("gemini", [reply("gemini", r#"{"ready": true}"#, true)]).await;
+    assert!(bench.model.probe().await.unwrap().ends_with("and 29 tokens"));
+
+    let error = json!({ "error": { "code": 400, "status": "INVALID_ARGUMENT",
+        "message": "the-key is not valid", "details": [{ "reason": "API_KEY_INVALID" }] } });
+    let bench = Bench::new("gemini", [ResponseTemplate::new(400).set_body_json(error)]).await;
+    let why = "the model's server answered 400 (API_KEY_INVALID)";
+    assert_eq!(bench.model.probe().await, Err(why.into()));
 }
