@@ -59,7 +59,9 @@ async fn serve(
         .with_json_response(true)
         .with_max_request_body_bytes(most_bytes)
         // The host check guards a server with no login against DNS rebinding. This one takes a token.
-        .disable_allowed_hosts();
+        .disable_allowed_hosts()
+        // Only a web page sends an Origin, and none is our client.
+        .enforce_origin_validation();
     let visitor = Visitor::new(services.clone(), bearer.0.actor());
     let sessions = Arc::new(NeverSessionManager::default());
     let service = StreamableHttpService::new(move || Ok(Server(visitor.clone())), sessions, config);

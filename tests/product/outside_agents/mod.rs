@@ -195,3 +195,18 @@ async fn a_search_looks_past_the_cases_that_match_only_by_their_account() {
     let ids: Vec<_> = found["cases"].as_array().unwrap().iter().map(|case| &case["id"]).collect();
     assert_eq!(ids, [&json!(wanted.id)]);
 }
+
+#[tokio::test]
+async fn a_request_from_a_web_page_is_refused() {
+    let site = Site::start("").await;
+    let token = site.token(&[Scope::Mcp]).await;
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let list_tools = || {
+        let request = client.post(format!("{}/mcp", site.url)).bearer_auth(&token);
+        let request = request.header("accept", "application/json, text/event-stream");
+        request.json(&json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" }))
+    };
+    assert_eq!(list_tools().send().await.unwrap().status(), 200);
+    let from_a_page = list_tools().header("origin", "https://page.example");
+    assert_eq!(from_a_page.send().await.unwrap().status(), 403);
+}
