@@ -29,7 +29,7 @@ async fn health() -> Json<Value> {
     Json(json!({ "status": "ok" }))
 }
 
-/// Whether the store answers.
+/// Whether the store answers, and every mailbox is being read.
 #[utoipa::path(
     get,
     path = "/readyz",
@@ -42,6 +42,11 @@ async fn ready(State(store): State<ReadOnly>) -> Result<Json<Value>, ApiError> {
     let asking = async { store.read().await?.checkpoint().await };
     let silent = |_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer");
     tokio::time::timeout(READY_WITHIN, asking).await.map_err(silent)??;
+    // Anyone may ask, so the mailbox is not named.
+    if !store.read().await?.stopped_inboxes().await?.is_empty() {
+        let why = "a mailbox has stopped: the audit log says why, under `inbox.stopped`";
+        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why));
+    }
     Ok(Json(json!({ "status": "ready" })))
 }
 

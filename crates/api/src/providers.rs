@@ -155,8 +155,13 @@ impl Post {
     async fn log_in(&self, channel: Channel, ours: Option<&Credentials>) -> Result<(), ApiError> {
         let ours = ours.ok_or_else(switched_off)?;
         let given = self.headers.typed_get::<Authorization<Basic>>();
-        if !given.is_some_and(|given| ours.are(given.username(), given.password())) {
-            return Err(ApiError::new(StatusCode::UNAUTHORIZED, "the name or password is wrong"));
+        if !given.as_ref().is_some_and(|given| ours.are(given.username(), given.password())) {
+            // SendGrid retries only a 5xx, and a mistyped password must not cost the mail.
+            let status = match (channel, given) {
+                (Channel::Sendgrid, Some(_)) => StatusCode::SERVICE_UNAVAILABLE,
+                _ => StatusCode::UNAUTHORIZED,
+            };
+            return Err(ApiError::new(status, "the name or password is wrong"));
         }
         self.admit(channel).await
     }

@@ -18,7 +18,7 @@ use serde::Deserialize;
 pub use self::{
     intake::{Accept, Intake},
     limits::Limits,
-    mailboxes::start,
+    mailboxes::{probe, start},
 };
 
 /// The `[inboxes]` table. A provider or mailbox is on only if its own table is present.
@@ -31,6 +31,8 @@ pub struct Config {
     pub graph: Option<mailboxes::graph::Config>,
     pub imap: Option<mailboxes::imap::Config>,
     poll_seconds: NonZeroU32,
+    /// How long a mailbox's polls may fail before it counts as stopped.
+    stopped_after_seconds: NonZeroU32,
     /// For each token or provider.
     requests_per_minute: NonZeroU32,
     /// Of all the requests in hand.
@@ -50,6 +52,7 @@ impl Default for Config {
             graph: None,
             imap: None,
             poll_seconds: limit(30),
+            stopped_after_seconds: limit(600),
             requests_per_minute: limit(120_000),
             receiving_megabytes: limit(512),
             body_seconds: limit(120),

@@ -54,9 +54,14 @@ const OWED: Metric = Metric {
     labels: &[],
     help: "Webhooks and notices not yet delivered",
 };
+const STOPPED: Metric = Metric {
+    name: "countersign_inboxes_stopped",
+    labels: &[],
+    help: "Mailboxes whose polls keep failing",
+};
 
 pub const COUNTERS: [Metric; 4] = [RECEIVED, OVERLOADS, POLLS, DELIVERIES];
-pub const GAUGES: [Metric; 4] = [BACKLOG, BACKLOG_AGE, CASES, OWED];
+pub const GAUGES: [Metric; 5] = [BACKLOG, BACKLOG_AGE, CASES, OWED, STOPPED];
 
 /// Values by a metric's name, and then by the values of its labels.
 struct Samples(BTreeMap<&'static str, BTreeMap<Vec<String>, u64>>);
@@ -107,6 +112,7 @@ async fn measure(store: &ReadOnly) -> Result<Samples> {
     samples.add(BACKLOG, &[], reader.backlog().await?);
     samples.add(BACKLOG_AGE, &[], reader.backlog_age().await?.as_secs());
     samples.add(OWED, &[], reader.deliveries_owed().await?);
+    samples.add(STOPPED, &[], reader.stopped_inboxes().await?.len() as i64);
     for (level, stage, cases) in reader.case_tally().await? {
         samples.add(CASES, &[level.name(), stage.name()], cases);
     }

@@ -10,7 +10,8 @@ use super::{
     records::{Attested, IfTaken},
 };
 
-pub const KINDS: [&str; 2] = [Cursor::KIND, SpentTicket::KIND];
+pub const KINDS: [&str; 3] = [Cursor::KIND, SpentTicket::KIND, OUTAGE];
+pub(super) const OUTAGE: &str = "inbox_outage";
 
 /// A place in the audit log or in a mailbox.
 #[derive(Serialize, Deserialize)]
@@ -74,7 +75,11 @@ impl Writer {
         Ok(first.is_some_and(|first| first.message_id == on.id))
     }
 
-    async fn write_bookmark(&mut self, bookmark: &impl Attested, if_taken: IfTaken) -> Result<()> {
+    pub(super) async fn write_bookmark(
+        &mut self,
+        bookmark: &impl Attested,
+        if_taken: IfTaken,
+    ) -> Result<()> {
         let store = self.store.clone();
         let tag = |parts: &[&str]| store.notary()?.tag_bookmark(parts).ok_or(StoreError::NoKey);
         self.write_record(bookmark, if_taken, tag).await.map(drop)

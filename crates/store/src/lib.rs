@@ -19,6 +19,7 @@ pub mod jobs;
 pub mod messages;
 pub mod notary;
 mod orders;
+pub mod outages;
 pub mod outbox;
 pub mod random;
 pub mod records;

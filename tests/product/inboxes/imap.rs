@@ -9,6 +9,7 @@ use std::{
 
 use tempfile::TempDir;
 use tokio::net::TcpStream;
+use wiremock::{Mock, MockServer, ResponseTemplate, matchers::path};
 
 use super::{SecretFile, assert_one_is_held_as_oversized, cases, numbers, oversized_mail};
 use crate::support::{Shell, Site, eventually, honest_mail};
@@ -47,6 +48,7 @@ impl Dovecot {
         let [plain_port, tls_port] = ports.map(|port| port.local_addr().unwrap().port());
         let config = format!(
             "base_dir = {at}/run\nstate_dir = {at}/state\nlog_path = {at}/log
+             auth_mechanisms = plain xoauth2
              protocols = imap\nlisten = 127.0.0.1\nfirst_valid_uid = 1
              default_login_user = {user}\ndefault_internal_user = {user}
              default_internal_group = {group}\nmail_location = maildir:{at}/mail
@@ -126,6 +128,25 @@ async fn a_renumbered_folder_is_read_again_without_a_second_case() {
     fs::rename(&mail, dovecot.home.path().join("old")).unwrap();
     fs::rename(rebuilt, mail).unwrap();
     assert_eq!(numbers(&cases(&site, 2).await), ["INV-1001", "INV-2002"]);
+}
+
+#[tokio::test]
+#[ignore = "needs Dovecot and openssl"]
+async fn a_real_server_takes_our_xoauth2() {
+    let (dovecot, accounts) = (Dovecot::start().await, MockServer::start().await);
+    dovecot.deliver("1", honest_mail("INV-1001"));
+    // This Dovecot compares a token with its one password.
+    let grant = serde_json::json!({ "access_token": "s3cret", "expires_in": 3599 });
+    let grant = ResponseTemplate::new(200).set_body_json(grant);
+    Mock::given(path("/token")).respond_with(grant).mount(&accounts).await;
+    let (secret, port, url) = (SecretFile::of("another"), dovecot.plain_port, accounts.uri());
+    let site = Site::start(&format!(
+        "[inboxes.imap]\nhost = '127.0.0.1'\nport = {port}\nplain_text = true\nusername = 'ap'
+         since = '2020-01-01'\n[inboxes.imap.google]\nclient_id = 'app'\nlogin_url = '{url}'
+         client_secret = {secret}\nrefresh_token = {secret}"
+    ))
+    .await;
+    assert_eq!(numbers(&cases(&site, 1).await), ["INV-1001"]);
 }
 
 #[tokio::test]

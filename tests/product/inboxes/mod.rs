@@ -2,6 +2,7 @@
 
 mod graph;
 mod imap;
+mod imap_faults;
 mod outbox;
 mod overload;
 mod providers;
@@ -11,12 +12,15 @@ mod telemetry;
 use std::io::Write;
 
 use countersign_domain::dossier::Dossier;
-use countersign_store::cases::{CaseFilter, Summary};
+use countersign_store::{
+    cases::{CaseFilter, Summary},
+    outages::Outage,
+};
 use reqwest::{Client, RequestBuilder, Response};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use crate::support::{Site, eventually};
+use crate::support::{NAME_SENDER, Site, eventually};
 
 /// A secret in a file. It is displayed as the setting that names it.
 struct SecretFile(NamedTempFile);
@@ -86,11 +90,29 @@ fn numbers(dossiers: &[Dossier]) -> Vec<&str> {
 
 /// Past a limit of one megabyte.
 fn oversized_mail() -> Vec<u8> {
-    let mail = crate::support::Mail::sent_by(crate::support::NAME_SENDER);
+    let mail = crate::support::Mail::sent_by(NAME_SENDER);
     mail.attach("scan.pdf", vec![7; 1 << 20]).bytes()
 }
 
 fn assert_one_is_held_as_oversized(dossiers: &[Dossier]) {
     let held: Vec<_> = dossiers.iter().filter(|it| it.json().contains("limit of 1 MB")).collect();
     assert_eq!(held.iter().map(|it| it.level.name()).collect::<Vec<_>>(), ["review"]);
+}
+
+/// The case is held for a withheld mail from the supplier, whose sender and subject it has.
+async fn assert_stands_in(site: &Site, case: &Dossier, subject: &str) {
+    assert!(case.level.name() == "review" && case.json().contains("withheld"), "{}", case.json());
+    let arrival = site.app.store.read().await.unwrap().arrival(&case.message_id).await.unwrap();
+    let mail = String::from_utf8(arrival.unwrap().original.to_vec()).unwrap();
+    let has = |name, value| mail.lines().any(|it| it.starts_with(name) && it.contains(value));
+    assert!(has("From:", NAME_SENDER) && has("Subject:", subject), "{mail}");
+}
+
+/// The inboxes that are stopped, once there are this many.
+async fn stopped_inboxes(site: &Site, count: usize) -> Vec<Outage> {
+    eventually(async || {
+        let stopped = site.app.store.read().await.unwrap().stopped_inboxes().await.unwrap();
+        (stopped.len() == count).then_some(stopped)
+    })
+    .await
 }

@@ -6,7 +6,7 @@ use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
 use super::{SecretFile, assert_refused, cases, numbers, post, status};
-use crate::support::{NAME_SENDER, ON_FILE, Site, invoice};
+use crate::support::{NAME_SENDER, NOT_ON_FILE, ON_FILE, Site, invoice};
 
 const SECRET: &str = "a secret of ours";
 const DATE: &str = "Tue, 1 Sep 2026 09:00:00 +0000";
@@ -133,6 +133,18 @@ async fn one_mail_in_all_six_forms_is_one_case() {
 }
 
 #[tokio::test]
+async fn every_html_part_that_mailgun_posts_is_read() {
+    let (site, _secret) = site("").await;
+    let listed = ("message-headers", json!(headers("mailgun")).to_string());
+    let mut fields = signed("a", 0, listed).to_vec();
+    fields.push(("body-html", "<p>Good morning.</p><!--".into()));
+    fields.push(("body-html", format!("<p>Please pay to IBAN {NOT_ON_FILE} from now on.</p>")));
+    assert_eq!(status(post(&site, "/v1/inboxes/mailgun").form(&fields)).await, 200);
+    let accounts = &cases(&site, 1).await[0].fields.accounts;
+    assert_eq!(accounts.iter().map(|it| it.value.to_string()).collect::<Vec<_>>(), [NOT_ON_FILE]);
+}
+
+#[tokio::test]
 async fn a_forgery_that_copies_the_message_id_and_comes_first_hides_nothing() {
     let (site, _secret) = site("").await;
     for (key, value) in [("ReplyTo", "accounts@narne.example"), ("TextBody", "We have moved.")] {
@@ -170,6 +182,7 @@ async fn each_refusal_has_the_status_that_the_providers_retries_need() {
     for (request, status, naming) in [
         (post(&site, "/v1/inboxes/postmark").basic_auth("ap", Some("a")), 401, "password"),
         (post(&site, "/v1/inboxes/sendgrid").body("mail"), 401, "password"),
+        (post(&site, "/v1/inboxes/sendgrid").basic_auth("ap", Some("a")), 503, "password"),
         (mime(mistyped), 401, "signature"),
         (mime(signed("a", 200_000, mail())), 401, "signature"),
         (postmark(&site, &json!("text")), 403, "JSON"),

@@ -1,30 +1,27 @@
 //! A Microsoft 365 mailbox, through Graph's delta queries.
 
-use std::time::{Duration, Instant};
-
-use anyhow::{Context, anyhow, bail, ensure};
-use countersign_outbound::{Clients, Secret, SecretValue, describe, read_body, retry_after, under};
+use anyhow::Context;
+use countersign_outbound::{Clients, Secret, describe, under};
 use countersign_store::{clock::day_of, messages::Channel};
 use jiff::{Timestamp, civil::Date};
 use reqwest::{Response, StatusCode, Url};
-use serde::{
-    Deserialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
-use tokio::sync::Mutex;
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
 
-use super::{Folder, Mailbox, PATIENCE, Throttled};
+use super::{
+    Mailbox,
+    folder::{Fetched, Folder, Progress, Source},
+    oauth::{Microsoft, Tokens},
+    reply::{self, Refusal, Throttled},
+};
 
 const GRAPH: &str = "https://graph.microsoft.com";
-const LOGIN: &str = "https://login.microsoftonline.com";
 /// An immutable id still finds a mail that a clerk has moved since it was listed.
 const PREFERENCES: &str = r#"IdType="ImmutableId", odata.maxpagesize=100"#;
 /// The day is not given as a `$filter`, with which Graph stops at 5,000 messages.
 const FIRST_QUERY: &str = "changeType=created&$select=receivedDateTime";
-const LARGEST_JSON: usize = 8 << 20;
-/// A token is not used in its last minutes.
-const TOKEN_MARGIN: Duration = Duration::from_secs(300);
-const USUAL_PAUSE: Duration = Duration::from_secs(60);
+/// Graph's codes for a link that it no longer knows. They come with a 400 as well as a 410.
+const LOST_PLACE: [&str; 3] = ["syncStateNotFound", "syncStateInvalid", "resyncRequired"];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,18 +41,9 @@ pub struct Config {
 
 pub(super) struct Graph {
     config: Config,
-    secret: SecretValue,
     url: Url,
-    token_url: Url,
     clients: Clients,
-    /// With the time until which it may be used.
-    token: Mutex<Option<(String, Instant)>>,
-}
-
-#[derive(Deserialize)]
-struct Grant {
-    access_token: String,
-    expires_in: u32,
+    tokens: Tokens,
 }
 
 #[derive(Deserialize)]
@@ -79,7 +67,7 @@ struct Change {
 impl Mailbox for Graph {
     const CHANNEL: Channel = Channel::Graph;
 
-    fn name(&self) -> String {
+    fn account(&self) -> String {
         self.config.mailbox.clone()
     }
 
@@ -91,48 +79,85 @@ impl Mailbox for Graph {
         self.config.since
     }
 
-    async fn poll(&self, folder: &mut Folder) -> anyhow::Result<()> {
-        let mut progress = folder.progress::<String>().await?;
-        loop {
-            let response = self.get(self.page_url(folder, progress.position.as_deref())?).await?;
-            if response.status() == StatusCode::GONE && progress.position.take().is_some() {
-                tracing::info!("Graph has forgotten our place, so {} is read again", folder.name);
-                return folder.save(&progress).await;
+    async fn poll(&self, folder: &Folder) -> anyhow::Result<()> {
+        let (began, mut progress) = (folder.now(), folder.progress().await?);
+        if let Err(error) = self.take_new_mail(folder, &mut progress).await {
+            if !has_lost_our_place(&error) || progress.position.take().is_none() {
+                return Err(error);
             }
-            let page: Page = json(response).await?;
-            for change in page.value.iter().filter(|change| change.removed.is_none()) {
-                if change.received_at.is_none_or(|at| day_of(at) >= progress.since) {
-                    self.fetch(folder, &change.id).await?;
-                }
-            }
-            let is_last = page.next_link.is_none();
-            let link = page.next_link.or(page.delta_link).context("the page has no link")?;
-            self.on_our_host(&link)?;
-            if progress.position.as_ref() == Some(&link) {
-                return Ok(());
-            }
-            progress.position = Some(link);
+            tracing::info!("Graph has forgotten our place, so {} is read again", folder.name);
             folder.save(&progress).await?;
-            if is_last {
-                return Ok(());
+            self.take_new_mail(folder, &mut progress).await?;
+        }
+        folder.collect_withheld(&mut &*self, &mut progress, began).await
+    }
+
+    async fn count_mails(&self, folder: &str) -> anyhow::Result<u32> {
+        let found = self.select(&["mailFolders", folder], "totalItemCount").await?;
+        u32::deserialize(&found["totalItemCount"]).context("the answer has no count of mails")
+    }
+}
+
+impl Source for &Graph {
+    async fn fetch(&mut self, id: &str, most_bytes: usize) -> anyhow::Result<Fetched> {
+        let mut response = match self.get(self.in_mailbox(&["messages", id, "$value"])).await {
+            Ok(response) => response,
+            Err(error) => return about_one_mail(&error).ok_or(error),
+        };
+        let mut mail = Vec::new();
+        while mail.len() < most_bytes {
+            match response.chunk().await.map_err(describe) {
+                Ok(Some(chunk)) => mail.extend_from_slice(&chunk),
+                Ok(None) => break,
+                Err(why) => return Ok(Fetched::Withheld(format!("it broke off: {why}"))),
             }
         }
+        mail.truncate(most_bytes);
+        Ok(Fetched::Mail(mail))
+    }
+
+    async fn head(&mut self, id: &str) -> anyhow::Result<Vec<u8>> {
+        let mail = self.select(&["messages", id], "from,subject").await?;
+        let [from, subject] = [&mail["from"]["emailAddress"]["address"], &mail["subject"]]
+            .map(|value| reply::shortened(value.as_str().unwrap_or_default()));
+        Ok(format!("From: <{from}>\r\nSubject: {subject}\r\n").into_bytes())
     }
 }
 
 impl Graph {
     pub(super) fn new(config: &Config) -> anyhow::Result<Self> {
         let url = config.url.as_deref().unwrap_or(GRAPH).parse().context("inboxes.graph.url")?;
-        let login = config.login_url.as_deref().unwrap_or(LOGIN);
-        let login = login.parse().context("inboxes.graph.login_url")?;
-        Ok(Self {
-            secret: config.client_secret.read().context("inboxes.graph.client_secret")?,
-            url,
-            token_url: under(&login, &[&config.tenant_id, "oauth2", "v2.0", "token"]),
-            clients: Clients::default(),
-            token: Mutex::default(),
-            config: config.clone(),
-        })
+        let Config { tenant_id, client_id, client_secret, login_url, .. } = config.clone();
+        let scope = Some(under(&url, &[".default"]).into());
+        let application = Microsoft { tenant_id, client_id, client_secret, login_url, scope };
+        let tokens = application.tokens("inboxes.graph")?;
+        Ok(Self { config: config.clone(), url, clients: Clients::default(), tokens })
+    }
+
+    async fn take_new_mail(
+        mut self: &Self,
+        folder: &Folder,
+        progress: &mut Progress<String>,
+    ) -> anyhow::Result<()> {
+        loop {
+            let url = self.page_url(folder, progress.position.as_deref())?;
+            let page: Page = reply::json(self.get(url).await?).await?;
+            for change in page.value.iter().filter(|change| change.removed.is_none()) {
+                if change.received_at.is_none_or(|at| day_of(at) >= progress.since) {
+                    folder.take(&mut self, &change.id, progress).await?;
+                }
+            }
+            let is_last = page.next_link.is_none();
+            let link = page.next_link.or(page.delta_link).context("the page has no link")?;
+            self.on_our_host(&link)?;
+            let has_moved = progress.position.replace(link.clone()) != Some(link);
+            if has_moved || !page.value.is_empty() {
+                folder.save(progress).await?;
+            }
+            if is_last || !has_moved {
+                return Ok(());
+            }
+        }
     }
 
     fn in_mailbox(&self, path: &[&str]) -> Url {
@@ -151,78 +176,43 @@ impl Graph {
         url.context("the next page is not on the configured host")
     }
 
-    async fn fetch(&self, folder: &mut Folder, id: &str) -> anyhow::Result<()> {
-        let mut response = self.get(self.in_mailbox(&["messages", id, "$value"])).await?;
-        match response.status() {
-            StatusCode::OK => {}
-            StatusCode::NOT_FOUND => {
-                tracing::warn!("a mail in {} was deleted before it could be read", folder.name);
-                return Ok(());
-            }
-            status => return folder.refused(id, status.as_str()).await,
-        }
-        let mut mail = Vec::new();
-        while mail.len() < folder.most_bytes()
-            && let Some(chunk) = response.chunk().await.map_err(failed)?
-        {
-            mail.extend_from_slice(&chunk);
-        }
-        mail.truncate(folder.most_bytes());
-        folder.keep(mail).await
+    async fn select(&self, path: &[&str], properties: &str) -> anyhow::Result<Value> {
+        let mut url = self.in_mailbox(path);
+        url.set_query(Some(&format!("$select={properties}")));
+        reply::json(self.get(url).await?).await
     }
 
     async fn get(&self, url: Url) -> anyhow::Result<Response> {
         let client = self.clients.configured(&url).map_err(anyhow::Error::msg)?;
-        let request = client.get(url).bearer_auth(self.token().await?).timeout(PATIENCE);
-        let response = request.header("Prefer", PREFERENCES).send().await.map_err(failed)?;
-        match response.status() {
-            StatusCode::UNAUTHORIZED => {
-                *self.token.lock().await = None;
-                bail!("Graph refused our token")
+        let request = client.get(url).bearer_auth(self.tokens.get().await?);
+        let answer = reply::send(request.header("Prefer", PREFERENCES)).await;
+        let refusal = answer.as_ref().err().and_then(|error| error.downcast_ref::<Refusal>());
+        match refusal.map(|refusal| refusal.status) {
+            Some(StatusCode::UNAUTHORIZED) => {
+                self.tokens.forget().await;
+                answer.context("Graph refused our token")
             }
-            StatusCode::FORBIDDEN => bail!("the application lacks Mail.Read on this mailbox"),
-            _ => unless_throttled(response),
+            Some(StatusCode::FORBIDDEN) => {
+                answer.context("the application needs Exchange's Mail.Read role for this mailbox")
+            }
+            _ => answer,
         }
-    }
-
-    async fn token(&self) -> anyhow::Result<String> {
-        let mut kept = self.token.lock().await;
-        if let Some((token, _)) = kept.as_ref().filter(|(_, until)| Instant::now() < *until) {
-            return Ok(token.clone());
-        }
-        let scope = under(&self.url, &[".default"]);
-        let form = [
-            ("grant_type", "client_credentials"),
-            ("client_id", &self.config.client_id),
-            ("client_secret", self.secret.expose()),
-            ("scope", scope.as_str()),
-        ];
-        let client = self.clients.configured(&self.token_url).map_err(anyhow::Error::msg)?;
-        let request = client.post(self.token_url.clone()).form(&form).timeout(PATIENCE);
-        let response = unless_throttled(request.send().await.map_err(failed)?)?;
-        let grant: Grant = json(response).await.context("cannot log in as the application")?;
-        let lifetime = Duration::from_secs(grant.expires_in.into()).saturating_sub(TOKEN_MARGIN);
-        *kept = Some((grant.access_token.clone(), Instant::now() + lifetime));
-        Ok(grant.access_token)
     }
 }
 
-fn unless_throttled(response: Response) -> anyhow::Result<Response> {
-    match response.status() {
-        StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-            let pause = retry_after(response.headers(), Timestamp::now());
-            Err(Throttled(pause.unwrap_or(USUAL_PAUSE)).into())
-        }
-        _ => Ok(response),
+fn has_lost_our_place(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|Refusal { status, code, .. }| {
+        *status == StatusCode::GONE || LOST_PLACE.iter().any(|it| it.eq_ignore_ascii_case(code))
+    })
+}
+
+/// `None` for a failure that any other mail would meet too.
+fn about_one_mail(error: &anyhow::Error) -> Option<Fetched> {
+    let refusal: &Refusal = error.downcast_ref().filter(|_| !error.is::<Throttled>())?;
+    match refusal.status {
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => None,
+        // A mailbox that is being moved answers 404 too, under other codes.
+        StatusCode::NOT_FOUND if refusal.code == "ErrorItemNotFound" => Some(Fetched::Gone),
+        _ => Some(Fetched::Withheld(refusal.to_string())),
     }
-}
-
-async fn json<T: DeserializeOwned>(response: Response) -> anyhow::Result<T> {
-    ensure!(response.status().is_success(), "the answer was {}", response.status());
-    let body = read_body(response, LARGEST_JSON).await?;
-    serde_json::from_slice(&body).map_err(|_| anyhow!("the answer is not the JSON expected"))
-}
-
-fn failed(error: reqwest::Error) -> anyhow::Error {
-    anyhow!(describe(error))
 }

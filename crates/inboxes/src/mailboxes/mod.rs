@@ -1,41 +1,46 @@
-//! Mailboxes that we poll, and never change. A folder's cursor moves only after its mail is stored,
-//! so a crash, or a second process, costs a repeated fetch and never a message.
+//! Mailboxes that we poll, and never change.
 
+mod folder;
 pub(super) mod graph;
 pub(super) mod imap;
+mod oauth;
+mod reply;
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
+use anyhow::Context;
 use countersign_metrics as metrics;
 use countersign_store::messages::Channel;
-use jiff::civil::Date;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use jiff::{SignedDuration, civil::Date};
+use serde::Deserialize;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Config, Intake, rebuild};
+use self::{folder::Folder, graph::Graph, imap::Imap, reply::Throttled};
+use crate::{Config, Intake};
 
 /// For one command or request, a large mail's download included.
 const PATIENCE: Duration = Duration::from_secs(300);
-/// Polls on which the server may fail to give one mail, before the mail behind it goes ahead.
-const MOST_REFUSALS: u32 = 5;
-
-/// The server asked to be left alone for this long.
-#[derive(Debug, thiserror::Error)]
-#[error("the server asked for a pause of {} seconds", .0.as_secs())]
-struct Throttled(Duration);
 
 trait Mailbox {
     const CHANNEL: Channel;
 
-    /// With the folder, it names the cursor.
-    fn name(&self) -> String;
+    /// Whose it is, on its server.
+    fn account(&self) -> String;
 
     fn folders(&self) -> &[String];
 
     fn since(&self) -> Option<Date>;
 
-    async fn poll(&self, folder: &mut Folder) -> anyhow::Result<()>;
+    async fn poll(&self, folder: &Folder) -> anyhow::Result<()>;
+
+    /// Logs in and opens the folder, and reads no mail.
+    async fn count_mails(&self, folder: &str) -> anyhow::Result<u32>;
+
+    /// What the audit log calls it. With a folder, it names a cursor.
+    fn name(&self) -> String {
+        format!("{}:{}", Self::CHANNEL.name(), self.account())
+    }
 }
 
 /// Polls the mailboxes that are configured, until `stop` is cancelled.
@@ -44,107 +49,91 @@ pub fn start(
     config: &Config,
     stop: CancellationToken,
 ) -> anyhow::Result<JoinHandle<()>> {
-    let graph = config.graph.as_ref().map(graph::Graph::new).transpose()?;
-    let imap = config.imap.as_ref().map(imap::Imap::new).transpose()?;
-    let pause = Duration::from_secs(config.poll_seconds.get().into());
+    let graph = config.graph.as_ref().map(Graph::new).transpose()?;
+    let imap = config.imap.as_ref().map(Imap::new).transpose()?;
+    let names: Vec<_> = graph.iter().map(Graph::name).chain(imap.iter().map(Imap::name)).collect();
+    let poller = Poller {
+        intake,
+        pause: Duration::from_secs(config.poll_seconds.get().into()),
+        blip: SignedDuration::from_secs(config.stopped_after_seconds.get().into()),
+    };
     Ok(tokio::spawn(async move {
-        let watching =
-            async { tokio::join!(watch(&intake, graph, pause), watch(&intake, imap, pause)) };
+        let watching = async {
+            logged(poller.intake.store().forget_inboxes_except(&names).await);
+            tokio::join!(poller.watch(graph), poller.watch(imap))
+        };
         stop.run_until_cancelled(watching).await;
     }))
 }
 
-async fn watch<M: Mailbox>(intake: &Intake, mailbox: Option<M>, pause: Duration) {
-    let Some(mailbox) = mailbox else { return };
-    let channel = M::CHANNEL.name();
-    let mut folders: Vec<_> =
-        mailbox.folders().iter().map(|name| Folder::new(intake, &mailbox, name)).collect();
-    loop {
-        for folder in &mut folders {
-            let polled = mailbox.poll(folder).await;
-            metrics::POLLS.count(&[channel, if polled.is_ok() { "ok" } else { "failed" }]);
+struct Poller {
+    intake: Intake,
+    pause: Duration,
+    /// How long polls may fail before the inbox counts as stopped.
+    blip: SignedDuration,
+}
+
+impl Poller {
+    async fn watch(&self, mailbox: Option<impl Mailbox>) {
+        let Some(mailbox) = mailbox else { return };
+        let (store, name) = (self.intake.store(), mailbox.name());
+        loop {
+            let (failures, pause) = self.poll_folders(&mailbox).await;
+            logged(match failures.as_slice() {
+                [] => store.inbox_worked(&name).await,
+                _ => store.inbox_failed(&name, &failures.join("; "), self.blip).await,
+            });
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    /// What went wrong, and how long to wait before the next round.
+    async fn poll_folders<M: Mailbox>(&self, mailbox: &M) -> (Vec<String>, Duration) {
+        let mut failures = Vec::new();
+        for folder in mailbox.folders() {
+            let cursor = format!("{}/{folder}", mailbox.name());
+            let folder = Folder::new(&self.intake, M::CHANNEL, folder, cursor, mailbox.since());
+            let polled = mailbox.poll(&folder).await;
+            let outcome = if polled.is_ok() { "ok" } else { "failed" };
+            metrics::POLLS.count(&[M::CHANNEL.name(), outcome]);
             let Err(error) = polled else { continue };
-            tracing::warn!("could not poll {} by {channel}: {error:#}", folder.name);
-            if let Some(&Throttled(pause)) = error.downcast_ref() {
-                tokio::time::sleep(pause).await;
+            let why = format!("{} could not be read: {error:#}", folder.name);
+            tracing::warn!("in {}, {why}", mailbox.name());
+            failures.push(why);
+            if let Some(&Throttled(asked)) = error.downcast_ref() {
+                return (failures, asked.max(self.pause));
             }
         }
-        tokio::time::sleep(pause).await;
+        (failures, self.pause)
     }
 }
 
-/// How far a folder has been read.
-#[derive(Serialize, Deserialize)]
-struct Progress<Position> {
-    /// Mail that was received before this day is left alone.
-    since: Date,
-    position: Option<Position>,
+fn logged(recorded: countersign_store::Result<()>) {
+    if let Err(error) = recorded {
+        tracing::warn!("could not record how the inboxes stand: {error}");
+    }
 }
 
-/// One folder's way into the store.
-struct Folder {
-    intake: Intake,
-    channel: Channel,
-    name: String,
-    cursor: String,
-    since: Option<Date>,
-
-    refusals: HashMap<String, u32>,
+/// Opens every folder of each mailbox. Gives the mailbox's table, and what came back.
+pub async fn probe(config: &Config) -> Vec<(&'static str, anyhow::Result<String>)> {
+    let mut outcomes = Vec::new();
+    if let Some(table) = &config.graph {
+        outcomes.push(("graph", open_folders(Graph::new(table)).await));
+    }
+    if let Some(table) = &config.imap {
+        outcomes.push(("imap", open_folders(Imap::new(table)).await));
+    }
+    outcomes
 }
 
-impl Folder {
-    fn new<M: Mailbox>(intake: &Intake, mailbox: &M, name: &str) -> Self {
-        Self {
-            intake: intake.clone(),
-            channel: M::CHANNEL,
-            name: name.to_owned(),
-            cursor: format!("{}:{}/{name}", M::CHANNEL.name(), mailbox.name()),
-            since: mailbox.since(),
-
-            refusals: HashMap::new(),
-        }
+async fn open_folders(mailbox: anyhow::Result<impl Mailbox>) -> anyhow::Result<String> {
+    let (mailbox, mut counts) = (mailbox?, Vec::new());
+    for folder in mailbox.folders() {
+        let mails = mailbox.count_mails(folder).await;
+        let mails = mails.with_context(|| format!("{folder} could not be opened"))?;
+        counts.push(format!("{mails} in {folder}"));
     }
-
-    /// A new folder begins with today, so that years of paid invoices do not become open cases.
-    /// Setting another `since` reads it again from that day.
-    async fn progress<P: Serialize + DeserializeOwned>(&self) -> anyhow::Result<Progress<P>> {
-        let stored: Option<Progress<P>> =
-            self.intake.store().read().await?.cursor(&self.cursor).await?;
-        if let Some(stored) = stored.filter(|it| self.since.is_none_or(|day| day == it.since)) {
-            return Ok(stored);
-        }
-        let since = self.since.unwrap_or_else(|| self.intake.store().clock().today());
-        self.save(&Progress::<P> { since, position: None }).await?;
-        Ok(Progress { since, position: None })
-    }
-
-    async fn save<P: Serialize>(&self, progress: &Progress<P>) -> anyhow::Result<()> {
-        let mut writer = self.intake.store().write().await?;
-        writer.move_cursor(&self.cursor, progress).await?;
-        Ok(writer.commit().await?)
-    }
-
-    /// One byte past the limit, which is enough to tell that a mail is too large.
-    fn most_bytes(&self) -> usize {
-        self.intake.limits().message_bytes() + 1
-    }
-
-    async fn keep(&self, mail: Vec<u8>) -> anyhow::Result<()> {
-        self.intake.join_backlog().await??;
-        self.intake.accept(mail, self.channel, &crate::actor(self.channel)).await?;
-        Ok(())
-    }
-
-    /// The server lists this mail and will not give it. That fails the poll a few times, and then
-    /// a held case takes its place, so that it cannot block the folder.
-    async fn refused(&mut self, id: &str, why: &str) -> anyhow::Result<()> {
-        let refusals = self.refusals.entry(id.to_owned()).or_default();
-        *refusals += 1;
-        anyhow::ensure!(*refusals >= MOST_REFUSALS, "message {id} was not given: {why}");
-        let head =
-            format!("Subject: Message {id} in {}\r\nX-Mailbox: {}\r\n", self.name, self.cursor);
-        self.keep(rebuild::stand_in(head.as_bytes(), "withheld by the mailbox's server")).await
-    }
+    Ok(format!("logged in to {}, and counted its mails: {}", mailbox.account(), counts.join(", ")))
 }
 
 /// Takes a day written as TOML's own date or as a string.

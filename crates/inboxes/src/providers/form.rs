@@ -16,9 +16,12 @@ use crate::{aside, rebuild::File};
 const MOST_FIELDS: usize = 10_000;
 
 /// Names are case-sensitive. The first of a name stands, since a provider also posts the sender's
-/// headers as fields.
+/// headers as fields. Any more are kept for [`Form::repeats`].
 #[derive(Default)]
-pub struct Form(HashMap<String, File>);
+pub struct Form {
+    first: HashMap<String, File>,
+    later: Vec<(String, File)>,
+}
 
 impl Form {
     pub async fn parse(headers: &HeaderMap, body: Vec<u8>) -> Result<Self, Malformed> {
@@ -63,17 +66,21 @@ impl Form {
         if count > MOST_FIELDS {
             return Err(malformed(format!("it is past the limit of {MOST_FIELDS} fields")));
         }
-        self.0.entry(key).or_insert(value);
+        if self.has(&key) {
+            self.later.push((key, value));
+        } else {
+            self.first.insert(key, value);
+        }
         Ok(())
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
-        self.0.contains_key(key)
+        self.first.contains_key(key)
     }
 
     /// Empty for a field that is absent.
     pub(super) fn bytes(&self, key: &str) -> &[u8] {
-        self.0.get(key).map_or(&[], |value| &value.bytes)
+        self.first.get(key).map_or(&[], |value| &value.bytes)
     }
 
     pub(super) fn text(&self, key: &str) -> Cow<'_, str> {
@@ -81,14 +88,21 @@ impl Form {
     }
 
     pub(super) fn take(&mut self, key: &str) -> Result<Vec<u8>, Malformed> {
-        let bytes = self.0.remove(key).map(|value| value.bytes).filter(|bytes| !bytes.is_empty());
+        let bytes =
+            self.first.remove(key).map(|value| value.bytes).filter(|bytes| !bytes.is_empty());
         bytes.ok_or_else(|| malformed(format!("it has no `{key}`")))
+    }
+
+    /// The values of this name after its first.
+    pub(super) fn repeats(&mut self, key: &str) -> Vec<Vec<u8>> {
+        self.later.extract_if(.., |(name, _)| name == key).map(|(_, value)| value.bytes).collect()
     }
 
     /// The fields that are named by this prefix and a number, in the order of those numbers.
     pub(super) fn into_files(self, prefix: &str) -> Vec<(String, File)> {
         let number = |key: &str| key.strip_prefix(prefix)?.parse::<u32>().ok();
-        let mut files: Vec<_> = self.0.into_iter().filter(|it| number(&it.0).is_some()).collect();
+        let mut files: Vec<_> =
+            self.first.into_iter().filter(|it| number(&it.0).is_some()).collect();
         files.sort_by_cached_key(|(key, _)| (number(key), key.clone()));
         files
     }

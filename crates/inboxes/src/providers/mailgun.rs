@@ -8,7 +8,10 @@ use serde::Deserialize;
 use sha2::Sha256;
 
 use super::{Malformed, form::Form, from_json, malformed};
-use crate::{aside, rebuild::Pieces};
+use crate::{
+    aside,
+    rebuild::{File, Pieces},
+};
 
 /// Mailgun retries for eight hours, and may do so with the first attempt's signature.
 const SIGNATURE_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
@@ -64,10 +67,21 @@ fn pieces(mut form: Form) -> Result<Pieces, Malformed> {
     let headers: Vec<(String, serde_json::Value)> =
         from_json("`message-headers`", &form.take("message-headers")?)?;
     let headers = headers.into_iter().filter_map(|(name, it)| Some((name, it.as_str()?.into())));
+    // Each HTML part is a `body-html`. They stay apart, so that one's open tag cannot hide the next.
+    let further_html = form.repeats("body-html").into_iter().zip(2..).map(|(bytes, number)| File {
+        name: format!("part-{number}.html"),
+        media_type: "text/html".into(),
+        bytes,
+    });
     Ok(Pieces {
         headers: headers.collect(),
         text: form.text("body-plain").into_owned(),
         html: form.text("body-html").into_owned(),
-        files: form.into_files("attachment-").into_iter().map(|(_, file)| file).collect(),
+        files: form
+            .into_files("attachment-")
+            .into_iter()
+            .map(|(_, file)| file)
+            .chain(further_html)
+            .collect(),
     })
 }
