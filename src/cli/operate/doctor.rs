@@ -12,16 +12,20 @@ use crate::{
     },
 };
 
-/// Say what works and what is missing, and exit 1 on a fault. Calls no outside service
+/// Say what works and what is missing, and exit 1 on a fault
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   countersign doctor
+  countersign doctor --online
   countersign doctor --worker --json")]
 pub(in crate::cli) struct Args {
     /// Examine a worker's machine, which has no key
     #[arg(long)]
     worker: bool,
+    /// Also make one harmless call to each outside service. Without this, none is called
+    #[arg(long)]
+    online: bool,
     /// Print one JSON object a check
     #[arg(long)]
     json: bool,
@@ -34,6 +38,7 @@ impl Args {
             config_file: setting.config_file.as_deref(),
             location: &setting.location,
             is_worker: self.worker,
+            online: self.online,
         };
         let findings = doctor::examine(&installation).await;
         findings.iter().try_for_each(if self.json { terminal::json_line } else { print })?;

@@ -1,6 +1,7 @@
-//! What works and what is missing. It changes nothing, and calls nothing but the database.
+//! What works and what is missing. It changes nothing, and calls outside services only if asked.
 
 mod machine;
+mod online;
 mod settings;
 mod store;
 
@@ -51,6 +52,8 @@ pub(crate) struct Installation<'a> {
     pub(crate) location: &'a Location,
     /// It runs `worker`, and so has no key.
     pub(crate) is_worker: bool,
+    /// Whether its outside services are to be called.
+    pub(crate) online: bool,
 }
 
 pub(crate) async fn examine(installation: &Installation<'_>) -> Vec<Finding> {
@@ -58,5 +61,8 @@ pub(crate) async fn examine(installation: &Installation<'_>) -> Vec<Finding> {
     settings::examine(installation, &mut report).await;
     store::examine(installation, &mut report).await;
     machine::examine(installation.config, &mut report);
+    if installation.online {
+        online::examine(installation, &mut report).await;
+    }
     report.0
 }

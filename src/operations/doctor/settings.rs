@@ -97,7 +97,7 @@ fn services(written: &Table, config: &Config) -> String {
     let single = SERVICES.into_iter().filter(|name| written.contains_key(*name)).map(String::from);
     let telemetry = config.telemetry.otlp_endpoint.iter().map(|_| "telemetry".to_owned());
     let on: Vec<_> = GROUPS.into_iter().flat_map(in_group).chain(single).chain(telemetry).collect();
-    if on.is_empty() { "none is on".into() } else { format!("{} (none was called)", on.join(", ")) }
+    if on.is_empty() { "none is on".into() } else { on.join(", ") }
 }
 
 /// Reads every secret at or below this setting.

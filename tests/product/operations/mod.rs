@@ -3,6 +3,7 @@
 mod backup;
 mod faults;
 mod machines;
+mod online;
 mod process;
 mod relay;
 mod sandbox;
