@@ -9,7 +9,7 @@ use axum::{
 };
 use countersign_domain::id::CaseId;
 use countersign_ledger::{
-    Rail,
+    Rail, Settings,
     cases::Credit,
     human::{Release, Seen},
     payments::{Freeze, Run},
@@ -57,6 +57,7 @@ struct Place {
 #[template(path = "payments.html")]
 struct PaymentsPage<'a> {
     frame: &'a Frame,
+    settings: &'a Settings,
     frozen: bool,
     due_by: Date,
     after: Option<CaseId>,
@@ -108,6 +109,7 @@ async fn show_page(
     let frame = &visit.frame;
     visit.show(&PaymentsPage {
         frame,
+        settings: ledger.settings(),
         frozen,
         due_by,
         after,

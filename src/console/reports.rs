@@ -6,6 +6,7 @@ use countersign_domain::id::CompanyId;
 use countersign_erp::spreadsheet::{Datum, csv_for_excel};
 use countersign_ledger::reports::{Cell, Report, Scope, Topic};
 use jiff::civil::Date;
+use rust_decimal::Decimal;
 use serde::Deserialize;
 
 use super::{
@@ -47,6 +48,10 @@ struct ReportPage<'a> {
 }
 
 impl ReportPage<'_> {
+    fn totals_by_currency(&self) -> impl Iterator<Item = &[(&'static str, String, Decimal)]> {
+        self.report.totals.chunk_by(|one, next| one.1 == next.1)
+    }
+
     fn is_of_figures(&self, &column: &usize) -> bool {
         matches!(self.report.rows.first().and_then(|row| row.get(column)), Some(Cell::Figure(_)))
     }
@@ -100,7 +105,10 @@ async fn page(
     let scope = Scope { period: days(from, to)?, last_day: to, companies };
     let report = topic.report(&mut visit.read().await?, &scope).await?;
     if csv {
-        let rows = report.rows.into_iter().map(|row| row.into_iter().map(datum).collect());
+        let rows = report
+            .rows
+            .into_iter()
+            .map(|row| row.into_iter().map(|cell| datum(cell, &visit.frame)).collect());
         return Ok(download(
             &format!("{}-{to}.csv", words_for(&topic)[0]),
             csv_for_excel(&report.columns, rows),
@@ -110,10 +118,11 @@ async fn page(
     visit.show(&ReportPage { frame: &visit.frame, topic, from, to, company, report })
 }
 
-fn datum(cell: Cell) -> Datum {
+fn datum(cell: Cell, frame: &Frame) -> Datum {
     match cell {
         Cell::Text(text) | Cell::Case(_, text) => text.into(),
         Cell::Sentence(text) => plain(text).into(),
+        Cell::Company(id) => id.as_ref().map(|id| frame.company_name(id)).into(),
         Cell::Account(account) => account.shown().into(),
         Cell::Day(day) => day.into(),
         Cell::Time(time) => Datum::Figure(local(time).strftime("%F %R").to_string()),

@@ -11,6 +11,7 @@ use countersign_ledger::{
 use countersign_store::{
     Reader,
     cases::{CaseFilter, Need, Order, Summary},
+    outages::Outage,
     records::Listing,
 };
 use jiff::ToSpan;
@@ -81,7 +82,10 @@ async fn troubles(reader: &mut Reader) -> Result<Vec<String>, Problem> {
             it.tenant.name
         )
     };
-    Ok(troubled.map(words).collect())
+    let stopped = reader.stopped_inboxes().await?.into_iter().map(|Outage { inbox, since, why, .. }| {
+        format!("No mail has come in from {inbox} since {}, because {why}. It waits there, and is not lost. Tell your administrator.", since.shown())
+    });
+    Ok(stopped.chain(troubled.map(words)).collect())
 }
 
 async fn piles(visit: &Visit, reader: &mut Reader) -> Result<Vec<Pile>, Problem> {

@@ -4,8 +4,8 @@ use countersign_domain::dossier::{Dossier, Evidence};
 
 use super::exhibits::{PICTURE_WIDTH, Rectangle, picture_height};
 
-/// A caption stands to the left of its figure, often half a page away.
-const WIDTH: f64 = 520.0;
+/// Enough for a caption to the left of the figure, and still large enough to read.
+const WIDTH: f64 = 360.0;
 const MARGIN: f64 = 10.0;
 
 pub(in crate::console) struct Cutting {

@@ -109,6 +109,7 @@ struct CasePage<'a> {
     history: Vec<Happening>,
     agents: Vec<AgentRow>,
     rails: Vec<Rail>,
+    bank_may_refuse: Option<String>,
     suppliers: Vec<Supplier>,
     /// Its supplier, and the other records that a newcomer with its name would be taken for.
     namesakes: Vec<Supplier>,
@@ -189,6 +190,7 @@ async fn show_case(
         history: review.history(&mut reader).await?,
         agents: Agent::ALL.map(row).into(),
         rails: review.rails(visit.ledger().settings()),
+        bank_may_refuse: review.pain001_warning(visit.ledger().settings()),
         suppliers,
         namesakes,
     })

@@ -136,6 +136,12 @@ impl Wanted {
                     name: stated(name, "the holder’s name")?,
                 }
             }
+            ("country", _)
+                if value.len() == 2 && value.bytes().all(|it| it.is_ascii_alphabetic()) =>
+            {
+                Detail::Country(value.to_uppercase())
+            }
+            ("country", _) => return Err(not_a("a country’s two letters, such as GB")),
             ("name", _) => Detail::Name(value),
             ("address", Some(town)) => Detail::address(&value, &self.postcode, town)?,
             ("address", None) => Detail::Address(value),

@@ -40,11 +40,11 @@ async fn a_field_that_a_model_picked_is_confirmed_before_it_is_signed() {
     let mut ada = Visitor::person(&site, "ada", Role::Approver).await;
 
     let page = ada.get(&case).await;
-    page.says("Picked by a model").lacks("Sign these terms");
+    page.says("Picked by a model").lacks("Sign this payment");
     page.says(r#"value="invoice_number"><input type="hidden" name="value" value="KX-4471">"#);
     let confirmation = [("field", "invoice_number"), ("value", "KX-4471"), ("reason", "As shown")];
     let page = ada.act(&format!("{case}/correct"), &confirmation).await;
-    page.says("<dd>KX-4471</dd>").says("Sign these terms");
+    page.says("<dd>KX-4471</dd>").says("Sign this payment");
 }
 
 #[tokio::test]

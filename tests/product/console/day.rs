@@ -202,6 +202,7 @@ async fn a_question_about_the_goods_holds_the_invoice_until_the_colleague_says_y
 async fn reports_and_the_log_tell_what_was_done_in_a_period_in_local_time() {
     let site = Site::start("[server]\ntime_zone = '+09:00'").await;
     let (paid, _open) = (bill(&site, "A-100", "100.00").await, bill(&site, "B-27", "270.00").await);
+    chatter(&site, "Quorble", "Zibble frob the wumpus on Tuesday.").await;
     let fraud = site.investigate(bank_change()).await.id.clone();
     let mut ada = Visitor::person(&site, "ada", Role::Approver).await;
     let call = [("number", NAME_PHONE), ("outcome", "denied"), ("answered_by", "=Jo")];
@@ -215,13 +216,8 @@ async fn reports_and_the_log_tell_what_was_done_in_a_period_in_local_time() {
     ada.csrf = ada.get("/").await.field("csrf");
     Visitor::person(&site, "vic", Role::Viewer).await;
     ada.act(&format!("/cases/{paid}/ask"), &[("to", "vic")]).await;
-    let review = site.review(&paid).await;
     let digest = site.assent(&paid, "").await.digest;
-    let signing = [
-        ("digest", digest.as_str()),
-        ("hold", &review.assessment.holds[0].id),
-        ("answer", "I saw them"),
-    ];
+    let signing = [("digest", digest.as_str()), ("reason", "I saw them")];
     ada.act(&format!("/cases/{paid}/sign"), &signing).await;
     ada.act("/payments", &[("case", &paid), ("rail", "pain001")]).await;
 
@@ -236,7 +232,9 @@ async fn reports_and_the_log_tell_what_was_done_in_a_period_in_local_time() {
         )
     };
     let unpaid = |number, amount| {
-        format!("Name Tools Ltd,{number},main,EUR,{amount},2026-04-15,Over 90 days overdue")
+        format!(
+            "Name Tools Ltd,{number},Harbourline Foods Ltd,EUR,{amount},2026-04-15,Over 90 days overdue"
+        )
     };
     assert_eq!(
         rows(format!("on=unpaid&to={day}")).await,
@@ -251,10 +249,8 @@ async fn reports_and_the_log_tell_what_was_done_in_a_period_in_local_time() {
     assert!(rows(format!("on=stopped&from={day}")).await[0].contains("EUR,1250.00,Fraud,ada"));
     assert!(rows(format!("on=overrides&from={day}&to={day}")).await.is_empty());
     assert!(rows(format!("on=overrides&from={day}")).await[0].contains("ada,I saw them"));
-    assert_eq!(
-        rows(format!("on=workload&from={day}")).await[1],
-        "\"Clear, and needed only a signature\",1,33"
-    );
+    let work = rows(format!("on=workload&from={day}")).await;
+    assert_eq!(work[2..], ["Needed a glance,1,25", "Needed someone to look into it,3,75"]);
 
     ada.get("/audit").await.says("ada signed for EUR 100.00.").says("+09").lacks("agent used");
     ada.get(&format!("/audit?to={day}")).await.says("ada called").lacks("ada signed");

@@ -106,7 +106,7 @@ async fn a_viewer_reads_and_does_nothing_else() {
     let id = site.investigate(honest_mail("INV-1")).await.id.clone();
     let (case, digest) = (format!("/cases/{id}"), site.assent(&id, "").await.digest);
     let mut viewer = Visitor::person(&site, "vic", Role::Viewer).await;
-    viewer.get(&case).await.says("Name Tools").lacks(&format!("action=\"{case}"));
+    viewer.get(&case).await.says("Name Tools").lacks("name=\"digest\"");
 
     let fields = [
         ("digest", digest.as_str()),

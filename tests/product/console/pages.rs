@@ -27,7 +27,7 @@ async fn an_upload_leads_to_its_dossier_with_the_account_lit() {
 
     let page = rita.get(&case).await;
     page.says("verdict high").says("class=\"lit\"").says("execute_signature").says(NAME_PHONE);
-    page.says("class=\"differs\"><span>r</span><span>m</span>").lacks("Sign these terms");
+    page.says("class=\"differs\"><span>r</span><span>m</span>").lacks("Sign this payment");
     rita.get(&format!("{case}?show=none")).await.lacks("class=\"lit\"");
     assert!(rita.get(&page.between("<img src=\"", "\"")).await.bytes.starts_with(b"\x89PNG"));
     assert!(rita.get(&format!("{case}/callback-sheet")).await.bytes.starts_with(b"%PDF"));
@@ -109,7 +109,7 @@ async fn the_queue_searches_filters_and_pages() {
     )
     .await;
     let mut vic = Visitor::person(&site, "vic", Role::Viewer).await;
-    let first = vic.get("/").await;
+    let first = vic.get("/cases").await;
     let older = first.between("rel=\"next\" href=\"", "\"").replace("&#38;", "&");
     let rows = [first, vic.get(&older).await].map(|page| page.text.matches("data-row").count());
     assert_eq!(rows, [50, 11]);
@@ -159,7 +159,7 @@ async fn a_correction_voids_the_terms_that_were_shown() {
 
     let decide = format!("{case}/decide");
     ada.act(&decide, &[("decision", "rejected"), ("reason", "Not ours")]).await.says("Reopen");
-    ada.act(&decide, &[("reason", "It is ours")]).await.says("Sign these terms");
+    ada.act(&decide, &[("reason", "It is ours")]).await.says("Sign this payment");
 }
 
 #[tokio::test]
@@ -180,7 +180,7 @@ async fn a_lone_approver_onboards_a_newcomer_and_is_marked() {
     ];
     let page = ada.act(&format!("{case}/callback"), &call).await;
     let second = format!("/callbacks/{}", page.between("action=\"/callbacks/", "\""));
-    ada.act(&second, &[]).await.says("Single approver").says("Sign these terms");
+    ada.act(&second, &[]).await.says("Single approver").says("Sign this payment");
 }
 
 #[tokio::test]
@@ -223,9 +223,12 @@ async fn a_new_login_sets_its_password_and_authenticator() {
     let site = Site::start("").await;
     let mut ada = Visitor::person(&site, "ada", Role::Administrator).await;
     let created = ada.post("/people", &[("name", "rita"), ("role", "reviewer")]).await;
-    let first = created.between("id=\"password\">", "<");
+    let link = created.between(&format!("id=\"link\">{}", site.url), "<");
 
-    let mut rita = Visitor::stranger(&site);
+    let (mut rita, first) = (Visitor::stranger(&site), String::from("the first that she chose"));
+    rita.get(&link).await.says("ada has invited you as reviewer");
+    assert_eq!(rita.post(&link, &[("new", &first), ("again", "another")]).await.status, 400);
+    rita.act(&link, &[("new", &first), ("again", &first)]).await.says("Your password is set");
     rita.log_in(&[("name", "rita"), ("password", &first)]).await;
     let page = rita.get("/account").await;
     rita.csrf = page.field("csrf");
@@ -256,7 +259,13 @@ async fn the_charts_count_what_is_held_and_what_was_dismissed() {
     let digest = ada.act(&format!("{}/correct", cases[3]), &old_account).await.field("digest");
     ada.act(&format!("{}/sign", cases[3]), &[("digest", &digest)]).await;
 
+    let copy = mail(NAME_SENDER, &invoice("D-44", ON_FILE).total("9.00").remark("Copy"));
+    let copy = format!("/cases/{}/decide", site.investigate(copy).await.id);
+    ada.act(&copy, &[("decision", "rejected"), ("reason", "A copy")]).await;
+
     let page = ada.get("/insights").await;
-    page.says("4 cases in the last 30 days").says("<small>EUR</small> 0.30");
-    page.says("Account changed").says("1 signed all the same, 1 rejected");
+    page.says("5 cases in the last 30 days").says("<small>EUR</small> 0.30");
+    page.says("Duplicate invoice")
+        .says("0 signed all the same, 1 rejected")
+        .lacks("Account changed");
 }

@@ -23,7 +23,7 @@ async fn each_token_and_provider_has_a_rate_of_its_own() {
         let request = post(&site, "/v1/inboxes/sendgrid").basic_auth("ap", Some(password));
         request.form(&[("email", "a note")])
     };
-    assert_eq!([status(request("wrong")).await, status(request("s3cret")).await], [401, 200]);
+    assert_eq!([status(request("wrong")).await, status(request("s3cret")).await], [503, 200]);
     assert_refused(request("s3cret").send().await.unwrap(), 503, "requests_per_minute").await;
 }
 

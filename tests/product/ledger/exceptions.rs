@@ -32,7 +32,7 @@ async fn it_takes_an_approver_and_two_signatures_and_pays_under_the_true_number(
     let (address, button) = (format!("/cases/{case}"), "Record the exception");
     let mut cy = Visitor::person(&office.site, "cy", Role::Approver).await;
     let mut rita = Visitor::person(&office.site, "rita", Role::Reviewer).await;
-    let form = Form::with_button(cy.get(&address).await.lacks("Sign these terms"), button);
+    let form = Form::with_button(cy.get(&address).await.lacks("Sign this payment"), button);
 
     rita.get(&address).await.lacks(button);
     assert_eq!(form.send(&mut rita, &[("reason", REASON)]).await.status, 403);

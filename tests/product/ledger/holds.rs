@@ -16,7 +16,7 @@ async fn a_clear_invoice_takes_one_click() {
     let page = cy.get(&format!("/cases/{case}")).await;
     assert!(!page.between("id=\"sign\"", "</form>").contains("required"));
 
-    let sign = Form::with_button(page.lacks("id=\"holds\""), "Sign these terms");
+    let sign = Form::with_button(page.lacks("id=\"holds\""), "Sign this payment");
     let release = Form::with_button(&sign.act(&mut cy, &[]).await, "Release the payment");
     release.act(&mut cy, &[("rail", "pain001")]).await;
     assert_eq!(office.released().await, ["EUR 1250.00"]);
@@ -29,7 +29,7 @@ async fn a_duplicate_is_signed_only_with_an_answer_which_stays_on_its_page() {
     let case = office.bill("RE-2026-1", "1250.00").await;
     assert_eq!(office.open_holds(&case).await, ["duplicate_invoice"]);
     let mut cy = Visitor::person(&office.site, "cy", Role::Approver).await;
-    let form = Form::with_button(&cy.get(&format!("/cases/{case}")).await, "Sign these terms");
+    let form = Form::with_button(&cy.get(&format!("/cases/{case}")).await, "Sign this payment");
 
     for blank in ["", "  "] {
         let page = form.send(&mut cy, &[("answer", blank)]).await;

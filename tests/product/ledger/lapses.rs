@@ -75,7 +75,7 @@ async fn a_request_for_a_policy_shows_the_difference_and_lapses_when_another_is_
         .await;
     assert_eq!(second.send(&mut cy, &[]).await.says("This request has lapsed").status, 409);
     let page = cy.get("/people").await;
-    page.says("Policy version 3 has been switched on since").lacks(">Second</button>");
+    page.says("Policy version 3 has been switched on since").lacks(">Approve</button>");
     cy.get("/policy").await.says("In force: version 3");
     let case = office.bill("A-100", "1250.00").await;
     refused(office.sign(&office.ada, &case, "").await, "The rule \"New\" holds");

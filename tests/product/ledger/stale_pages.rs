@@ -5,7 +5,7 @@ use countersign_ledger::{cases::Correctable, people::Role};
 use super::{Office, form::Form};
 use crate::console::Visitor;
 
-const REJECT: &str = "Reject: it must not be paid";
+const REJECT: &str = "Reject";
 
 #[tokio::test]
 async fn release_is_refused_on_a_page_that_shows_another_amount() {
@@ -40,7 +40,7 @@ async fn an_old_tab_does_not_release_or_sign_a_payment_that_came_back() {
     let case = office.bill("A-100", "1000.00").await;
     let (address, rail) = (format!("/cases/{case}"), [("rail", "pain001")]);
     let mut cy = Visitor::person(&office.site, "cy", Role::Approver).await;
-    let sign = Form::with_button(&cy.get(&address).await, "Sign these terms");
+    let sign = Form::with_button(&cy.get(&address).await, "Sign this payment");
     let release = Form::with_button(&sign.act(&mut cy, &[]).await, "Release the payment");
     office.take_back(&office.release(&[&case]).await.unwrap(), &case).await;
 
@@ -56,16 +56,16 @@ async fn the_later_of_two_clicks_wipes_neither_a_reason_nor_a_signature() {
     let (case, other) = (office.bill("A-100", "1000.00").await, office.bill("B-7", "310.00").await);
     let mut rita = Visitor::person(&office.site, "rita", Role::Reviewer).await;
     let mut rob = Visitor::person(&office.site, "rob", Role::Reviewer).await;
-    let close = [("decision", "nothing_to_pay"), ("reason", "Paid by card")];
+    let close = [("reason", "Paid by card")];
     let correction = [("field", "amount"), ("value", "5"), ("reason", "Discount")];
     let (page, other_page) =
         (rob.get(&format!("/cases/{case}")).await, rob.get(&format!("/cases/{other}")).await);
 
-    let fraud = [("decision", "rejected"), ("reason", "It is a fraud")];
+    let fraud = [("reason", "It is a fraud")];
     Form::with_button(&page, REJECT).act(&mut rita, &fraud).await;
     office.sign(&office.ada, &other, "").await.unwrap();
     for page in [&page, &other_page] {
-        Form::with_button(page, REJECT).is_stale(&mut rob, &close).await;
+        Form::with_button(page, "Close").is_stale(&mut rob, &close).await;
         Form::with_button(page, "Record the correction").is_stale(&mut rob, &correction).await;
     }
     rob.get(&format!("/cases/{case}")).await.says("Rejected by rita").says("It is a fraud");

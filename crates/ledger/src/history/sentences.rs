@@ -140,6 +140,7 @@ pub(super) fn of_the_rest(entry: &Entry, detail: &Value) -> Option<String> {
         "watch.begun" => "put a sender under watch".into(),
         "watch.ended" | "watch.withdrawn" => "ended a watch".into(),
         "inbox.stopped" => format!("can no longer read the mailbox {}", entry.subject),
+        "inbox.removed" => format!("no longer reads the mailbox {}", entry.subject),
         "inbox.resumed" => format!("reads the mailbox {} again", entry.subject),
         "store.created" => "began this log".into(),
         "store.restored" => "restored a backup".into(),

@@ -109,7 +109,7 @@ impl Human {
 
     pub async fn second_request(&self, id: &str) -> Result<()> {
         let (mut writer, request) = self.decide(id, "request.seconded").await?;
-        let why = "It takes someone else than whoever asked, and than the person whom it is about.";
+        let why = "The second person cannot be whoever asked, or the person whom it is about.";
         self.stand_apart(&User::all_named(&mut writer, &request.concerned()).await?, why)?;
         if let Some(why) = request.lapse(&mut writer).await? {
             return Err(Refusal::Conflict(format!("This request has lapsed. {why} Decline it.")));

@@ -50,6 +50,7 @@ pub enum Cell {
     Sentence(String),
     /// With what to call it.
     Case(CaseId, String),
+    Company(Option<CompanyId>),
     Account(Account),
     Day(Option<Date>),
     Time(Timestamp),
@@ -96,7 +97,7 @@ impl Cell {
         [
             Self::Case(line.id.clone(), name.to_owned()),
             number,
-            Self::text(line.company.as_ref()),
+            Self::Company(line.company.clone()),
             currency,
         ]
     }

@@ -114,5 +114,6 @@ async fn two_people_take_a_companys_baseline_and_it_changes_no_bank() {
     office.ben.second_request(&request.id).await.unwrap();
     assert_eq!(office.supplier("de:1").await.accounts, [GREYFEN.parse().unwrap()]);
     assert_eq!(office.supplier("V1").await.accounts, [ON_FILE.parse().unwrap()]);
-    assert_eq!(Change::open(&mut reader, None).await.unwrap().len(), 1);
+    assert!(office.supplier("de:3").await.accounts.is_empty());
+    assert_eq!(Change::open(&mut reader, None).await.unwrap().len(), 2);
 }
