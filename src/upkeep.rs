@@ -12,6 +12,7 @@ const STAGES_EVERY: Duration = Duration::from_secs(60);
 const PAYOUTS_EVERY: Duration = Duration::from_secs(60);
 const ENVELOPES_EVERY: Duration = Duration::from_secs(300);
 const ERPS_EVERY: Duration = Duration::from_secs(20);
+const RETENTION_EVERY: Duration = Duration::from_hours(24);
 const MEASURE_EVERY: Duration = Duration::from_secs(15);
 
 /// `exports_gauges` says whether a collector is waiting for them.
@@ -32,6 +33,10 @@ pub(crate) async fn run(ledger: Ledger, exports_gauges: bool, stop: Cancellation
     let erps = every(ERPS_EVERY, &stop, || async {
         logged("read the connected ERPs", ledger.read_due_erps().await);
     });
+    // Each message goes whole or not at all, so stopping need not wait for a year's worth.
+    let retention = stop.run_until_cancelled(every(RETENTION_EVERY, &stop, || async {
+        logged("remove what is past its retention period", ledger.remove_expired(false).await);
+    }));
     let gauges = every(MEASURE_EVERY, &stop, || async {
         if exports_gauges {
             logged(
@@ -40,7 +45,7 @@ pub(crate) async fn run(ledger: Ledger, exports_gauges: bool, stop: Cancellation
             );
         }
     });
-    tokio::join!(records, stages, payouts, envelopes, erps, gauges);
+    tokio::join!(records, stages, payouts, envelopes, erps, retention, gauges);
 }
 
 /// Runs a chore now and after each pause, and never cuts one short.

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
-use countersign_store::Store;
+use countersign_store::{Store, notary::Keyring};
 
 use super::{Outcome, Setting, terminal::json_line};
 use crate::config::read_text;
@@ -38,7 +38,16 @@ Example:
     #[command(after_help = "\
 Example:
   countersign audit key > public.key")]
-    Key,
+    Key {
+        /// Print the retired keys before it, each with the last entry that it signed
+        #[arg(long)]
+        all: bool,
+    },
+    /// Replace the key, and print the new public one. Stop every `serve` first
+    #[command(after_help = "\
+Example:
+  countersign audit rotate-key > public.key")]
+    RotateKey,
 }
 
 impl Command {
@@ -48,7 +57,23 @@ impl Command {
             Self::Verify { checkpoint } => verify(&store, checkpoint).await?,
             Self::Export => export(&store).await?,
             Self::Checkpoint => json_line(&store.read().await?.checkpoint().await?)?,
-            Self::Key => println!("{}", store.public_key()?),
+            Self::Key { all } => {
+                let Keyring { current, retired } = store.keyring()?;
+                retired
+                    .iter()
+                    .filter(|_| all)
+                    .for_each(|(last, key)| println!("{key} until entry {last}"));
+                println!("{current}");
+            }
+            Self::RotateKey => {
+                println!(
+                    "{}",
+                    setting.existing_operator().await?.rotate_key(&setting.location).await?
+                );
+                eprintln!(
+                    "Copy console.key to each machine that runs serve, and make a new backup."
+                );
+            }
         }
         Ok(ExitCode::SUCCESS)
     }

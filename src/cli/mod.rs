@@ -14,6 +14,7 @@ mod imports;
 mod investigate;
 mod operate;
 mod replay;
+mod retention;
 mod serve;
 mod setting;
 mod terminal;
@@ -72,6 +73,9 @@ enum Command {
     /// Verify or export the audit log
     #[command(subcommand)]
     Audit(audit::Command),
+    /// Remove old originals, or keep them under a legal hold
+    #[command(subcommand)]
+    Retention(retention::Command),
     Replay(replay::Args),
     CheckRun(check_run::Args),
     Verify(case_file::Args),
@@ -124,6 +128,7 @@ fn run(Cli { command, places }: Cli) -> Outcome {
             Command::Habits(command) => command.run(setting).await,
             Command::Token(command) => command.run(setting).await,
             Command::Audit(command) => command.run(setting).await,
+            Command::Retention(command) => command.run(setting).await,
             Command::Replay(args) => args.run(setting).await,
             Command::Domain(command) => command.run(),
         }

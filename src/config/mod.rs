@@ -12,7 +12,7 @@ use countersign_domain::{case::Organisation, id::CompanyId};
 use countersign_fleet::{Grants, Services};
 use countersign_identity::oidc::Provider;
 use countersign_inboxes::Limits;
-use countersign_ledger::{People, Rails, Settings, people::Role};
+use countersign_ledger::{People, Rails, Retention, Settings, people::Role};
 use countersign_rails::foxit::Esign;
 use countersign_store::messages::Channel;
 use serde::Deserialize;
@@ -40,6 +40,7 @@ pub struct Config {
     pub connectors: countersign_connectors::Config,
     #[validate(nested)]
     pub people: People,
+    pub retention: Option<Retention>,
     pub sso: Option<Provider<Role>>,
     pub payments: Rails,
     pub esign: Option<Esign>,
@@ -144,6 +145,7 @@ impl Config {
             organisation: self.organisation.clone(),
             esign: self.esign.clone(),
             connectors: self.connectors.clone(),
+            retention: self.retention,
             sso: self.sso.clone(),
             public_url: self.server.public_url.as_ref().map(|url| url.trim_end_matches('/').into()),
         }

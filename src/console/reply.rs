@@ -65,6 +65,7 @@ pub(super) fn status_of(refusal: &Refusal) -> StatusCode {
         Refusal::Throttled { .. } => StatusCode::TOO_MANY_REQUESTS,
         Refusal::Forbidden(_) => StatusCode::FORBIDDEN,
         Refusal::NotFound(_) => StatusCode::NOT_FOUND,
+        Refusal::Removed(_) => StatusCode::GONE,
         Refusal::Invalid(_) => StatusCode::BAD_REQUEST,
         Refusal::Conflict(_) | Refusal::Changed(_) | Refusal::Tampered => StatusCode::CONFLICT,
         Refusal::NeedsPasskey(_) => StatusCode::PRECONDITION_REQUIRED,
@@ -92,7 +93,7 @@ impl IntoResponse for Problem {
                 (StatusCode::PRECONDITION_REQUIRED, page.unwrap_or_default()).into_response()
             }
             Self::Refused(status, why) => {
-                let missing = status == StatusCode::NOT_FOUND;
+                let missing = [StatusCode::NOT_FOUND, StatusCode::GONE].contains(&status);
                 let heading = if missing { "Not found" } else { "That was not done" };
                 let is_busy = status == StatusCode::SERVICE_UNAVAILABLE;
                 let advice = is_busy.then_some([(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);

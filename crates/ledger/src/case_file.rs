@@ -13,7 +13,7 @@ use countersign_domain::{
 use countersign_store::{
     StoreError,
     audit::Entry,
-    notary::{PublicKey, Purpose},
+    notary::{Keyring, PublicKey, Purpose},
     records::Listing,
 };
 use jiff::Timestamp;
@@ -61,6 +61,9 @@ pub struct CaseFile {
     /// What the passkeys that any of these name have said.
     #[serde(default)]
     assertions: Vec<Assertion>,
+    /// The keys before the one that signs the file, each after the last entry that it signed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    retired_keys: Vec<(i64, String)>,
     pub audit: Vec<Entry>,
     /// The message as it arrived, in base 64.
     original: String,
@@ -142,6 +145,12 @@ impl Ledger {
             payments,
             releases,
             assertions: Vec::new(),
+            retired_keys: reader
+                .keyring()?
+                .retired
+                .iter()
+                .map(|(last, key)| (*last, key.to_string()))
+                .collect(),
             audit,
             original: BASE64_STANDARD.encode(&arrival.original),
         };
@@ -190,7 +199,9 @@ pub fn verify(json: &str, key: &PublicKey) -> anyhow::Result<Verified> {
     let dossier =
         Dossier::load(file.dossier.get().to_owned()).context("the dossier was rejected")?;
     let original = BASE64_STANDARD.decode(&file.original)?;
-    file.audit.iter().try_for_each(|entry| entry.check(key)).context("the audit log is broken")?;
+    let retired = file.retired_keys.iter().map(|(last, key)| key.parse().map(|key| (*last, key)));
+    let keys = &Keyring { current: *key, retired: retired.collect::<Result<_, _>>()? };
+    file.audit.iter().try_for_each(|entry| entry.check(keys)).context("the audit log is broken")?;
 
     // The export's own signature says only what the store held that day. The log says what it held
     // at the time.
@@ -206,7 +217,8 @@ pub fn verify(json: &str, key: &PublicKey) -> anyhow::Result<Verified> {
         "the dossier is not the one that was sealed"
     );
     for signature in &file.casework.signatures {
-        let holds = signature.is_genuine(key) && signature.terms.dossier_digest == dossier.digest();
+        let holds =
+            signature.is_genuine(keys) && signature.terms.dossier_digest == dossier.digest();
         ensure!(holds, "the signature of {} is not over this dossier", signature.signer);
     }
     for PasskeyAct { by, act, passkey, digest } in file.acts() {

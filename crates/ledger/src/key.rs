@@ -5,43 +5,69 @@ use std::{fs, io, io::Write, path::Path};
 use aws_lc_rs::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use countersign_store::{
     bookmarks,
-    notary::{Notary, PublicKey, Purpose},
+    notary::{Keyring, Notary, PublicKey, Purpose},
     random,
 };
 use ed25519_dalek::{Signer, SigningKey};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 
+/// Its file has the secret on its first line. Each further line is of a retired key: the last entry
+/// of the log that it signed, and its public half.
 pub(crate) struct Keys {
     signing: SigningKey,
     authenticating: Hmac<Sha256>,
+    keyring: Keyring,
 }
 
 impl Keys {
     pub(crate) fn load(path: &Path) -> io::Result<Self> {
-        let mut seed = [0; 32];
-        hex::decode_to_slice(fs::read_to_string(path)?.trim(), &mut seed)
-            .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not 64 hex digits"))?;
+        let invalid = |why| io::Error::new(io::ErrorKind::InvalidData, why);
+        let (text, mut seed) = (fs::read_to_string(path)?, [0; 32]);
+        let mut lines = text.trim().lines().map(str::trim);
+        hex::decode_to_slice(lines.next().unwrap_or_default(), &mut seed)
+            .map_err(|_| invalid("it is not 64 hex digits"))?;
+        let retired = lines.map(|line| {
+            let (last, key) = line.split_once(' ')?;
+            last.parse().ok().zip(key.parse().ok())
+        });
+        let retired = retired
+            .collect::<Option<_>>()
+            .ok_or_else(|| invalid("a retired key in it is garbled"))?;
+        let signing = SigningKey::from_bytes(&seed);
         let secret = Sha256::new().chain_update("countersign:records:").chain_update(seed);
         Ok(Self {
-            signing: SigningKey::from_bytes(&seed),
+            keyring: Keyring { current: PublicKey(signing.verifying_key()), retired },
+            signing,
             authenticating: Hmac::new_from_slice(&secret.finalize()).map_err(io::Error::other)?,
         })
     }
 
     /// Writes a key that only its owner can read, unless another process has just written one.
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        Self::write(path, &[])
+    }
+
+    /// Writes the key that follows this one, which has signed the log up to `last_entry`.
+    pub(crate) fn create_successor(&self, path: &Path, last_entry: i64) -> io::Result<Self> {
+        Self::write(path, &[&self.keyring.retired[..], &[(last_entry, self.public())]].concat())
+    }
+
+    fn write(path: &Path, retired: &[(i64, PublicKey)]) -> io::Result<Self> {
+        let directory =
+            path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::NamedTempFile::new_in(directory)?;
         writeln!(file, "{}", random::hex::<32>())?;
+        retired.iter().try_for_each(|(last, key)| writeln!(file, "{last} {key}"))?;
         file.as_file().sync_all()?;
         match file.persist_noclobber(path) {
             Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost.error),
-            _ => Self::load(path),
+            _ => fs::File::open(directory)?.sync_all().and_then(|()| Self::load(path)),
         }
     }
 
     pub(crate) fn public(&self) -> PublicKey {
-        PublicKey(self.signing.verifying_key())
+        self.keyring.current
     }
 
     pub(crate) fn sign(&self, purpose: Purpose, digest: &str) -> String {
@@ -90,8 +116,8 @@ impl Keys {
 }
 
 impl Notary for Keys {
-    fn public_key(&self) -> PublicKey {
-        self.public()
+    fn keyring(&self) -> &Keyring {
+        &self.keyring
     }
 
     fn sign_entry(&self, hash: &str) -> String {

@@ -42,7 +42,9 @@ mod operator;
 mod past_mail;
 mod remittance;
 mod restage;
+pub mod retention;
 mod role;
+mod rotation;
 mod settings;
 mod upgrade;
 
@@ -54,5 +56,5 @@ pub use self::{
     operator::Operator,
     past_mail::{PassedOver, PastMail},
     refusal::Refusal,
-    settings::{People, Rail, Rails, Settings},
+    settings::{People, Rail, Rails, Retention, Settings},
 };

@@ -32,6 +32,12 @@ impl Ledger {
         originals: Arc<dyn Originals>,
     ) -> anyhow::Result<Self> {
         let owner = store.read().await?.owner().await?;
+        // A rotation was cut short after its commit.
+        if Keys::load(&location.next_key_file())
+            .is_ok_and(|next| Some(next.public().to_string()) == owner)
+        {
+            fs::rename(location.next_key_file(), location.key_file())?;
+        }
         let keys = match &owner {
             Some(owner) => key_of(owner, location)?,
             None => first_key(&store, location)?,
@@ -69,7 +75,11 @@ fn key_of(owner: &str, location: &Location) -> anyhow::Result<Keys> {
     // A new key would disown every record in the store.
     ensure!(path.exists(), "{} is missing: restore it from a backup", path.display());
     let keys = Keys::load(&path).with_context(|| unusable_key(&path))?;
-    ensure!(keys.public().to_string() == owner, "{} is another store's key", path.display());
+    ensure!(
+        keys.public().to_string() == owner,
+        "{} is another store's key, or one from before a rotation",
+        path.display()
+    );
     Ok(keys)
 }
 

@@ -28,6 +28,10 @@ pub enum Refusal {
         "This case’s dossier was changed in the database, outside Countersign, so nothing can be signed or paid on it. Tell your administrator."
     )]
     Tampered,
+    #[error(
+        "This case’s original and evidence were removed on {0}, at the end of their retention period. The audit log still says what was done."
+    )]
+    Removed(jiff::civil::Date),
     /// All else is in order. It carries what to ask the person's browser for.
     #[error("This takes your passkey, which needs a browser with JavaScript switched on.")]
     NeedsPasskey(serde_json::Value),

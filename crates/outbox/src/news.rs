@@ -27,7 +27,7 @@ impl News {
         site: Option<&str>,
     ) -> Result<Option<Self>> {
         let filter = EntryFilter { before: Some(seq.saturating_add(1)), ..Default::default() };
-        let key = reader.public_key()?;
+        let key = reader.keyring()?;
         let entry = reader.entries(&filter, 1).await?.pop();
         let entry = entry.filter(|entry| entry.seq == seq && entry.check(&key).is_ok());
         let Some((topic, entry)) = entry.as_ref().and_then(Topic::of).zip(entry) else {

@@ -23,6 +23,7 @@ pub mod outages;
 pub mod outbox;
 pub mod random;
 pub mod records;
+mod removal;
 pub mod sql;
 pub mod statistics;
 pub mod suppliers;
@@ -51,7 +52,7 @@ pub use self::{
 };
 use crate::{
     clock::Clock,
-    notary::{Notary, PublicKey},
+    notary::{Keyring, Notary, PublicKey},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -115,7 +116,11 @@ impl Store {
     }
 
     pub fn public_key(&self) -> Result<PublicKey> {
-        Ok(self.notary()?.public_key())
+        Ok(self.keyring()?.current)
+    }
+
+    pub fn keyring(&self) -> Result<Keyring> {
+        Ok(self.notary()?.keyring().clone())
     }
 
     fn notary(&self) -> Result<&dyn Notary> {
@@ -182,8 +187,8 @@ impl Reader {
         self.store.clock.now()
     }
 
-    pub fn public_key(&self) -> Result<PublicKey> {
-        self.store.public_key()
+    pub fn keyring(&self) -> Result<Keyring> {
+        self.store.keyring()
     }
 
     /// Passes if the ledger tagged these parts, of which the first two are a kind and an id.

@@ -33,6 +33,11 @@ impl Location {
         self.directory.join(SQLITE_FILE)
     }
 
+    /// Where a new key waits until the store is under it.
+    pub fn next_key_file(&self) -> PathBuf {
+        self.key_file().with_extension("key.next")
+    }
+
     pub fn key_file(&self) -> PathBuf {
         self.directory.join(KEY_FILE)
     }

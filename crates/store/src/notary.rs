@@ -5,7 +5,7 @@ use ed25519_dalek::{Signature, VerifyingKey};
 /// The ledger lends one to the store. It checks any tag, and signs or tags only what money does
 /// not rest on, so a store can be handed to an inbox.
 pub trait Notary: Send + Sync {
-    fn public_key(&self) -> PublicKey;
+    fn keyring(&self) -> &Keyring;
     fn sign_entry(&self, hash: &str) -> String;
     fn sign_end_of_log(&self, digest: &str) -> String;
     fn vouches_for(&self, parts: &[&str], tag: &str) -> bool;
@@ -20,6 +20,7 @@ pub enum Purpose {
     AuditHead,
     Approval,
     CaseFile,
+    Successor,
 }
 
 impl Purpose {
@@ -29,6 +30,7 @@ impl Purpose {
             Self::AuditHead => "audit-head",
             Self::Approval => "approval",
             Self::CaseFile => "case-file",
+            Self::Successor => "successor",
         };
         format!("countersign:{name}:{digest}")
     }
@@ -43,6 +45,25 @@ impl PublicKey {
         let message = purpose.message(digest);
         hex::decode_to_slice(signature, &mut bytes).is_ok()
             && self.0.verify_strict(message.as_bytes(), &Signature::from_bytes(&bytes)).is_ok()
+    }
+}
+
+/// The key that signs now, and those that did before it.
+#[derive(Clone, Debug)]
+pub struct Keyring {
+    pub current: PublicKey,
+    /// Oldest first, each after the number of the last entry that it signed.
+    pub retired: Vec<(i64, PublicKey)>,
+}
+
+impl Keyring {
+    /// The one key that can have signed this entry of the log, so that a retired one can add none.
+    pub fn at(&self, seq: i64) -> &PublicKey {
+        self.retired.iter().find(|(last, _)| seq <= *last).map_or(&self.current, |(_, key)| key)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &PublicKey> {
+        self.retired.iter().map(|(_, key)| key).chain([&self.current])
     }
 }
 

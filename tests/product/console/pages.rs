@@ -191,7 +191,7 @@ async fn an_import_is_mapped_and_previewed_before_it_changes_anything() {
     let unread = rita.upload("/import", &[("file", export.as_bytes())]).await;
     let kept = unread.says("cannot be read").field("kept");
     let mapped = [("kept", kept.as_bytes()), ("map_name", "Whom".as_bytes())];
-    rita.upload("/import", &mapped).await.says(&format!("new account {NOT_ON_FILE}"));
+    rita.upload("/import", &mapped).await.says("new account DE73 9999 9999 0000 0012 34");
     rita.get("/callbacks").await.says("No change is waiting");
 
     rita.upload("/import", &[mapped[0], mapped[1], ("commit", b"yes")]).await;
@@ -259,7 +259,7 @@ async fn the_charts_count_what_is_held_and_what_was_dismissed() {
     let digest = ada.act(&format!("{}/correct", cases[3]), &old_account).await.field("digest");
     ada.act(&format!("{}/sign", cases[3]), &[("digest", &digest)]).await;
 
-    let copy = mail(NAME_SENDER, &invoice("D-44", ON_FILE).total("9.00").remark("Copy"));
+    let copy = mail(NAME_SENDER, &invoice("D-44", ON_FILE).total("9.00").date("2026-03-17"));
     let copy = format!("/cases/{}/decide", site.investigate(copy).await.id);
     ada.act(&copy, &[("decision", "rejected"), ("reason", "A copy")]).await;
 

@@ -68,7 +68,7 @@ async fn a_request_for_a_policy_shows_the_difference_and_lapses_when_another_is_
     let taken_away = page.lacks("Kept").between("takes away these rules of version 1", "It adds");
     assert!(taken_away.contains("Pair") && !taken_away.contains("Trio"), "{taken_away}");
     assert!(page.between("It adds these rules", "Logins").contains("Trio"));
-    let second = Form::with_button(&page, "Second");
+    let second = Form::with_button(&page, "Approve");
 
     office
         .enforce(&format!("{kept}{dropped}{}", rule("New", "amount > 1000", "hold = true")))

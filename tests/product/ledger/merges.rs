@@ -198,7 +198,7 @@ async fn an_export_that_still_has_both_rows_changes_nothing() {
     let office = Office::with_a_twin().await;
     let mut clerk = Visitor::person(&office.site, "cy", Role::Reviewer).await;
     let page = clerk.act("/suppliers/V1/merge", &[("other", "V9")]).await;
-    page.says("merge Okapi Hardware Ltd (V9)").says(&format!("with its account {NOT_ON_FILE}"));
+    page.says("merge Okapi Hardware Ltd (V9)").says("with its account DE73 9999 9999 0000 0012 34");
     office.merge().await;
     clerk.get("/suppliers/V9").await.says("V1, also V9");
 

@@ -26,6 +26,7 @@ mod stale_pages;
 mod supplier_imports;
 mod watches;
 mod workers;
+mod years;
 
 use countersign_domain::{id::CaseId, supplier::Supplier};
 use countersign_ledger::{

@@ -80,7 +80,7 @@ async fn a_supplier_is_added_by_hand_once_and_its_address_reaches_the_bank_in_pa
         ("town", "Leeds"),
         ("country", "gb"),
     ];
-    clerk.act("/add-supplier", &form).await.says(&format!("new account {NOT_ON_FILE}"));
+    clerk.act("/add-supplier", &form).await.says("new account DE73 9999 9999 0000 0012 34");
     let again = clerk.post("/add-supplier", &form).await;
     assert_eq!(again.says("This is another company than").says("12 High Street").status, 409);
 

@@ -207,7 +207,7 @@ async fn sealed_here(reader: &mut Reader, case_id: &CaseId) -> Result<Option<Str
         action: Some("dossier.sealed".into()),
         ..EntryFilter::default()
     };
-    let (entry, key) = (reader.entries(&filter, 1).await?.pop(), reader.public_key()?);
+    let (entry, key) = (reader.entries(&filter, 1).await?.pop(), reader.keyring()?);
     Ok(entry.map(|entry| {
         let detail = entry
             .check(&key)

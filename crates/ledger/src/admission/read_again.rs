@@ -110,6 +110,7 @@ impl Ledger {
             names: extracted.names_bills(Link::Invoice),
             advance: other_bills::cited_by(dossier, &PAID_IN_ADVANCE),
             specimen,
+            removed_on: None,
             raised: claims.iter().filter(matters).filter(is_left_out).map(raise).collect(),
         })
     }

@@ -47,6 +47,9 @@ pub(crate) struct Reading {
     pub(crate) advance: Option<PastInvoice>,
     /// What it would teach of its supplier, once it is signed.
     pub(crate) specimen: Option<Specimen>,
+    /// When the original and the dossier were removed, for their age.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) removed_on: Option<Date>,
     /// The claims that the dossier should have made, and lacks.
     pub(crate) raised: Vec<Raised>,
 }
@@ -83,6 +86,20 @@ impl Reading {
         }
     }
 
+    /// Only what it takes to know the bill if it comes again.
+    pub(crate) fn bare(self, day: Date) -> Self {
+        let (outsiders, raised) = (Vec::new(), Vec::new());
+        Self {
+            removed_on: Some(day),
+            sender: None,
+            letter: None,
+            specimen: None,
+            outsiders,
+            raised,
+            ..self
+        }
+    }
+
     /// The same for two copies of one document, whatever people have corrected in either.
     pub(super) fn likeness(&self, supplier_id: Option<&SupplierId>) -> String {
         let PastInvoice { number, issue_date, .. } = &self.bill;
@@ -96,7 +113,11 @@ impl Reading {
     ) -> Result<(Dossier, Self)> {
         let dossier = match reader.dossier(case_id).await {
             Err(StoreError::Dossier(_) | StoreError::Forged(_)) => return Err(Refusal::Tampered),
-            dossier => dossier?.ok_or(Refusal::NotFound("case"))?,
+            dossier => dossier?,
+        };
+        let Some(dossier) = dossier else {
+            let removed_on = reader.get::<Self>(case_id).await?.and_then(|it| it.removed_on);
+            return Err(removed_on.map_or(Refusal::NotFound("case"), Refusal::Removed));
         };
         let admitted = |reading: &Self| reading.dossier_digest == dossier.digest();
         let reading = reader.get(case_id).await?.filter(admitted).ok_or(Refusal::Tampered)?;

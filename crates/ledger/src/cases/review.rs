@@ -17,7 +17,7 @@ use countersign_domain::{
     watch::{Traces, Watch},
 };
 use countersign_policy::Ruling;
-use countersign_store::{Reader, records::Listing};
+use countersign_store::{Reader, notary::Notary, records::Listing};
 use futures_util::future::BoxFuture;
 use rust_decimal::Decimal;
 
@@ -196,7 +196,7 @@ impl Review {
                     && user.acts_for(Some(&terms.company))
             });
             if may_sign
-                && signature.is_genuine(&ledger.public_key())
+                && signature.is_genuine(ledger.keys.keyring())
                 && self.ruling.admits(&signature.signer)
                 && (signature.terms == terms || self.carry_over(&signature, &terms))
             {

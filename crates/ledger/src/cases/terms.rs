@@ -6,7 +6,7 @@ use countersign_domain::{
     id::{CaseId, CompanyId, SupplierId},
     money::Money,
 };
-use countersign_store::notary::{PublicKey, Purpose};
+use countersign_store::notary::{Keyring, Purpose};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -104,7 +104,8 @@ impl Signature {
         })
     }
 
-    pub fn is_genuine(&self, key: &PublicKey) -> bool {
-        key.signed(Purpose::Approval, &self.digest(), &self.signature)
+    /// A retired key will do, since what holds a signature is itself under the current one.
+    pub fn is_genuine(&self, keys: &Keyring) -> bool {
+        keys.all().any(|key| key.signed(Purpose::Approval, &self.digest(), &self.signature))
     }
 }

@@ -263,7 +263,7 @@ async fn readable(
     case_id: &CaseId,
 ) -> Result<Option<Review>> {
     match Review::of(reader, ledger, case_id).await {
-        Err(Refusal::Tampered | Refusal::NotFound(_)) => Ok(None),
+        Err(Refusal::Tampered | Refusal::NotFound(_) | Refusal::Removed(_)) => Ok(None),
         review => review.map(Some),
     }
 }

@@ -114,6 +114,10 @@ impl Connection {
         Ok(serde_json::from_slice(&json).map_err(|_| forged())?)
     }
 
+    pub(crate) fn carry_over(&mut self, old: &Keys, new: &Keys) -> Result<()> {
+        self.keep_tokens(new, &self.tokens(old)?)
+    }
+
     pub(super) fn keep_tokens(&mut self, keys: &Keys, tokens: &Tokens) -> Result<()> {
         let json = serde_json::to_vec(tokens).map_err(StoreError::from)?;
         self.sealed_tokens = keys.seal(&self.prefix(), &json);

@@ -28,7 +28,7 @@ pub struct Happening {
 impl Review {
     /// Oldest first.
     pub async fn history(&self, reader: &mut Reader) -> Result<Vec<Happening>> {
-        let key = reader.public_key()?;
+        let key = reader.keyring()?;
         let mut entries = self.log_entries(reader).await?;
         // A worker can report anything, so nothing that it reports is history.
         entries.retain(|entry| {

@@ -142,6 +142,12 @@ pub(super) fn of_the_rest(entry: &Entry, detail: &Value) -> Option<String> {
         "inbox.stopped" => format!("can no longer read the mailbox {}", entry.subject),
         "inbox.removed" => format!("no longer reads the mailbox {}", entry.subject),
         "inbox.resumed" => format!("reads the mailbox {} again", entry.subject),
+        "key.rotated" => "replaced the signing key".into(),
+        "legal_hold.placed" => format!("placed the legal hold “{}”", entry.subject),
+        "legal_hold.lifted" => format!("lifted the legal hold “{}”", entry.subject),
+        "case.removed" => {
+            "removed its original and evidence, whose retention period was over".into()
+        }
         "store.created" => "began this log".into(),
         "store.restored" => "restored a backup".into(),
         "store.reconciled" => "allowed payments again after a restore".into(),

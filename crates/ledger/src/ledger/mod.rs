@@ -41,6 +41,10 @@ impl Ledger {
         Self { store, keys, settings: settings.into(), originals, compiled: Arc::default() }
     }
 
+    pub(crate) fn under(&self, keys: Arc<Keys>) -> Self {
+        Self { store: self.store.clone().with_notary(keys.clone()), keys, ..self.clone() }
+    }
+
     /// It checks tags and signs the log, and can write nothing that the ledger would believe.
     pub fn store(&self) -> &Store {
         &self.store

@@ -18,6 +18,9 @@ pub(crate) struct SecondFactor {
     nonce: String,
     /// A code that has been used, or an older one, is not taken again.
     last_step: i64,
+    /// The secret itself, encrypted, once the key that it was derived from is retired.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sealed: Option<String>,
 }
 
 /// What a person types or scans into an authenticator app.
@@ -42,7 +45,11 @@ impl Authenticator {
 
 impl SecondFactor {
     pub(crate) fn new(nonce: String) -> Self {
-        Self { nonce, last_step: 0 }
+        Self { nonce, last_step: 0, sealed: None }
+    }
+
+    pub(crate) fn carry_over(&mut self, name: &str, old: &Keys, new: &Keys) {
+        self.sealed = Some(new.seal(&self.nonce, self.secret(name, old).as_bytes()));
     }
 
     /// Allows a step either way, for a phone whose clock is off.
@@ -56,7 +63,13 @@ impl SecondFactor {
 
     fn secret(&self, name: &str, keys: &Keys) -> String {
         const BYTES: usize = 20;
-        BASE32_NOPAD.encode(&keys.derive(&["totp", name, &self.nonce])[..BYTES])
+        let kept = self
+            .sealed
+            .as_ref()
+            .and_then(|sealed| String::from_utf8(keys.unseal(&self.nonce, sealed)?).ok());
+        kept.unwrap_or_else(|| {
+            BASE32_NOPAD.encode(&keys.derive(&["totp", name, &self.nonce])[..BYTES])
+        })
     }
 }
 

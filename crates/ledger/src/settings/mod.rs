@@ -27,6 +27,7 @@ pub struct Settings {
     pub organisation: Organisation,
     pub esign: Option<Esign>,
     pub connectors: countersign_connectors::Config,
+    pub retention: Option<Retention>,
     pub sso: Option<Provider<Role>>,
     /// Where people reach the console, without a slash at its end.
     pub public_url: Option<String>,
@@ -102,4 +103,12 @@ impl Default for People {
             cooling_off_hours: 48,
         }
     }
+}
+
+/// The `[retention]` table.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Retention {
+    /// Counted from the end of the calendar year in which a case was last worked on, as tax law counts.
+    pub years: std::num::NonZeroU8,
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::Event;
-use crate::notary::{Notary, PublicKey, Purpose};
+use crate::notary::{Keyring, Notary, PublicKey, Purpose};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
@@ -52,10 +52,10 @@ impl Entry {
     }
 
     /// Checks the entry alone, whatever its neighbours.
-    pub fn check(&self, key: &PublicKey) -> Result<(), Break> {
+    pub fn check(&self, keys: &Keyring) -> Result<(), Break> {
         if self.digest() != self.hash {
             Err(Break::Edited(self.seq))
-        } else if !key.signed(Purpose::AuditEntry, &self.hash, &self.signature) {
+        } else if !keys.at(self.seq).signed(Purpose::AuditEntry, &self.hash, &self.signature) {
             Err(Break::Unsigned(self.seq))
         } else {
             Ok(())
@@ -114,25 +114,28 @@ pub enum Break {
 
 /// Follows a log from its first entry, past each checkpoint.
 pub struct Verifier {
-    key: PublicKey,
+    keys: Keyring,
     checkpoints: Vec<Link>,
     last: Link,
 }
 
 impl Verifier {
-    pub fn new(key: PublicKey, checkpoints: Vec<Checkpoint>) -> Result<Self, Break> {
-        if !checkpoints.iter().all(|checkpoint| checkpoint.is_signed_by(&key)) {
+    pub fn new(keys: Keyring, checkpoints: Vec<Checkpoint>) -> Result<Self, Break> {
+        if !checkpoints
+            .iter()
+            .all(|checkpoint| checkpoint.is_signed_by(keys.at(checkpoint.end.seq)))
+        {
             return Err(Break::FalseCheckpoint);
         }
         let checkpoints = checkpoints.into_iter().map(|checkpoint| checkpoint.end).collect();
-        Ok(Self { key, checkpoints, last: Link::default() })
+        Ok(Self { keys, checkpoints, last: Link::default() })
     }
 
     pub fn follow(&mut self, entry: &Entry) -> Result<(), Break> {
         if entry.seq != self.last.seq + 1 || entry.previous != self.last.hash {
             return Err(Break::OutOfPlace(self.last.seq + 1));
         }
-        entry.check(&self.key)?;
+        entry.check(&self.keys)?;
         self.last = entry.link();
         if self.checkpoints.iter().any(|end| end.seq == entry.seq && end.hash != entry.hash) {
             return Err(Break::Rewritten(entry.seq));

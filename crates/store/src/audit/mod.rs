@@ -14,7 +14,7 @@ use super::{
     Reader, Result, Store, StoreError, Writer, sql,
     sql::{Sql, storable},
 };
-use crate::{clock::from_millis, random};
+use crate::{clock::from_millis, notary::Keyring, random};
 
 const PAGE: i64 = 1000;
 
@@ -133,14 +133,36 @@ impl Writer {
         }
     }
 
-    async fn chain(&mut self, events: Vec<(Timestamp, Event)>) -> Result<()> {
+    /// Locks the end of the log, and returns it.
+    pub async fn end_of_log(&mut self) -> Result<Checkpoint> {
         // An update, to lock the row on PostgreSQL.
         let lock = sqlx::query_as("UPDATE audit_head SET id = id RETURNING seq, hash, signature");
         let (seq, hash, signature) = lock.fetch_one(self.connection()).await?;
-        let head = Checkpoint { end: Link { seq, hash }, signature };
+        Ok(Checkpoint { end: Link { seq, hash }, signature })
+    }
+
+    /// Puts the store under this writer's key, if the log ends where the key before it was retired.
+    pub async fn take_over_log(&mut self) -> Result<()> {
+        let (head, store) = (self.end_of_log().await?, self.store.clone());
+        let notary = store.notary()?;
+        let Keyring { current, retired } = notary.keyring();
+        if !retired
+            .last()
+            .is_some_and(|(last, key)| *last == head.end.seq && head.is_signed_by(key))
+        {
+            return Err(StoreError::Forged("end of the audit log".into()));
+        }
+        let update = sqlx::query("UPDATE audit_head SET public_key = $1, signature = $2");
+        let signature = Checkpoint::at(head.end, notary).signature;
+        update.bind(current.to_string()).bind(signature).execute(self.connection()).await?;
+        Ok(())
+    }
+
+    async fn chain(&mut self, events: Vec<(Timestamp, Event)>) -> Result<()> {
+        let head = self.end_of_log().await?;
         let notary = self.store.notary()?;
         // Signing on from a head that was wound back would make a cut log look whole.
-        if !head.is_signed_by(&notary.public_key()) {
+        if !head.is_signed_by(&notary.keyring().current) {
             return Err(StoreError::Forged("end of the audit log".into()));
         }
 
@@ -175,7 +197,7 @@ impl Writer {
 impl Store {
     pub async fn start_log(&self) -> Result<()> {
         let notary = self.notary()?;
-        let public_key = notary.public_key().to_string();
+        let public_key = notary.keyring().current.to_string();
         let mut writer = self.write().await?;
         sqlx::query("INSERT INTO audit_head VALUES (1, $1, 0, '', $2)")
             .bind(public_key.as_str())
@@ -215,7 +237,7 @@ impl Store {
     pub async fn verify_log(&self, kept: Option<Checkpoint>) -> Result<Result<i64, Break>> {
         let mut reader = self.read().await?;
         let checkpoints = kept.into_iter().chain([reader.checkpoint().await?]).collect();
-        let mut verifier = match Verifier::new(self.public_key()?, checkpoints) {
+        let mut verifier = match Verifier::new(self.keyring()?, checkpoints) {
             Ok(verifier) => verifier,
             Err(broken) => return Ok(Err(broken)),
         };
