@@ -91,7 +91,7 @@ impl Installation {
         App::start(config, &self.operator, crew).await
     }
 
-    async fn run(&self, arguments: &[&str]) -> anyhow::Result<String> {
+    pub(crate) async fn run(&self, arguments: &[&str]) -> anyhow::Result<String> {
         program::output(&mut self.command(arguments)).await
     }
 }

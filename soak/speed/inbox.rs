@@ -28,6 +28,12 @@ pub(super) fn mails(generator: &Generator) -> Vec<Vec<u8>> {
     (0..generator.size().messages).map(|index| generator.sample(index).bytes).collect()
 }
 
+pub(super) fn plain_mails(generator: &Generator, most: usize) -> Vec<Vec<u8>> {
+    let samples = (0..generator.size().messages).map(|index| generator.sample(index));
+    let plain = samples.filter(|sample| sample.scenario == "plain");
+    plain.map(|sample| sample.bytes).take(most).collect()
+}
+
 pub(super) async fn install(generator: &Generator) -> anyhow::Result<Installation> {
     Installation::new(generator.world(), SETTINGS).await
 }

@@ -7,6 +7,7 @@ mod fleet;
 mod inbox;
 mod processor;
 mod webhook;
+mod years;
 
 use std::{io, num::NonZero, path::PathBuf};
 
@@ -16,7 +17,7 @@ use self::figure::Figure;
 
 /// Measure speed and memory against the marks that Countersign aims for
 ///
-/// Look-ups are mocked and OCR is off. It needs Linux, `pdftotext` and `taskset`, a release build,
+/// Look-ups are mocked, and OCR is off but for the scans. It needs Linux, poppler, tesseract, `taskset`, a release build,
 /// and about fifteen quiet minutes.
 #[derive(clap::Args)]
 pub(crate) struct Benchmark {
@@ -41,6 +42,14 @@ pub(crate) struct Benchmark {
 enum Measure {
     /// Processor time against `pdftotext -bbox`
     Processor,
+    /// The same on invoices of three to ten pages, full of tables
+    Dense,
+    /// A scanned page against `tesseract` alone
+    Scan,
+    /// A supplier with 50,000 paid invoices against one with 50
+    History,
+    /// The bytes that are stored for a case
+    Stored,
     /// The webhook and the durable store against `investigate`
     Webhook,
     /// `investigate` on two cores against one
@@ -79,6 +88,10 @@ impl Benchmark {
         let rounds = self.rounds.get();
         match measure {
             Measure::Processor => processor::against_pdftotext(self.pdfs.as_deref(), rounds).await,
+            Measure::Dense => processor::on_dense_documents(rounds).await,
+            Measure::Scan => processor::against_tesseract(rounds).await,
+            Measure::History => years::long_history_against_short(rounds).await,
+            Measure::Stored => years::bytes_for_a_case().await,
             Measure::Webhook => webhook::against_batch(rounds).await,
             Measure::Cores => batch::two_cores_against_one(rounds).await,
             Measure::Records => webhook::many_records_against_few(rounds).await,

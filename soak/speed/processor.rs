@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use countersign_corpus::Generator;
+use countersign_corpus::Size;
 use countersign_domain::message::Format;
 use tokio::process::Command;
 
@@ -18,6 +18,8 @@ use super::{
 use crate::{installation::Installation, program};
 
 const GENERATED_MAILS: usize = 100;
+const DENSE_OF_EACH_LENGTH: usize = 8;
+const SCANS: usize = 8;
 /// Linux reports processor time in hundredths of a second.
 const TICK_MS: f64 = 10.0;
 
@@ -28,7 +30,7 @@ pub(super) async fn against_pdftotext(
     let generator = inbox::of_messages(GENERATED_MAILS);
     let installation = inbox::install(&generator).await?;
     if folder.is_none() {
-        unpack_pdfs(&generator, installation.home())?;
+        unpack_pdfs(inbox::mails(&generator), installation.home())?;
     }
     let pdfs = pdfs_in(folder.unwrap_or(installation.home()))?;
 
@@ -43,16 +45,80 @@ pub(super) async fn against_pdftotext(
     })
     .await?;
     let unit = format!("ms for each of {} PDFs", pdfs.len());
-    let mark = Some(Mark::AtMost(1.0));
+    let mark = Some(Mark::AtMost(0.6));
     Ok(vec![
         Figure::ratio("Processor time against `pdftotext -bbox`", [together, theirs], &unit, mark),
         Figure::ratio(
             "  with `investigate` too started for each file",
             [apart, theirs],
             &unit,
-            None,
+            Some(Mark::AtMost(1.2)),
         ),
     ])
+}
+
+pub(super) async fn on_dense_documents(rounds: usize) -> anyhow::Result<Vec<Figure>> {
+    let installation = inbox::install(&inbox::generator(Size::default())).await?;
+    for pages in 3..=10 {
+        let generator = inbox::generator(Size { pages, ..Size::default() });
+        unpack_pdfs(inbox::plain_mails(&generator, DENSE_OF_EACH_LENGTH), installation.home())?;
+    }
+    let pdfs = pdfs_in(installation.home())?;
+    let times = side_by_side(rounds, &installation, &pdfs, list_words).await?;
+    let unit = format!("ms for each of {} PDFs", pdfs.len());
+    Ok(vec![Figure::ratio(
+        "Processor time on three to ten dense pages",
+        times,
+        &unit,
+        Some(Mark::AtMost(0.8)),
+    )])
+}
+
+pub(super) async fn against_tesseract(rounds: usize) -> anyhow::Result<Vec<Figure>> {
+    let generator = inbox::generator(Size::default());
+    let installation = Installation::new(generator.world(), "").await?;
+    unpack_pdfs(inbox::plain_mails(&generator, SCANS), installation.home())?;
+    let mut scans = Vec::new();
+    for pdf in pdfs_in(installation.home())? {
+        let mut scanner = Command::new("pdftoppm");
+        scanner
+            .args(["-r", "300", "-gray", "-png", "-singlefile"])
+            .arg(&pdf)
+            .arg(pdf.with_extension(""));
+        program::output(&mut scanner).await?;
+        scans.push(pdf.with_extension("png"));
+    }
+    let times = side_by_side(rounds, &installation, &scans, recognise).await?;
+    Ok(vec![Figure::ratio(
+        "A scanned page against `tesseract` alone",
+        times,
+        "ms",
+        Some(Mark::AtMost(1.2)),
+    )])
+}
+
+/// For each file: our time on all of them at once, and that of a program started for each.
+async fn side_by_side(
+    rounds: usize,
+    installation: &Installation,
+    files: &[PathBuf],
+    theirs: fn(&Path) -> Command,
+) -> anyhow::Result<[f64; 2]> {
+    turn_about(rounds, async |_| {
+        let totals = [
+            milliseconds([investigate(installation, files)]).await?,
+            milliseconds(files.iter().map(|file| theirs(file))).await?,
+        ];
+        Ok(totals.map(|total| total / files.len() as f64))
+    })
+    .await
+}
+
+/// In English, and on one thread as we run it, since its threads spin while they wait.
+fn recognise(scan: &Path) -> Command {
+    let mut command = Command::new("tesseract");
+    command.arg(scan).arg("stdout").env("OMP_THREAD_LIMIT", "1");
+    command
 }
 
 fn investigate(installation: &Installation, pdfs: &[PathBuf]) -> Command {
@@ -97,8 +163,8 @@ fn pdfs_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// Leaves out the damaged ones, which `pdftotext` refuses.
-fn unpack_pdfs(generator: &Generator, folder: &Path) -> anyhow::Result<()> {
-    for mail in inbox::mails(generator) {
+fn unpack_pdfs(mails: Vec<Vec<u8>>, folder: &Path) -> anyhow::Result<()> {
+    for mail in mails {
         let message = countersign_reader::read(&mail, &countersign_reader::Options { ocr: false });
         for pdf in message.documents.iter().filter(|it| it.format == Format::Pdf) {
             if let Some(bytes) = countersign_reader::attachment(&mail, &pdf.sha256)

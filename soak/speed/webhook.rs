@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Instant};
 
 use anyhow::Context;
-use countersign_corpus::{Generator, Size};
+use countersign_corpus::Size;
 use indicatif::ProgressBar;
 
 use super::{
@@ -52,7 +52,8 @@ pub(super) async fn many_records_against_few(rounds: usize) -> anyhow::Result<Ve
 pub(super) async fn long_invoices_against_short(rounds: usize) -> anyhow::Result<Vec<Figure>> {
     let cost = async |pages| {
         let generator = inbox::generator(Size { pages, ..Size::default() });
-        let (installation, mails) = (inbox::install(&generator).await?, plain_mails(&generator));
+        let (installation, mails) =
+            (inbox::install(&generator).await?, inbox::plain_mails(&generator, LONG_INVOICES));
         let gauge = Gauge::start(ProgressBar::hidden());
         let time = ms_each(&installation, &mails, 1).await?;
         anyhow::Ok((time, gauge.finish().context(NO_PROC)?.peak_mb))
@@ -89,14 +90,8 @@ pub(super) async fn memory_over_a_long_run() -> anyhow::Result<Vec<Figure>> {
     ])
 }
 
-fn plain_mails(generator: &Generator) -> Vec<Vec<u8>> {
-    let samples = (0..generator.size().messages).map(|index| generator.sample(index));
-    let plain = samples.filter(|sample| sample.scenario == "plain");
-    plain.map(|sample| sample.bytes).take(LONG_INVOICES).collect()
-}
-
 /// Starts a server and posts the mail in bursts, each once the one before has been investigated.
-async fn ms_each(
+pub(super) async fn ms_each(
     installation: &Installation,
     mails: &[Vec<u8>],
     burst: usize,
