@@ -32,6 +32,7 @@ mod layout;
 mod lessons;
 mod lines;
 mod locale;
+mod misread;
 mod names;
 mod net_and_tax;
 mod other_bills;
@@ -41,6 +42,7 @@ mod paying;
 mod payment_code;
 mod phrase;
 mod picked;
+mod rated_tax;
 mod read_back;
 mod reading;
 mod references;
@@ -186,6 +188,8 @@ pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
         is_amount_corroborated: shown.is_corroborated,
         is_supplier_on_file: supplier.is_some(),
     };
+    doubts.extend(misread::scan_without_amount(&invoice, &case.message));
+    doubts.extend(misread::too_many_decimals(&invoice));
     doubts.extend(close_calls::leave_out(&mut invoice, &contests, &witnesses));
     doubts.extend(corroboration::note(&invoice).filter(|_| !shown.is_corroborated));
     doubts.into_iter().for_each(|claim| findings.claim(claim));

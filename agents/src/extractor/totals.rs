@@ -10,6 +10,7 @@ use super::{
     layout::Layout,
     lines::Lines,
     net_and_tax::{NetAndTax, fitting, plainly_stated},
+    rated_tax,
     rows::Row,
     scoring::{Candidate, Contest, Feature, Features, Field, Ranking},
     sums::{Sums, ends_in_sum, opens_with_taxed_net},
@@ -45,7 +46,8 @@ pub(super) fn read<'s>(
     amounts: &[Amount<'s>],
     rows: &[Row<'s>],
 ) -> Totals<'s> {
-    let figures = figures::all(layout, amounts);
+    let mut figures = figures::all(layout, amounts);
+    rated_tax::recast(layout, &mut figures);
     let (sums, lines) = (Sums::of(&figures), Lines::read(rows, &figures));
     let tally = lines.tally(&figures);
     let is_summed_up =

@@ -2,6 +2,7 @@
 
 use countersign_domain::{
     claim::Claim,
+    invoice::{Invoice, Kind},
     signal::{
         Level, Weight,
         domain_sentinel::YOUNG_IMITATION,
@@ -18,7 +19,7 @@ use crate::prelude::*;
 const OPENERS: [&str; 5] = ["The ", "A ", "We ", "Account ", "Payment "];
 
 /// The same claims always give the same verdict, in whatever order the agents finished.
-pub fn fuse(claims: &[Claim]) -> Verdict {
+pub fn fuse(claims: &[Claim], invoice: &Invoice) -> Verdict {
     let level = Level::of(claims.iter().map(|claim| claim.signal().weight));
     let leading = |weights: &[Weight]| weights.iter().find_map(|&weight| foremost(claims, weight));
     let lead = match level {
@@ -26,7 +27,7 @@ pub fn fuse(claims: &[Claim]) -> Verdict {
         Level::Review => leading(&[Weight::Deception, Weight::Destination, Weight::Hold]),
         Level::High => leading(&[Weight::Decisive, Weight::Deception, Weight::Oddity]),
     };
-    let Some(lead) = lead else { return cleared(claims) };
+    let Some(lead) = lead else { return cleared(claims, invoice) };
     let reason = match leading(&[Weight::Destination]) {
         Some(destination) if level == Level::High => joined(lead.text(), destination.text()),
         _ => lead.text().to_owned(),
@@ -53,7 +54,7 @@ fn joined(first: &str, second: &str) -> String {
     format!("{}; and {second}", first.trim_end_matches('.'))
 }
 
-fn cleared(claims: &[Claim]) -> Verdict {
+fn cleared(claims: &[Claim], invoice: &Invoice) -> Verdict {
     let find = |signal| claims.iter().find(|claim| claim.signal() == signal);
     let not_understood = find(&NOT_UNDERSTOOD);
     let matched = find(&SUPPLIER_MATCHED).filter(|_| not_understood.is_none());
@@ -65,10 +66,22 @@ fn cleared(claims: &[Claim]) -> Verdict {
                 None => "and nothing adverse was found",
             };
             let why = format!("{who}; no unverified account is shown, {rest}.");
-            (why, matched.signal().next_step)
+            (why, in_place_of_signing(invoice).unwrap_or(matched.signal().next_step))
         }
         (None, Some(idle)) => (idle.text().to_owned(), idle.signal().next_step),
         (None, None) => ("Nothing adverse was found.".to_owned(), "None."),
     };
     Verdict { level: Level::Clear, reason, next_step: next_step.to_owned() }
+}
+
+/// Nothing can be signed without an amount and a number.
+fn in_place_of_signing(invoice: &Invoice) -> Option<&'static str> {
+    let is_owed = invoice.kind() == Kind::Invoice && invoice.settlement.is_none();
+    Some(match (invoice.payable(), &invoice.invoice_number) {
+        (Some(_), Some(_)) => return None,
+        _ if !is_owed => "None.",
+        (Some(_), None) => "Look at the invoice, and enter its number.",
+        (None, Some(_)) => "Look at the invoice, and enter its amount.",
+        (None, None) => "Look at the invoice, and enter its number and its amount.",
+    })
 }

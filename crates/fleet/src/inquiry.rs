@@ -173,7 +173,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn seal(self) -> Result<Investigated, StoreError> {
-        let verdict = verdict::fuse(&self.findings.claims);
+        let verdict = verdict::fuse(&self.findings.claims, &self.extracted.invoice);
         self.span.record("case.level", verdict.level.name());
 
         let Notebook { id, arrival, case, .. } = &*self.notebook;

@@ -17,6 +17,9 @@ const VALUE_WORDS: usize = 10;
 /// Fewer digits than this after "IBAN" are prose or a blank form.
 const GARBLED_DIGITS: usize = 8;
 const CODE_AND_NUMBER_DIGITS: usize = 13;
+/// With fewer, it is as likely the number of an invoice or a parcel.
+const IBAN_DIGITS: Range<usize> = 16..33;
+const CREDITORS_REFERENCE: &str = "rf";
 const SHORTEST_WALLET: usize = 26;
 
 impl Search<'_, '_> {
@@ -43,6 +46,30 @@ impl Search<'_, '_> {
             }
         }
         self.wallets();
+        if self.passage.channel == Channel::Ocr {
+            self.blurred_ibans();
+        }
+    }
+
+    /// Blur that spoils an IBAN's caption and its country leaves a long number that opens with letters.
+    fn blurred_ibans(&mut self) {
+        let passage = self.passage;
+        for start in 0..passage.len() {
+            let goes_on = |&at: &usize| {
+                self.is_free(at)
+                    && passage.has_digit(at)
+                    && (at == start || matches!(passage.after(at - 1), " " | "-"))
+            };
+            let length = (start..passage.line(start).end).take(VALUE_WORDS).take_while(goes_on);
+            let words = start..start + length.count();
+            let written = passage.joined(words.clone());
+            if written.chars().take(2).any(char::is_alphabetic)
+                && !written.starts_with(CREDITORS_REFERENCE)
+                && IBAN_DIGITS.contains(&digits(&written).len())
+            {
+                self.fragment(words);
+            }
+        }
     }
 
     fn wallets(&mut self) {

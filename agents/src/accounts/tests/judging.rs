@@ -226,6 +226,17 @@ fn unreadable_details_are_no_destination_beside_a_verified_account_or_from_a_sca
 }
 
 #[test]
+fn an_iban_that_is_blurred_with_its_caption_holds() {
+    let scan = |text| raised_by(with(page(""), [on(Channel::Ocr, text)]));
+    assert_eq!(scan("(BAN 0EO2120-3000000 00209051"), UNREADABLE[..1]);
+    for harmless in
+        ["Parcel 1Z999AA10123456784", "RF71 2348 2310 0000 0417", "4000 1234 5678 9012 34"]
+    {
+        assert_eq!(scan(harmless), [""; 0], "{harmless}");
+    }
+}
+
+#[test]
 fn a_customers_number_or_a_bic_adds_no_account_to_whole_bank_details() {
     const ACH: &str = "Routing number: 021000021\nAccount number: 9481056132";
     let identity = known(&[OLD, "aba:021000021:9481056132"]);

@@ -63,6 +63,18 @@ fn the_lines_find_a_total_whose_caption_we_do_not_know() {
 }
 
 #[test]
+fn a_rate_that_fits_tells_the_net_from_the_total_whatever_their_captions() {
+    let rows = [
+        ("Total: 160.00\nPajak 11%: 17.60\nBayar: 177.60", "177.60"),
+        ("Grand total: 160.00\nPajak 5,5 %: 8.80\nHarus segera dibayar: 168.80", "168.80"),
+        ("Amount due: 160.00\nPajak (20%): 32.00\nBayar: 192.00", "192.00"),
+        ("Total: 160.00\nPajak 11%: 32.00\nBayar: 192.00", "160.00?"),
+        ("Total: 160.00\nDiskon 2%: 3.20\nBayar: 156.80", "160.00?"),
+    ];
+    assert_each(&rows, under_lines);
+}
+
+#[test]
 fn lines_are_read_without_headings_or_cents_and_across_a_carried_sum() {
     let rows = [
         (

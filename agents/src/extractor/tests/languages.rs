@@ -3,7 +3,9 @@
 use super::*;
 
 /// Title, number, date, due date, tax id, net, tax and amount to pay.
-const CAPTIONS: [&str; 9] = [
+const CAPTIONS: [&str; 11] = [
+    "Fatura|Número|Emissão|Vencimento|CNPJ|Subtotal|IVA|Valor total",
+    "Factură|Seria și nr.|Data emiterii|Data scadenței|CUI|Total fără TVA|TVA|Total de plată",
     "Fatura|Número da fatura|Data de emissão|Vencimento|Contribuinte|Total sem IVA|IVA|Total a pagar",
     "Faktura|Fakturanr|Fakturadatum|Förfallodag|Momsreg.nr|Nettobelopp|Moms|Att betala",
     "Faktura|Fakturanr.|Fakturadato|Forfaldsdato|CVR-nr.|Nettobeløb|Moms|I alt til betaling",

@@ -3,7 +3,7 @@
 use countersign_domain::{
     invoice::Kind,
     message::{Channel, Concealment, Format, Gap, PageSize, Span},
-    signal::extractor::{ILLEGIBLE, UNREADABLE},
+    signal::extractor::{AMOUNT_IMPOSSIBLE, ILLEGIBLE, UNREADABLE},
 };
 
 use super::*;
@@ -152,6 +152,35 @@ fn what_cannot_be_read_holds_the_case() {
 fn a_scan_with_sums_that_make_no_sense_is_held() {
     let scan = Document { spans: on(Channel::Ocr, "lnv0 ce wrn\nSales Tax  13.90"), ..page("") };
     assert!(extract(&case(Vec::new(), vec![scan])).findings.has(&ILLEGIBLE));
+}
+
+#[test]
+fn a_scanned_invoice_that_gives_neither_an_amount_nor_an_account_is_held() {
+    for (channel, rest, is_held) in [
+        (Channel::Ocr, "vow e tote  l1 9.S", true),
+        (Channel::Ocr, "Total  £120.00", false),
+        (Channel::Ocr, "IBAN DE02120300000000202051", false),
+        (Channel::Page, "vow e tote  l1 9.S", false),
+    ] {
+        let spans = on(channel, &format!("Brindle Tools Ltd\n\nTax invoice\n\n{rest}"));
+        let findings = extract(&case(Vec::new(), vec![Document { spans, ..page("") }])).findings;
+        assert_eq!(findings.has(&ILLEGIBLE), is_held, "{channel:?} {rest}");
+    }
+}
+
+#[test]
+fn an_amount_with_more_decimals_than_its_currency_is_held() {
+    for (total, is_held) in [
+        ("£ 11.935", true),
+        ("JPY 1200.50", true),
+        ("£ 11.930", false),
+        ("KWD 11.935", false),
+        ("£ 11.935\n\nThis will be collected by direct debit.", false),
+    ] {
+        let bill = page(&format!("Invoice 7\nHinges  4.50\nBolts  6.25\n\nTotal  {total}"));
+        let findings = extract(&case(Vec::new(), vec![bill])).findings;
+        assert_eq!(findings.has(&AMOUNT_IMPOSSIBLE), is_held, "{total}");
+    }
 }
 
 #[test]

@@ -250,20 +250,43 @@ fn high_names_the_deception_and_the_destination_in_any_order() {
         (&NEW_SUPPLIER, "The sender is not on file."),
         (&LOOKALIKE_DOMAIN, "The mail imitates us."),
     ]);
-    let verdict = fuse(&claims);
+    let verdict = fuse(&claims, &Invoice::default());
     assert_eq!(verdict.level, Level::High);
     assert_eq!(verdict.reason, "The mail imitates us; and the sender is not on file.");
     assert_eq!(verdict.next_step, LOOKALIKE_DOMAIN.next_step);
     claims.reverse();
-    assert_eq!(fuse(&claims), verdict);
+    assert_eq!(fuse(&claims, &Invoice::default()), verdict);
 }
 
 #[test]
 fn an_oddity_never_leads_a_lower_verdict() {
     let odd = [(&SIBLING_DOMAIN, "Odd."), (&SUPPLIER_MATCHED, "Brindle is on file.")];
     assert_eq!(
-        fuse(&claims(&odd)).reason,
+        fuse(&claims(&odd), &Invoice::default()).reason,
         "Brindle is on file; no unverified account is shown, and nothing adverse was found."
     );
-    assert_eq!(fuse(&claims(&[odd[0], (&DUPLICATE_INVOICE, "Paid.")])).reason, "Paid.");
+    assert_eq!(
+        fuse(&claims(&[odd[0], (&DUPLICATE_INVOICE, "Paid.")]), &Invoice::default()).reason,
+        "Paid."
+    );
+}
+
+#[test]
+fn nobody_is_told_to_sign_what_has_no_amount_or_no_number() {
+    let matched = claims(&[(&SUPPLIER_MATCHED, "Brindle is on file.")]);
+    for (kind, has_number, has_total, step) in [
+        (Kind::Invoice, true, true, "Check the amount against the order, and sign."),
+        (Kind::Invoice, false, true, "Look at the invoice, and enter its number."),
+        (Kind::Invoice, true, false, "Look at the invoice, and enter its amount."),
+        (Kind::Invoice, false, false, "Look at the invoice, and enter its number and its amount."),
+        (Kind::Statement, false, true, "None."),
+    ] {
+        let invoice = Invoice {
+            kind: Some(Cited::new(kind, Source::Message)),
+            invoice_number: has_number.then(|| Cited::new("7".into(), Source::Message)),
+            total: has_total.then(|| Cited::new(Decimal::TEN, Source::Message)),
+            ..Invoice::default()
+        };
+        assert_eq!(fuse(&matched, &invoice).next_step, step);
+    }
 }

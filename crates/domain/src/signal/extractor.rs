@@ -114,6 +114,13 @@ pub static AMOUNT_UNCLEAR: Signal = Signal {
     next_step: "Look at both on the page, and enter the right amount.",
 };
 
+pub static AMOUNT_IMPOSSIBLE: Signal = Signal {
+    name: "amount_impossible",
+    weight: Weight::Hold,
+    meaning: "The amount to pay has more decimals than its currency, so it was probably misread.",
+    next_step: "Look at the page, and enter the right amount.",
+};
+
 pub static INVOICE_NUMBER_UNCLEAR: Signal = Signal {
     name: "invoice_number_unclear",
     weight: Weight::Hold,
@@ -152,6 +159,7 @@ pub static ALL: &[&Signal] = &[
     &ARREARS_INCLUDED,
     &COLLECTION_FAILED,
     &AMOUNT_UNCLEAR,
+    &AMOUNT_IMPOSSIBLE,
     &INVOICE_NUMBER_UNCLEAR,
     &VALUE_UNCLEAR,
     &AMOUNT_UNCORROBORATED,

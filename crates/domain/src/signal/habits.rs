@@ -37,7 +37,7 @@ pub static UNLIKE_THE_SUPPLIER: Signal = Signal {
     name: "unlike_the_supplier",
     weight: Weight::Hold,
     meaning: "It differs from the supplier's invoices in several ways that no one change explains.",
-    next_step: "Ask whoever ordered it, or call the supplier on the number on file, before you sign.",
+    next_step: "Ask whoever ordered it, or call the supplier on the number on file, before it is paid.",
 };
 
 pub static IN_PAST_MAIL: Signal = Signal {

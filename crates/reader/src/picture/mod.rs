@@ -14,6 +14,7 @@ use countersign_domain::message::{Channel, Document};
 use image::{DynamicImage, GrayImage, imageops::FilterType};
 use kurbo::{Affine, Size};
 
+use self::ocr::Recognised;
 pub(crate) use self::{
     lettering::Lettering,
     ocr::Ocr,
@@ -86,7 +87,7 @@ impl Scan {
     pub(crate) fn read_all(&self, ocr: &Ocr) -> Result<Vec<Phrase>, String> {
         let back =
             (self.pose.transform(size(&self.image)) * Affine::scale(self.reduction)).inverse();
-        Ok(self.recognise(ocr)?.iter().map(|phrase| phrase.moved(back)).collect())
+        Ok(self.recognise(ocr)?.phrases.iter().map(|phrase| phrase.moved(back)).collect())
     }
 
     /// Reads a picture that is all of a page of this size, and adds it to the document. The page is
@@ -106,11 +107,12 @@ impl Scan {
             self.lettering.must_be_read() || (self.looks_like_paper && codes.is_empty());
         if must_be_read || self.lettering.could_hold_an_account() {
             match self.recognise(ocr) {
-                Ok(phrases) => document.spans.extend(
-                    phrases
-                        .iter()
-                        .filter_map(|phrase| canvas.span(phrase.moved(from_righted), Channel::Ocr)),
-                ),
+                Ok(read) => {
+                    let placed = read.phrases.iter().map(|phrase| phrase.moved(from_righted));
+                    document.spans.extend(placed.filter_map(|it| canvas.span(it, Channel::Ocr)));
+                    let why = "it is so blurred that an account could have been missed";
+                    document.gaps.extend(read.is_blurred().then(|| canvas.gap(why.to_owned())));
+                }
                 Err(why) => document.gaps.extend(must_be_read.then(|| canvas.gap(why))),
             }
         }
@@ -121,7 +123,7 @@ impl Scan {
     }
 
     /// In the pixels of `image`, righted.
-    fn recognise(&self, ocr: &Ocr) -> Result<Vec<Phrase>, String> {
+    fn recognise(&self, ocr: &Ocr) -> Result<Recognised, String> {
         let pixels = size(&self.image);
         let most = (2.0 * PAGE_PIXELS / pixels.area()).sqrt().min(LONGEST_SIDE / pixels.max_side());
         let wanted = self.lettering.height().map(|height| LETTER_HEIGHT / height);
@@ -138,6 +140,7 @@ impl Scan {
             return Err("its text is a picture that is too unclear to read".into());
         }
         headlines::add_missed(&mut read.phrases, &image, ocr)?;
-        Ok(read.phrases.iter().map(|phrase| phrase.moved(Affine::scale(zoom.recip()))).collect())
+        let unzoomed = read.phrases.iter().map(|phrase| phrase.moved(Affine::scale(zoom.recip())));
+        Ok(Recognised { phrases: unzoomed.collect(), ..read })
     }
 }

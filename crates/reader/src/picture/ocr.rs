@@ -26,6 +26,8 @@ const LANGUAGES: [&str; 7] = ["eng", "deu", "fra", "nld", "spa", "ita", "pol"];
 const SEGMENTATION: &str = "6";
 /// Tesseract's confidence, out of 100, below which a word is a guess.
 const DOUBTFUL: f32 = 40.0;
+/// Characters. Among fewer, a stamp or a logo would weigh too much.
+const FEWEST_ON_A_PAGE: usize = 200;
 /// In pixels. What is lower and is read as letters is the remains of a rule.
 const LOWEST_LETTER: f64 = 6.0;
 /// The height of a word's ink, in ems.
@@ -47,6 +49,13 @@ pub(super) struct Recognised {
     /// How many of its characters are not guesses, and how many are.
     pub sure: usize,
     pub doubtful: usize,
+}
+
+impl Recognised {
+    /// Whether more than a third of a page of text is guesses.
+    pub(super) fn is_blurred(&self) -> bool {
+        self.sure + self.doubtful >= FEWEST_ON_A_PAGE && 2 * self.doubtful > self.sure
+    }
 }
 
 struct Word<'a> {
@@ -223,6 +232,17 @@ mod tests {
         for (width, expected) in [(35, "00"), (53, "O00")] {
             let read = super::parse(&format!("5\t1\t1\t1\t1\t1\t0\t0\t{width}\t24\t90\tO00"));
             assert_eq!(read.phrases[0].words[0].0, expected);
+        }
+    }
+
+    #[test]
+    fn a_page_is_blurred_once_a_third_of_it_is_guesses() {
+        let words = |count, confidence| {
+            format!("5\t1\t1\t1\t1\t1\t0\t0\t90\t24\t{confidence}\thinge\n").repeat(count)
+        };
+        for (sure, guessed, is_blurred) in [(40, 10, false), (30, 20, true), (3, 9, false)] {
+            let read = super::parse(&(words(sure, 90) + &words(guessed, 20)));
+            assert_eq!(read.is_blurred(), is_blurred, "{sure} {guessed}");
         }
     }
 

@@ -18,9 +18,10 @@ static NOT_ON_FILE: [&Signal; 6] = [
 ];
 
 /// The values that a signal leaves in doubt.
-static DOUBTS: [(&Signal, Correctable); 11] = [
+static DOUBTS: [(&Signal, Correctable); 12] = [
     (&COMPANY_UNKNOWN, Correctable::Company),
     (&AMOUNT_UNCLEAR, Correctable::Amount),
+    (&AMOUNT_IMPOSSIBLE, Correctable::Amount),
     (&INVOICE_NUMBER_UNCLEAR, Correctable::InvoiceNumber),
     (&TOTALS_DIFFER, Correctable::Amount),
     (&AMOUNT_DUE_UNEXPLAINED, Correctable::Amount),
