@@ -1,13 +1,17 @@
 //! Things that go wrong while the mail is posted, at places that the seed decides.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
+use countersign_corpus::builder::Mail;
+use countersign_store::{Store, sql::Sql};
 use serde::Serialize;
 
 use crate::servers::Servers;
 
 /// Enough failures in a row for the server to stop asking for a while.
 const REGISTRY_FAILURES: usize = 10;
+/// The soak holds them too, and may be limited to 256 files.
+const IDLE_CONNECTIONS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -16,15 +20,23 @@ pub(crate) enum Fault {
     DeliveryRepeated,
     UploadCutOff,
     RegistryDown,
+    ConnectionsLeftIdle,
+    ServerStoppedMidRequest,
+    ClockAhead,
+    HeavyMail,
     WorkerKilled,
 }
 
 impl Fault {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 9] = [
         Self::ServerKilled,
         Self::DeliveryRepeated,
         Self::UploadCutOff,
         Self::RegistryDown,
+        Self::ConnectionsLeftIdle,
+        Self::ServerStoppedMidRequest,
+        Self::ClockAhead,
+        Self::HeavyMail,
         Self::WorkerKilled,
     ];
 
@@ -34,25 +46,52 @@ impl Fault {
             Self::DeliveryRepeated => "delivery repeated",
             Self::UploadCutOff => "upload cut off",
             Self::RegistryDown => "registry down",
+            Self::ConnectionsLeftIdle => "connections left idle",
+            Self::ServerStoppedMidRequest => "server stopped in mid-request",
+            Self::ClockAhead => "jobs leased a day ahead",
+            Self::HeavyMail => "heavy mail",
             Self::WorkerKilled => "worker killed",
         }
     }
 
     /// `message` has been accepted already. The audit log shows whether it was then taken twice.
+    /// Gives the id of the further message that the fault sent, if it sent one.
     pub(crate) async fn strike(
         self,
         servers: &mut Servers<'_>,
         message: &[u8],
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<Option<String>> {
         match self {
             Self::ServerKilled => servers.replace_server().await?,
             Self::DeliveryRepeated => drop(servers.client.deliver(message).await?),
             Self::UploadCutOff => servers.client.deliver_half(message).await?,
             Self::RegistryDown => servers.installation.registry.fail_next(REGISTRY_FAILURES),
+            Self::ConnectionsLeftIdle => servers.leave_idle(IDLE_CONNECTIONS).await?,
+            Self::ServerStoppedMidRequest => servers.restart_in_mid_request().await?,
+            Self::ClockAhead => lease_a_day_ahead(&servers.installation.store).await?,
+            Self::HeavyMail => return Ok(Some(servers.client.deliver(&heavy_mail()).await?)),
             Self::WorkerKilled => servers.replace_worker().await?,
         }
-        Ok(())
+        Ok(None)
     }
+}
+
+/// What a process whose clock is wrong leaves behind.
+async fn lease_a_day_ahead(store: &Store) -> anyhow::Result<()> {
+    let mut writer = store.write().await?;
+    let mut sql = Sql::new("UPDATE jobs SET leased_until = ");
+    sql.bind((writer.now() + Duration::from_hours(24)).as_millisecond());
+    sql.push(" WHERE message_id IN (SELECT message_id FROM jobs").unless_locked(store.engine());
+    sql.push(")");
+    sql.execute(writer.connection()).await?;
+    Ok(writer.commit().await?)
+}
+
+/// From a stranger, with more words than a message may have. No two are the same.
+fn heavy_mail() -> Vec<u8> {
+    let rows = |file| format!("{file},{},4,7\n", fastrand::u32(..)).repeat(100_000);
+    let mail = Mail::sent_by("usage@stranger.example");
+    (0..3).fold(mail, |mail, file| mail.attach(&format!("usage-{file}.csv"), rows(file))).bytes()
 }
 
 /// Each fault, with the index of the message that it follows.
@@ -84,16 +123,16 @@ mod tests {
 
     #[test]
     fn a_seed_gives_one_schedule_and_every_fault_follows_some_message() {
-        let schedule = Schedule::new(7, 10, 40, true);
-        assert_eq!(schedule.0, Schedule::new(7, 10, 40, true).0);
-        assert_ne!(schedule.0, Schedule::new(8, 10, 40, true).0);
-        assert_eq!((0..40).flat_map(|message| schedule.after(message)).count(), 10);
+        let schedule = Schedule::new(7, 18, 40, true);
+        assert_eq!(schedule.0, Schedule::new(7, 18, 40, true).0);
+        assert_ne!(schedule.0, Schedule::new(8, 18, 40, true).0);
+        assert_eq!((0..40).flat_map(|message| schedule.after(message)).count(), 18);
         assert_eq!(schedule.tally(), Fault::ALL.map(|fault| (fault, 2)).into());
     }
 
     #[test]
     fn no_worker_is_killed_where_there_is_none() {
-        let tally = Schedule::new(7, 12, 40, false).tally();
+        let tally = Schedule::new(7, 24, 40, false).tally();
         assert_eq!((tally.get(&Fault::WorkerKilled), tally[&Fault::ServerKilled]), (None, 3));
     }
 }

@@ -72,10 +72,11 @@ pub(crate) async fn run(
     // Only the oldest message is polled, so that asking takes little from the work that is asked about.
     let post = |index| tokio::spawn(deliver(client.clone(), generator.clone(), index));
     let mut deliveries = stream::iter(0..messages).map(post).buffered(concurrency);
+    let mut sent_by_faults = Vec::new();
     while let Some(delivery) = deliveries.next().await {
         let Delivery { index, sample, id, posted, accepted_after } = delivery??;
         for fault in faults.after(index) {
-            fault.strike(servers, &sample.bytes).await?;
+            sent_by_faults.extend(fault.strike(servers, &sample.bytes).await?);
         }
         let dossiers = client.dossiers(&id).await?;
         load.latencies.add(Interval::Accepted, accepted_after);
@@ -89,6 +90,10 @@ pub(crate) async fn run(
     let seconds = began.elapsed().as_secs_f64();
     load.throughput = Throughput { seconds, messages_per_second: messages as f64 / seconds };
     load.memory = gauge.finish();
+    for id in sent_by_faults {
+        client.dossiers(&id).await?.iter().for_each(|dossier| load.inspect(dossier));
+        load.message_ids.push(id);
+    }
     Ok(load)
 }
 

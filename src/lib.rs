@@ -19,6 +19,7 @@ mod console;
 mod erp_api;
 mod operations;
 mod parser;
+mod serving;
 mod supplier_audit;
 mod telemetry;
 mod upkeep;

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use countersign_domain::{
-    digest::sha256,
-    message::{Document, Gap, Message},
-};
+use countersign_domain::message::Message;
 use countersign_ledger::Originals;
 use countersign_reader::{Options, sandbox::Pool};
 use futures_util::future::BoxFuture;
@@ -13,30 +10,40 @@ use tokio::sync::Semaphore;
 
 use crate::{config::Ocr, sandbox};
 
-/// The pool keeps to one file a core itself, and lets others past one that is slow.
-const POOL_CALLERS_PER_CORE: usize = 4;
-
 pub(crate) struct Parser {
     options: Options,
     pool: Option<Arc<Pool>>,
-    callers: Semaphore,
+    /// Whoever reads for no sender, as a command or a page does, has one sender's share.
+    turns: Semaphore,
+    pictures: Semaphore,
+}
+
+/// How many of one sender's messages are read at once: enough to use every core, and to get past
+/// one that stalls.
+pub(crate) fn senders_share() -> usize {
+    sandbox::cores().max(2)
 }
 
 impl Parser {
     pub(crate) fn new(ocr: &Ocr) -> Self {
         let options = Options { ocr: ocr.enabled };
-        let (cores, pool) = (sandbox::cores(), sandbox::pool(&options));
-        let callers = if pool.is_some() { cores * POOL_CALLERS_PER_CORE } else { cores };
-        Self { options, pool, callers: Semaphore::new(callers) }
+        let [turns, pictures] = [senders_share(); 2].map(Semaphore::new);
+        Self { pool: sandbox::pool(&options), options, turns, pictures }
     }
 
     pub(crate) async fn read(&self, original: &Arc<[u8]>) -> Message {
+        let _turn = self.turns.acquire().await;
+        self.read_in_own_turn(original).await
+    }
+
+    /// For a caller that keeps each sender to its share.
+    pub(crate) async fn read_in_own_turn(&self, original: &Arc<[u8]>) -> Message {
         let (bytes, options) = (original.clone(), self.options.clone());
         let message = self.run(move |pool| match pool {
             Some(pool) => pool.read(&bytes),
             None => countersign_reader::read(&bytes, &options),
         });
-        message.await.unwrap_or_else(|| unread(original, "it crashed the parser"))
+        message.await.unwrap_or_else(|| Message::unread(original, "it crashed the parser"))
     }
 
     /// A PNG of one page.
@@ -46,6 +53,7 @@ impl Parser {
         sha256: String,
         page: u32,
     ) -> Option<Vec<u8>> {
+        let _turn = self.pictures.acquire().await;
         let png = self.run(move |pool| match pool {
             Some(pool) => pool.render(&original, &sha256, page),
             None => countersign_reader::render(&original, &sha256, page),
@@ -57,7 +65,7 @@ impl Parser {
         &self,
         work: impl FnOnce(Option<&Pool>) -> T + Send + 'static,
     ) -> Option<T> {
-        let (_turn, pool) = (self.callers.acquire().await.ok()?, self.pool.clone());
+        let pool = self.pool.clone();
         tokio::task::spawn_blocking(move || work(pool.as_deref())).await.ok()
     }
 }
@@ -66,13 +74,4 @@ impl Originals for Parser {
     fn read<'a>(&'a self, original: &'a Arc<[u8]>) -> BoxFuture<'a, Message> {
         Box::pin(Parser::read(self, original))
     }
-}
-
-/// A message of which nothing could be read.
-pub(crate) fn unread(original: &[u8], why: &str) -> Message {
-    let gaps = vec![Gap { page: None, why: why.to_owned() }];
-    Message::new(
-        Vec::new(),
-        vec![Document { sha256: sha256(original), gaps, ..Document::default() }],
-    )
 }

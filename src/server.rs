@@ -12,17 +12,19 @@ use crate::{
     console::Console,
     erp_api,
     outside_agents::{Services, mcp},
-    upkeep, worker,
+    serving, upkeep, worker,
+    worker::TIME_TO_FINISH,
 };
 
 /// Serves and investigates until `stop` is cancelled. Intake then closes, and the requests and
-/// jobs in hand are finished.
+/// jobs in hand get a limited time to finish.
 pub async fn serve(
     app: Arc<App>,
     listener: TcpListener,
     stop: CancellationToken,
 ) -> io::Result<()> {
     let router = router(&app).map_err(io::Error::other)?;
+    let limits = serving::Limits::of_this_process(TIME_TO_FINISH)?;
     let App { config, ledger, store, intake, investigator, .. } = &*app;
     let public_url = config.server.public_url.as_deref();
     let exports_gauges = config.telemetry.otlp_endpoint.is_some();
@@ -40,11 +42,8 @@ pub async fn serve(
             stop.clone(),
         )));
     }
-    let served =
-        axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).await;
-    stop.cancel();
-    futures_util::future::try_join_all(background).await?;
-    served
+    serving::serve(listener, router, limits, &stop).await;
+    serving::wind_down(background, TIME_TO_FINISH * 3 / 2).await
 }
 
 fn router(app: &App) -> anyhow::Result<Router> {

@@ -106,7 +106,8 @@ pub fn main() -> ExitCode {
 fn run(Cli { command, places }: Cli) -> Outcome {
     let setting = Setting::load(places)?;
     let _telemetry = telemetry::start(&setting.config.telemetry)?;
-    tokio::runtime::Runtime::new()?.block_on(async {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(async {
         match command {
             Command::Demo(args) => args.run(setting).await,
             Command::Backtest(args) => args.run(setting).await,
@@ -127,7 +128,10 @@ fn run(Cli { command, places }: Cli) -> Outcome {
             Command::Replay(args) => args.run(setting).await,
             Command::Domain(command) => command.run(),
         }
-    })
+    });
+    // A thread may still be waiting for a long scan whose job was handed back.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(5));
+    outcome
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Outcome {

@@ -1,5 +1,6 @@
 //! The way of a message from its original to its filed dossiers.
 
+mod room;
 mod slot;
 mod writes;
 
@@ -19,8 +20,10 @@ use countersign_store::{
     Store, cases::WithPayable, clock::day_of, dossiers::Filing, group_commit::GroupCommit,
     history::Horizon, messages::Arrival,
 };
+use tokio::sync::SemaphorePermit;
 
-use self::writes::NoteArrivals;
+pub(crate) use self::room::Bulk;
+use self::{room::Room, writes::NoteArrivals};
 pub use self::{slot::Slot, writes::Filer};
 use crate::{
     config::{Config, Mail},
@@ -36,6 +39,7 @@ pub struct Investigator {
     accepting: GroupCommit<Accept>,
     noting: GroupCommit<NoteArrivals>,
     filer: Filer,
+    room: Room,
 }
 
 impl Investigator {
@@ -50,6 +54,7 @@ impl Investigator {
             accepting: GroupCommit::start(&store),
             noting: GroupCommit::start(&store),
             filer,
+            room: Room::new(),
             store,
         }))
     }
@@ -106,8 +111,9 @@ impl Investigator {
         &self,
         arrival: Arrival,
         message: Message,
-        slot: Slot,
+        mut slot: Slot,
     ) -> Result<Vec<Dossier>> {
+        let (message, _room) = self.find_room(message, &arrival, &mut slot).await;
         let (mut inquiries, mut given) = (Vec::new(), Vec::new());
         for (part, id) in into_cases(message).await.into_iter().zip(arrival.id.cases()) {
             let case = Case {
@@ -127,6 +133,26 @@ impl Investigator {
             cases.push(inquiry.conclude(horizon).await?);
         }
         self.filer.file(Filing { message_id: arrival.id, cases }, given).await
+    }
+
+    /// A long message that must wait is dropped and read again, or those that wait would fill the
+    /// memory. In a batch it waits for those before it, which may need the room first.
+    async fn find_room(
+        &self,
+        message: Message,
+        arrival: &Arrival,
+        slot: &mut Slot,
+    ) -> (Message, Option<SemaphorePermit<'_>>) {
+        let Some(bulk) = Bulk::of(&message) else { return (message, None) };
+        if slot.is_next()
+            && let Some(room) = self.room.take_if_free(bulk)
+        {
+            return (message, Some(room));
+        }
+        drop(message);
+        slot.wait().await;
+        let room = self.room.take(bulk).await;
+        (self.parser.read_in_own_turn(&arrival.original).await, room)
     }
 
     async fn note_arrivals(

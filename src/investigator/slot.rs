@@ -1,6 +1,6 @@
 //! Keeps the messages of a batch in order.
 
-use tokio::sync::oneshot;
+use tokio::sync::oneshot::{self, error::TryRecvError};
 
 /// A message's place in a batch. Of two copies of an invoice, the later one in the batch is then
 /// the duplicate, however the threads are scheduled.
@@ -24,6 +24,12 @@ impl Slot {
 
     pub fn backdated(self) -> Self {
         Self { backdated: true, ..self }
+    }
+
+    /// Whether no message before this one is still to be waited for.
+    pub(super) fn is_next(&mut self) -> bool {
+        self.after.take_if(|previous| previous.try_recv() != Err(TryRecvError::Empty));
+        self.after.is_none()
     }
 
     /// Waits for the messages before this one. Even a message that is skipped must wait, or those

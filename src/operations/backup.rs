@@ -3,16 +3,16 @@
 
 use std::{
     fs,
-    fs::{File, Permissions},
+    fs::File,
     io::Write,
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, ensure};
 use countersign_store::{Location, Store};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::NamedTempFile;
 
+use super::{progress, scratch::Scratch};
 use crate::{app, config::Config};
 
 /// Not the name of a live store's file, so `--data` cannot use a backup and skip the freeze.
@@ -26,13 +26,16 @@ pub(crate) async fn back_up(location: &Location, to: &Path) -> anyhow::Result<i6
     let to = std::path::absolute(to)?;
     let parent = to.parent().unwrap_or(&to);
     fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))?;
-    let scratch = scratch_in(parent)?;
+    let scratch = Scratch::within(parent)?;
     let staged = Location::sqlite(scratch.path());
-    copy(&store, &location.key_file(), &staged).await?;
+    let copy = copy(&store, store.open_blank(&staged).await?).await?;
     store.close().await;
 
-    let entries = verify(&staged).await;
+    let entries = intact(&copy).await;
+    copy.close().await;
     staged.move_sqlite_file(&scratch.path().join(SNAPSHOT)).await?;
+    // Last, so that a backup which is killed leaves no key behind.
+    place_key(&location.key_file(), &staged)?;
     File::open(scratch.path())?.sync_all()?;
     fs::rename(scratch.path(), &to).with_context(|| format!("cannot make {}", to.display()))?;
     File::open(parent)?.sync_all()?;
@@ -50,7 +53,7 @@ pub(crate) async fn restore(
     let missing = snapshot.display();
     ensure!(snapshot.exists(), "there is no {missing}: name a directory that `backup` wrote");
     location.make_directory()?;
-    let scratch = scratch_in(&location.directory)?;
+    let scratch = Scratch::within(&location.directory)?;
     let staged = Location::sqlite(scratch.path());
     let key_file = Location::sqlite(backup).key_file();
     for (from, to) in [(snapshot, staged.sqlite_file()), (key_file, staged.key_file())] {
@@ -66,7 +69,7 @@ pub(crate) async fn restore(
     let store = operator.ledger().store();
     let entries = intact(store).await?;
     operator.freeze().await?;
-    copy(store, &staged.key_file(), location).await?;
+    copy_with_key(store, &staged.key_file(), location).await?.close().await;
     store.close().await;
     Ok(entries)
 }
@@ -79,20 +82,25 @@ pub(crate) async fn copy_to_postgres(location: &Location) -> anyhow::Result<(i64
     // A message that was accepted after the snapshot would be lost.
     old.ensure_sqlite_unused().await?;
     let store = open(&old).await?;
-    copy(&store, &old.key_file(), location).await?;
+    let copy = copy_with_key(&store, &old.key_file(), location).await?;
     store.close().await;
 
     let retired = location.directory.join(RETIRED);
     old.move_sqlite_file(&retired).await?;
-    Ok((verify(location).await.context("the store is copied")?, retired))
+    let entries = intact(&copy).await;
+    copy.close().await;
+    Ok((entries.context("the store is copied")?, retired))
 }
 
-async fn copy(store: &Store, key_file: &Path, to: &Location) -> anyhow::Result<()> {
+async fn copy_with_key(store: &Store, key_file: &Path, to: &Location) -> anyhow::Result<Store> {
     let blank = store.open_blank(to).await?;
     place_key(key_file, to)?;
-    store.copy_into(&blank).await?;
-    blank.close().await;
-    Ok(())
+    copy(store, blank).await
+}
+
+async fn copy(store: &Store, blank: Store) -> anyhow::Result<Store> {
+    store.copy_into(&blank, progress::of("Copying rows")).await?;
+    Ok(blank.with_notary_of(store))
 }
 
 /// A key that is there already may stay, if it is the same.
@@ -115,19 +123,7 @@ async fn open(location: &Location) -> anyhow::Result<Store> {
     countersign_ledger::inspect(location).await?.with_context(missing)
 }
 
-async fn verify(location: &Location) -> anyhow::Result<i64> {
-    let store = open(location).await?;
-    let entries = intact(&store).await;
-    store.close().await;
-    entries
-}
-
 async fn intact(store: &Store) -> anyhow::Result<i64> {
-    store.verify_log(None).await?.context("the audit log is broken")
-}
-
-fn scratch_in(directory: &Path) -> anyhow::Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    let made = builder.prefix(".unfinished-").permissions(Permissions::from_mode(0o700));
-    made.tempdir_in(directory).with_context(|| format!("cannot write in {}", directory.display()))
+    let verified = store.verify_log_reporting(None, progress::of("Verifying the audit log"));
+    verified.await?.context("the audit log is broken")
 }

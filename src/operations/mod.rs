@@ -3,3 +3,6 @@
 pub(crate) mod backup;
 pub(crate) mod doctor;
 pub(crate) mod init;
+
+mod progress;
+mod scratch;

@@ -51,7 +51,7 @@ fn pieces<'a>(file: &'a Document, message: &Message) -> Vec<Cow<'a, Document>> {
     let in_mails = message.mails.iter().flat_map(|mail| &mail.spans);
     let shared = in_mails.chain(file.spans.iter().filter(|_| file.format == Format::Xml));
     let bytes: usize = shared.map(|span| span.text.len() + BYTES_IN_A_SPAN).sum();
-    let most = MOST_PIECES.min(ROOM_FOR_COPIES / bytes.max(1));
+    let most = MOST_PIECES.min(ROOM_FOR_COPIES / message.documents.len() / bytes.max(1));
     match einvoice::split(file, most).or_else(|| bundle::split(file, most)) {
         Some(pieces) => pieces.into_iter().map(Cow::Owned).collect(),
         None => vec![Cow::Borrowed(file)],

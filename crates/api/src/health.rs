@@ -29,7 +29,7 @@ async fn health() -> Json<Value> {
     Json(json!({ "status": "ok" }))
 }
 
-/// Whether the store answers.
+/// Whether the store answers, and can take mail.
 #[utoipa::path(
     get,
     path = "/readyz",
@@ -38,10 +38,11 @@ async fn health() -> Json<Value> {
         (status = 503, description = "It does not", body = ApiError),
     ),
 )]
-async fn ready(State(store): State<ReadOnly>) -> Result<Json<Value>, ApiError> {
+async fn ready(State(Api { store, intake }): State<Api>) -> Result<Json<Value>, ApiError> {
     let asking = async { store.read().await?.checkpoint().await };
     let silent = |_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer");
     tokio::time::timeout(READY_WITHIN, asking).await.map_err(silent)??;
+    intake.check_storage().map_err(|why| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why))?;
     Ok(Json(json!({ "status": "ready" })))
 }
 

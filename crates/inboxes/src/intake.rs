@@ -1,6 +1,9 @@
 //! The one way by which a message gets into the store.
 
-use std::sync::Arc;
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
 
 use countersign_domain::id::MessageId;
 use countersign_metrics as metrics;
@@ -17,6 +20,9 @@ use crate::{
     providers::mailgun::Ticket,
     rebuild,
 };
+
+/// Long enough for a probe to see it. It must lapse, since a server that is not ready gets no mail.
+const FAILURE_SHOWN_FOR: Duration = Duration::from_secs(60);
 
 /// Keeps the original and queues its job. Says whether the message is new.
 pub struct Accept {
@@ -42,12 +48,15 @@ struct Shared {
     gate: Gate,
     accepting: GroupCommit<Accept>,
     job_queued: Arc<Notify>,
+    /// Set while the latest message is one that could not be stored.
+    failed_at: Mutex<Option<Instant>>,
 }
 
 impl Intake {
     pub fn new(store: Store, config: &Config, limits: Limits) -> anyhow::Result<Self> {
         let (gate, accepting) = (Gate::new(config, &limits)?, GroupCommit::start(&store));
-        Ok(Self(Arc::new(Shared { store, limits, gate, accepting, job_queued: Arc::default() })))
+        let (job_queued, failed_at) = Default::default();
+        Ok(Self(Arc::new(Shared { store, limits, gate, accepting, job_queued, failed_at })))
     }
 
     pub fn gate(&self) -> &Gate {
@@ -67,6 +76,15 @@ impl Intake {
         &self.0.store
     }
 
+    /// Says why the next message is unlikely to be stored, if it is.
+    pub fn check_storage(&self) -> Result<(), String> {
+        self.store().free_bytes().map_or(Ok(()), |free| self.limits().check_disk(free))?;
+        if self.failed_at().is_some_and(|at| at.elapsed() < FAILURE_SHOWN_FOR) {
+            return Err("the latest message could not be stored: see the server's log".into());
+        }
+        Ok(())
+    }
+
     /// Takes a place in the queue for one message.
     pub async fn join_backlog(&self) -> Result<Result<(), Overload>> {
         self.gate().backlog.join(self.store()).await
@@ -81,9 +99,8 @@ impl Intake {
     ) -> Result<MessageId> {
         let arrival = self.arrival(original, channel).await;
         let id = arrival.id.clone();
-        let is_new = self.0.accepting.write(Accept { arrival, actor: actor.to_owned() }).await?;
-        self.announce(channel, is_new);
-        Ok(id)
+        let stored = self.0.accepting.write(Accept { arrival, actor: actor.to_owned() }).await;
+        self.announce(channel, stored).map(|()| id)
     }
 
     /// Mailgun's signature does not cover the mail, so a ticket is spent in the mail's own
@@ -99,10 +116,11 @@ impl Intake {
         if !writer.spend_ticket(&ticket.0, &arrival).await? {
             return Ok(None);
         }
-        let is_new = writer.accept(&arrival, &crate::actor(channel)).await?;
-        writer.commit().await?;
-        self.announce(channel, is_new);
-        Ok(Some(arrival.id))
+        let stored = async {
+            let is_new = writer.accept(&arrival, &crate::actor(channel)).await?;
+            writer.commit().await.map(|()| is_new)
+        };
+        self.announce(channel, stored.await).map(|()| Some(arrival.id))
     }
 
     /// A mail past the limit arrives as a stand-in, since its sender is not there to be refused.
@@ -116,8 +134,15 @@ impl Intake {
         .await
     }
 
-    fn announce(&self, channel: Channel, is_new: bool) {
+    fn announce(&self, channel: Channel, stored: Result<bool>) -> Result<()> {
+        *self.failed_at() = stored.is_err().then(Instant::now);
+        let is_new = stored?;
         self.0.job_queued.notify_one();
         metrics::RECEIVED.count(&[channel.name(), if is_new { "stored" } else { "known" }]);
+        Ok(())
+    }
+
+    fn failed_at(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.0.failed_at.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

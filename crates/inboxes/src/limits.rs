@@ -22,7 +22,29 @@ impl Limits {
         self.message_megabytes << 20
     }
 
+    /// Says so if a disk has no room for the longest message, which SQLite writes twice.
+    pub fn check_disk(&self, free_bytes: u64) -> Result<(), String> {
+        let (free, needed) = (free_bytes >> 20, 2 * self.message_megabytes as u64);
+        if free >= needed {
+            return Ok(());
+        }
+        Err(format!(
+            "the store's disk is nearly full: {free} MB are free, and one message may take {needed} MB"
+        ))
+    }
+
     pub fn too_large(&self) -> String {
         format!("larger than the limit of {} MB (limits.message_megabytes)", self.message_megabytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disk_needs_room_for_twice_the_longest_message() {
+        assert_eq!(Limits::default().check_disk(100 << 20), Ok(()));
+        assert!(Limits::default().check_disk(99 << 20).unwrap_err().contains("99 MB are free"));
     }
 }

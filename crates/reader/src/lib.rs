@@ -22,15 +22,15 @@ mod xml;
 
 use std::panic::{self, AssertUnwindSafe};
 
-use countersign_domain::message::{Document, Gap, Message};
+use countersign_domain::message::Message;
 use serde::{Deserialize, Serialize};
 
-pub use crate::mail::messages_of_mbox;
 use crate::{
     budget::Budget,
     picture::Ocr,
     unpack::{File, Unpacked},
 };
+pub use crate::{budget::weight, mail::messages_of_mbox};
 
 const BROKE_THE_READER: &str = "it is damaged in a way that stopped the reader";
 
@@ -50,31 +50,25 @@ fn read_with(original: &[u8], ocr: &Ocr) -> Message {
     let (mut mails, mut documents) = (Vec::new(), Vec::new());
     loop {
         for mut mail in std::mem::take(&mut unpacked.mails) {
-            let overrun = budget.spend(&mut mail.spans).err();
+            let overrun = budget.spend_on_mail(&mut mail).err();
             overrun.into_iter().for_each(|why| unpacked.add_unread_body(why));
             mails.push(mail);
         }
         let Some(file) = unpacked.next_file() else { break };
         let mut enclosures = Vec::new();
-        documents.extend(document::read(&file, ocr, &mut budget, &mut enclosures));
+        if let Some(document) = document::read(&file, ocr, &mut budget, &mut enclosures) {
+            documents.push(document);
+            budget.repeat_mails();
+        }
         unpacked.add_enclosures(&file, enclosures);
     }
     if mails.is_empty() && documents.is_empty() {
-        return unread(original, "it holds nothing that could be read".into());
+        return Message::unread(original, "it holds nothing that could be read");
     }
     let in_mails = mails.iter_mut().map(|mail| &mut mail.spans);
     let in_documents = documents.iter_mut().map(|document| &mut document.spans);
     in_mails.chain(in_documents).for_each(text::reveal);
     Message::new(mails, documents)
-}
-
-/// A message of one document, with a gap.
-fn unread(original: &[u8], why: String) -> Message {
-    let gaps = vec![Gap { page: None, why }];
-    Message::new(
-        Vec::new(),
-        vec![Document { sha256: unpack::digest(original), gaps, ..Document::default() }],
-    )
 }
 
 /// Turns a panic in a decoder into the cause of a gap, so that the rest of the message is read.

@@ -14,8 +14,9 @@ pub const UNPACKED_BYTES: u64 = 256 << 20;
 pub const MARKS_ON_A_PAGE: usize = 500_000;
 /// Lines of one body or text file, and nodes of one XML file.
 pub const LINES: usize = 1_000_000;
-/// Words of one message, where each line or value counts as one more. The rules keep several
-/// copies of each word, so this bounds the memory of the process that runs them.
+/// Words of one message, where each line or value counts as one more, and the mail counts again
+/// with each further file. The rules keep several copies of each word,
+/// so this bounds the memory of the process that runs them.
 pub const WORDS: usize = 1_000_000;
 /// Bytes of one text file or spreadsheet's cells.
 pub const TEXT_BYTES: usize = 16 << 20;

@@ -17,6 +17,7 @@ use crate::{clock::Clock, notary::Notary};
 const MIGRATIONS: &[(&str, &str)] = &[
     ("initial", include_str!("../migrations/0001_initial.sql")),
     ("ledger", include_str!("../migrations/0002_ledger.sql")),
+    ("load", include_str!("../migrations/0005_load.sql")),
 ];
 
 /// How long a query waits for an SQLite file.
@@ -44,6 +45,11 @@ impl Store {
 
     pub fn with_notary(self, notary: Arc<dyn Notary>) -> Self {
         Self { notary: Some(notary), ..self }
+    }
+
+    /// For a copy of that store, whose key is not beside it.
+    pub fn with_notary_of(self, original: &Store) -> Self {
+        Self { notary: original.notary.clone(), ..self }
     }
 
     /// The same database and clock, as a worker has them.
@@ -112,7 +118,8 @@ impl Store {
                 (Engine::Sqlite, sqlite(&file, 4, durability).await?, writers)
             }
         };
-        Ok(Self { engine, readers, writers, notary: None, clock: Clock::default(), _scratch: None })
+        let (location, clock) = (Arc::new(location.clone()), Clock::default());
+        Ok(Self { engine, location, readers, writers, notary: None, clock, _scratch: None })
     }
 
     async fn is_migrated(&self) -> anyhow::Result<bool> {

@@ -1,15 +1,15 @@
-//! Copying a store, row by row, between any two engines.
+//! Copying a store, between any two engines.
 
 use futures_util::TryStreamExt;
 use sqlx::{
-    Any, AnyConnection, AssertSqlSafe, Column, Row, ValueRef,
+    AnyConnection, Arguments, AssertSqlSafe, Column, Row, ValueRef,
     any::{AnyArguments, AnyRow, AnyTypeInfoKind},
-    query::Query,
 };
 
 use super::{Engine, Reader, Result, Store};
 
-type Statement = Query<'static, Any, AnyArguments>;
+const ROWS_IN_A_BATCH: usize = 100;
+const BYTES_IN_A_BATCH: usize = 4 << 20;
 
 impl Reader {
     /// Our tables in the order of their making, in which each follows those that it refers to.
@@ -32,8 +32,8 @@ impl Reader {
 
 impl Store {
     /// Copies the store as it is at one moment, while others go on writing to it. The blank store
-    /// gets all of it or none.
-    pub async fn copy_into(&self, blank: &Store) -> Result<()> {
+    /// gets all of it or none. `progress` is told how many rows are done, and of how many.
+    pub async fn copy_into(&self, blank: &Store, mut progress: impl FnMut(u64, u64)) -> Result<()> {
         let mut snapshot = match self.engine {
             Engine::Sqlite => self.readers.begin().await?,
             Engine::Postgres => {
@@ -41,8 +41,18 @@ impl Store {
             }
         };
         let mut writer = blank.write().await?;
-        for table in writer.tables().await? {
-            copy_table(&quoted(&table), &mut snapshot, writer.connection()).await?;
+        let tables: Vec<_> = writer.tables().await?.iter().map(|table| quoted(table)).collect();
+        let (mut done, mut rows) = (0, 0);
+        for table in &tables {
+            let count = sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM {table}")));
+            rows += count.fetch_one(&mut *snapshot).await.map(i64::unsigned_abs)?;
+        }
+        for table in &tables {
+            let copied = |more| {
+                done += more;
+                progress(done, rows);
+            };
+            copy_table(table, &mut snapshot, writer.connection(), copied).await?;
         }
         snapshot.rollback().await?;
         writer.commit().await
@@ -54,29 +64,110 @@ pub(super) fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-async fn copy_table(table: &str, from: &mut AnyConnection, to: &mut AnyConnection) -> Result<()> {
+async fn copy_table(
+    table: &str,
+    from: &mut AnyConnection,
+    to: &mut AnyConnection,
+    mut copied: impl FnMut(u64),
+) -> Result<()> {
     let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(from);
+    let mut batch = Batch::default();
     while let Some(row) = rows.try_next().await? {
-        let places: Vec<_> = (1..=row.len()).map(|number| format!("${number}")).collect();
-        let insert = format!("INSERT INTO {table} VALUES ({})", places.join(", "));
-        let bind = |statement, index| bind_column(statement, &row, index);
-        (0..row.len())
-            .try_fold(sqlx::query(AssertSqlSafe(insert)), bind)?
-            .execute(&mut *to)
-            .await?;
+        batch.add(&row)?;
+        if batch.is_full() {
+            copied(std::mem::take(&mut batch).insert(table, to).await?);
+        }
     }
-    Ok(())
+    batch.insert(table, to).await.map(copied)
 }
 
-fn bind_column(statement: Statement, row: &AnyRow, index: usize) -> Result<Statement> {
-    let value = row.try_get_raw(index)?;
-    // To PostgreSQL even a NULL has a type.
-    let declared = row.column(index).type_info().kind();
-    Ok(match if value.is_null() { declared } else { value.type_info().kind() } {
-        AnyTypeInfoKind::Integer | AnyTypeInfoKind::BigInt => {
-            statement.bind(row.try_get::<Option<i64>, _>(index)?)
+/// Rows for one statement.
+#[derive(Default)]
+struct Batch {
+    values: AnyArguments,
+    /// `($1, $2)` for each row.
+    rows: Vec<String>,
+    bytes: usize,
+}
+
+impl Batch {
+    fn add(&mut self, row: &AnyRow) -> Result<()> {
+        let first = self.values.len() + 1;
+        let places: Vec<_> =
+            (first..first + row.len()).map(|number| format!("${number}")).collect();
+        self.rows.push(format!("({})", places.join(", ")));
+        (0..row.len()).try_for_each(|index| self.add_column(row, index))
+    }
+
+    fn add_column(&mut self, row: &AnyRow, index: usize) -> Result<()> {
+        let value = row.try_get_raw(index)?;
+        // To PostgreSQL even a NULL has a type.
+        let declared = row.column(index).type_info().kind();
+        let added = match if value.is_null() { declared } else { value.type_info().kind() } {
+            AnyTypeInfoKind::Integer | AnyTypeInfoKind::BigInt => {
+                self.values.add(row.try_get::<Option<i64>, _>(index)?)
+            }
+            AnyTypeInfoKind::Blob => {
+                let blob: Option<Vec<u8>> = row.try_get(index)?;
+                self.bytes += blob.as_ref().map_or(0, Vec::len);
+                self.values.add(blob)
+            }
+            _ => {
+                let text: Option<String> = row.try_get(index)?;
+                self.bytes += text.as_ref().map_or(0, String::len);
+                self.values.add(text)
+            }
+        };
+        Ok(added.map_err(sqlx::Error::Encode)?)
+    }
+
+    fn is_full(&self) -> bool {
+        self.rows.len() >= ROWS_IN_A_BATCH || self.bytes >= BYTES_IN_A_BATCH
+    }
+
+    async fn insert(self, table: &str, to: &mut AnyConnection) -> Result<u64> {
+        if self.rows.is_empty() {
+            return Ok(0);
         }
-        AnyTypeInfoKind::Blob => statement.bind(row.try_get::<Option<Vec<u8>>, _>(index)?),
-        _ => statement.bind(row.try_get::<Option<String>, _>(index)?),
-    })
+        let insert = format!("INSERT INTO {table} VALUES {}", self.rows.join(", "));
+        Ok(sqlx::query_with(AssertSqlSafe(insert), self.values).execute(to).await?.rows_affected())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Location,
+        messages::{Arrival, Channel},
+    };
+
+    #[tokio::test]
+    async fn every_row_arrives_whether_batches_fill_with_rows_or_with_bytes() {
+        let (store, _) = Store::throwaway().await.unwrap();
+        let length = |number| if number % 120 == 7 { BYTES_IN_A_BATCH } else { number };
+        let arrival = |number| {
+            Arrival::new(vec![0; length(number) + number], Channel::Api, store.clock().now())
+        };
+        let arrivals: Vec<_> = (0..250).map(arrival).collect();
+        let mut writer = store.write().await.unwrap();
+        for arrival in &arrivals {
+            writer.accept(arrival, "test").await.unwrap();
+        }
+        writer.commit().await.unwrap();
+
+        let directory = tempfile::tempdir().unwrap();
+        let blank = store.open_blank(&Location::sqlite(directory.path())).await.unwrap();
+        let mut reported = (0, 0);
+        store.copy_into(&blank, |done, of| reported = (done, of)).await.unwrap();
+
+        // A message, its job and its wait for admission, and one batch of audit events.
+        assert_eq!(reported, (751, 751));
+        let mut reader = blank.read().await.unwrap();
+        for arrival in arrivals {
+            assert!(
+                reader.arrival(&arrival.id).await.unwrap().unwrap().original == arrival.original
+            );
+        }
+    }
 }

@@ -47,17 +47,6 @@ impl Reader {
         asked: &ReadHistory,
         horizon: Horizon,
     ) -> Result<Vec<PastInvoice>> {
-        const MOST_ACCOUNTS: usize = 20;
-        // Numbers that differ only in where their zeros are share an index.
-        const NUMBERS_PER_INDEX: i64 = 4;
-        let limit = ReadHistory::PER_QUESTION as i64;
-        let narrowings = [
-            Some(("", None, limit)),
-            asked.number.as_deref().map(|number| {
-                (" AND number_key = ", Some(number_column(number)), limit * NUMBERS_PER_INDEX)
-            }),
-            asked.total.map(|total| (" AND total = ", Some(total_column(total)), limit)),
-        ];
         let on_file = match &asked.supplier_id {
             Some(id) => self.supplier(id).await?,
             None => None,
@@ -67,33 +56,7 @@ impl Reader {
         let joined = on_file.iter().filter(|it| !it.other_ids.is_empty()).flat_map(payees_of);
         let payees: BTreeSet<_> = as_asked.into_iter().flatten().chain(joined).collect();
 
-        let mut sql = Sql::new("SELECT body FROM past_invoices WHERE id IN (SELECT ''");
-        for payee in &payees {
-            for (clause, value, limit) in narrowings.iter().flatten() {
-                sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
-                sql.bind(payee.as_str()).when(clause, value.as_deref());
-                sql.push(" AND arrival < ").bind(horizon.arrival);
-                if let Some(day) = horizon.paid_before {
-                    sql.push(" AND (arrival > 0 OR issue_date < ").bind(day.to_string()).push(")");
-                }
-                sql.push(" ORDER BY issue_date DESC, id").limit(*limit).push(") AS latest");
-            }
-        }
-        for payee in payees.iter().filter(|_| !asked.named.is_empty()) {
-            let named = asked.named.iter().take(ReadHistory::MOST_NAMED);
-            sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
-            sql.bind(payee.as_str()).push(" AND number_key IN ");
-            sql.list(named.map(|number| number_column(number)));
-            sql.push(" AND arrival < ").bind(horizon.arrival).push(" ORDER BY issue_date DESC, id");
-            sql.limit(ReadHistory::MOST_NAMED as i64 * NUMBERS_PER_INDEX).push(") AS named");
-        }
-        for account in asked.accounts.iter().take(MOST_ACCOUNTS) {
-            sql.push(" UNION ALL SELECT * FROM (SELECT invoice_id FROM past_accounts");
-            sql.push(" WHERE account_key = ").bind(account.key());
-            sql.push(" AND arrival < ").bind(horizon.arrival);
-            sql.push(" ORDER BY arrival DESC").limit(limit).push(") AS shown");
-        }
-        sql.push(") ORDER BY issue_date DESC, arrival DESC, id");
+        let sql = history_query(asked, &payees, horizon);
         let mut past = self.fetch_past(sql).await?;
         for bill in &mut past {
             let is_theirs = |id: &SupplierId| on_file.iter().any(|it| it.is_known_as(id));
@@ -206,6 +169,54 @@ impl Writer {
     }
 }
 
+/// Each part follows an index, so that it takes no longer for a supplier with many bills.
+fn history_query(asked: &ReadHistory, payees: &BTreeSet<String>, horizon: Horizon) -> Sql {
+    const MOST_ACCOUNTS: usize = 20;
+    // Numbers that differ only in where their zeros are share an index.
+    const NUMBERS_PER_INDEX: i64 = 4;
+    let limit = ReadHistory::PER_QUESTION as i64;
+    let narrowings = [
+        Some(("", None, limit)),
+        asked.number.as_deref().map(|number| {
+            (" AND number_key = ", Some(number_column(number)), limit * NUMBERS_PER_INDEX)
+        }),
+        asked.total.map(|total| (" AND total = ", Some(total_column(total)), limit)),
+    ];
+    let mut sql = Sql::new("SELECT body FROM past_invoices WHERE id IN (SELECT ''");
+    for payee in payees {
+        for (clause, value, limit) in narrowings.iter().flatten() {
+            sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
+            sql.bind(payee.as_str()).when(clause, value.as_deref());
+            match horizon.arrival.saturating_sub(1) {
+                // Written out, or the planner cannot use the index of imported bills.
+                IMPORTED => sql.push(" AND arrival = 0"),
+                _ => sql.push(" AND arrival < ").bind(horizon.arrival),
+            };
+            if let Some(day) = horizon.paid_before {
+                sql.push(" AND (arrival > 0 OR issue_date < ").bind(day.to_string()).push(")");
+            }
+            sql.push(" ORDER BY issue_date DESC, id").limit(*limit).push(") AS latest");
+        }
+    }
+    for payee in payees.iter().filter(|_| !asked.named.is_empty()) {
+        let named = asked.named.iter().take(ReadHistory::MOST_NAMED);
+        sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
+        sql.bind(payee.as_str()).push(" AND number_key IN ");
+        sql.list(named.map(|number| number_column(number)));
+        sql.push(" AND arrival < ").bind(horizon.arrival);
+        sql.push(" ORDER BY number_key, issue_date DESC, id");
+        sql.limit(ReadHistory::MOST_NAMED as i64 * NUMBERS_PER_INDEX).push(") AS named");
+    }
+    for account in asked.accounts.iter().take(MOST_ACCOUNTS) {
+        sql.push(" UNION ALL SELECT * FROM (SELECT invoice_id FROM past_accounts");
+        sql.push(" WHERE account_key = ").bind(account.key());
+        sql.push(" AND arrival < ").bind(horizon.arrival);
+        sql.push(" ORDER BY arrival DESC").limit(limit).push(") AS shown");
+    }
+    sql.push(") ORDER BY issue_date DESC, arrival DESC, id");
+    sql
+}
+
 pub(super) fn row(
     id: String,
     arrival: i64,
@@ -258,4 +269,34 @@ fn total_column(total: Decimal) -> String {
 /// PostgreSQL refuses a very long value in an index, and a document chooses these.
 pub fn indexable(text: &str) -> String {
     text.chars().take(200).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Store;
+
+    #[tokio::test]
+    async fn no_question_goes_through_all_of_a_suppliers_bills() {
+        let asked = ReadHistory {
+            number: Some("A-7".into()),
+            total: Some(Decimal::TEN),
+            named: vec!["A-5".into(), "A-6".into()],
+            ..ReadHistory::default()
+        };
+        let mut reader = Store::throwaway().await.unwrap().0.read().await.unwrap();
+        for (horizon, latest) in
+            [(Horizon::EVERYTHING, "by_date (payee=?)"), (Horizon::IMPORTED, "imported (payee=?)")]
+        {
+            let query = history_query(&asked, &[by_id("V1")].into(), horizon).explained();
+            let plan: Vec<(i64, i64, i64, String)> =
+                query.fetch(reader.connection()).await.unwrap();
+            let indexes = plan.iter().filter_map(|(.., step)| step.split_once(" past_invoices_"));
+            let by_number = "by_number (payee=? AND number_key=?)";
+            assert_eq!(
+                indexes.map(|(_, index)| index).collect::<Vec<_>>(),
+                [latest, by_number, "by_total (payee=? AND total=?)", by_number]
+            );
+        }
+    }
 }

@@ -90,6 +90,7 @@ pub enum Engine {
 #[derive(Clone)]
 pub struct Store {
     engine: Engine,
+    location: Arc<Location>,
     readers: AnyPool,
     /// SQLite takes one writer at a time, and a queue in the pool is fairer than its lock.
     writers: AnyPool,
@@ -107,6 +108,11 @@ impl Store {
 
     pub fn engine(&self) -> Engine {
         self.engine
+    }
+
+    /// As [`Location::free_bytes`].
+    pub fn free_bytes(&self) -> Option<u64> {
+        self.location.free_bytes()
     }
 
     pub fn read_only(&self) -> ReadOnly {

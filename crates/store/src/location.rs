@@ -37,6 +37,12 @@ impl Location {
         self.directory.join(KEY_FILE)
     }
 
+    /// On the disk of an SQLite store. PostgreSQL does not tell us of its own.
+    pub fn free_bytes(&self) -> Option<u64> {
+        let disk = rustix::fs::statvfs(&self.directory).ok().filter(|_| self.postgres.is_none())?;
+        Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+    }
+
     pub fn make_directory(&self) -> anyhow::Result<()> {
         let made = fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.directory);
         made.with_context(|| {

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Reader, Result, Writer, audit::Event, sql::Sql};
-use crate::{clock::from_millis, fingerprint::fingerprint};
+use crate::{
+    clock::from_millis,
+    fingerprint::{fingerprint, sender},
+};
 
 /// The way by which a message reached us.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,7 +95,7 @@ impl Writer {
         if kept.rows_affected() == 0 {
             return Ok(false);
         }
-        self.queue_job(arrival).await?;
+        self.queue_job(arrival, sender(&arrival.original).as_deref().unwrap_or(actor)).await?;
         let detail = json!({ "channel": channel, "sha256": sha256(&arrival.original) });
         self.audit(Event::new(actor, "message.accepted", &arrival.id, detail));
         Ok(true)

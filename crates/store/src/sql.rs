@@ -109,6 +109,11 @@ impl Sql {
         self
     }
 
+    #[cfg(test)]
+    pub(crate) fn explained(self) -> Self {
+        Self { text: format!("EXPLAIN QUERY PLAN {}", self.text), ..self }
+    }
+
     pub async fn fetch<T>(self, connection: &mut AnyConnection) -> Result<Vec<T>>
     where
         T: for<'row> FromRow<'row, AnyRow>,

@@ -8,6 +8,9 @@ use std::{
     process::ExitCode,
 };
 
+use anyhow::bail;
+use tokio::signal::unix::{SignalKind, signal};
+
 use super::{Outcome, Setting};
 use crate::operations::{backup, init, init::Placed};
 
@@ -77,14 +80,14 @@ fn initialise(setting: &Setting) -> anyhow::Result<()> {
 }
 
 async fn back_up(setting: &Setting, to: &Path) -> anyhow::Result<()> {
-    let entries = backup::back_up(&setting.location, to).await?;
+    let entries = unless_stopped(backup::back_up(&setting.location, to)).await?;
     println!("Wrote {}. Its audit log is intact: {entries} entries.", to.display());
     println!("It holds the key, so keep it as safe as the server.");
     Ok(())
 }
 
 async fn restore(setting: &Setting, from: &Path) -> anyhow::Result<()> {
-    let entries = backup::restore(&setting.config, from, &setting.location).await?;
+    let entries = unless_stopped(backup::restore(&setting.config, from, &setting.location)).await?;
     println!("Restored. The audit log is intact: {entries} entries.");
     println!("Nothing can be released until an approver has reconciled the store with the bank.");
     Ok(())
@@ -95,4 +98,16 @@ async fn copy_to_postgres(setting: &Setting) -> anyhow::Result<()> {
     println!("Copied. The audit log is intact: {entries} entries.");
     println!("The SQLite file is out of use, and is now {}.", retired.display());
     Ok(())
+}
+
+/// SIGTERM and Ctrl-C drop the work, which deletes its unfinished files.
+async fn unless_stopped<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    tokio::select! {
+        done = work => return done,
+        _ = terminate.recv() => {}
+        _ = interrupt.recv() => {}
+    }
+    bail!("it was stopped before it was finished: run it again")
 }

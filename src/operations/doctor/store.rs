@@ -19,6 +19,12 @@ const OTHERS: u32 = 0o007;
 
 pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report) {
     let Installation { config, location, is_worker, .. } = *installation;
+    if let Some(free) = location.free_bytes() {
+        match config.limits.check_disk(free) {
+            Ok(()) => report.note("disk", Health::Ok, format!("{} MB free", free >> 20)),
+            Err(why) => report.note("disk", Health::Fault, why),
+        }
+    }
     let opened = if is_worker {
         Store::open_for_worker(location).await.map(Some)
     } else {

@@ -105,3 +105,18 @@ async fn a_restore_refuses_a_damaged_backup_and_leaves_another_key_alone() {
     }
     shell.run("restore nowhere").fails_with("nowhere/snapshot.sqlite");
 }
+
+#[tokio::test]
+async fn a_backup_clears_up_after_one_that_was_killed_and_after_nothing_else() {
+    let installation = Installation::new("").await;
+    let shell = &installation.shell;
+    let found = ["killed/countersign", "running/countersign", "novel/chapters"]
+        .map(|name| shell.path(&format!(".unfinished-{name}")));
+    found.iter().for_each(|directory| fs::create_dir_all(directory).unwrap());
+    let running = fs::File::open(shell.path(".unfinished-running")).unwrap();
+    running.lock().unwrap();
+
+    let progress = shell.run("backup nightly").ok().err;
+    assert!(progress.contains("Copying rows: ") && progress.contains("Verifying"), "{progress}");
+    assert_eq!(found.map(|it| it.parent().unwrap().exists()), [false, true, true]);
+}

@@ -109,10 +109,12 @@ async fn a_full_disk_is_refused_and_never_acknowledged() {
         let id = Arrival::new(message.clone(), Channel::Api, Default::default()).id;
         let response = server.try_post(message).await.unwrap();
         if response.status() == StatusCode::ACCEPTED {
+            assert_eq!(server.readiness().await, StatusCode::OK);
             accepted.push(id);
         } else {
             assert_eq!(response.status(), StatusCode::SERVICE_UNAVAILABLE);
             assert!(response.headers().contains_key(RETRY_AFTER));
+            assert_eq!(server.readiness().await, StatusCode::SERVICE_UNAVAILABLE);
             refused.push(id);
         }
     }

@@ -2,6 +2,7 @@
 
 mod backup;
 mod faults;
+mod load;
 mod machines;
 mod process;
 mod relay;

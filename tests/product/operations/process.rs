@@ -188,6 +188,10 @@ impl Server {
         self.offer(message).await.unwrap()
     }
 
+    pub(super) async fn readiness(&self) -> StatusCode {
+        self.client.get(format!("{}/readyz", self.url)).send().await.unwrap().status()
+    }
+
     pub(super) async fn progress(&self, id: &str) -> Value {
         let request = self.client.get(format!("{}/v1/inbox/{id}", self.url));
         request.bearer_auth(&self.token).send().await.unwrap().json().await.unwrap()

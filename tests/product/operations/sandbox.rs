@@ -5,7 +5,7 @@
 use std::fs;
 
 use super::process::{Installation, numbered_mail, signal};
-use crate::support::eventually;
+use crate::support::{Mail, eventually};
 
 fn children_of(process: u32) -> Vec<u32> {
     let threads = fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
@@ -35,4 +35,28 @@ async fn a_file_whose_parser_stalls_and_dies_is_held_and_holds_up_no_other() {
     assert_eq!(installation.count(&format!("{held} AND dossier LIKE '%crashed%'")).await, 1);
     let next = server.post(numbered_mail(5)).await;
     assert_eq!(server.dossier(&next).await["level"], "clear");
+}
+
+/// Stopping each parser that the stranger's mail gets makes every one of its files endless.
+#[tokio::test]
+async fn a_sender_whose_files_never_end_gets_only_its_share_of_the_parsers() {
+    let installation = Installation::new("").await;
+    let server = installation.serve("--no-worker");
+    let share = std::thread::available_parallelism().unwrap().get().max(2);
+    for number in 0..share + 40 {
+        let slow = Mail::sent_by("scans@stranger.example").body(&"word\n".repeat(50_000 + number));
+        server.post(slow.bytes()).await;
+    }
+    let worker = installation.worker();
+    let stopped = eventually(async || {
+        let parsers = children_of(worker.id());
+        parsers.iter().for_each(|parser| signal("STOP", *parser));
+        (parsers.len() >= share).then_some(parsers)
+    })
+    .await;
+
+    let honest = server.post(numbered_mail(1)).await;
+    assert_eq!(server.dossier(&honest).await["level"], "clear");
+    assert!(installation.count("jobs WHERE attempts = 0").await > 0);
+    stopped.into_iter().for_each(|parser| signal("KILL", parser));
 }

@@ -9,7 +9,7 @@ use core::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use self::portion::{Part, Portion};
-use crate::prelude::*;
+use crate::{digest::sha256, prelude::*};
 
 /// One arrival: a mail with all that it wraps, or a bare file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,20 @@ impl Message {
             span.id = SpanId(id);
         }
         Self { mails, documents }
+    }
+
+    /// Of which nothing could be read: one document, with a gap.
+    pub fn unread(original: &[u8], why: impl Into<String>) -> Self {
+        let gaps = vec![Gap { page: None, why: why.into() }];
+        Self::new(
+            Vec::new(),
+            vec![Document { sha256: sha256(original), gaps, ..Document::default() }],
+        )
+    }
+
+    /// What is investigated in place of an original that keeps killing the process.
+    pub fn set_aside(original: &[u8]) -> Self {
+        Self::unread(original, "Countersign stopped each time that it tried, so it was set aside")
     }
 
     pub fn spans(&self) -> impl Iterator<Item = &Span> {

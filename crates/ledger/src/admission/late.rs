@@ -117,7 +117,10 @@ impl Ledger {
 
         let mut readings = Vec::new();
         if !filed.waiting.is_empty() {
-            let message = self.originals.read(&arrival.original).await;
+            let message = match set_aside(&filed.waiting, &arrival) {
+                Some(unread) => unread,
+                None => self.originals.read(&arrival.original).await,
+            };
             let sorted = Sorted::of(message).await;
             for dossier in &filed.waiting {
                 readings.push(self.read_part(dossier, &sorted, &filed.covered, &arrival).await?);
@@ -197,6 +200,15 @@ impl Filed {
         }
         Ok(filed)
     }
+}
+
+/// What killed a worker would kill this process too. Taking the worker's word leaves the case held,
+/// with nothing in it to pay.
+fn set_aside(dossiers: &[Dossier], arrival: &Arrival) -> Option<Message> {
+    let [dossier] = dossiers else { return None };
+    let unread = Message::set_aside(&arrival.original);
+    let gap = extractor::gaps(&unread).pop()?;
+    dossier.claims.iter().any(|claim| claim.text == gap.text()).then_some(unread)
 }
 
 /// The digest that a process with the key logged for this case, if one did.

@@ -34,6 +34,8 @@ pub(super) enum Failure {
     NotStarted,
     Died,
     Stalled,
+    /// It was stopped to let others go first.
+    Deferred,
 }
 
 pub(super) struct Child {
@@ -87,13 +89,13 @@ impl Child {
         matches!(self.process.try_wait(), Ok(None))
     }
 
-    /// Calls `on_slow` at intervals once the answer is overdue. After a failure the child is dead.
+    /// Asks `may_go_on` at intervals once the answer is overdue. After a failure the child is dead.
     pub(super) fn ask(
         &mut self,
         request: &Request,
         original: &[u8],
         time: Duration,
-        on_slow: impl FnMut(),
+        may_go_on: impl FnMut() -> bool,
     ) -> Result<Answer, Failure> {
         let started = Instant::now();
         let Self { process, input, replies, .. } = self;
@@ -101,7 +103,7 @@ impl Child {
             // A child that has stopped reading must not stop us too.
             let (sent, was_sent) = mpsc::channel();
             scope.spawn(move || sent.send(wire::send(input, request, original)));
-            let answer = await_answer(replies, time, on_slow);
+            let answer = await_answer(replies, time, may_go_on);
             if answer.is_err() || was_sent.recv_timeout(PATIENCE).is_err() {
                 drop(process.kill());
             }
@@ -120,7 +122,7 @@ impl Child {
 fn await_answer(
     replies: &Receiver<Answer>,
     time: Duration,
-    mut on_slow: impl FnMut(),
+    mut may_go_on: impl FnMut() -> bool,
 ) -> Result<Answer, Failure> {
     let started = Instant::now();
     let (mut deadline, mut extensions) = (started + time, 0..limits::OCR_RUNS);
@@ -135,8 +137,8 @@ fn await_answer(
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Err(Failure::Died),
         }
-        if started.elapsed() >= PATIENCE {
-            on_slow();
+        if started.elapsed() >= PATIENCE && !may_go_on() {
+            return Err(Failure::Deferred);
         }
     }
 }

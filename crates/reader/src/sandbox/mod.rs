@@ -2,6 +2,7 @@
 
 mod child;
 mod confine;
+mod lanes;
 mod serve;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,7 @@ use std::{
     ffi::OsString,
     io,
     path::PathBuf,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -21,12 +22,10 @@ use serde::{Deserialize, Serialize};
 pub use self::serve::serve;
 use self::{
     child::{Answer, Child, Failure},
+    lanes::{Lane, Lanes},
     wire::{Reply, Request},
 };
 use crate::{Options, RenderError, limits};
-
-/// For each place in the pool, how many slow files may be set aside to finish on their own.
-const SLOW_PER_PLACE: usize = 2;
 
 /// What the system enforces on a child. The time limit and the cleared environment hold everywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,21 +43,8 @@ pub struct Pool {
     size: usize,
     options: Options,
     time: Duration,
-    state: Mutex<State>,
-    vacated: Condvar,
-}
-
-#[derive(Default)]
-struct State {
-    idle: Vec<Child>,
-    busy: usize,
-    slow: usize,
-}
-
-/// One caller's place in the pool, given back when dropped.
-struct Place<'a> {
-    pool: &'a Pool,
-    is_set_aside: bool,
+    idle: Mutex<Vec<Child>>,
+    lanes: Lanes,
 }
 
 impl Pool {
@@ -75,14 +61,14 @@ impl Pool {
             size: size.max(1),
             options,
             time: Duration::from_secs(limits::SECONDS),
-            state: Mutex::default(),
-            vacated: Condvar::new(),
+            idle: Mutex::default(),
+            lanes: Lanes::new(size.max(1)),
         }
     }
 
     /// As [`crate::read`]. A file that kills or stalls its child is a document with a gap.
     pub fn read(&self, original: &[u8]) -> Message {
-        let why = match self.ask(&Request::Read, original) {
+        let why = match self.ask_in_turn(Lane::Quick, original) {
             Ok((Reply::Message(message), _)) => {
                 return Message::new(message.mails, message.documents);
             }
@@ -95,12 +81,12 @@ impl Pool {
                 limits::MEMORY_BYTES >> 20
             ),
         };
-        crate::unread(original, why)
+        Message::unread(original, why)
     }
 
-    /// As [`crate::render`].
+    /// As [`crate::render`]. A person is waiting, so it does not queue behind files being read.
     pub fn render(&self, original: &[u8], sha256: &str, page: u32) -> Result<Vec<u8>, RenderError> {
-        match self.ask(&Request::Render { sha256: sha256.into(), page }, original) {
+        match self.ask(&Request::Render { sha256: sha256.into(), page }, original, || true) {
             Ok((Reply::Bytes, png)) => Ok(png),
             Ok((Reply::Refused(error), _)) => Err(error),
             _ => Err(RenderError::Undrawable),
@@ -109,7 +95,8 @@ impl Pool {
 
     /// As [`crate::attachment`].
     pub fn attachment(&self, original: &[u8], sha256: &str) -> Option<Vec<u8>> {
-        let (_, bytes) = self.ask(&Request::Attachment { sha256: sha256.into() }, original).ok()?;
+        let (_, bytes) =
+            self.ask(&Request::Attachment { sha256: sha256.into() }, original, || true).ok()?;
         Some(bytes).filter(|bytes| crate::unpack::digest(bytes) == sha256)
     }
 
@@ -121,56 +108,44 @@ impl Pool {
         Ok(confinement)
     }
 
-    fn ask(&self, request: &Request, original: &[u8]) -> Result<Answer, Failure> {
-        let mut place = self.await_place();
+    /// A slow file that finds the slow lane full waits for a place there, and starts again.
+    fn ask_in_turn(&self, lane: Lane, original: &[u8]) -> Result<Answer, Failure> {
+        let mut place = self.lanes.enter(lane);
+        let answer = self.ask(&Request::Read, original, || place.gets_out_of_the_way());
+        drop(place);
+        match answer {
+            Err(Failure::Deferred) => self.ask_in_turn(Lane::Slow, original),
+            answer => answer,
+        }
+    }
+
+    fn ask(
+        &self,
+        request: &Request,
+        original: &[u8],
+        may_go_on: impl FnMut() -> bool,
+    ) -> Result<Answer, Failure> {
         let mut child = self.child().map_err(|_| Failure::NotStarted)?;
-        let answer = child.ask(request, original, self.time, || place.set_aside())?;
+        let answer = child.ask(request, original, self.time, may_go_on)?;
         self.keep(child);
         Ok(answer)
     }
 
-    fn await_place(&self) -> Place<'_> {
-        let state = self.vacated.wait_while(self.state(), |state| state.busy >= self.size);
-        state.unwrap_or_else(PoisonError::into_inner).busy += 1;
-        Place { pool: self, is_set_aside: false }
-    }
-
     /// One that died while idle is passed over, since that was no fault of the next file's.
     fn child(&self) -> io::Result<Child> {
-        let living = std::iter::from_fn(|| self.state().idle.pop())
+        let living = std::iter::from_fn(|| self.idle().pop())
             .find_map(|mut child| child.is_alive().then_some(child));
         living.map_or_else(|| Child::start(&self.program, &self.arguments, &self.options), Ok)
     }
 
     fn keep(&self, child: Child) {
-        let mut state = self.state();
-        if !child.is_worn() && state.idle.len() < self.size {
-            state.idle.push(child);
+        let mut idle = self.idle();
+        if !child.is_worn() && idle.len() < self.size {
+            idle.push(child);
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Place<'_> {
-    /// Lets the next caller in, while this one's file goes on.
-    fn set_aside(&mut self) {
-        let mut state = self.pool.state();
-        if !self.is_set_aside && state.slow < SLOW_PER_PLACE * self.pool.size {
-            self.is_set_aside = true;
-            state.slow += 1;
-            state.busy -= 1;
-            self.pool.vacated.notify_one();
-        }
-    }
-}
-
-impl Drop for Place<'_> {
-    fn drop(&mut self) {
-        let mut state = self.pool.state();
-        *if self.is_set_aside { &mut state.slow } else { &mut state.busy } -= 1;
-        self.pool.vacated.notify_one();
+    fn idle(&self) -> MutexGuard<'_, Vec<Child>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -28,15 +28,21 @@ fn fragile() -> ! {
     let (options, _) = wire::receive(&mut io::stdin()).unwrap();
     io::stdout().write_all(wire::GREETING).unwrap();
     let mut reply = Reply::Ready(Confinement::default());
-    loop {
+    for answered in 0.. {
         wire::send(&mut io::stdout(), &reply, &[]).unwrap();
         reply = match &wire::receive::<Request>(&mut io::stdin()).unwrap().1[..] {
             b"kill" => process::exit(1),
-            b"stall" => loop {
-                thread::park();
-            },
+            b"stall" => stall(),
+            b"stall if first" if answered == 0 => stall(),
             file => Reply::Message(crate::read(file, &options)),
         };
+    }
+    stall()
+}
+
+fn stall() -> ! {
+    loop {
+        thread::park();
     }
 }
 
@@ -55,7 +61,7 @@ fn one_child_gives_many_callers_what_the_reader_gives() {
     assert_eq!(pool.render(&file, digest, 1), crate::render(&file, digest, 1));
     assert_eq!(pool.render(&file, digest, 2), Err(RenderError::NoSuchPage));
     assert_eq!((pool.attachment(&file, digest), pool.attachment(&file, "00")), (Some(file), None));
-    assert_eq!(pool.state().idle.len(), 1);
+    assert_eq!(pool.idle().len(), 1);
 }
 
 #[test]
@@ -69,14 +75,26 @@ fn a_file_that_kills_or_stalls_its_child_is_a_gap_and_the_next_is_read() {
 }
 
 #[test]
-fn a_slow_file_gives_up_its_place() {
-    let pool = pool(false, serve);
-    let mut slow = pool.await_place();
-    slow.set_aside();
-    assert_eq!(shown(&pool.read(&invoice())), [OLD]);
-    drop(slow);
-    let state = pool.state();
-    assert_eq!((state.busy, state.slow), (0, 0));
+fn a_page_is_drawn_while_every_place_is_taken() {
+    let (pool, file) = (pool(false, serve), invoice());
+    let _taken = [Lane::Quick, Lane::Slow, Lane::Slow].map(|lane| pool.lanes.enter(lane));
+    assert!(pool.render(&file, &crate::unpack::digest(&file), 1).is_ok());
+}
+
+#[test]
+fn a_slow_file_lets_others_past_even_when_the_slow_lane_is_full() {
+    let pool = pool(false, fragile);
+    pool.confinement().unwrap();
+    let full = [Lane::Slow; 2].map(|lane| pool.lanes.enter(lane));
+    thread::scope(|scope| {
+        let slow = scope.spawn(|| pool.read(b"stall if first"));
+        while !pool.idle().is_empty() {
+            thread::yield_now();
+        }
+        assert_eq!(shown(&pool.read(&invoice())), [OLD]);
+        drop(full);
+        assert_gap(&slow.join().unwrap(), "it is not a mail");
+    });
 }
 
 #[test]

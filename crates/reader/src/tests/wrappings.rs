@@ -116,6 +116,26 @@ fn each_limit_is_named() {
 }
 
 #[test]
+fn a_mails_words_count_again_with_each_further_file() {
+    let mail = |files: usize| {
+        let body = "word ".repeat(limits::WORDS * 2 / 5);
+        let file = |number| {
+            format!(
+                "--b\r\nContent-Disposition: attachment; filename=a.txt\r\n\r\nNote {number}\r\n"
+            )
+        };
+        let files: String = (0..files).map(file).collect();
+        read(format!(
+            "From: a@b.example\r\nSubject: Notes\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n\
+             --b\r\n\r\n{body}\r\n{files}--b--\r\n"
+        ))
+    };
+    let within = mail(2);
+    assert!(gaps(&within).is_empty() && crate::weight(&within) > limits::WORDS * 4 / 5);
+    assert_gap(&mail(3), "1000000 words");
+}
+
+#[test]
 fn a_file_past_the_limit_on_words_leaves_room_for_the_next() {
     let rows = |figure: &str| format!("{figure},").repeat(limits::WORDS / 2 + 1);
     let archive =

@@ -205,8 +205,18 @@ impl Store {
 
     /// The number of entries in an intact log, or where it is broken.
     pub async fn verify_log(&self, kept: Option<Checkpoint>) -> Result<Result<i64, Break>> {
+        self.verify_log_reporting(kept, |_, _| ()).await
+    }
+
+    /// `progress` is told how many entries are done, and of how many.
+    pub async fn verify_log_reporting(
+        &self,
+        kept: Option<Checkpoint>,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<Result<i64, Break>> {
         let mut reader = self.read().await?;
-        let checkpoints = kept.into_iter().chain([reader.checkpoint().await?]).collect();
+        let head = reader.checkpoint().await?;
+        let (entries, checkpoints) = (head.end.seq, kept.into_iter().chain([head]).collect());
         let mut verifier = match Verifier::new(self.public_key()?, checkpoints) {
             Ok(verifier) => verifier,
             Err(broken) => return Ok(Err(broken)),
@@ -219,6 +229,7 @@ impl Store {
             if let Err(broken) = page.iter().try_for_each(|entry| verifier.follow(entry)) {
                 return Ok(Err(broken));
             }
+            progress(seq.unsigned_abs(), entries.unsigned_abs());
         }
     }
 }

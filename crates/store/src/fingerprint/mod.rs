@@ -47,6 +47,11 @@ pub(crate) fn fingerprint(original: &[u8]) -> Option<String> {
     Some(hex::encode(print.0.finalize()))
 }
 
+/// The address that a mail says it is from. Nothing vouches for it.
+pub(crate) fn sender(original: &[u8]) -> Option<String> {
+    Some(Entity::parse(original)?.head.from()?.first()?.address()?.to_lowercase())
+}
+
 /// Each way adds results of its own, so their wording cannot count. But a spoofed copy must
 /// neither put its failure on the real mail nor hide behind the real mail's pass.
 fn failed_authentication(mail: &Entity) -> bool {

@@ -18,12 +18,14 @@ impl Reader {
         self.fetch_ids(sql).await
     }
 
-    /// Jobs that are leased for longer than any worker may ask, are marked as done, or have a count
-    /// of attempts that the next lease could overflow.
+    /// Jobs that are leased for longer than any worker may ask, were queued by a clock that is far
+    /// ahead, are marked as done, or have a count that the next lease could overflow.
     pub async fn stranded_jobs(&mut self) -> Result<Vec<MessageId>> {
         let mut sql = Sql::new("SELECT message_id FROM jobs WHERE leased_until NOT BETWEEN 0 AND ");
         // Room for a worker whose clock is a little ahead.
-        sql.bind((self.now() + LEASE * 10).as_millisecond());
+        let latest = (self.now() + LEASE * 10).as_millisecond();
+        sql.bind(latest).push(" OR queued_at > ").bind(latest);
+        sql.push(" OR interruptions NOT BETWEEN 0 AND ").bind(i64::from(i32::MAX));
         sql.push(" OR attempts NOT BETWEEN 0 AND ").bind(i64::from(i32::MAX));
         self.fetch_ids(sql).await
     }
@@ -45,14 +47,20 @@ impl Writer {
 
     /// Puts the message back in the queue, whatever became of its job.
     pub async fn queue_again(&mut self, message_id: &MessageId) -> Result<()> {
-        for statement in [
-            "INSERT INTO jobs SELECT id, received_at, 0, 0 FROM messages WHERE id = $1
-             ON CONFLICT (message_id) DO UPDATE SET leased_until = 0, attempts = 0",
+        let job = sqlx::query(
+            "INSERT INTO jobs (message_id, queued_at, attempts, leased_until)
+             SELECT id, CASE WHEN received_at < $2 THEN received_at ELSE $2 END, 0, 0
+             FROM messages WHERE id = $1
+             ON CONFLICT (message_id) DO UPDATE
+             SET queued_at = excluded.queued_at, leased_until = 0, attempts = 0, interruptions = 0",
+        );
+        let job = job.bind(message_id.as_str()).bind(self.now().as_millisecond());
+        job.execute(self.connection()).await?;
+        let awaited = sqlx::query(
             "INSERT INTO unadmitted SELECT id, received_at FROM messages WHERE id = $1
              ON CONFLICT DO NOTHING",
-        ] {
-            sqlx::query(statement).bind(message_id.as_str()).execute(self.connection()).await?;
-        }
+        );
+        awaited.bind(message_id.as_str()).execute(self.connection()).await?;
         Ok(())
     }
 }

@@ -1,0 +1,54 @@
+//! One attempt at one job.
+
+use std::sync::Arc;
+
+use countersign_domain::message::Message;
+use countersign_store::jobs::Job;
+use tokio_util::sync::CancellationToken;
+
+use super::{logged, turns::Ticket};
+use crate::investigator::{Bulk, Investigator, Slot};
+
+/// A message whose job has failed this often is held unread.
+const MOST_ATTEMPTS: i64 = 20;
+/// So is one that was in hand this often when its process died, all but twice as the only suspect.
+const MOST_INTERRUPTIONS: i64 = 8;
+/// An original is in memory until its job ends.
+const MOST_BYTES_IN_A_LIGHT_ONE: usize = 4 << 20;
+
+pub(super) enum Outcome {
+    Done,
+    Failed,
+    /// The worker was told to stop before the job's turn came.
+    NotBegun,
+}
+
+pub(super) async fn attempt(
+    investigator: Arc<Investigator>,
+    job: Job,
+    ticket: Ticket,
+    stop: CancellationToken,
+) -> Outcome {
+    let Some(turn) = stop.run_until_cancelled(ticket.turn()).await else {
+        return Outcome::NotBegun;
+    };
+    let investigation = async {
+        let Some(arrival) = investigator.store.read().await?.arrival(&job.message_id).await? else {
+            return Ok(Vec::new());
+        };
+        let message = if job.interruptions >= MOST_INTERRUPTIONS {
+            tracing::warn!("message {} keeps stopping the program, and is set aside", arrival.id);
+            Message::set_aside(&arrival.original)
+        } else if job.attempts > MOST_ATTEMPTS {
+            Message::unread(&arrival.original, "every attempt to investigate it failed")
+        } else {
+            investigator.parser.read_in_own_turn(&arrival.original).await
+        };
+        // A light message needs its sender's turn only to be read.
+        let is_heavy =
+            arrival.original.len() > MOST_BYTES_IN_A_LIGHT_ONE || Bulk::of(&message).is_some();
+        let _turn = is_heavy.then_some(turn);
+        investigator.investigate(arrival, message, Slot::default()).await
+    };
+    logged("finish a job", investigation.await).map_or(Outcome::Failed, |_| Outcome::Done)
+}
