@@ -49,7 +49,9 @@ async fn a_sender_whose_files_never_end_gets_only_its_share_of_the_parsers() {
     }
     let worker = installation.worker();
     let stopped = eventually(async || {
-        let parsers = children_of(worker.id());
+        let mut parsers = children_of(worker.id());
+        // A parser starts its second thread once it has greeted the worker.
+        parsers.retain(|it| fs::read_dir(format!("/proc/{it}/task")).unwrap().count() > 1);
         parsers.iter().for_each(|parser| signal("STOP", *parser));
         (parsers.len() >= share).then_some(parsers)
     })
