@@ -55,7 +55,13 @@ impl From<Overload> for Problem {
 
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Self {
-        Self::internal(error)
+        if !matches!(error, StoreError::Database(_)) {
+            return Self::internal(error);
+        }
+        tracing::error!("{error}");
+        let why = "The database is not answering, or is full. Look again in a minute to see whether this was done, \
+                   and tell your administrator if it goes on.";
+        Self::Refused(StatusCode::SERVICE_UNAVAILABLE, why.into())
     }
 }
 
@@ -69,7 +75,9 @@ pub(super) fn status_of(refusal: &Refusal) -> StatusCode {
         Refusal::Invalid(_) => StatusCode::BAD_REQUEST,
         Refusal::Conflict(_) | Refusal::Changed(_) | Refusal::Tampered => StatusCode::CONFLICT,
         Refusal::NeedsPasskey(_) => StatusCode::PRECONDITION_REQUIRED,
-        Refusal::Busy(_) => StatusCode::SERVICE_UNAVAILABLE,
+        Refusal::Busy(_) | Refusal::Store(StoreError::Database(_)) => {
+            StatusCode::SERVICE_UNAVAILABLE
+        }
         Refusal::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }

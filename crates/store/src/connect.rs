@@ -18,6 +18,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("initial", include_str!("../migrations/0001_initial.sql")),
     ("ledger", include_str!("../migrations/0002_ledger.sql")),
     ("desk", include_str!("../migrations/0003_desk.sql")),
+    ("load", include_str!("../migrations/0004_load.sql")),
 ];
 
 /// How long a query waits for an SQLite file.
@@ -45,6 +46,11 @@ impl Store {
 
     pub fn with_notary(self, notary: Arc<dyn Notary>) -> Self {
         Self { notary: Some(notary), ..self }
+    }
+
+    /// For a copy of that store, whose key is not beside it.
+    pub fn with_notary_of(self, original: &Store) -> Self {
+        Self { notary: original.notary.clone(), ..self }
     }
 
     /// The same database and clock, as a worker has them.
@@ -113,7 +119,8 @@ impl Store {
                 (Engine::Sqlite, sqlite(&file, 4, durability).await?, writers)
             }
         };
-        Ok(Self { engine, readers, writers, notary: None, clock: Clock::default(), _scratch: None })
+        let (location, clock) = (Arc::new(location.clone()), Clock::default());
+        Ok(Self { engine, location, readers, writers, notary: None, clock, _scratch: None })
     }
 
     async fn is_migrated(&self) -> anyhow::Result<bool> {
