@@ -52,6 +52,12 @@ impl Args {
         let Verified { file, dossier, original } =
             case_file::verify(&read_text(&self.file)?, &key)?;
         let acts = file.acts();
+        for (login, _) in &self.passkey {
+            ensure!(
+                acts.iter().any(|act| act.by == *login),
+                "nothing in this file was signed, approved or released by {login}"
+            );
+        }
         for PasskeyAct { by, passkey, .. } in &acts {
             let mut theirs = self.passkey.iter().filter(|(login, _)| login == by).peekable();
             let used = passkey.as_ref().map(|used| &used.fingerprint);

@@ -15,6 +15,7 @@ use countersign_inboxes::Limits;
 use countersign_ledger::{People, Rails, Retention, Settings, people::Role};
 use countersign_rails::foxit::Esign;
 use countersign_store::messages::Channel;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use validator::{Validate, ValidationError};
 
@@ -90,10 +91,16 @@ pub struct Server {
     pub public_url: Option<String>,
     /// In which the console shows times. The machine's, unless one is named.
     #[serde(with = "jiff::fmt::serde::tz::optional")]
-    pub time_zone: Option<jiff::tz::TimeZone>,
+    time_zone: Option<TimeZone>,
     /// From `serve --no-worker`, since workers share the file.
     #[serde(skip)]
     pub no_worker: bool,
+}
+
+impl Server {
+    pub fn time_zone(&self) -> TimeZone {
+        self.time_zone.clone().unwrap_or_else(TimeZone::system)
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -146,6 +153,7 @@ impl Config {
             esign: self.esign.clone(),
             connectors: self.connectors.clone(),
             retention: self.retention,
+            time_zone: Some(self.server.time_zone()),
             sso: self.sso.clone(),
             public_url: self.server.public_url.as_ref().map(|url| url.trim_end_matches('/').into()),
         }

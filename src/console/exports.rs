@@ -31,7 +31,7 @@ struct ExportsPage<'a> {
 }
 
 async fn page(visit: Visit) -> Reply {
-    visit.show(&ExportsPage { frame: &visit.frame, today: visit.ledger().clock().today() })
+    visit.show(&ExportsPage { frame: &visit.frame, today: visit.frame.today })
 }
 
 #[derive(Deserialize)]

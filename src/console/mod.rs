@@ -55,7 +55,6 @@ use axum::{
 use countersign_fleet::Fleet;
 use countersign_inboxes::Intake;
 use countersign_ledger::{Ledger, Refusal};
-use jiff::tz::TimeZone;
 
 pub(crate) use self::api::human_routes;
 use self::{prose::plain, reply::Problem};
@@ -107,7 +106,7 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         today::routes(),
         watches::routes(),
     ];
-    let zone = console.config.server.time_zone.clone().unwrap_or_else(TimeZone::system);
+    let zone = console.config.server.time_zone();
     pages
         .into_iter()
         .fold(Router::new(), Router::merge)

@@ -102,7 +102,7 @@ async fn show_page(
             Err(why) => stopped.push((case, plain(why))),
         }
     }
-    let today = ledger.clock().today();
+    let today = ledger.today();
     let due_by = due_by.unwrap_or(today.saturating_add(1.week()));
     let proposed =
         proposed_runs::propose(ready, ledger.settings(), (today, due_by), draft.as_ref());
@@ -156,7 +156,7 @@ impl Chosen {
 
 async fn preview(Asked(place): Asked<Place>, Posted(visit, chosen): Posted<Chosen>) -> Reply {
     let release = chosen.release();
-    release.rail.execution_date(release.execution_date, visit.ledger().clock().today())?;
+    release.rail.execution_date(release.execution_date, visit.ledger().today())?;
     let listed = chosen.shown().into_keys().map(Into::into).collect();
     show_page(&visit, place, Some(Draft { listed, ticked: chosen.case, release })).await
 }

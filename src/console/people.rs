@@ -154,7 +154,10 @@ async fn ask_to_confirm(Posted(visit, Login { name }): Posted<Login>) -> Reply {
 
 async fn set_role(Posted(visit, Appointment { name, role, .. }): Posted<Appointment>) -> Reply {
     let request = visit.human.set_role(&name, role).await?;
-    visit.done("/people", outcome(request.as_ref(), "The role is changed."))
+    visit.done(
+        "/people",
+        outcome(request.as_ref(), "The role is changed, and they must log in again."),
+    )
 }
 
 #[derive(Deserialize)]
@@ -176,7 +179,10 @@ async fn disable(Posted(visit, Login { name }): Posted<Login>) -> Reply {
 
 async fn second(Path(id): Path<String>, Posted(visit, _): Posted) -> Reply {
     visit.human.second_request(&id).await?;
-    visit.done("/people", "The request is approved and carried out.")
+    visit.done(
+        "/people",
+        "The request is approved and carried out. Anyone whose login it changed must log in again.",
+    )
 }
 
 async fn decline(Path(id): Path<String>, Posted(visit, _): Posted) -> Reply {

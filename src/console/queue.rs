@@ -54,7 +54,10 @@ impl QueuePage<'_> {
     }
 
     fn can_close(&self, case: &Summary) -> bool {
-        self.frame.reviews() && case.stage == Stage::Open && case.level < Level::High
+        self.frame.reviews()
+            && case.stage == Stage::Open
+            && case.level < Level::High
+            && case.need != Some(Need::Fraud)
     }
 
     fn can_close_any(&self) -> bool {

@@ -68,7 +68,7 @@ fn words_for(topic: &Topic) -> [&'static str; 3] {
         Topic::Unpaid => [
             "unpaid",
             "Unpaid",
-            "What had come and was not paid at the end of that day. Bills from unknown suppliers, and those rejected or closed since, are left out. A payment that came back counts as not made.",
+            "What had come and was not paid at the end of that day. A bill from an unknown sender, a copy or a suspected fraud stands apart until it is signed. Those rejected or closed since are left out. A payment that came back counts as not made.",
         ],
         Topic::BankChanges => [
             "bank-changes",

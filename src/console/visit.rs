@@ -26,7 +26,6 @@ use jiff::civil::Date;
 use super::{
     companies,
     cookies::{Cookies, NOTICE, SESSION},
-    local_time::local,
     reply::{Problem, Reply, html, redirect},
 };
 use crate::console::Console;
@@ -116,7 +115,7 @@ impl FromRequestParts<Arc<Console>> for Visit {
                 && user.passkeys.is_empty(),
             has_connectors: !console.config.connectors.systems().is_empty(),
             team,
-            today: local(console.ledger.clock().now()).date(),
+            today: console.ledger.today(),
             single_approver: console.config.people.single_approver,
         };
         Ok(Self { console: console.clone(), human, frame, cookies })

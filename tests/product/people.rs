@@ -192,6 +192,8 @@ async fn a_reviewer_can_confirm_the_only_approver_after_a_reset() {
     let (admin, reviewer) =
         (site.person("admin", Role::Administrator).await, site.person("rev", Role::Reviewer).await);
     site.person("lost", Role::Approver).await;
+    let lost_again = accept(&site, &admin.reset_login("lost").await.unwrap().unwrap()).await;
+    reviewer.decline_request(&lost_again).await.unwrap();
     let request = accept(&site, &admin.reset_login("lost").await.unwrap().unwrap()).await;
 
     assert!(site.log_in("lost", PASSWORD, "").await.is_err());

@@ -86,23 +86,21 @@ fn entries<'a>(table: &'a Table, problems: &mut Problems) -> Vec<Entry<'a>> {
 fn report_gaps(entries: &[Entry], problems: &mut Problems) {
     let is_unknown =
         |status: &str| !WORDS.open_statuses.has(status) && !WORDS.paid_statuses.has(status);
-    let gaps: [(&str, &dyn Fn(Row) -> bool); 3] = [
-        (
-            "has no invoice number, so a copy of it can be found only by its total and date",
-            &|row| row.cell(Column::InvoiceNumber).is_none(),
-        ),
-        ("has no total", &|row| Column::AMOUNTS.iter().all(|column| row.cell(*column).is_none())),
-        ("has a status that we do not know, and counts as paid", &|row| {
-            !is_open(row) && row.text(Column::Status).is_some_and(is_unknown)
-        }),
-    ];
-    for (gap, has_it) in gaps {
+    let mut report = |gap: &str, has_it: &dyn Fn(Row) -> bool| {
         let rows: Vec<_> =
             entries.iter().map(|entry| entry.row).filter(|row| has_it(*row)).collect();
         if let Some(first) = rows.first() {
             problems.add(first.problem(&format!("{gap} (rows like this: {})", rows.len())));
         }
-    }
+    };
+    report(
+        "has no invoice number, so a copy of it can be found only by its total and date",
+        &|row| row.cell(Column::InvoiceNumber).is_none(),
+    );
+    report("has no total", &|row| Column::AMOUNTS.iter().all(|column| row.cell(*column).is_none()));
+    report("has a status that we do not know, and counts as paid", &|row| {
+        !is_open(row) && row.text(Column::Status).is_some_and(is_unknown)
+    });
 }
 
 /// The kind of document, or the reason why the row is none of our business.

@@ -181,7 +181,8 @@ impl Request {
         [self.by.as_str()].into_iter().chain(self.motion.login()).collect()
     }
 
-    /// Who can approve it. If no approver can say who holds a login, a reviewer may.
+    /// Who can approve it. If no approver can say who holds a login, a reviewer may, and so may an
+    /// approver who has no second factor yet.
     pub fn seconders<'a>(&self, team: &'a Team) -> Vec<&'a str> {
         let approvers = team.able(Role::Approver, None, &self.concerned());
         let is_stuck = approvers.is_empty() && self.motion.is_of_identity();

@@ -32,7 +32,7 @@ enum Way {
 struct Endpoint {
     url: Url,
     format: Format,
-    clients: Clients,
+    clients: Box<Clients>,
 }
 
 enum Format {
@@ -80,7 +80,7 @@ impl Destination {
     fn new(name: String, url: &str, format: Format) -> anyhow::Result<Self> {
         let url = url.parse().ok().filter(|url: &Url| matches!(url.scheme(), "https" | "http"));
         let url = url.with_context(|| format!("notify.{name}.url must be an http or https URL"))?;
-        Ok(Self { name, way: Way::Http(Endpoint { url, format, clients: Clients::default() }) })
+        Ok(Self { name, way: Way::Http(Endpoint { url, format, clients: Box::default() }) })
     }
 
     pub(super) fn wants(&self, entry: &Entry) -> bool {

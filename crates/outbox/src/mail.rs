@@ -65,7 +65,7 @@ impl Mailer {
     }
 
     pub(super) fn recipients(&self, topic: Topic, entry: &Entry) -> Vec<Mailbox> {
-        if topic.is_alarming(entry) || topic == Topic::ApprovalWanted {
+        if topic.is_alarming(entry) || matches!(topic, Topic::RequestWaits | Topic::ChangeWaits) {
             return self.team.clone();
         }
         Vec::from_iter(detail_of(entry)["notify"].as_str().and_then(|address| address.parse().ok()))
@@ -101,9 +101,17 @@ fn words(topic: Topic) -> (&'static str, &'static str) {
         Topic::GoodsAnswered => {
             ("your question is answered", "Your colleague has said whether the goods came.")
         }
-        Topic::ApprovalWanted => (
-            "something waits for approval",
-            "It needs an approver who had no part in asking for it.",
+        Topic::RequestWaits => (
+            "a request waits for a second person",
+            "It is about a login, a passkey, the policy or a returned payment.",
+        ),
+        Topic::ChangeWaits => (
+            "a supplier's change waits for approval",
+            "The supplier has confirmed it. It needs an approver who did not call.",
+        ),
+        Topic::ChangeDenied => (
+            "a supplier denied a change",
+            "Someone else asked for it in their name. Nothing has been paid to it.",
         ),
         Topic::AccountChangedInErp => (
             "an account was changed in your ERP",

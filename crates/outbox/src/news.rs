@@ -38,7 +38,9 @@ impl News {
                 (vec!["suppliers", &entry.subject], None)
             }
             Topic::ErpCutOff => (vec!["connections"], None),
-            Topic::InboxStopped | Topic::ApprovalWanted => (vec![""], None),
+            Topic::InboxStopped => (vec![""], None),
+            Topic::RequestWaits => (vec!["people"], None),
+            Topic::ChangeWaits | Topic::ChangeDenied => (vec!["suppliers", &entry.subject], None),
             _ => match reader.dossier(&entry.subject.as_str().into()).await? {
                 Some(dossier) => (vec!["cases", &entry.subject], Some(dossier)),
                 None => return Ok(None),

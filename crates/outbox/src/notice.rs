@@ -31,6 +31,10 @@ impl<'a> Notice<'a> {
                     "Next step: an administrator runs countersign doctor --online.".into(),
                 ],
             ),
+            (Topic::ChangeDenied, _) => (
+                "A supplier has denied a change to its details",
+                vec!["Someone else asked for it in their name. Next step: reject its case as fraud.".into()],
+            ),
             (Topic::ErpCutOff, _) => (
                 "Countersign can no longer read your ERP",
                 vec![

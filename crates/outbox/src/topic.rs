@@ -33,7 +33,11 @@ pub(super) enum Topic {
     #[serde(skip)]
     GoodsAnswered,
     #[serde(skip)]
-    ApprovalWanted,
+    RequestWaits,
+    #[serde(skip)]
+    ChangeWaits,
+    #[serde(skip)]
+    ChangeDenied,
 }
 
 impl Topic {
@@ -55,18 +59,22 @@ impl Topic {
             "case.assigned" => Self::Assigned,
             "goods.asked" => Self::GoodsAsked,
             "goods.answered" => Self::GoodsAnswered,
-            "request.made" if detail_of(entry)["single_approver"] != true => Self::ApprovalWanted,
-            "change.called_back" if detail_of(entry)["callback"]["outcome"] == "confirmed" => {
-                Self::ApprovalWanted
-            }
+            "request.made" if detail_of(entry)["single_approver"] != true => Self::RequestWaits,
+            "change.called_back" => match detail_of(entry)["callback"]["outcome"].as_str()? {
+                "confirmed" => Self::ChangeWaits,
+                "denied" => Self::ChangeDenied,
+                _ => return None,
+            },
             _ => return None,
         })
     }
 
     /// Whether people should be told at once.
     pub(super) fn is_alarming(self, entry: &Entry) -> bool {
-        matches!(self, Self::AccountChangedInErp | Self::ErpCutOff | Self::InboxStopped)
-            || self == Self::VerdictReached && detail_of(entry)["level"] == "high"
+        matches!(
+            self,
+            Self::AccountChangedInErp | Self::ErpCutOff | Self::InboxStopped | Self::ChangeDenied
+        ) || self == Self::VerdictReached && detail_of(entry)["level"] == "high"
     }
 }
 

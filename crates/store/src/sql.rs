@@ -41,13 +41,15 @@ pub fn storable(text: String) -> String {
     if text.contains('\0') { text.replace('\0', "\u{fffd}") } else { text }
 }
 
-/// Without accents, and without the marks that people put between digits in so many ways.
+/// Without accents, and without the marks that people put in numbers in so many ways.
 pub(crate) fn searchable(text: &str) -> String {
     let letters: Vec<char> = latin(text).chars().collect();
-    let is_digit =
-        |at: Option<usize>| at.and_then(|at| letters.get(at)).is_some_and(char::is_ascii_digit);
-    let is_mark = |at: usize| {
-        ".,-'".contains(letters[at]) && is_digit(at.checked_sub(1)) && is_digit(Some(at + 1))
+    let is_mark = |at: usize| match letters.get(at.saturating_sub(1)..at + 2) {
+        Some([before, '.' | ',' | '\'', after]) => {
+            before.is_ascii_digit() && after.is_ascii_digit()
+        }
+        Some([before, '-' | '/', after]) => before.is_alphanumeric() && after.is_ascii_digit(),
+        _ => false,
     };
     (0..letters.len()).filter(|at| !is_mark(*at)).map(|at| letters[at]).collect()
 }

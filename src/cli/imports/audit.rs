@@ -39,7 +39,7 @@ impl Args {
         if self.json {
             let mut report = json!(audit);
             report["backtest"] = json!(past);
-            return json_line(&report).map(|()| ExitCode::SUCCESS).map_err(Into::into);
+            return json_line(&report).map(|()| ExitCode::SUCCESS);
         }
         print(&audit)?;
         if let Some(past) = past {

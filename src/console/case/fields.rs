@@ -1,6 +1,6 @@
 //! The fields that were read, with people's corrections over them.
 
-use countersign_domain::dossier::Field;
+use countersign_domain::{dossier::Field, habits::Teachable};
 use countersign_ledger::cases::Review;
 
 use crate::console::show::Shown;
@@ -12,6 +12,8 @@ pub(super) struct FieldRow {
     /// What a person entered in its place.
     pub(super) corrected: Option<String>,
     pub(super) picked_by_model: bool,
+    /// If the right value can be pointed at.
+    pub(super) teachable: Option<Teachable>,
     /// The correction that would confirm a model's pick: its field and its value.
     pub(super) to_confirm: Option<(&'static str, String)>,
 }
@@ -24,8 +26,13 @@ impl FieldRow {
             sources: field.map(|field| field.sources.clone()).unwrap_or_default(),
             corrected: None,
             picked_by_model: field.is_some_and(|field| field.picked_by_model),
+            teachable: None,
             to_confirm: None,
         }
+    }
+
+    fn taught(self, field: Teachable) -> Self {
+        Self { teachable: Some(field), ..self }
     }
 
     fn now<T: Shown>(self, value: &Option<T>) -> Self {
@@ -62,12 +69,15 @@ pub(super) fn rows(review: &Review) -> Vec<FieldRow> {
             "invoice_number",
             read.invoice_number.as_ref(),
             &now.invoice_number,
-        ),
+        )
+        .taught(Teachable::InvoiceNumber),
         FieldRow::of("Billed to", read.billed_to.as_ref()),
         FieldRow::of("Refers to", read.refers_to.as_ref()),
         FieldRow::of("Order number", read.order_number.as_ref()),
-        FieldRow::of("Issued", read.issue_date.as_ref()).now(&now.issue_date),
-        FieldRow::of("Due", read.due_date.as_ref()),
+        FieldRow::of("Issued", read.issue_date.as_ref())
+            .now(&now.issue_date)
+            .taught(Teachable::IssueDate),
+        FieldRow::of("Due", read.due_date.as_ref()).taught(Teachable::DueDate),
         FieldRow::of("Currency", read.currency.as_ref()).now(&now.currency),
         FieldRow::of("Net", read.net.as_ref()),
         FieldRow::of("Tax", read.tax.as_ref()),
@@ -77,8 +87,11 @@ pub(super) fn rows(review: &Review) -> Vec<FieldRow> {
             "amount",
             read.payable(),
             &now.amount,
-        ),
-        FieldRow::of("Reference", read.payment_reference.as_ref()).now(&now.payment_reference),
+        )
+        .taught(Teachable::Amount),
+        FieldRow::of("Reference", read.payment_reference.as_ref())
+            .now(&now.payment_reference)
+            .taught(Teachable::PaymentReference),
     ];
     let accounts = read.accounts.iter().map(|account| FieldRow::of("Account", Some(account)));
     let rows = rows.into_iter().chain(accounts);

@@ -203,12 +203,17 @@ fn name_on(dossier: &Dossier) -> &str {
 
 impl CasePage<'_> {
     fn title(&self) -> &str {
-        self.review.supplier_name().or(self.review.sender()).unwrap_or("An uploaded file")
+        self.review.supplier_name().or(self.review.written_by()).unwrap_or("An uploaded file")
     }
 
     /// A case in which the agents found nothing can still be held, as by a rule of the policy.
     fn is_clear_but_held(&self) -> bool {
         self.review.assessment.level == Level::Clear && self.step == Step::Held
+    }
+
+    fn was_held(&self) -> bool {
+        let assessment = &self.review.assessment;
+        !assessment.holds.is_empty() && assessment.open_holds().next().is_none()
     }
 
     fn colleagues(&self, role: Role) -> Vec<&str> {

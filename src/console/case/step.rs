@@ -8,7 +8,7 @@ pub(super) fn heading(step: Step) -> &'static str {
         Step::CallBack => "Call the supplier back",
         Step::ApproveChange => "Approve the change",
         Step::CoolOff => "Cooling off",
-        Step::ChangeRejected => "The change was turned down",
+        Step::ChangeRejected => "See the call, and decide",
         Step::NotAnInvoice => "Nothing to pay",
         Step::NothingOwed => "Nothing to transfer",
         Step::Credit => "A credit in our favour",

@@ -69,6 +69,7 @@ async fn a_search_finds_what_the_page_prints_however_it_is_typed() {
         "2.871,40",
         "20-44-13+71234409",
         "PO-4471",
+        "po4471",
         "Kaltetechnik",
         "K%C3%84LTE",
     ] {
@@ -207,6 +208,10 @@ async fn reports_and_the_log_tell_what_was_done_in_a_period_in_local_time() {
     let mut ada = Visitor::person(&site, "ada", Role::Approver).await;
     let call = [("number", NAME_PHONE), ("outcome", "denied"), ("answered_by", "=Jo")];
     ada.act(&format!("/cases/{fraud}/callback"), &call).await;
+    let (state, closing) = (site.review(&fraud).await.state(), ("reason", "It is not a bill"));
+    ada.post("/close", &[("seen", &format!("{fraud} {state}")), closing])
+        .await
+        .says("It may be a fraud");
     ada.post(&format!("/cases/{fraud}/decide"), &[("decision", "fraud"), ("reason", "Denied")])
         .await;
     let offset = jiff::tz::offset(9);
@@ -279,4 +284,39 @@ async fn a_supplier_is_corrected_by_its_name() {
     rita.post(&path, &naming("name to")).await.says("Name Tools Ltd (V1)");
     rita.act(&path, &naming("name tools ltd")).await;
     assert_eq!(site.review(&case).await.supplier.unwrap().id.as_str(), "V1");
+}
+
+#[tokio::test]
+async fn a_bill_from_an_unknown_sender_is_unpaid_too_and_stands_apart() {
+    let site = Site::start("").await;
+    site.investigate(mail("someone@elsewhere.example", &invoice("A-100", ON_FILE).total("640.00")))
+        .await;
+    let mut vic = Visitor::person(&site, "vic", Role::Viewer).await;
+    vic.get("/reports?csv=true").await.says("640.00,2026-04-15,Not yet accepted as owed");
+    vic.get("/reports").await.lacks("In all");
+}
+
+#[tokio::test]
+async fn a_payments_day_is_counted_where_the_team_is() {
+    for hours in [-12_i8, 14] {
+        let site = Site::start(&format!("[server]\ntime_zone = '{hours:+03}:00'")).await;
+        let (case, mut ada) = (
+            bill(&site, "A-100", "100.00").await,
+            Visitor::person(&site, "ada", Role::Approver).await,
+        );
+        ada.act(
+            &format!("/cases/{case}/sign"),
+            &[("digest", &site.assent(&case, "").await.digest)],
+        )
+        .await;
+        let today = jiff::tz::offset(hours).to_datetime(site.app.store.clock().now()).date();
+        for (day, status) in [(today.yesterday().unwrap(), 400), (today, 303)] {
+            let release = [
+                ("case", case.as_str()),
+                ("rail", "pain001"),
+                ("execution_date", &day.to_string()),
+            ];
+            assert_eq!(ada.post("/payments", &release).await.status, status, "{hours} {day}");
+        }
+    }
 }

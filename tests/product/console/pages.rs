@@ -195,7 +195,7 @@ async fn an_import_is_mapped_and_previewed_before_it_changes_anything() {
     rita.get("/callbacks").await.says("No change is waiting");
 
     rita.upload("/import", &[mapped[0], mapped[1], ("commit", b"yes")]).await;
-    rita.get("/callbacks").await.says(NOT_ON_FILE).says(NAME_PHONE);
+    rita.get("/callbacks").await.says("DE73 9999 9999 0000 0012 34").says(NAME_PHONE);
     let phone = [("edit", "add_phone"), ("value", "+44 113 496 0555")];
     rita.act("/suppliers/V1", &phone).await.says("new phone +44 113 496 0555");
     rita.get("/suppliers?q=quillon").await.says("Quillon Labs").lacks("Name Tools");

@@ -134,6 +134,29 @@ async fn an_answer_is_good_for_the_terms_that_it_was_made_for_and_from_a_verifie
 }
 
 #[tokio::test]
+async fn a_new_team_confirms_its_first_passkeys_and_the_last_one_takes_its_powers_along() {
+    let site = Site::start("[people]").await;
+    let (mut ada, mut ben) =
+        (Holder::asking(&site, "ada").await, Holder::asking(&site, "ben").await);
+    let waiting: Vec<Request> =
+        site.app.store.read().await.unwrap().list(Listing::default()).await.unwrap();
+    let about = |name| {
+        format!("/people/requests/{}/second", waiting.iter().find(|it| it.by == name).unwrap().id)
+    };
+    ben.visitor.act(&about("ada"), &[]).await;
+    ada.visitor.csrf = ada.visitor.get("/login").await.field("csrf");
+    ada.act("/login/passkey", &[]).await;
+    ada.visitor.csrf = ada.visitor.get("/").await.field("csrf");
+    assert_eq!(ada.act(&about("ben"), &[]).await.status, 303);
+    assert_eq!(passkeys_of(&site, "ben").await.len(), 1);
+
+    let (_, sign, digest) = bill(&site, "A-100", "100.00").await;
+    ada.act("/account/passkeys/remove", &[("fingerprint", &passkeys_of(&site, "ada").await[0])])
+        .await;
+    ada.visitor.post(&sign, &[("digest", &digest)]).await.says("takes a second factor");
+}
+
+#[tokio::test]
 async fn an_answer_logs_in_once() {
     let site = Site::start(PEOPLE).await;
     let mut ada =

@@ -248,3 +248,21 @@ impl From<Account> for String {
         account.to_string()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Account;
+
+    #[test]
+    fn an_account_can_be_typed_as_it_is_printed() {
+        for (printed, notation) in [
+            ("20-00-00 55779911", "uk:200000:55779911"),
+            ("Routing 021000021, account 1234567", "aba:021000021:1234567"),
+            ("BSB 062-000 12345678", "bsb:062000:12345678"),
+            ("DE89 3704 0044 0532 0130 00", "DE89370400440532013000"),
+        ] {
+            assert_eq!(Account::typed(printed), notation.parse());
+            assert_eq!(Account::typed(printed).unwrap().printed(), printed);
+        }
+    }
+}

@@ -170,3 +170,26 @@ fn a_list_of_suppliers_is_not_taken_for_a_history() {
     let refusal = read_history(b"No.,Name,Phone No.\nV10,Brindle,555 0101\n", &Options::default());
     assert!(refusal.unwrap_err().0.contains("no row has headers that we know"));
 }
+
+#[test]
+fn a_bill_that_is_of_less_use_than_it_seems_is_kept_and_reported() {
+    let export = history(
+        "supplier;invoice_number;issue_date;total;status\n\
+         A;;2026-03-14;5.00;paid\nA;2;2026-03-14;n/a;paid\nA;3;2026-03-14;5.00;banana\nA;4;2026-03-14;5.00;On hold\n",
+    );
+    let told = Vec::from_iter(
+        export.problems.iter().map(|it| (it.row, it.why.split([',', '(']).next().unwrap())),
+    );
+    assert_eq!(
+        told,
+        [
+            (2, "has no invoice number"),
+            (3, "has no total "),
+            (4, "has a status that we do not know")
+        ]
+    );
+    assert_eq!(
+        Vec::from_iter(export.records.iter().map(|it| it.unpaid)),
+        [false, false, false, true]
+    );
+}

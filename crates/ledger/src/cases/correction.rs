@@ -109,7 +109,8 @@ impl Correction {
         let date = || {
             value
                 .parse()
-                .map_err(|_| invalid("Write the date as year, month and day, such as 2027-01-31."))
+                .or_else(|_| Date::strptime("%d %b %Y", value))
+                .map_err(|_| invalid("Write the date as 31 Jan 2027, or as 2027-01-31."))
         };
         match field {
             Correctable::IsInvoice => Ok(Self::IsInvoice),

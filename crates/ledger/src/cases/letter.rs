@@ -9,6 +9,8 @@ const LONGEST_OPENING: usize = 500;
 /// All of it is the sender's word.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Letter {
+    /// The address alone, of [`Self::from`].
+    pub address: Option<String>,
     pub from: String,
     pub reply_to: String,
     pub to: String,
@@ -24,6 +26,7 @@ impl Letter {
         let lines = mail.body().filter(|span| span.hidden.is_none());
         let body = lines.flat_map(|span| span.text.chars().chain(['\n']));
         Some(Self {
+            address: mail.from.first().map(|from| cut(from.address.chars(), LONGEST_HEADER)),
             from: header(mail, "From"),
             reply_to: header(mail, "Reply-To"),
             to: header(mail, "To"),

@@ -29,7 +29,7 @@ impl Review {
             company: self.dues.company.clone(),
             payable: self.payable_line(),
             unseen: self.is_unseen(),
-            sender: self.reading.sender.clone().or(read.sender),
+            sender: self.written_by().map(str::to_owned).or(read.sender),
             subject: self.letter().map(|it| it.subject.clone()).filter(|it| !it.is_empty()),
             need: self.need(),
             assignee: self.casework.assignee.clone(),

@@ -275,14 +275,22 @@ impl Review {
 
     /// What a message calls the case.
     pub fn name(&self) -> String {
-        match (&self.particulars.invoice_number, self.supplier_name().or(self.sender())) {
+        match (&self.particulars.invoice_number, self.supplier_name().or(self.written_by())) {
             (Some(number), Some(supplier)) => format!("Invoice {number} of {supplier}"),
             (Some(number), None) => format!("Invoice {number}"),
-            (None, Some(sender)) => format!("The message from {sender}"),
+            (None, Some(sender)) => match self.letter().filter(|it| !it.subject.is_empty()) {
+                Some(Letter { subject, .. }) => format!("“{subject}” from {sender}"),
+                None => format!("The message from {sender}"),
+            },
             (None, None) => {
                 format!("The document of {}", self.reading.received_at.strftime("%-d %b %Y"))
             }
         }
+    }
+
+    /// For showing alone. Unlike [`Self::sender`], it may be a colleague.
+    pub fn written_by(&self) -> Option<&str> {
+        self.sender().or_else(|| self.letter()?.address.as_deref())
     }
 
     pub fn letter(&self) -> Option<&Letter> {

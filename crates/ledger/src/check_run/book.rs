@@ -116,9 +116,7 @@ impl Book {
             let signers = review.signatures.iter().map(|it| it.signer.clone()).collect();
             let signed = Ground::Signed(Signed { terms: terms.clone(), signers }.into());
             self.add(number, terms.money.amount, &bill, signed);
-            if let Some(discount) =
-                review.dues.discount.filter(|it| ledger.clock().today() <= it.until)
-            {
+            if let Some(discount) = review.dues.discount.filter(|it| ledger.today() <= it.until) {
                 let ground = Ground::Discount { on: number.clone() };
                 self.add(&format!("the discount on {number}"), -discount.saving, &bill, ground);
             }

@@ -36,7 +36,10 @@ pub(super) fn of_a_case(entry: &Entry, detail: &Value) -> Option<String> {
         "goods.asked" => format!("{who} asked {} whether the goods came.", said("/of")),
         "goods.answered" if detail["came"] == true => format!("{who} said that the goods came."),
         "goods.answered" => format!("{who} said that the goods did not come as billed."),
-        "sender.muted" => format!("{who} chose to have idle mail from {} closed.", said("/sender")),
+        "sender.muted" => format!(
+            "{who} chose to close mail from {} whenever no money is at stake.",
+            said("/sender")
+        ),
         "payment.released" => {
             let note = Some(said("/note")).filter(|it| !it.is_empty()).map(|it| format!(", {it},"));
             format!("{who} released {}{} in run {}.", sum(), note.unwrap_or_default(), said("/run"))

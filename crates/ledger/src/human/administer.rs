@@ -37,7 +37,7 @@ impl Human {
     pub async fn ask_to_confirm(&self, name: &str) -> Result<Option<Request>> {
         let user = User::named(&mut self.ledger.read().await?, name).await?;
         require(user.invitation.is_none(), "Its invitation has not been accepted yet.")?;
-        self.ask_to_amend(name, Amendment::Confirm(user.role)).await
+        self.ask_to_amend(name, Amendment::Confirm(user.promised.unwrap_or(user.role))).await
     }
 
     /// A draft that keeps every rule in force can only tighten, and needs nobody else. `replaces`
@@ -146,9 +146,10 @@ impl Human {
         let mut writer = self.begin(Role::Reviewer).await?;
         let request: Request = writer.get(id).await?.ok_or(Refusal::NotFound("request"))?;
         let team = Team::of(&mut writer, &self.ledger.settings).await?;
-        if self.user.role >= Role::Approver
-            || !request.seconders(&team).contains(&self.user.name.as_str())
-        {
+        let is_among = |names: Vec<&str>| names.contains(&self.user.name.as_str());
+        let stands_in =
+            is_among(request.seconders(&team)) && !is_among(team.able(Role::Approver, None, &[]));
+        if !stands_in {
             self.require(Role::Approver)?;
         }
         if let Some((run_id, _)) = request.motion.as_return() {

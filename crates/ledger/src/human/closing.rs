@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Human;
 use crate::{
-    cases::{Decision, Muted, Review},
+    cases::{Decision, Muted, Review, Step},
     people::Role,
     refusal::{Refusal, Result, require, stated},
 };
@@ -62,9 +62,9 @@ impl Review {
             return Err(Refusal::Changed("case"));
         }
         let why = "It may be a fraud. Open it, and reject or close it there.";
-        require(self.assessment.level < Level::High, why)?;
+        require(self.assessment.level < Level::High && self.step() != Step::ChangeRejected, why)?;
         require(self.signatures.is_empty(), "Someone has signed it. Open it, and close it there.")?;
-        let why = "It may be about money, so its sender’s mail cannot always be closed. Untick it, or “always”.";
+        let why = "It may be about money. Untick it, or untick “Always”.";
         require(!always || self.sender_to_mute().is_some(), why)
     }
 }

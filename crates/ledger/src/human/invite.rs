@@ -33,7 +33,12 @@ impl Human {
         let mut writer = self.begin(Role::Administrator).await?;
         let user = User::named(&mut writer, name).await?;
         require(user.name != self.user.name, "Another administrator must reset your login.")?;
-        let role = user.invitation.as_ref().map_or(user.role, |pending| pending.role);
+        let role = user
+            .invitation
+            .as_ref()
+            .map(|pending| pending.role)
+            .or(user.promised)
+            .unwrap_or(user.role);
         let (invitation, secret) = Invitation::new(&user.name, role, &self.user, writer.now());
         let (link, reset) =
             (user.sso.is_none().then_some(secret), Reset::by(invitation, &self.user));
@@ -49,7 +54,7 @@ impl Ledger {
         let password = Some(PasswordHash::of(password).await?);
         let mut writer = self.write().await?;
         let (user, invitation) = Invitation::open(&mut writer, secret).await?;
-        let user = User { password, ..user };
+        let user = User { password, promised: Some(invitation.role), ..user };
         writer.put(&user).await?;
         writer.audit(Event::new(user.actor(), "invitation.accepted", &user.actor(), json!({})));
 

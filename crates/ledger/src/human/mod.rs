@@ -108,6 +108,11 @@ impl Human {
     }
 
     pub fn require(&self, role: Role) -> Result<()> {
+        if self.user.role < role && self.user.promised >= Some(role) {
+            return Err(Refusal::Forbidden(
+                "A colleague must first confirm your login, under People.".into(),
+            ));
+        }
         if self.user.role < role {
             return Err(Refusal::Forbidden(format!("That takes the role of {role} or above.")));
         }

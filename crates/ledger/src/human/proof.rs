@@ -144,9 +144,8 @@ pub(super) async fn spend(
     answer: &Answer,
 ) -> Result<PasskeyUse> {
     let passkey = user.passkeys.iter_mut().find(|it| it.verifier.gave(&answer.credential));
-    let passkey = passkey.ok_or_else(|| {
-        refused("it is not a passkey of this login, or nobody has confirmed it yet")
-    })?;
+    let passkey =
+        passkey.ok_or_else(|| refused("this passkey is unknown here, or is not confirmed yet"))?;
     let assertion = Assertion {
         statement,
         site: writer.ledger.settings.site().to_owned(),

@@ -7,7 +7,6 @@ use countersign_domain::{
     id::{CaseId, CompanyId},
     money::Money,
 };
-use countersign_store::clock::day_of;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::Deserialize;
@@ -103,7 +102,7 @@ impl Human {
             Connection::require_current(&mut writer, &company, asked_at, release.checked_erp)
                 .await?;
 
-        let day = release.rail.execution_date(release.execution_date, day_of(writer.now()))?;
+        let day = release.rail.execution_date(release.execution_date, self.ledger.today())?;
         let mut run = Run::begin(company, release.rail, day, &self.user.name, writer.now());
         if is_unread {
             writer.audit(self.event("run.without_erp", &run.id, json!({})));

@@ -8,6 +8,7 @@ use countersign_domain::message::Message;
 use countersign_policy::Rules;
 use countersign_store::{Reader, Result, Store, clock::Clock, notary::PublicKey};
 use futures_util::future::BoxFuture;
+use jiff::{civil::Date, tz::TimeZone};
 
 pub(crate) use self::writer::{Affected, Writer};
 use crate::{key::Keys, settings::Settings};
@@ -56,6 +57,16 @@ impl Ledger {
 
     pub fn clock(&self) -> &Clock {
         self.store.clock()
+    }
+
+    /// Where the team is, which is the day that its bank goes by.
+    pub fn today(&self) -> Date {
+        self.settings
+            .time_zone
+            .as_ref()
+            .unwrap_or(&TimeZone::UTC)
+            .to_datetime(self.clock().now())
+            .date()
     }
 
     pub fn public_key(&self) -> PublicKey {

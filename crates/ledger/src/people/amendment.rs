@@ -101,6 +101,7 @@ impl User {
     }
 
     fn allow(&mut self, role: Role) {
+        self.promised = None;
         self.invitation.iter_mut().for_each(|invitation| invitation.role = role);
         self.sso.iter_mut().for_each(|sso| sso.allowed = Some(role));
         self.role = self.sso.as_ref().map_or(role, |sso| sso.role());

@@ -62,6 +62,9 @@ pub struct User {
     pub passkeys: Vec<Passkey>,
     #[serde(default)]
     pub invitation: Option<Invitation>,
+    /// The role of its accepted invitation, until it is confirmed.
+    #[serde(default)]
+    pub promised: Option<Role>,
     #[serde(default)]
     pub sso: Option<Federated>,
     /// `None` until its invitation is accepted, and for single sign-on.
@@ -178,6 +181,7 @@ impl User {
             email: None,
             passkeys: Vec::new(),
             invitation: None,
+            promised: None,
             sso: None,
             password,
             second_factor: None,

@@ -31,7 +31,7 @@ impl LiveSession {
     }
 
     pub(crate) fn has_second_factor(&self) -> bool {
-        self.0.has_second_factor() || self.1.without_password
+        self.0.has_second_factor() || self.1.without_password && self.0.can_prove_itself()
     }
 }
 

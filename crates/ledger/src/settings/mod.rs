@@ -11,6 +11,7 @@ use countersign_domain::{
 };
 use countersign_identity::oidc::Provider;
 use countersign_rails::foxit::Esign;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use validator::Validate;
 
@@ -29,6 +30,8 @@ pub struct Settings {
     pub connectors: countersign_connectors::Config,
     pub retention: Option<Retention>,
     pub sso: Option<Provider<Role>>,
+    /// In which a payment's day is counted. `None` for UTC.
+    pub time_zone: Option<TimeZone>,
     /// Where people reach the console, without a slash at its end.
     pub public_url: Option<String>,
 }
