@@ -10,6 +10,8 @@ pub(super) struct Page {
     pub(super) round: u32,
     /// What its forms send back.
     pub(super) digest: String,
+    /// What its row in the batch sends back.
+    pub(super) terms_digest: String,
     pub(super) terms: Option<Bill>,
     pub(super) policy: u32,
     pub(super) is_high: bool,

@@ -33,7 +33,8 @@ impl Office {
                 human.sign(&page.case.as_str().into(), &assent).await
             }
             Act::SignBatch(pages) => {
-                let ticked = pages.iter().map(|it| (it.case.as_str().into(), it.digest.clone()));
+                let ticked =
+                    pages.iter().map(|it| (it.case.as_str().into(), it.terms_digest.clone()));
                 human.sign_batch(&ticked.collect::<Vec<_>>()).await
             }
             Act::Release(pages) => {

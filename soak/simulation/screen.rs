@@ -24,6 +24,7 @@ impl Office {
         Ok(Page {
             case: case.id.clone(),
             round: case.round,
+            terms_digest: terms.map(|it| it.digest()).unwrap_or_default(),
             digest: terms.filter(|_| names_terms).map_or_else(|| review.state(), |it| it.digest()),
             terms: terms.map(|terms| Bill {
                 payee: terms.payee.clone(),

@@ -5,7 +5,9 @@ use countersign_domain::dossier::{Dossier, Evidence};
 use super::exhibits::{PICTURE_WIDTH, Rectangle, picture_height};
 
 /// Enough for a caption to the left of the figure, and still large enough to read.
-const WIDTH: f64 = 360.0;
+const WIDTH: f64 = 390.0;
+/// It may stand after the figure.
+const CURRENCY: f64 = 45.0;
 const MARGIN: f64 = 10.0;
 
 pub(in crate::console) struct Cutting {
@@ -26,7 +28,7 @@ impl Cutting {
             let pages = &dossier.documents.iter().find(|it| it.index == document)?.pages;
             let height = picture_height(*pages.get(page.checked_sub(1)? as usize)?);
             let figure = Rectangle::around(bounds, height);
-            let x = (figure.x + figure.width + MARGIN - WIDTH).clamp(0.0, PICTURE_WIDTH - WIDTH);
+            let x = (figure.x + figure.width + CURRENCY - WIDTH).clamp(0.0, PICTURE_WIDTH - WIDTH);
             let window = Rectangle {
                 x,
                 y: figure.y - MARGIN,

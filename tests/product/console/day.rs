@@ -310,7 +310,7 @@ async fn a_payments_day_is_counted_where_the_team_is() {
         )
         .await;
         let today = jiff::tz::offset(hours).to_datetime(site.app.store.clock().now()).date();
-        for (day, status) in [(today.yesterday().unwrap(), 400), (today, 303)] {
+        for (day, status) in [(today.yesterday().unwrap(), 409), (today, 303)] {
             let release = [
                 ("case", case.as_str()),
                 ("rail", "pain001"),
