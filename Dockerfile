@@ -8,7 +8,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates tini tesseract-ocr \
+    && apt-get install -y --no-install-recommends ca-certificates tini tzdata tesseract-ocr \
         tesseract-ocr-deu tesseract-ocr-fra tesseract-ocr-ita tesseract-ocr-nld \
         tesseract-ocr-pol tesseract-ocr-spa \
     && rm -rf /var/lib/apt/lists/* \
