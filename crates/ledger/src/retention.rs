@@ -18,6 +18,7 @@ use crate::{
     ledger::{Ledger, Writer},
     operator::Operator,
     payables::Payable,
+    payments::Freeze,
     refusal::{Refusal, Result, is_one_case_alone, require, stated},
     settings::Retention,
 };
@@ -94,6 +95,8 @@ impl Ledger {
         for message_id in old {
             // A transaction for each, so that people's acts do not wait for a whole year's mail.
             let mut writer = self.write().await?;
+            let why = "This store was restored, and may have forgotten a legal hold. Nothing is removed until its freeze is lifted.";
+            require(!Freeze::is_on(&mut writer).await?, why)?;
             let reviews = expired_cases(&mut writer, &message_id, before).await?;
             expired.extend(reviews.iter().map(|review| review.case_id().clone()));
             if !dry_run && !reviews.is_empty() {

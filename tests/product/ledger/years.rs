@@ -80,6 +80,10 @@ async fn the_period_runs_from_the_end_of_the_year_of_the_last_act() {
     clock.advance(last_day.duration_since(clock.today()));
     assert!(office.removed().await.is_empty());
     clock.advance(SignedDuration::from_hours(24));
+    office.site.operator.freeze().await.unwrap();
+    refused(office.site.app.ledger.remove_expired(false).await, "may have forgotten a legal hold");
+    let ada = office.site.log_in("ada", PASSWORD, "").await.unwrap();
+    ada.reconcile_restore("No hold was placed since.").await.unwrap();
     assert_eq!(office.removed().await, [case]);
 }
 
