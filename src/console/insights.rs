@@ -8,8 +8,11 @@ use countersign_domain::{
     signal,
     signal::{Level, Weight},
 };
-use countersign_store::statistics::{Fate, Held};
-use jiff::{ToSpan, civil::Date, tz::TimeZone};
+use countersign_store::{
+    clock::start_of,
+    statistics::{Fate, Held},
+};
+use jiff::{ToSpan, civil::Date};
 use rust_decimal::Decimal;
 use serde::Deserialize;
 
@@ -80,7 +83,7 @@ impl Day {
 async fn page(visit: Visit, Asked(Period { days }): Asked<Period>) -> Reply {
     let period = days.filter(|days| PERIODS.contains(days)).unwrap_or(PERIODS[0]);
     let first = visit.ledger().clock().today() - (period - 1).days();
-    let since = TimeZone::UTC.to_timestamp(first.into()).unwrap_or_default();
+    let since = start_of(first);
 
     let mut reader = visit.read().await?;
     let volume = reader.volume(since).await?;

@@ -104,11 +104,14 @@ async fn piles(visit: &Visit, reader: &mut Reader) -> Result<Vec<Pile>, Problem>
         [("Handed to you".into(), own, Role::Viewer)].into_iter().chain(by_need)
     {
         let filter = list.filter(visit)?;
-        let (count, first) =
-            (reader.count_cases(&filter).await?, reader.cases(&filter, ROWS).await?);
+        let count = reader.count_cases(&filter).await?;
+        if count == 0 {
+            continue;
+        }
+        let first = reader.cases(&filter, ROWS).await?;
         let with_others =
             (frame.role < role).then(|| show::any_of(frame.team.able(role, None, &[])));
-        piles.extend((count > 0).then_some(Pile { title, list, count, first, with_others }));
+        piles.push(Pile { title, list, count, first, with_others });
     }
     piles.sort_by_key(|pile| pile.with_others.is_some());
     Ok(piles)

@@ -14,10 +14,7 @@ use lettre::{
 };
 use serde::Deserialize;
 
-use super::{
-    news::News,
-    topic::{Topic, detail_of},
-};
+use super::{news::News, topic::Topic};
 
 type Transport = AsyncSmtpTransport<Tokio1Executor>;
 
@@ -68,7 +65,7 @@ impl Mailer {
         if topic.is_alarming(entry) || matches!(topic, Topic::RequestWaits | Topic::ChangeWaits) {
             return self.team.clone();
         }
-        Vec::from_iter(detail_of(entry)["notify"].as_str().and_then(|address| address.parse().ok()))
+        Vec::from_iter(entry.facts()["notify"].as_str().and_then(|address| address.parse().ok()))
     }
 
     pub(super) async fn send(&self, news: &News) -> anyhow::Result<()> {

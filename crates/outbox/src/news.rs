@@ -7,7 +7,7 @@ use countersign_store::{
 };
 use serde_json::{Value, json};
 
-use super::topic::{Topic, accounts_in, detail_of};
+use super::topic::{Topic, accounts_in};
 
 pub(super) struct News {
     pub(super) entry: Entry,
@@ -48,7 +48,7 @@ impl News {
         };
         let site = site.and_then(|site| site.parse().ok());
         let link = site.map(|site| countersign_outbound::under(&site, &page).into());
-        Ok(Some(Self { detail: detail_of(&entry), entry, topic, dossier, link }))
+        Ok(Some(Self { detail: entry.facts(), entry, topic, dossier, link }))
     }
 
     /// The same on every attempt and from every process.

@@ -44,14 +44,14 @@ impl Topic {
     /// A worker may report a verdict, and nothing else.
     pub(super) fn of(entry: &Entry) -> Option<Self> {
         let of_worker = entry.actor.strip_prefix("worker/");
-        let says = |key, values: &[&str]| values.iter().any(|it| detail_of(entry)[key] == *it);
+        let says = |key, values: &[&str]| values.iter().any(|it| entry.facts()[key] == *it);
         Some(match entry.action.as_str() {
             "dossier.sealed" if of_worker.unwrap_or(&entry.actor) == SYSTEM => Self::VerdictReached,
             _ if of_worker.is_some() => return None,
             "case.decided" if says("decision", &["rejected", "fraud"]) => Self::CaseRejected,
             "payment.released" => Self::PaymentReleased,
             "payment.updated" if says("state", &["failed"]) => Self::PaymentReturned,
-            "change.applied" if !accounts_in(&detail_of(entry)).is_empty() => Self::AccountVerified,
+            "change.applied" if !accounts_in(&entry.facts()).is_empty() => Self::AccountVerified,
             "account.retired" => Self::AccountRetired,
             "account.changed_in_erp" => Self::AccountChangedInErp,
             "erp.cut_off" => Self::ErpCutOff,
@@ -59,8 +59,8 @@ impl Topic {
             "case.assigned" => Self::Assigned,
             "goods.asked" => Self::GoodsAsked,
             "goods.answered" => Self::GoodsAnswered,
-            "request.made" if detail_of(entry)["single_approver"] != true => Self::RequestWaits,
-            "change.called_back" => match detail_of(entry)["callback"]["outcome"].as_str()? {
+            "request.made" if entry.facts()["single_approver"] != true => Self::RequestWaits,
+            "change.called_back" => match entry.facts()["callback"]["outcome"].as_str()? {
                 "confirmed" => Self::ChangeWaits,
                 "denied" => Self::ChangeDenied,
                 _ => return None,
@@ -74,12 +74,8 @@ impl Topic {
         matches!(
             self,
             Self::AccountChangedInErp | Self::ErpCutOff | Self::InboxStopped | Self::ChangeDenied
-        ) || self == Self::VerdictReached && detail_of(entry)["level"] == "high"
+        ) || self == Self::VerdictReached && entry.facts()["level"] == "high"
     }
-}
-
-pub(super) fn detail_of(entry: &Entry) -> Value {
-    serde_json::from_str(entry.detail.get()).unwrap_or_default()
 }
 
 /// Those that a supplier gained, lost or was given in the ERP.

@@ -6,7 +6,7 @@ use countersign_domain::signal::Level;
 use jiff::{Timestamp, civil::Date};
 use rust_decimal::Decimal;
 
-use super::{Reader, Result, cases::Stage, records::Attested, sql::Sql};
+use super::{Reader, Result, cases::Stage, sql::Sql};
 use crate::clock::{day_of, from_millis};
 
 const MILLIS_IN_A_DAY: i64 = 86_400_000;
@@ -51,12 +51,6 @@ impl Reader {
     pub async fn cases_by_stage(&mut self) -> Result<BTreeMap<String, i64>> {
         let sql = Sql::new("SELECT stage, COUNT(*) FROM cases GROUP BY stage");
         Ok(sql.fetch(self.connection()).await?.into_iter().collect())
-    }
-
-    pub async fn count_in_state<T: Attested>(&mut self, state: &str) -> Result<i64> {
-        let mut sql = Sql::new("SELECT COUNT(*) FROM records WHERE kind = ");
-        sql.bind(T::KIND).push(" AND state = ").bind(state);
-        Ok(sql.fetch(self.connection()).await?.pop().map_or(0, |(count,)| count))
     }
 
     /// The cases received on each day, at each level.

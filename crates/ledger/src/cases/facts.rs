@@ -3,8 +3,12 @@
 
 use countersign_domain::{id::PayableId, invoice::Kind, tools::records::ReadHistory};
 use countersign_policy::Facts;
-use countersign_store::{Reader, Result, clock::day_of, history::Horizon};
-use jiff::{SignedDuration, Timestamp, tz::TimeZone};
+use countersign_store::{
+    Reader, Result,
+    clock::{day_of, start_of},
+    history::Horizon,
+};
+use jiff::{SignedDuration, Timestamp};
 use rust_decimal::Decimal;
 
 use super::{Review, Terms};
@@ -18,7 +22,7 @@ impl Review {
         // Instalments must not slip under a limit that the whole invoice is over.
         let (money, debt) = (&terms.money, self.debt().unwrap_or_else(|| terms.debt()));
         let received_at = self.reading.received_at;
-        let midnight = TimeZone::UTC.to_timestamp(day_of(reader.now()).into()).unwrap_or_default();
+        let midnight = start_of(day_of(reader.now()));
         let today =
             Allocation::released_since(reader, midnight).await?.into_iter().map(|it| it.money);
         let released = today.filter(|it| it.currency == money.currency);

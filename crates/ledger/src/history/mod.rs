@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 pub use self::sentences::name_of;
-use self::sentences::{detail_of, of_a_case, of_the_rest, text};
+use self::sentences::{of_a_case, of_the_rest, text};
 use crate::cases::Review;
 
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +37,7 @@ impl Review {
         Ok(entries
             .iter()
             .filter(|entry| entry.check(&key).is_ok())
-            .filter_map(|entry| Some(Happening::told(entry, of_a_case(entry, &detail_of(entry))?)))
+            .filter_map(|entry| Some(Happening::told(entry, of_a_case(entry, &entry.facts())?)))
             .collect())
     }
 
@@ -45,13 +45,13 @@ impl Review {
     pub(crate) async fn log_entries(&self, reader: &mut Reader) -> Result<Vec<Entry>> {
         let mut entries = about(reader, self.case_id()).await?;
         let releases = entries.iter().filter(|entry| entry.action == "payment.released");
-        let runs: Vec<_> = releases.map(|entry| text(&detail_of(entry), "/run")).collect();
+        let runs: Vec<_> = releases.map(|entry| text(&entry.facts(), "/run")).collect();
         for subject in runs.iter().map(String::as_str).chain([self.dossier.message_id.as_str()]) {
             entries.extend(about(reader, subject).await?);
         }
         if let Some(supplier) = &self.supplier {
             let is_ours = |entry: &Entry| {
-                let detail = detail_of(entry);
+                let detail = entry.facts();
                 text(&detail, "/case") == **self.case_id()
                     || self.changes.iter().any(|it| text(&detail, "/change") == *it.id)
             };
@@ -68,7 +68,7 @@ impl Review {
 impl Happening {
     /// For any entry. A worker can report anything, so its words are not put in a sentence of ours.
     pub fn of(entry: &Entry) -> Self {
-        let (detail, is_ours) = (detail_of(entry), !entry.actor.starts_with("worker/"));
+        let (detail, is_ours) = (entry.facts(), !entry.actor.starts_with("worker/"));
         let sentence =
             of_a_case(entry, &detail).or_else(|| of_the_rest(entry, &detail)).filter(|_| is_ours);
         let noted = || {
@@ -78,7 +78,7 @@ impl Happening {
     }
 
     fn told(entry: &Entry, what: String) -> Self {
-        let detail = detail_of(entry);
+        let detail = entry.facts();
         let reasons = ["/reason", "/why", "/callback/note"].map(|path| text(&detail, path));
         let reason = reasons.into_iter().find(|reason| !reason.is_empty());
         // A login is written as it is typed.

@@ -175,10 +175,6 @@ pub fn name_of(actor: &str) -> String {
     }
 }
 
-pub(super) fn detail_of(entry: &Entry) -> Value {
-    serde_json::from_str(entry.detail.get()).unwrap_or_default()
-}
-
 /// Empty where the detail has no text at that path.
 pub(super) fn text(detail: &Value, path: &str) -> String {
     detail.pointer(path).and_then(Value::as_str).unwrap_or_default().to_owned()

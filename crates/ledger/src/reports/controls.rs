@@ -1,7 +1,6 @@
 //! What an auditor asks first: who let a new account in, and who paid past a hold.
 
 use countersign_store::{Reader, audit::EntryFilter, records::Listing};
-use serde_json::Value;
 
 use super::{Cell, Report, Scope};
 use crate::{
@@ -68,7 +67,7 @@ pub(super) async fn overrides(reader: &mut Reader, scope: &Scope) -> Result<Repo
         let Some(line) = scope.line(reader, &entry.subject.as_str().into()).await? else {
             continue;
         };
-        let detail: Value = serde_json::from_str(entry.detail.get()).unwrap_or_default();
+        let detail = entry.facts();
         let rest = [
             Cell::Figure(line.amount),
             Cell::Sentence(detail["hold"]["text"].as_str().unwrap_or_default().into()),

@@ -51,6 +51,11 @@ impl Entry {
         )
     }
 
+    /// Its detail, to look things up in.
+    pub fn facts(&self) -> serde_json::Value {
+        serde_json::from_str(self.detail.get()).unwrap_or_default()
+    }
+
     /// Checks the entry alone, whatever its neighbours.
     pub fn check(&self, keys: &Keyring) -> Result<(), Break> {
         if self.digest() != self.hash {
