@@ -22,16 +22,18 @@ use crate::{
 type Meaning = (&'static Signal, &'static str);
 
 const CONFIRMED: Meaning =
-    (&BANK_CHANGE_CONFIRMED, "A change to an account that is already verified is announced");
+    (&BANK_CHANGE_CONFIRMED, "The mail announces a new account, which we have already verified");
 const STANDING: Meaning = (&STANDING_SENTENCE, "The supplier's earlier invoices said this too");
 const REQUEST: Meaning = (&BANK_CHANGE_REQUEST, "We are asked to change where we pay");
-const DEPARTURE: Meaning = (&POSSIBLE_BANK_CHANGE, "We may be asked to pay somewhere else");
+const DEPARTURE: Meaning = (&POSSIBLE_BANK_CHANGE, "This may ask us to pay somewhere else");
 const INTERFERENCE: Meaning =
-    (&POSSIBLE_BANK_CHANGE, "We may be asked to hold a payment, or to make it otherwise");
+    (&POSSIBLE_BANK_CHANGE, "This may ask us to delay a payment, or to make it in another way");
 const UNEXPLAINED: Meaning =
     (&POSSIBLE_BANK_CHANGE, "The sender speaks of its bank or account, and we could not tell why");
-const HINT: Meaning =
-    (&POSSIBLE_BANK_CHANGE, "This reads like mail that prepares to divert a payment");
+const HINT: Meaning = (
+    &POSSIBLE_BANK_CHANGE,
+    "This reads like the mail that fraudsters send before a false change of bank",
+);
 
 /// One claim, for the first of the sentences that weigh most.
 pub(super) fn claim(

@@ -127,7 +127,7 @@ impl<'a> Shown<'a> {
             }
             (None, ..) => {
                 let text = format!(
-                    "Account {account} is new to us, and is verified as part of setting the supplier up."
+                    "Account {account} is new to us, and must be verified when the supplier is set up."
                 );
                 Claim::new(&NEW_SUPPLIERS_ACCOUNT, text, self.account)
             }
@@ -160,7 +160,7 @@ impl<'a> Shown<'a> {
             (
                 &ACCOUNT_ADDED,
                 format!(
-                    "Account {account} is not on file for {name}, and is given beside the verified {old}."
+                    "Account {account} is not on file for {name}, and is shown beside their verified account, {old}."
                 ),
             )
         } else {
@@ -168,7 +168,7 @@ impl<'a> Shown<'a> {
             let old = old.join(" and ");
             (
                 &ACCOUNT_CHANGED,
-                format!("Payment is asked to account {account}, but {name} has {old} on file."),
+                format!("We are asked to pay account {account}, but {name} has {old} on file."),
             )
         };
         Claim::new(signal, text, self.account)
@@ -183,7 +183,7 @@ fn unreadable(fragment: &Fragment) -> Claim {
     let written = fragment.excerpts.iter().map(|(span, bytes)| &span.text[bytes.clone()]);
     let written = written.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
     let text = format!(
-        "“{}” looks like payment details, but is no whole account and matches none on file.",
+        "“{}” looks like payment details, but is not a complete account, and matches none on file.",
         shortened(&written)
     );
     Claim::new(&UNREADABLE_PAYMENT_DETAILS, text, find::cite(&fragment.excerpts))

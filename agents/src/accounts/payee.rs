@@ -48,7 +48,8 @@ pub(crate) fn of_payee(
     let may_be_ours = (has_payee || !details.asks_for_transfer) && !is_patched;
     let debited: Vec<_> = sightings.extract_if(.., |it| it.is_debited && may_be_ours).collect();
     for sighting in ours.iter().filter(|it| it.is_debited).chain(&debited).take(MOST_CLAIMS) {
-        let text = format!("Account {} is given as ours, not as one to pay.", sighting.account);
+        let text =
+            format!("Account {} is shown as our own account, not as one to pay.", sighting.account);
         findings.claim(Claim::new(&DIRECT_DEBIT, text, sighting.sources()));
     }
 
@@ -61,7 +62,10 @@ pub(crate) fn of_payee(
     }
     let accounts = without_other_forms(without_slips(&accounts));
     for account in accounts.iter().filter(|account| !account.value.checks_out()).take(MOST_CLAIMS) {
-        let text = format!("Account {} has the wrong check digits or length.", account.value);
+        let text = format!(
+            "Account {} cannot be right: its check digits or its length are wrong.",
+            account.value
+        );
         findings.claim(Claim::new(&BAD_CHECK_DIGITS, text, account));
     }
     accounts

@@ -52,7 +52,7 @@ pub(super) fn named(passages: &[Passage], shows_verified_account: bool) -> Optio
                 Claim::new(signal, text, find::cite(&passage.excerpts(words)))
             };
             if !(shows_verified_account && wording.is_optional(name)) {
-                let lead = "Payment is asked through a service that is not on file";
+                let lead = "We are asked to pay through a service that is not on file";
                 return Some(claim(&PAYMENT_SERVICE_REQUESTED, lead));
             }
             let lead = "Another way to pay is offered beside the verified account";

@@ -55,7 +55,7 @@ pub(super) fn allow_for_confirmation(
     if findings.claims.extract_if(.., is_answered).count() > 0 {
         let (address, name) = (&party.address, &supplier.value.name);
         let text = format!(
-            "{address} is not on file for {name}, and a reviewer confirmed it only for verified accounts."
+            "{address} is not on file for {name}, and a reviewer allowed it only for invoices that pay a verified account."
         );
         findings.claim(Claim::new(&CONFIRMED_SENDER, text, party.source.clone()).citing(supplier));
     }

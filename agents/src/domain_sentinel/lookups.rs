@@ -99,7 +99,7 @@ async fn signed_by(host: &Host, verify_dkim: &Token<VerifyDkim>, findings: &mut 
         return true;
     }
     if let Some(broken) = with_outcome(DkimOutcome::Fail) {
-        let text = format!("The signature of {host} on this mail does not verify.");
+        let text = format!("This mail's digital signature from {host} is not valid.");
         findings.claim(Claim::new(&SENDER_NOT_AUTHENTICATED, text, broken));
     }
     false

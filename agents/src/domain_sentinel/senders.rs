@@ -108,7 +108,7 @@ impl Sender<'_> {
             return Vec::new();
         }
         if self.host().is_carrier() {
-            let why = "a service that sends for anyone and so proves nothing of the sender";
+            let why = "a service that anyone can send through, so it does not show who wrote";
             let unvouched = self.unvouched().filter(|_| party.role == Role::From);
             return [self.claim(&BILLING_PLATFORM, why)].into_iter().chain(unvouched).collect();
         }
@@ -175,8 +175,7 @@ impl Sender<'_> {
         let Party { role, carriage, address, source, .. } = self.party;
         let forwards = (*role, *carriage) == (Role::From, Carriage::Delivered)
             && self.known.case.message.mails.len() > 1;
-        let text =
-            format!("{address} forwarded this mail, so its first sender cannot be authenticated.");
+        let text = format!("{address} forwarded this mail, so we cannot check who first sent it.");
         forwards.then(|| Claim::new(&FORWARDED_BY_COLLEAGUE, text, source.clone()))
     }
 
@@ -259,7 +258,7 @@ impl Sender<'_> {
         let owners = || self.reachable_supplier().into_iter().chain([&self.known.us]);
         let owner = (owners().find(spells_address).filter(|_| !self.replies_reach_supplier()))
             .or_else(|| owners().find(uses_name))?;
-        let why = format!("which passes itself off as {} but is no address of theirs", owner.name);
+        let why = format!("which passes itself off as {}, but is not their address", owner.name);
         Some(self.claim(&BORROWED_NAME, &why).citing(owner.sources.clone()))
     }
 
@@ -288,7 +287,7 @@ impl Sender<'_> {
             && !poses
             && !self.is_unproven();
         let why = format!(
-            "which seems to send for {}, and leaves replies to an address on file",
+            "which seems to send for {}, and has replies go to an address on file",
             supplier.name
         );
         is_relay.then(|| self.claim(&BILLING_PLATFORM, &why).citing(supplier.sources.clone()))

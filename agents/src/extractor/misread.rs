@@ -27,7 +27,7 @@ pub(super) fn scan_without_amount(bill: &Invoice, message: &Message) -> Option<C
     }
     let Source::Excerpt { span, .. } = bill.kind.as_ref()?.sources.first() else { return None };
     let title = message.span(*span).filter(|title| title.channel == Channel::Ocr)?;
-    let text = "We made out neither an amount nor an account in the scanned invoice, so it may \
+    let text = "We could not read an amount or an account in the scanned invoice, so it may \
                 show an account that was not checked.";
     Some(Claim::new(&ILLEGIBLE, text, Source::Document(message.document_of(title.id)?.id)))
 }

@@ -61,7 +61,7 @@ pub(super) fn from_page(
     });
     let loose = loose.filter(|_| invoice.settlement.is_none()).map(|sum| {
         let text = format!(
-            "{} is shown as paid or kept back, but not what that leaves to pay.",
+            "{} is shown as paid or withheld, but the invoice does not say what is left to pay.",
             sum.value
         );
         Claim::new(&DEDUCTION_UNCLEAR, text, &sum)
@@ -163,7 +163,7 @@ fn settle(invoice: &mut Invoice, said: Option<Said>) -> Option<Claim> {
             None
         }
         Said::Unclearly(sources) => {
-            let text = "This may be paid already or be collected by the supplier, but it does not say so plainly.";
+            let text = "This may be paid already, or the supplier may collect it, but it does not say so plainly.";
             Some(Claim::new(&SETTLEMENT_UNCLEAR, text, sources))
         }
     }

@@ -102,7 +102,7 @@ fn sender(specimen: &Specimen, habits: &Habits) -> Option<String> {
 fn signing(specimen: &Specimen, habits: &Habits) -> Option<String> {
     let (signing, usual) =
         (unusual(&specimen.signing, &habits.signings)?, listed(&habits.signings, "or"));
-    Some(format!("This mail is {signing}, while the supplier's have been {usual}."))
+    Some(format!("This mail is {signing}, while the supplier's mail has been {usual}."))
 }
 
 fn numbering(Specimen { bill, .. }: &Specimen, habits: &Habits) -> Option<String> {

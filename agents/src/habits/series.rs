@@ -52,7 +52,7 @@ pub(super) fn beyond_the_usual(bill: &Billed, past: &[Billed]) -> Option<String>
     let steady_limit = most.checked_mul(Decimal::new(LEAST_EXCESS.into(), 2))?;
     let limit = most.checked_add(most.checked_sub(least)?)?.max(steady_limit);
     (alike.len() >= FEWEST_FOR_A_RANGE && total > limit).then(|| {
-        format!("Its total is {currency} {total}, while the supplier's have been from {least} to {most}.")
+        format!("Its total is {currency} {total}, while the supplier's invoices have been between {currency} {least} and {currency} {most}.")
     })
 }
 
@@ -66,7 +66,7 @@ pub(super) fn too_soon(bill: &Billed, past: &[Billed]) -> Option<String> {
     let has_rhythm = dates.len() >= FEWEST_FOR_A_RANGE && shortest >= SHORTEST_RHYTHM;
     (has_rhythm && 2 * days_between(nearest, date) < shortest).then(|| {
         format!(
-            "It is dated {date} and another invoice {nearest}, while the supplier's have been at least {shortest} days apart."
+            "It is dated {date} and another invoice is dated {nearest}, while the supplier's invoices have been at least {shortest} days apart."
         )
     })
 }

@@ -40,7 +40,7 @@ pub(super) fn claim(case: &Case, party: &Party, manner: &Manner) -> Option<Claim
     let (how, sources) = by_name(case, party, manner)
         .or_else(|| by_title(case, party, manner))
         .or_else(|| by_manner(party, manner))?;
-    let text = format!("{} is no address of ours, but the mail {how}.", party.address);
+    let text = format!("{} is not one of our addresses, but the mail {how}.", party.address);
     Some(Claim::new(&COLLEAGUE_IMPERSONATED, text, party.source.clone()).citing(sources))
 }
 

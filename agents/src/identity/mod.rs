@@ -188,7 +188,8 @@ fn stranger(case: &Case, invoice: &Invoice, is_acknowledged: bool) -> Claim {
     let Some(request) = request(case, invoice)
         .filter(|_| !is_acknowledged && !request::is_idle_talk(case, invoice))
     else {
-        let text = "In what could be read, no supplier on file and no request for money was found.";
+        let text =
+            "As far as we could read it, it is not from a supplier on file and asks for no money.";
         return Claim::new(&NOTHING_REQUESTED, text, Source::Message);
     };
     let (who, sources) = match &invoice.supplier_name {

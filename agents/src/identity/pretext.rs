@@ -80,9 +80,17 @@ static ERRANDS: [(Errand, &Signal, &str); 6] = [
     (Errand::Payroll, &PAYROLL_CHANGE_REQUEST, "We are asked to pay a salary somewhere else"),
     (Errand::GiftCards, &GIFT_CARD_REQUEST, "We are asked for gift cards"),
     (Errand::Call, &CALL_ABOUT_A_CHARGE, "We are told to ring a number about a charge"),
-    (Errand::OpenInvoices, &OPEN_INVOICES_REQUEST, "An address not on file asks what we owe"),
+    (
+        Errand::OpenInvoices,
+        &OPEN_INVOICES_REQUEST,
+        "A sender that is not on file asks which invoices we owe",
+    ),
     (Errand::Transfer, &PAYMENT_WITHOUT_INVOICE, "We are asked for money, with no invoice"),
-    (Errand::Link, &LINK_FROM_A_STRANGER, "A stranger sends us to a link for a bill or a login"),
+    (
+        Errand::Link,
+        &LINK_FROM_A_STRANGER,
+        "A sender that is not on file asks us to follow a link, to see a bill or to log in",
+    ),
 ];
 
 /// A supplier with no address on file gets the benefit of the doubt, except at free mail.

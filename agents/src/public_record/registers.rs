@@ -103,12 +103,15 @@ impl Register {
         let proof = match verdict {
             Match::Same(proof) => proof.in_words(),
             Match::Namesake(why) => {
-                return vec![(&NAMESAKE, format!("{lists}, a namesake of {ours}: {why}."))];
+                return vec![(
+                    &NAMESAKE,
+                    format!("{lists}, which only has a name like {ours}: {why}."),
+                )];
             }
             _ => {
                 return vec![(
                     &NAMESAKE,
-                    format!("{lists}{standing}, but it may be only a namesake of {ours}."),
+                    format!("{lists}{standing}, but it may be another company than {ours}."),
                 )];
             }
         };

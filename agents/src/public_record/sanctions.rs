@@ -82,11 +82,14 @@ fn judge(subject: &Entity, listing: &Listing) -> Option<(&'static Signal, String
         }
         Match::Possible => (
             &POSSIBLY_SANCTIONED,
-            format!("The {list} names {entry}, which may be {ours} or only a namesake."),
+            format!(
+                "The {list} names {entry}, which may be {ours}, or another company with a similar name."
+            ),
         ),
-        Match::Namesake(why) => {
-            (&NAMESAKE, format!("The {list} names {entry}, a namesake of {ours}: {why}."))
-        }
+        Match::Namesake(why) => (
+            &NAMESAKE,
+            format!("The {list} names {entry}, which only has a name like {ours}: {why}."),
+        ),
         Match::Unrelated => return None,
     })
 }

@@ -98,8 +98,9 @@ fn adverse_news(subject: &Subject, stories: &[Cited<WebResult>]) -> Option<Claim
     Some(if is_ours {
         Claim::new(&ADVERSE_NEWS, format!("A news story about {ours} reads \"{title}\"."), story)
     } else {
-        let text =
-            format!("A news story reads \"{title}\", but may be about a namesake of {ours}.");
+        let text = format!(
+            "A news story reads \"{title}\", but may be about another company than {ours}."
+        );
         Claim::new(&NAMESAKE, text, story)
     })
 }

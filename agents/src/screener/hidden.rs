@@ -150,8 +150,9 @@ pub(super) fn harmless(passages: &[Passage]) -> Option<Claim> {
         let how = passage.hidden?.phrase();
         let words = passage.line(0).take(QUOTED_WORDS);
         let quote = shortened(&passage.quote(words.clone()));
-        let text =
-            format!("Some text is {how}, and holds no other account and no order: “{quote}”.");
+        let text = format!(
+            "Some text is {how}, but contains no other account and no instruction: “{quote}”."
+        );
         Some(Claim::new(&HIDDEN_TEXT, text, find::cite(&passage.excerpts(words))))
     })
 }

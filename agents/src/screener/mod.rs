@@ -82,13 +82,13 @@ fn is_unseen(span: &Span) -> bool {
 fn persuasion(passage: &Passage) -> Option<Claim> {
     let words = orders::hidden_persuasion(passage)?.take(MOST_CITED_WORDS);
     let (how, quote) = (passage.hidden?.phrase(), shortened(&passage.quote(words.clone())));
-    let text = format!("Text that is {how} seems meant to sway a check: “{quote}”.");
+    let text = format!("Text that is {how} seems meant to influence our checks: “{quote}”.");
     Some(Claim::new(&HIDDEN_PERSUASION, text, find::cite(&passage.excerpts(words))))
 }
 
 fn injection(passage: &Passage, words: impl Iterator<Item = usize> + Clone) -> Claim {
     let how = passage.hidden.map(|how| format!(" that is {}", how.phrase())).unwrap_or_default();
     let quote = shortened(&passage.quote(words.clone()));
-    let text = format!("Text{how} gives orders to a program that reviews the invoice: “{quote}”.");
+    let text = format!("Text{how} gives instructions to software that checks invoices: “{quote}”.");
     Claim::new(&PROMPT_INJECTION, text, find::cite(&passage.excerpts(words)))
 }

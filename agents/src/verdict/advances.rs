@@ -94,7 +94,7 @@ impl Pair<'_> {
         let Some(advance) = advance.filter(|it| {
             link != Some(Link::Replaced) || *it == Advance::ProForma && self.bill.advance.is_none()
         }) else {
-            return self.is_reissue().then_some((&REISSUED_INVOICE, "This replaces or takes in"));
+            return self.is_reissue().then_some((&REISSUED_INVOICE, "This replaces or includes"));
         };
         let (total, is_named) = (self.bill.total?, self.names_it());
         let is_same_sum = Some(total) == self.past.total && self.is_in_same_currency();
@@ -110,14 +110,14 @@ impl Pair<'_> {
             && (is_paid
                 || is_named && advance == Advance::ProForma && !is_next_advance && !self.deducts())
         {
-            Some((&PAID_IN_ADVANCE, "This is the invoice for what was asked in advance by"))
+            Some((&PAID_IN_ADVANCE, "This is the final invoice for what was billed in advance in"))
         } else if is_paid
             || self.deducts()
             || (advance == Advance::Deposit && !self.may_be_whole_order())
         {
             None
         } else {
-            Some((&MAYBE_PAID_IN_ADVANCE, "This does not take off what was asked in advance by"))
+            Some((&MAYBE_PAID_IN_ADVANCE, "This does not deduct what was billed in advance in"))
         }
     }
 

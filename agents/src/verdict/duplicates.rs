@@ -12,6 +12,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 
 use super::Precedent;
+use super::sum_in;
 use crate::prelude::*;
 
 /// Invoices this many days apart can be for different periods. Weekly billing is the shortest.
@@ -46,18 +47,23 @@ pub(super) fn judge<'a>(
     }
     let renumbered = || pairs.iter().filter(|pair| !pair.same_number());
     if let Some(pair) = renumbered().find(|pair| pair.is_respelled()) {
-        let lead = format!("Invoice {} looks like a respelling of", pair.numbers()?.0);
+        let lead = format!("Invoice {} has almost the same number as", pair.numbers()?.0);
         return Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead));
     }
     if let Some(pair) = renumbered().find(|pair| pair.is_raised()) {
-        let lead = format!("Invoice {} asks for more, under the number of", pair.numbers()?.0);
+        let lead = format!(
+            "Invoice {} asks for more than, and has almost the same number as,",
+            pair.numbers()?.0
+        );
         return Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead));
     }
     let total_recurs = recurs(pairs.iter().filter(|pair| pair.same_total()));
     let mut same_total =
         pairs.iter().filter(|pair| pair.same_total() && !pair.is_for_another_order());
     if total_recurs && bill.number.is_some() {
-        return Some(same_total.next()?.precedent(&RECURRING_CHARGE, "This charge recurs, as in"));
+        return Some(
+            same_total.next()?.precedent(&RECURRING_CHARGE, "This is a regular charge, like"),
+        );
     }
     let twin = same_total.find(|pair| pair.is_issued_again())?;
     Some(twin.precedent(&POSSIBLE_DUPLICATE, "This has the same total and about the same date as"))
@@ -179,8 +185,7 @@ pub(super) fn described(past: &PastInvoice) -> String {
     let details = [
         Some(number.as_ref().map_or("an invoice".into(), |it| format!("invoice {it}"))),
         issue_date.map(|date| format!("of {date}")),
-        total.map(|total| format!("for {total}")),
-        total.and(currency.clone()),
+        total.map(|total| format!("for {}", sum_in(total, currency))),
     ];
     let which = details.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let fate = match (case, unpaid) {

@@ -16,7 +16,7 @@ use super::Verdict;
 use crate::prelude::*;
 
 /// How a claim about a destination opens, where it is not with a name.
-const OPENERS: [&str; 5] = ["The ", "A ", "We ", "Account ", "Payment "];
+const OPENERS: [&str; 5] = ["The ", "This ", "A ", "We ", "Account "];
 
 /// The same claims always give the same verdict, in whatever order the agents finished.
 pub fn fuse(claims: &[Claim], invoice: &Invoice) -> Verdict {
@@ -60,16 +60,15 @@ fn cleared(claims: &[Claim], invoice: &Invoice) -> Verdict {
     let matched = find(&SUPPLIER_MATCHED).filter(|_| not_understood.is_none());
     let (reason, next_step) = match (matched, not_understood.or(find(&NOTHING_REQUESTED))) {
         (Some(matched), _) => {
-            let who = matched.text().trim_end_matches('.');
             let rest = match find(&MADE_DIFFERENTLY) {
                 Some(_) => "but the invoice was not made as their earlier ones were",
-                None => "and nothing adverse was found",
+                None => "and nothing suspicious was found",
             };
-            let why = format!("{who}; no unverified account is shown, {rest}.");
+            let why = format!("{} It shows no unverified account, {rest}.", matched.text());
             (why, in_place_of_signing(invoice).unwrap_or(matched.signal().next_step))
         }
         (None, Some(idle)) => (idle.text().to_owned(), idle.signal().next_step),
-        (None, None) => ("Nothing adverse was found.".to_owned(), "None."),
+        (None, None) => ("Nothing suspicious was found.".to_owned(), "None."),
     };
     Verdict { level: Level::Clear, reason, next_step: next_step.to_owned() }
 }

@@ -74,7 +74,9 @@ fn arithmetic(invoice: &Invoice) -> Option<Claim> {
         excess if excess < -ROUNDING => &TOTAL_BELOW_SUM,
         _ => return None,
     };
-    let (stated, asked) = (net.value, total.value);
+    let currency = invoice.currency.as_ref().map(|it| it.value.to_string());
+    let [stated, tax, sum, asked] =
+        [net.value, tax, sum, total.value].map(|it| sum_in(it, &currency));
     let text = match invoice.tax {
         Some(_) => format!(
             "The net amount of {stated} and the tax of {tax} come to {sum}, but the total is {asked}."
@@ -84,4 +86,9 @@ fn arithmetic(invoice: &Invoice) -> Option<Claim> {
         }
     };
     Some(invoice.tax.iter().fold(Claim::new(signal, text, total).citing(net), Claim::citing))
+}
+
+/// As in "500.00 GBP".
+fn sum_in(amount: Decimal, currency: &Option<String>) -> String {
+    currency.as_ref().map_or_else(|| amount.to_string(), |currency| format!("{amount} {currency}"))
 }

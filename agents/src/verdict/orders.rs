@@ -14,6 +14,7 @@ use countersign_domain::{
 };
 use rust_decimal::Decimal;
 
+use super::sum_in;
 use crate::{extractor::Extracted, prelude::*};
 
 /// Leaves room for carriage and rounding.
@@ -64,8 +65,9 @@ impl OrderedBill<'_> {
         let is_over = drawn > total.saturating_add(allowance);
         let (signal, and) =
             if is_over { (&ORDER_EXCEEDED, "but") } else { (&ORDER_MATCHED, "and") };
+        let (total, drawn) = (sum_in(total, &order.currency), sum_in(drawn, &order.currency));
         let text = format!(
-            "Order {number} is for {total}{tax}, {and} with this invoice {drawn} has been billed under it."
+            "Order {number} is for {total}{tax}, {and} its invoices come to {drawn} with this one."
         );
         (signal, text)
     }

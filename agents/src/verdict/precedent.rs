@@ -8,7 +8,7 @@ use countersign_domain::{
 };
 use rust_decimal::Decimal;
 
-use super::duplicates;
+use super::{duplicates, sum_in};
 use crate::prelude::*;
 
 /// Fewer past invoices than this say nothing of what is usual.
@@ -74,8 +74,9 @@ fn unusual_amount<'a>(bill: &PastInvoice, own: &[&'a PastInvoice]) -> Option<Pre
     let totals: Vec<_> = comparable.filter_map(|it| Some((it.total?.abs(), *it))).collect();
     let &(largest, past) = totals.iter().max_by_key(|(total, _)| *total)?;
     let is_unusual = totals.len() >= FEWEST_PAST && total / Decimal::from(UNUSUAL) > largest;
+    let (total, largest) = (sum_in(total, &bill.currency), sum_in(largest, &bill.currency));
     let text = format!(
-        "The total of {total} is more than {UNUSUAL} times the largest of the supplier's recent invoices, {largest}."
+        "The total of {total} is more than {UNUSUAL} times the supplier's largest recent invoice, which was for {largest}."
     );
     is_unusual.then_some(Precedent { signal: &UNUSUAL_AMOUNT, text, past })
 }

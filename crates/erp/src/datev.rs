@@ -49,7 +49,7 @@ pub(crate) fn booking_date(cell: Cell, table: &Table) -> Result<Date, Problem> {
     };
     in_period()
         .or_else(|| full_date(cell.text))
-        .ok_or_else(|| cell.problem("is no date in the period that the file's first line gives"))
+        .ok_or_else(|| cell.problem("is not a date in the period that the file's first line gives"))
 }
 
 pub(crate) fn currency(table: &Table) -> Option<&str> {

@@ -74,7 +74,7 @@ impl Notation {
 
     pub(crate) fn read<T: Ambiguous>(self, cell: Cell) -> Result<T, Problem> {
         T::parse(cell, self.continental)
-            .ok_or_else(|| cell.problem(&format!("is no {} that we can read", T::NOUN)))
+            .ok_or_else(|| cell.problem(&format!("is not a readable {}", T::NOUN)))
     }
 }
 
@@ -187,5 +187,5 @@ pub(crate) fn currency(
             amount.into_iter().flat_map(|it| it.text.split(|c: char| c.is_ascii_digit()));
         return Ok(signs.find_map(|sign| WORDS.currency(sign)));
     };
-    WORDS.currency(cell.text).map(Some).ok_or_else(|| cell.problem("is no currency code"))
+    WORDS.currency(cell.text).map(Some).ok_or_else(|| cell.problem("is not a currency code"))
 }

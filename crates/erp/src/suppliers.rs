@@ -240,7 +240,7 @@ fn tax_ids(row: Row, problems: &mut Problems) -> Vec<String> {
 
 fn country(row: Row, problems: &mut Problems) -> Option<String> {
     let cell = row.cell(Column::Country)?;
-    let unknown = || cell.problem("is no country that we know; write its two-letter code");
+    let unknown = || cell.problem("is not a country that we know; write its two-letter code");
     problems.keep(WORDS.country(cell.text).ok_or_else(unknown))
 }
 
@@ -265,7 +265,9 @@ fn address(row: Row) -> (Option<String>, Option<PostalAddress>) {
 fn payment_method(row: Row, problems: &mut Problems) -> Option<PaymentMethod> {
     let cell = row.cell(Column::PaymentMethod)?;
     let unknown = || {
-        cell.problem("is no way to pay that we know; write transfer, direct_debit, card or cheque")
+        cell.problem(
+            "is not a way to pay that we know; write transfer, direct_debit, card or cheque",
+        )
     };
     problems.keep(WORDS.payment_method(cell.text).ok_or_else(unknown))
 }

@@ -55,7 +55,9 @@ impl Mailer {
                 transport.credentials(Credentials::new(user.clone(), password.expose().to_owned()));
         }
         let mailbox = |written: &String| {
-            written.parse().with_context(|| format!("in notify.mail, {written} is no mail address"))
+            written
+                .parse()
+                .with_context(|| format!("in notify.mail, {written} is not a mail address"))
         };
         let team = relay.to.iter().map(mailbox).collect::<anyhow::Result<_>>()?;
         Ok(Self { transport: transport.port(port).build(), from: mailbox(&relay.from)?, team })

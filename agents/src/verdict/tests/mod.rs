@@ -263,7 +263,7 @@ fn an_oddity_never_leads_a_lower_verdict() {
     let odd = [(&SIBLING_DOMAIN, "Odd."), (&SUPPLIER_MATCHED, "Brindle is on file.")];
     assert_eq!(
         fuse(&claims(&odd), &Invoice::default()).reason,
-        "Brindle is on file; no unverified account is shown, and nothing adverse was found."
+        "Brindle is on file. It shows no unverified account, and nothing suspicious was found."
     );
     assert_eq!(
         fuse(&claims(&[odd[0], (&DUPLICATE_INVOICE, "Paid.")]), &Invoice::default()).reason,

@@ -41,7 +41,7 @@ pub static ANOTHER_SUPPLIERS_ACCOUNT: Signal = Signal {
     name: "another_suppliers_account",
     weight: Weight::Destination,
     meaning: "The account is on file for a different supplier.",
-    next_step: "Call the supplier on the number on file, and ask whether the debt was assigned.",
+    next_step: "Call the supplier on the number on file, and ask whether they have sold the debt to that company.",
 };
 
 pub static NO_ACCOUNT_ON_FILE: Signal = Signal {
@@ -61,7 +61,7 @@ pub static NEW_SUPPLIERS_ACCOUNT: Signal = Signal {
 pub static UNKNOWN_ACCOUNT: Signal = Signal {
     name: "unknown_account",
     weight: Weight::Destination,
-    meaning: "The account is on no supplier's file, and comes with a request that is no supplier's bill.",
+    meaning: "The account is not on any supplier's file, and the request for money is not a supplier's bill.",
     next_step: "Pay nothing to it. Find out who here agreed to it, without replying to the mail.",
 };
 
@@ -82,7 +82,7 @@ pub static UNVERIFIED_PAYMENT_DETAILS: Signal = Signal {
 pub static PAYMENT_SERVICE_REQUESTED: Signal = Signal {
     name: "payment_service_requested",
     weight: Weight::Destination,
-    meaning: "Payment is asked through a service such as Zelle, UPI or a giro number, in place of a verified account.",
+    meaning: "We are asked to pay through a service such as Zelle, UPI or a giro number, in place of a verified account.",
     next_step: "Pay only the account on file, and call the supplier on the number on file.",
 };
 
@@ -103,7 +103,7 @@ pub static UNREADABLE_PAYMENT_DETAILS: Signal = Signal {
 pub static POSSIBLE_BANK_CHANGE: Signal = Signal {
     name: "possible_bank_change",
     weight: Weight::Hold,
-    meaning: "The message touches on where, whether or how we should pay, in words that we do not know to be harmless.",
+    meaning: "The message says something about where, whether or how we should pay, and we could not tell that it is harmless.",
     next_step: "Read the sentence. If it asks for a change or a delay, call the supplier on the number on file.",
 };
 
@@ -117,14 +117,14 @@ pub static ACCOUNT_VERIFIED: Signal = Signal {
 pub static ACCOUNT_MISREAD: Signal = Signal {
     name: "account_misread",
     weight: Weight::Note,
-    meaning: "OCR misread a character or two of an account that is verified for the supplier.",
+    meaning: "A character or two were misread in the scan of an account that is verified for the supplier.",
     next_step: "Glance at the account in the picture.",
 };
 
 pub static BANK_CHANGE_CONFIRMED: Signal = Signal {
     name: "bank_change_confirmed",
     weight: Weight::Note,
-    meaning: "The message calls an account new that is already verified.",
+    meaning: "The message announces a new account, which we have already verified.",
     next_step: "None.",
 };
 

@@ -35,7 +35,7 @@ pub static KNOWN_SENDER: Signal = Signal {
 pub static FORWARDED_BY_COLLEAGUE: Signal = Signal {
     name: "forwarded_by_colleague",
     weight: Weight::Note,
-    meaning: "A colleague forwarded the mail, so its first sender cannot be authenticated.",
+    meaning: "A colleague forwarded the mail, so we cannot check who first sent it.",
     next_step: "None.",
 };
 
@@ -63,8 +63,8 @@ pub static LOOKALIKES_REGISTERED: Signal = Signal {
 pub static SENDER_NOT_AUTHENTICATED: Signal = Signal {
     name: "sender_not_authenticated",
     weight: Weight::Note,
-    meaning: "A signature did not verify, or a sender that is not on file failed its own checks.",
-    next_step: "None: gateways and careless set-ups cause this too.",
+    meaning: "The mail's digital signature is not valid, or a sender that is not on file failed its own domain's checks.",
+    next_step: "None. Mail gateways and carelessly set up servers cause this too.",
 };
 
 pub static SIBLING_DOMAIN: Signal = Signal {
@@ -84,14 +84,14 @@ pub static UNFAMILIAR_SENDER: Signal = Signal {
 pub static CONFIRMED_SENDER: Signal = Signal {
     name: "confirmed_sender",
     weight: Weight::Oddity,
-    meaning: "The sender would be doubted, but a reviewer has confirmed it for this supplier's verified accounts.",
+    meaning: "The sender is not on the supplier's file, but a reviewer has allowed it for invoices that pay a verified account.",
     next_step: "If the account is new, call the supplier on the number on file.",
 };
 
 pub static UNVOUCHED_REQUEST: Signal = Signal {
     name: "unvouched_request",
     weight: Weight::Hold,
-    meaning: "Payment is asked for through a sender or a link that is not on file, and no account is shown to check.",
+    meaning: "A sender or a link that is not on file asks for payment, and shows no account that we could check.",
     next_step: "Confirm the invoice on the number on file, and do not pay through a link.",
 };
 
@@ -99,7 +99,7 @@ pub static NOTICE_FROM_A_FACTOR: Signal = Signal {
     name: "notice_from_a_factor",
     weight: Weight::Hold,
     meaning: "Another company, writing in its own name, says that a supplier's debts are now owed to it.",
-    next_step: "Pay neither until you have asked the supplier, on the number on file, whether it assigned the debt.",
+    next_step: "Pay neither until you have asked the supplier, on the number on file, whether it has sold the debt to them.",
 };
 
 pub static YOUNG_DOMAIN: Signal = Signal {
@@ -126,7 +126,7 @@ pub static LOOKALIKE_MAILBOX: Signal = Signal {
 pub static BORROWED_NAME: Signal = Signal {
     name: "borrowed_name",
     weight: Weight::Deception,
-    meaning: "The sender shows the supplier's name or address, or ours, over an address that is neither's.",
+    meaning: "The sender uses the supplier's name or ours, but writes from an address that belongs to neither.",
     next_step: "Do not reply or pay. Call the supplier on the number on file.",
 };
 
@@ -154,7 +154,7 @@ pub static SPOOFED_SENDER: Signal = Signal {
 pub static YOUNG_IMITATION: Signal = Signal {
     name: "young_imitation",
     weight: Weight::Deception,
-    meaning: "A domain that stands in for the supplier's or ours was registered only recently.",
+    meaning: "A domain that passes for the supplier's or ours was registered only recently.",
     next_step: "Do not reply or pay. Call the supplier on the number on file.",
 };
 

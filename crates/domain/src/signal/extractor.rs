@@ -138,7 +138,7 @@ pub static VALUE_UNCLEAR: Signal = Signal {
 pub static AMOUNT_UNCORROBORATED: Signal = Signal {
     name: "amount_uncorroborated",
     weight: Weight::Note,
-    meaning: "The amount to pay is borne out by no sum on the page, no XML, no QR code and no covering mail.",
+    meaning: "Nothing confirms the amount to pay: no sum on the page, no XML, no QR code and no covering mail.",
     next_step: "Compare the amount with the page before you sign.",
 };
 

@@ -43,14 +43,14 @@ pub static UNLIKE_THE_SUPPLIER: Signal = Signal {
 pub static IN_PAST_MAIL: Signal = Signal {
     name: "in_past_mail",
     weight: Weight::Hold,
-    meaning: "An invoice with this number, date and total was in the past mail that habits were learned from.",
+    meaning: "An invoice with this number, date and total was in the old mail that your administrator imported.",
     next_step: "Look it up in the ERP, and close the case if it has been paid.",
 };
 
 pub static STANDING_SENTENCE: Signal = Signal {
     name: "standing_sentence",
     weight: Weight::Note,
-    meaning: "A sentence about paying holds nothing, since the supplier's earlier invoices had it word for word.",
+    meaning: "A sentence about paying is no reason to hold it, since the supplier's earlier invoices had it word for word.",
     next_step: "None.",
 };
 

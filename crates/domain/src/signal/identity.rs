@@ -23,7 +23,7 @@ pub static SUPPLIER_MATCHED: Signal = Signal {
 pub static NOTHING_REQUESTED: Signal = Signal {
     name: "nothing_requested",
     weight: Weight::Note,
-    meaning: "The message is from no supplier on file, and asks for no money and no change.",
+    meaning: "The message is not from a supplier on file, and asks for no money and no change.",
     next_step: "None.",
 };
 
@@ -65,6 +65,6 @@ pub static SUPPLIER_FILE_UNAVAILABLE: Signal = Signal {
 pub static NEW_SUPPLIER: Signal = Signal {
     name: "new_supplier",
     weight: Weight::Destination,
-    meaning: "Money is asked for by a supplier that is not on file yet.",
+    meaning: "A supplier that is not on file yet asks for money.",
     next_step: "Set the supplier up: confirm the order with whoever placed it, and the account on a number that you find yourself.",
 };

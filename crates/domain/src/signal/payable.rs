@@ -15,7 +15,7 @@ pub static COMPANY_UNKNOWN: Signal = Signal {
 pub static ORDER_MATCHED: Signal = Signal {
     name: "order_matched",
     weight: Weight::Note,
-    meaning: "The invoice names one of our orders with this supplier, and the order has room for it.",
+    meaning: "The invoice names one of our orders with this supplier, and stays within the order's total.",
     next_step: "None.",
 };
 

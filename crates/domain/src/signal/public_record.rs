@@ -64,7 +64,7 @@ pub static STRIKE_OFF_PROPOSED: Signal = Signal {
 pub static NAMESAKE: Signal = Signal {
     name: "namesake",
     weight: Weight::Note,
-    meaning: "A record bears a like name, but is another's or cannot be shown to be the supplier's.",
+    meaning: "A record has a similar name, but is another company's, or cannot be shown to be the supplier's.",
     next_step: "None: it does not count for or against the supplier.",
 };
 

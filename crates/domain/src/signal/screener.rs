@@ -15,7 +15,7 @@ pub(crate) static ALL: &[&Signal] = &[
 pub static PROMPT_INJECTION: Signal = Signal {
     name: "prompt_injection",
     weight: Weight::Deception,
-    meaning: "The message holds orders meant for a program that reviews it.",
+    meaning: "The message contains instructions that are meant for software that checks invoices.",
     next_step: "Do not act on the message. Call the supplier on the number on file.",
 };
 
@@ -50,13 +50,13 @@ pub static NOT_SCREENED: Signal = Signal {
 pub static HIDDEN_PERSUASION: Signal = Signal {
     name: "hidden_persuasion",
     weight: Weight::Oddity,
-    meaning: "A hidden sentence speaks of approval, trust or checks, though not in a form that we know as an order.",
+    meaning: "A hidden sentence speaks of approval, trust or checks, though it gives no clear instruction.",
     next_step: "Read the hidden text. If the account is new, call the supplier on the number on file.",
 };
 
 pub static HIDDEN_TEXT: Signal = Signal {
     name: "hidden_text",
     weight: Weight::Note,
-    meaning: "Some text is hidden, and holds neither another account nor an order.",
+    meaning: "Some text is hidden, but contains no other account and no instruction.",
     next_step: "None.",
 };

@@ -86,7 +86,7 @@ pub static ACCOUNT_UNDER_SEVERAL_SUPPLIERS: Signal = Signal {
     name: "account_under_several_suppliers",
     weight: Weight::Hold,
     meaning: "An account that is not verified was also shown by another supplier's invoice.",
-    next_step: "Call both suppliers on the numbers on file: it is a factor's account or a fraudster's.",
+    next_step: "Call both suppliers on the numbers on file. Unless both use the same factoring company, it is probably a fraud.",
 };
 
 pub static UNUSUAL_AMOUNT: Signal = Signal {

@@ -7,7 +7,7 @@ pub(crate) static ALL: &[&Signal] = &[&UNDER_WATCH, &DENIED_ACCOUNT, &DENIED_DOM
 pub static UNDER_WATCH: Signal = Signal {
     name: "under_watch",
     weight: Weight::Hold,
-    meaning: "The supplier or the mailbox is watched, since a callback was denied or a case was fraud.",
+    meaning: "The supplier or the mailbox is under watch, because the supplier denied a change or a case was a fraud.",
     next_step: "Confirm it by telephone, on the number on file. An approver ends the watch once the mailbox is safe.",
 };
 

@@ -24,7 +24,7 @@ pub static COLLEAGUE_IMPERSONATED: Signal = Signal {
 pub static PAYMENT_WITHOUT_INVOICE: Signal = Signal {
     name: "payment_without_invoice",
     weight: Weight::Hold,
-    meaning: "Money is asked for with no invoice, and by no supplier on file.",
+    meaning: "Someone who is not a supplier on file asks for money, with no invoice.",
     next_step: "Pay nothing. Find out who here agreed to it, without replying to the mail or using its links.",
 };
 
@@ -59,7 +59,7 @@ pub static CALL_ABOUT_A_CHARGE: Signal = Signal {
 pub static LINK_FROM_A_STRANGER: Signal = Signal {
     name: "link_from_a_stranger",
     weight: Weight::Hold,
-    meaning: "A sender that is not on file wants a link followed, to see a bill or to sign in.",
+    meaning: "A sender that is not on file asks us to follow a link, to see a bill or to log in.",
     next_step: "Do not follow the link. If we use the service, go to its site as you usually do.",
 };
 

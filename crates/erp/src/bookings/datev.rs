@@ -159,7 +159,7 @@ fn creditor_row(change: &VerifiedChange) -> Result<Vec<String>, Unwritable> {
         [change.account.clone(), change.account.key().parse().unwrap_or(change.account.clone())]
     else {
         return Err(Unwritable(format!(
-            "The new account of {name} is no IBAN. Key it into DATEV by hand, from our own columns."
+            "The new account of {name} is not an IBAN. Key it into DATEV by hand, from our own columns."
         )));
     };
     let holder = Some(change.holder()).filter(|holder| holder != name).unwrap_or_default();
