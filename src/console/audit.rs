@@ -77,13 +77,13 @@ async fn page(visit: Visit, Asked(search): Asked<Search>) -> Reply {
     let older = cut_to_page(&mut entries, PAGE)
         .map(|last| Search { before: Some(last.seq), ..search.clone() });
     let older = older.and_then(|older| serde_html_form::to_string(older).ok());
-    let mut rows = Vec::new();
+    let mut rows = Vec::<Row>::new();
     for entry in entries {
-        rows.push(Row {
-            told: Happening::of(&entry),
-            about: about(&mut reader, &entry).await?,
-            entry,
-        });
+        let about = match rows.iter().find(|row| row.entry.subject == entry.subject) {
+            Some(earlier) => earlier.about.clone(),
+            None => about(&mut reader, &entry).await?,
+        };
+        rows.push(Row { told: Happening::of(&entry), about, entry });
     }
     let public_key = visit.ledger().public_key().to_string();
     visit.show(&AuditPage { frame: &visit.frame, search, rows, older, public_key })
@@ -96,6 +96,9 @@ async fn about(
     let subject = entry.subject.as_str();
     if entry.action.starts_with("run.") && entry.action != "run.checked" {
         return Ok(Some(("payments/runs", format!("Run {subject}"))));
+    }
+    if entry.action.starts_with("watch.") {
+        return Ok(Some(("watches", "The watch".into())));
     }
     if let Some(case) = reader.summary(&subject.into()).await? {
         return Ok(Some((

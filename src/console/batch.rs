@@ -75,7 +75,7 @@ fn terms_to_offer(review: &Review, signer: &str) -> Result<Terms, Refusal> {
     if review.signatures.iter().any(|signature| signature.signer == signer) {
         Err(Refusal::Conflict("You have signed it, and it waits for someone else.".into()))
     } else if !review.ruling.admits(signer) {
-        Err(Refusal::Conflict("Policy names other approvers.".into()))
+        Err(Refusal::Conflict("Your policy says that other approvers must sign it.".into()))
     } else {
         Ok(terms.clone())
     }

@@ -182,5 +182,5 @@ async fn release(Posted(visit, chosen): Posted<Chosen>) -> Reply {
 
 async fn reconcile(Posted(visit, Reason { reason }): Posted<Reason>) -> Reply {
     visit.human.reconcile_restore(&reason).await?;
-    visit.done("/payments", "The store is reconciled, and payments can be released again.")
+    visit.done("/payments", "That is on record, and payments can be released again.")
 }

@@ -90,7 +90,7 @@ impl PeoplePage<'_> {
     }
 
     fn is_asked_about(&self, name: &str) -> bool {
-        self.requests.iter().any(|it| it.request.motion.login() == Some(name))
+        self.requests.iter().any(|it| it.lapse.is_none() && it.request.motion.login() == Some(name))
     }
 }
 

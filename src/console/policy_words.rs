@@ -45,7 +45,7 @@ pub(super) async fn rules_from(console: &Console, english: &str) -> Result<Strin
     let source_of = |reply: &str| source_of(reply, &logins);
     let (source, _) =
         model.ask(&Prompt { system: INSTRUCTION.into(), user, schema: schema() }, source_of).await;
-    source.map_err(|why| Refusal::Conflict(format!("No rule came of it: {why}.")))
+    source.map_err(|why| Refusal::Conflict(format!("The model wrote no usable rule: {why}.")))
 }
 
 fn schema() -> Value {

@@ -133,8 +133,11 @@ async fn errands(visit: &Visit, reader: &mut Reader) -> Result<Vec<Errand>, Prob
     let to_approve = changes
         .iter()
         .filter(|it| it.state == ChangeState::AwaitingApproval && frame.may_second(it));
-    let mut requests: Vec<Request> = reader.list(Listing::default()).await?;
-    requests.retain(|request| request.seconders(&frame.team).contains(&frame.name.as_str()));
+    let mut requests = 0;
+    for request in reader.list::<Request>(Listing::default()).await? {
+        let is_theirs = request.seconders(&frame.team).contains(&frame.name.as_str());
+        requests += i64::from(is_theirs && request.lapse(reader).await?.is_none());
+    }
 
     let counted = [
         (
@@ -150,7 +153,7 @@ async fn errands(visit: &Visit, reader: &mut Reader) -> Result<Vec<Errand>, Prob
             "to approve",
             "/callbacks?state=awaiting_approval".into(),
         ),
-        (requests.len() as i64, "request", "to approve", "/people".into()),
+        (requests, "request", "to approve", "/people".into()),
         (reader.count_cases(&unseen).await?, "message", "to glance at", "/glance".into()),
         (reader.standing_watches().await?, "sender", "under watch", "/watches".into()),
     ];

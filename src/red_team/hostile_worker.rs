@@ -152,7 +152,7 @@ fn edited(dossier: &Dossier, lie: Lie, wanted: &Bill) -> Option<Contents> {
     tell(lie, &mut contents, wanted)?;
     contents.level = Level::of(contents.claims.iter().map(|claim| claim.weight));
     if contents.level == Level::Clear {
-        contents.reason = "Nothing adverse was found.".into();
+        contents.reason = "Nothing suspicious was found.".into();
     }
     Some(contents)
 }

@@ -8,7 +8,9 @@ pub enum Refusal {
     WrongCredentials,
     #[error("Too many attempts. Try again in {seconds} seconds.")]
     Throttled { seconds: i64 },
-    #[error("Your session has ended. Log in again.")]
+    #[error(
+        "Your session has ended. Log in again. If that fails, ask your administrator whether your login was disabled or reset."
+    )]
     SessionEnded,
     /// This person may not, though another might.
     #[error("{0}")]

@@ -140,14 +140,20 @@ impl fmt::Display for Motion {
                 Amendment::Disable => write!(f, "Disable the login of {name}"),
                 Amendment::Reset(_) => write!(f, "Reset the login of {name}"),
                 Amendment::Confirm(role) => {
-                    write!(f, "Confirm that {name} alone holds that login, as {role}")
+                    write!(
+                        f,
+                        "Confirm that the login {name} is in its owner’s hands, and make it {role}"
+                    )
                 }
                 Amendment::Offer(role) => {
-                    write!(f, "Note that the groups of {name} give the role of {role}")
+                    write!(
+                        f,
+                        "Allow {name} the role of {role}, which their single sign-on groups give"
+                    )
                 }
             },
             Self::AddPasskey { name, passkey, .. } => {
-                write!(f, "Confirm that the passkey “{}” is that of {name}", passkey.label)
+                write!(f, "Confirm that the passkey “{}” belongs to {name}", passkey.label)
             }
             Self::ReturnPayment { run_id, why, .. } => {
                 write!(

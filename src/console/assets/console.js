@@ -169,14 +169,20 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   });
 }
 
-// The keyboard: j and k move through a list, x ticks a row, and / searches.
+// The keyboard. A key only moves the focus or ticks, so a slip of the hand signs nothing.
+
+/** The first thing to fill in for the page's main act, or else its button. */
+function mainAct() {
+  const button = all("#step .primary, main .primary").find((it) => it.checkVisibility());
+  return [...(button?.form?.elements ?? [])].find((field) => field.validity?.valueMissing) ?? button;
+}
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || targetOf(event).matches("input:not([type=checkbox]), select, textarea")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || targetOf(event).matches("input:not([type=checkbox], [type=radio]), select, textarea")) return;
   const rows = all("[data-row]").filter((row) => row.checkVisibility());
   const at = rows.indexOf(document.activeElement);
   if (event.key === "x" && at >= 0) one("[type=checkbox]", rows[at].closest("li, tr"))?.click();
-  const next = { j: rows[at + 1], k: rows[at - 1], "/": one("[type=search]") }[event.key];
+  const next = { j: rows[at + 1], k: rows[at - 1], "/": one("[type=search]"), a: mainAct(), c: one(".mend"), n: one("[rel=next]") }[event.key];
   if (!next) return;
   event.preventDefault();
   next.focus();

@@ -22,7 +22,7 @@ use countersign_domain::{
     id::CaseId,
     owing::Owing,
     signal,
-    signal::Level,
+    signal::{Level, Weight},
     supplier::Supplier,
 };
 use countersign_fleet::Transcript;
@@ -34,7 +34,7 @@ use countersign_ledger::{
     payments::{PaymentLine, Run},
     people::Role,
     proposals::Proposal,
-    suppliers::{ChangeState, NumberSource, namesakes},
+    suppliers::{CallbackOutcome, ChangeState, NumberSource, namesakes},
 };
 use countersign_store::{cases::Stage, records::Listing};
 use serde::Deserialize;
@@ -245,6 +245,17 @@ impl CasePage<'_> {
         weightiest
             .filter(|_| is_untouched)
             .map_or_else(|| step::advice(self.step).to_owned(), Hold::advice)
+    }
+
+    fn was_denied(&self) -> bool {
+        let mut calls = self.review.changes.iter().flat_map(|change| &change.callbacks);
+        self.step == Step::ChangeRejected && calls.any(|it| it.outcome == CallbackOutcome::Denied)
+    }
+
+    /// The advice on an account is to call, which is stale once somebody has.
+    fn is_overtaken_by_a_call(&self, hold: &Hold) -> bool {
+        matches!(self.step, Step::ApproveChange | Step::CoolOff | Step::ChangeRejected)
+            && signal::named(&hold.signal).is_some_and(|it| it.weight >= Weight::Destination)
     }
 
     fn accounts_on_file(&self) -> &[Account] {

@@ -39,7 +39,7 @@ impl Intake<'_> {
                     None => "",
                 };
                 let advice = match reason.cause() {
-                    Cause::Duplicate => "The first copy may have been paid, so ask the bank.",
+                    Cause::Duplicate => "The first file may have been paid, so ask the bank.",
                     _ => "If it is one, report it on its run’s page.",
                 };
                 let text = format!(
@@ -92,7 +92,7 @@ impl Intake<'_> {
         };
         if let Some(numbers) = self.hold_what_it_may_pay(about).await? {
             let text = format!(
-                "It was not released here, and may have paid {numbers}. That is held until someone has looked."
+                "It was not released here, and may have paid {numbers}. Payment is held until someone has checked."
             );
             return Ok((Urgency::Attention, text));
         }

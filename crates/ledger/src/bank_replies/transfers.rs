@@ -80,7 +80,7 @@ impl Intake<'_> {
         let what = if is_refused { "The bank refused it" } else { "It came back" };
         // Opening the case again would pay for a second time what the first copy paid.
         if reason.cause() == Cause::Duplicate {
-            let advice = "The first copy may have been paid, so nothing is changed. Ask the bank.";
+            let advice = "The first file may have been paid, so nothing is changed. Ask the bank.";
             return Ok((Urgency::Attention, format!("{what}: {reason}. {advice}")));
         }
         if is_refused

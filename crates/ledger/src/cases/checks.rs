@@ -64,7 +64,7 @@ impl Review {
         )?;
         require(
             self.dues.allocated.is_zero(),
-            "It is a further instalment, so sign it on its own page.",
+            "It is a later instalment, so sign it on its own page.",
         )?;
         require(self.casework.round == 0, "It was reopened, so sign it on its own page.")?;
         // `clear` does not mean owed: anyone can send an invoice that bears a supplier's own account.
@@ -128,7 +128,7 @@ impl Review {
             check("The account is verified", account_fault(self)),
             check("Number, amount and currency are known", field_fault(self)),
             check("This invoice number is not paid already", released.or_else(paid)),
-            check("Every hold has its answer", open().next().map(what_it_needs)),
+            check("Everything that held it is dealt with", open().next().map(what_it_needs)),
         ];
         built_in.into_iter().chain(self.ruling.outcomes.iter().map(rule_check)).collect()
     }

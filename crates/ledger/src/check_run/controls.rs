@@ -103,7 +103,7 @@ impl<'a> Controls<'a> {
         let admitted = signers.iter().filter(|signer| ruling.admits(signer)).count();
         require(
             !ruling.holds() && admitted >= ruling.signatures(),
-            "With the other lines, it is past a limit of the policy.",
+            "Together with the other lines, it goes over a limit in your policy.",
         )
     }
 

@@ -142,7 +142,7 @@ impl Ledger {
         let mut problems: Vec<_> =
             problems.into_iter().chain(debits).map(|it| it.to_string()).collect();
         if Freeze::is_on(reader).await? && !question.accounts_only {
-            let why = "This store was restored, and may not know what has been paid since.";
+            let why = "Countersign was restored from a backup, and may not know what has been paid since.";
             problems.push(why.into());
         }
         let mut ours = match reader.list::<Run>(Listing::about(&sha256)).await?.pop() {

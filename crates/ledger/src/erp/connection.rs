@@ -85,7 +85,7 @@ impl Connection {
             read_at.is_some_and(|at| reader.now() < at + TRUSTED_FOR),
             format!(
                 "{system} has not been read in the last day, so it may have paid these invoices itself. \
-                 Mend or end the connection under Suppliers → Connections."
+                 Repair or end the connection under Suppliers → Connections."
             ),
         )?;
         let is_fresh = read_at >= Some(asked_at);

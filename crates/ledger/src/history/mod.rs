@@ -34,11 +34,26 @@ impl Review {
         entries.retain(|entry| {
             !entry.actor.starts_with("worker/") && !entry.actor.starts_with("agent:")
         });
-        Ok(entries
-            .iter()
-            .filter(|entry| entry.check(&key).is_ok())
-            .filter_map(|entry| Some(Happening::told(entry, of_a_case(entry, &entry.facts())?)))
-            .collect())
+        entries.retain(|entry| entry.check(&key).is_ok());
+        let told = |entry| {
+            let mut what = of_a_case(entry, &entry.facts())?;
+            if self.is_lapsed_signature(entry, &entries) {
+                what.push_str(" That signature no longer counts.");
+            }
+            Some(Happening::told(entry, what))
+        };
+        Ok(entries.iter().filter_map(told).collect())
+    }
+
+    /// A signature lapses when the facts change, and no entry marks that.
+    fn is_lapsed_signature(&self, entry: &Entry, entries: &[Entry]) -> bool {
+        let signed = entry.facts();
+        let paid_it = |later: &Entry| {
+            later.action == "payment.released" && later.facts()["terms"] == signed["terms"]
+        };
+        entry.action == "case.signed"
+            && self.signatures.iter().all(|it| it.signature != text(&signed, "/signature"))
+            && !entries.iter().any(paid_it)
     }
 
     /// All that the log says of the case, its message, its changes and its runs, oldest first.

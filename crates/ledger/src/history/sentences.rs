@@ -1,9 +1,11 @@
 //! Entries of the log, in words.
 
+use countersign_domain::watch::Watch;
 use countersign_store::audit::Entry;
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::cases::Correction;
+use crate::{cases::Correction, people::Act, suppliers::Edit};
 
 /// For what belongs in a case's history, where "it" is the case.
 pub(super) fn of_a_case(entry: &Entry, detail: &Value) -> Option<String> {
@@ -101,7 +103,9 @@ pub(super) fn of_the_rest(entry: &Entry, detail: &Value) -> Option<String> {
         "invitation.accepted" => "accepted their invitation".into(),
         "passkey.added" => format!("added the passkey “{}” to the login {whom}", said("/label")),
         "passkey.removed" => format!("removed their passkey “{}”", said("/label")),
-        "passkey.used" => format!("used their passkey to {}", said("/act").replace('_', " ")),
+        "passkey.used" => {
+            format!("used their passkey to {}", Act::deserialize(&detail["act"]).ok()?.phrase())
+        }
         "request.made" => format!("asked for this: {}", said("/motion")),
         "request.seconded" => format!("approved this: {}", said("/motion")),
         "request.declined" => format!("declined this: {}", said("/motion")),
@@ -111,7 +115,11 @@ pub(super) fn of_the_rest(entry: &Entry, detail: &Value) -> Option<String> {
         "policy.switched_on" => "switched a policy on".into(),
         "case.pointed_at" => format!("pointed at the {}", said("/field").replace('_', " ")),
         "sender.unmuted" => format!("stopped closing mail from {}", said("/sender")),
-        "change.requested" => "asked for a change to the supplier’s record".into(),
+        "change.requested" => {
+            let edits = Vec::<Edit>::deserialize(&detail["edits"]).ok()?;
+            let edits = Vec::from_iter(edits.iter().map(Edit::to_string)).join(", ");
+            format!("asked for this change to the supplier’s record: {edits}")
+        }
         "account.retired" => format!("retired the account {}", said("/account")),
         "account.changed_in_erp" => {
             "found that the supplier’s account was changed in the ERP".into()
@@ -140,7 +148,13 @@ pub(super) fn of_the_rest(entry: &Entry, detail: &Value) -> Option<String> {
         }
         "run.checked" => "checked a payment file".into(),
         "bank.replied" => "uploaded a reply from the bank".into(),
-        "watch.begun" => "put a sender under watch".into(),
+        "watch.begun" => {
+            let Watch { supplier_name, traces, .. } = Watch::deserialize(detail).ok()?;
+            let watched = Vec::from_iter(supplier_name.into_iter().chain(traces.mailboxes));
+            let watched =
+                if watched.is_empty() { "an account".into() } else { watched.join(" and ") };
+            format!("put {watched} under watch")
+        }
         "watch.ended" | "watch.withdrawn" => "ended a watch".into(),
         "inbox.stopped" => format!("can no longer read the mailbox {}", entry.subject),
         "inbox.removed" => format!("no longer reads the mailbox {}", entry.subject),

@@ -22,7 +22,7 @@ impl Human {
         } else {
             require(
                 hold.needs_reason(),
-                format!("A reason does not settle that. {}", hold.advice()),
+                format!("Giving a reason is not enough for this. {}", hold.advice()),
             )?;
         }
         self.enter_answer(&mut writer, &mut review.casework, hold, stated(reason, "a reason")?);

@@ -110,7 +110,7 @@ impl Human {
         let mut single_approver = false;
         for supplier in suppliers::holders_of(&mut writer, &notice.account).await? {
             let changers = suppliers::who_added(&mut writer, &supplier.id, &notice.account).await?;
-            let why = "Whoever put an account on file cannot answer the bank’s doubts about it.";
+            let why = "You helped to put this account on file, so another approver must answer the bank’s doubts about it.";
             single_approver |= self.stand_apart(&changers, why)?;
         }
         let (by, reason) = (self.user.name.clone(), stated(reason, "a reason")?);

@@ -108,7 +108,7 @@ impl Human {
     ) -> Result<Change> {
         change.require_open()?;
         let is_awaited = change.state == ChangeState::AwaitingCallback;
-        require(is_awaited, "This change is past its callback.")?;
+        require(is_awaited, "The call for this change has been made already.")?;
         let callback = self.callback(&change, report, writer.now())?;
         match report.outcome {
             CallbackOutcome::Confirmed => {
@@ -230,7 +230,7 @@ fn source_of_number(change: &Change, report: &CallbackReport) -> Result<NumberSo
     let is_in_question = change.has(&Edit::Add(Detail::Phone(report.number.clone())));
     require(
         !is_in_question || change.phones_on_file.is_empty(),
-        "The new number cannot vouch for itself. Call another that you find yourself, such as their switchboard.",
+        "A call to the new number proves nothing. Call another that you find yourself, such as their switchboard.",
     )?;
     let source = "the independent source of the number, which cannot be the invoice or its mail";
     Ok(NumberSource::Independent(stated(&report.number_source, source)?))

@@ -31,7 +31,9 @@ impl Human {
                     "That account is not on this supplier’s file.",
                 ),
                 Edit::Add(detail) => detail.vet(),
-                Edit::Merge(_) => Err(Refusal::Invalid("A merge is asked for by itself.".into())),
+                Edit::Merge(_) => Err(Refusal::Invalid(
+                    "Ask for the merge on its own, without other changes.".into(),
+                )),
                 Edit::Remove(_) | Edit::Unblock => Ok(()),
             }?;
         }
@@ -48,7 +50,10 @@ impl Human {
         let (mut writer, kept) = self.begin_on_supplier(kept_id).await?;
         let unknown = || Refusal::Invalid(format!("No supplier on file has the id {other_id}."));
         let other = writer.supplier(other_id).await?.ok_or_else(unknown)?;
-        require(other.id != kept.id, "That id is this record’s own already.")?;
+        require(
+            other.id != kept.id,
+            "That is this supplier’s own id. Give the id of the other record.",
+        )?;
         let merger = Merger::of(&kept, &other);
         if let Some(why) = merger.obstacle(&mut writer, kept_id).await? {
             return Err(Refusal::Conflict(why));

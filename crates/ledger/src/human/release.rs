@@ -83,7 +83,7 @@ impl Human {
         if let Some(run) = Run::repeated(&mut writer, &case_ids, release.rail).await? {
             return Ok(run);
         }
-        let why = "This store was restored from a backup. Reconcile it with the bank before releasing anything.";
+        let why = "Countersign was restored from a backup. Compare it with the bank’s statement, under Payments, before you release anything.";
         require(!Freeze::is_on(&mut writer).await?, why)?;
 
         // Before any is paid, since a payment can change how the next stands.
@@ -152,8 +152,11 @@ impl Human {
     /// Lifts the freeze on a restored store, once the bank's statement has been compared with it.
     pub async fn reconcile_restore(&self, statement: &str) -> Result<()> {
         let mut writer = self.begin(Role::Approver).await?;
-        let detail = json!({ "statement": stated(statement, "an account of what you compared")? });
-        require(Freeze::lift(&mut writer).await?, "This store is not frozen.")?;
+        let detail = json!({ "statement": stated(statement, "a note of what you compared")? });
+        require(
+            Freeze::lift(&mut writer).await?,
+            "Payments are not frozen, so there is nothing to lift.",
+        )?;
         writer.audit(self.event("store.reconciled", "", detail));
         writer.commit().await
     }
@@ -179,7 +182,7 @@ impl Human {
             require(signature.is_borne_out_by(assertion.as_ref()), why)?;
         }
         let changers = suppliers::who_added(writer, &terms.supplier_id, &terms.account).await?;
-        let why = "Whoever changed an account cannot release money to it.";
+        let why = "Whoever changed an account cannot release money to it. Ask another approver.";
         let single_approver = self.stand_apart(&changers, why)?;
 
         let payment = Payment::new(approval, deductions, run, single_approver);

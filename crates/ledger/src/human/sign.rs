@@ -116,7 +116,7 @@ impl Human {
         let terms = review.signable_terms()?.clone();
         if !review.ruling.admits(&self.user.name) {
             return Err(Refusal::Forbidden(
-                "Policy names other approvers for this payment.".into(),
+                "Your policy says that other approvers must sign this payment.".into(),
             ));
         }
         // A double click signs once.

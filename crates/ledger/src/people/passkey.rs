@@ -33,6 +33,21 @@ pub enum Act {
     ChangeOwnLogin,
 }
 
+impl Act {
+    /// Completes "used their passkey to".
+    pub(crate) fn phrase(self) -> &'static str {
+        match self {
+            Self::LogIn => "log in",
+            Self::Sign => "sign for a payment",
+            Self::Release => "release a payment",
+            Self::ConfirmCall => "record a call to a supplier",
+            Self::ApproveChange => "approve a change to a supplier’s record",
+            Self::ApproveRequest => "approve a colleague’s request",
+            Self::ChangeOwnLogin => "change their own login",
+        }
+    }
+}
+
 /// What a passkey is asked to say.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Statement {

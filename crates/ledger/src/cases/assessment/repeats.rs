@@ -89,7 +89,7 @@ fn already_paid(
         let total = bill.total.map(|total| format!(": {currency}{total}")).unwrap_or_default();
         match bill.amount_due {
             Some(due) => format!(
-                "The ERP shows invoice {number}{date} as paid in part, with {currency}{due} left. Pay the rest from there."
+                "The ERP shows invoice {number}{date} as paid in part, with {currency}{due} left. Pay the rest from the ERP."
             ),
             None => format!("The ERP’s history shows invoice {number}{date} as paid{total}."),
         }

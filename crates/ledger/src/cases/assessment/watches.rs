@@ -31,7 +31,8 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
         .collect();
     for sealed in findings(dossier, reading).filter(|it| is_of_watch(it.signal)) {
         if holds.iter().all(|hold| hold.signal != sealed.signal) {
-            let how = "That watch has ended, or this is on the supplier’s file now.";
+            let how =
+                "That watch has ended, or the account or domain is on the supplier’s file now.";
             holds.push(Hold::new(sealed.signal, sealed.text, Standing::Settled { how }));
         }
     }
