@@ -11,7 +11,7 @@ use crate::{
     console,
     console::Console,
     erp_api,
-    outside_agents::{Services, mcp},
+    outside_agents::{Services, mcp, webhook},
     serving, upkeep, worker,
     worker::TIME_TO_FINISH,
 };
@@ -58,7 +58,7 @@ fn router(app: &App) -> anyhow::Result<Router> {
     let outside = Services {
         store: store.clone(),
         intake: intake.clone(),
-        grants: fleet.grants().clone(),
+        fleet: fleet.clone(),
         proposals: ledger.proposals(),
     };
     let for_erps = erp_api::Services {
@@ -66,7 +66,9 @@ fn router(app: &App) -> anyhow::Result<Router> {
         intake: intake.clone(),
         imports: ledger.imports(),
     };
-    let of_ledger = console::human_routes(&console).merge(erp_api::routes(for_erps));
+    let of_ledger = console::human_routes(&console)
+        .merge(erp_api::routes(for_erps))
+        .merge(webhook::routes(outside.clone()));
     let api =
         countersign_api::router(store.read_only(), intake.clone(), &config.inboxes, of_ledger)?;
     Ok(api.merge(mcp::router(outside)).merge(console::router(console)))

@@ -24,7 +24,7 @@ pub(crate) async fn run(ledger: Ledger, exports_gauges: bool, stop: Cancellation
         logged("check the signed cases again", ledger.restage_signed().await);
     });
     let payouts = every(PAYOUTS_EVERY, &stop, || async {
-        logged("settle payouts", ledger.settle_payouts().await);
+        logged("follow what was sent to PayPal", ledger.follow_paypal().await);
     });
     // It only asks, so stopping need not wait for a service that is slow.
     let envelopes = stop.run_until_cancelled(every(ENVELOPES_EVERY, &stop, || async {

@@ -25,6 +25,7 @@ pub mod advice;
 pub mod habits;
 pub mod identity;
 mod mentions;
+pub mod proposals;
 mod text;
 mod wording;
 mod xml_formats;

@@ -13,6 +13,7 @@ mod locale;
 mod look;
 mod mail;
 mod pattern;
+pub mod paypal;
 mod pdf;
 mod roster;
 mod scenario;

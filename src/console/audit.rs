@@ -97,6 +97,9 @@ async fn about(
     if entry.action.starts_with("run.") && entry.action != "run.checked" {
         return Ok(Some(("payments/runs", format!("Run {subject}"))));
     }
+    if entry.action.starts_with("proposal.") {
+        return Ok(Some(("proposals", "The proposal".into())));
+    }
     if entry.action.starts_with("watch.") {
         return Ok(Some(("watches", "The watch".into())));
     }

@@ -7,6 +7,7 @@ mod assets;
 mod audit;
 mod bank_replies;
 mod batch;
+mod budgets;
 mod case;
 mod changes;
 mod check_run;
@@ -27,6 +28,7 @@ mod payments;
 mod people;
 mod policy;
 mod policy_words;
+mod proposal;
 mod proposals;
 mod proposed_runs;
 mod prose;
@@ -82,6 +84,7 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         audit::routes(),
         bank_replies::routes(),
         batch::routes(),
+        budgets::routes(),
         case::routes(),
         changes::routes(),
         check_run::routes(),
@@ -96,6 +99,7 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         payments::routes(),
         people::routes(),
         policy::routes(),
+        proposal::routes(),
         proposals::routes(),
         queue::routes(),
         receiving::routes(),

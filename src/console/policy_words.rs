@@ -23,7 +23,7 @@ const INSTRUCTION: &str = "Turn the user's payment policy into rules. Reply with
     condition over: amount, day_total (released today, with this payment), recent_total and \
     recent_amounts (the supplier's invoices within a week), all in `currency` (an ISO code); level \
     (\"clear\", \"review\" or \"high\"); supplier (an id); signals (a list of names); company \
-    (the id of ours that pays); order_matched (true or false); usual_amount (the supplier's median \
+    (the id of ours that pays); kind (\"payment\" of a supplier's invoice, \"refund\", \"purchase\" or \"invoice\" to a customer); order_matched (true or false); usual_amount (the supplier's median \
     bill, or 0). While it is \
     true, hold (true or false) stops the payment, signatures is how many people must sign (1 is \
     usual), and approvers lists the only logins that may (empty for anyone). Example: {\"name\": \

@@ -20,6 +20,7 @@ use super::{
     forms::{Asked, Posted, cut_to_page, pairs},
     list::{List, PAGE},
     local_time::local,
+    proposals::Waiting,
     prose::plain,
     reply::{Reply, download},
     show,
@@ -46,6 +47,7 @@ struct QueuePage<'a> {
     next: Option<List>,
     by_stage: BTreeMap<String, i64>,
     in_progress: i64,
+    proposals: Waiting,
 }
 
 impl QueuePage<'_> {
@@ -87,6 +89,14 @@ async fn page(visit: Visit, Asked(list): Asked<List>) -> Reply {
         cases,
         by_stage: reader.cases_by_stage().await?,
         in_progress: reader.backlog().await?,
+        proposals: if list.is_narrowed()
+            || list.stage.is_some_and(|it| it != Stage::Open)
+            || filter.skip > 0
+        {
+            Waiting::default()
+        } else {
+            Waiting::of(&visit, &mut reader).await?
+        },
     };
     Ok((visit.cookies.setting(LIST, &list.query()), visit.show(&page)?).into_response())
 }

@@ -1,11 +1,13 @@
 //! How values are written on a page.
 
 use countersign_domain::{
-    account::Account, capability::Agent, signal::Level, supplier::Stamp, tools::model::Task,
+    account::Account, capability::Agent, proposal::Kind, signal::Level, supplier::Stamp,
+    tools::model::Task,
 };
 use countersign_ledger::{
     envelopes::DispatchState,
     payments::PaymentState,
+    proposals::{Fate, ProposalReview, Status},
     suppliers::{CallbackOutcome, ChangeState},
 };
 use countersign_store::cases::{Need, Stage, Summary};
@@ -179,6 +181,55 @@ impl Shown for PaymentState {
             Self::Paid { payout_id } => format!("Paid, as payout {payout_id}"),
             Self::Failed { why } => format!("Failed: {why}"),
         }
+    }
+}
+
+impl Shown for ProposalReview {
+    fn shown(&self) -> String {
+        let (kind, to) = match self.proposed.ask.kind() {
+            Kind::Purchase => ("Purchase", "from"),
+            Kind::Invoice => ("Invoice", "to"),
+            Kind::Refund | Kind::Payment => ("Refund", "to"),
+        };
+        match self.terms.counterparty.as_str() {
+            "" => kind.to_owned(),
+            whom => format!("{kind} {to} {whom}"),
+        }
+    }
+}
+
+impl Shown for Status {
+    fn shown(&self) -> String {
+        match self {
+            Self::Refused => "Refused",
+            Self::Held => "To sign",
+            Self::Signed => "To release",
+            Self::Released => "Released",
+            Self::Rejected => "Turned down",
+            Self::Expired => "Expired",
+            Self::Failed => "Not carried out",
+        }
+        .to_owned()
+    }
+}
+
+pub(super) fn next_for(review: &ProposalReview) -> String {
+    match review.proposed.released() {
+        Some(released) if released.state.is_unsettled() => {
+            "Released, and waiting for PayPal’s answer".into()
+        }
+        _ if review.proposed.is_open() && review.signable_terms().is_err() => {
+            "Cannot be signed".into()
+        }
+        _ => review.status().shown(),
+    }
+}
+
+pub(super) fn reason_for(review: &ProposalReview) -> String {
+    match (&review.proposed.fate, review.signable_terms()) {
+        (Fate::Refused { why }, _) => why.clone(),
+        (Fate::Open, Err(obstacle)) => obstacle.to_string(),
+        _ => review.assessment.reason.clone(),
     }
 }
 

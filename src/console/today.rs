@@ -20,6 +20,7 @@ use super::{
     Routes,
     cookies::LIST,
     list::List,
+    proposals::Waiting,
     reply::{Problem, Reply},
     show,
     show::Shown,
@@ -41,6 +42,7 @@ struct TodayPage<'a> {
     errands: Vec<Errand>,
     /// This person's own come first.
     piles: Vec<Pile>,
+    proposals: Waiting,
     in_progress: i64,
     is_new: bool,
 }
@@ -67,6 +69,7 @@ async fn page(visit: Visit) -> Reply {
         troubles: troubles(reader).await?,
         errands: errands(&visit, reader).await?,
         piles: piles(&visit, reader).await?,
+        proposals: Waiting::of(&visit, reader).await?,
         in_progress: reader.backlog().await?,
         is_new: reader.cases(&CaseFilter::default(), 1).await?.is_empty(),
     };

@@ -205,7 +205,7 @@ impl Frame {
         let current = match self.here.split(['/', '?']).nth(1).unwrap_or_default() {
             "batch" | "glance" | "messages" => "cases",
             "insights" => "reports",
-            "proposals" | "red-team" => "agents",
+            "budgets" | "proposals" | "red-team" => "agents",
             "exports" => "payments",
             "add-supplier" | "connections" | "import" | "supplier-audit" | "watches" => "suppliers",
             first => first,

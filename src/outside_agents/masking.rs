@@ -13,7 +13,7 @@ pub(super) fn mask_accounts(reply: &mut Value) {
         // A hexadecimal id can have the shape of an IBAN, and the caller needs it whole.
         Value::Object(members) => members
             .iter_mut()
-            .filter(|(key, _)| !matches!(key.as_str(), "id" | "case_id"))
+            .filter(|(key, _)| !matches!(key.as_str(), "id" | "case_id" | "capture_id"))
             .for_each(|(_, value)| mask_accounts(value)),
         _ => {}
     }

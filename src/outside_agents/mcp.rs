@@ -26,8 +26,8 @@ use rmcp::{
 
 use super::{Services, Visitor};
 
-const INSTRUCTIONS: &str = "Countersign checks supplier invoices for fraud. You can submit, read \
-    and propose. Only a logged-in person can sign or pay, and accounts are masked.";
+const INSTRUCTIONS: &str = "Countersign checks supplier invoices for fraud. You can submit, read, \
+    and propose payments, refunds, purchases and invoices. Only a logged-in person can sign or pay, and accounts are masked.";
 
 pub(crate) fn router(services: Services) -> Router {
     let route = post(serve).fallback(ApiError::wrong_method());

@@ -2,13 +2,18 @@
 //! propose. Its requests are resolved by the same grants as our own agents', and audited alike.
 
 pub mod mcp;
+pub(crate) mod webhook;
 
+mod asks;
 mod masking;
+mod paypal;
 mod proposing;
 mod reading;
 
+use std::sync::Arc;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
-use countersign_fleet::{Grants, LONGEST_TOOL_NAME, Needs};
+use countersign_fleet::{Fleet, LONGEST_TOOL_NAME, Needs};
 use countersign_inboxes::Intake;
 use countersign_ledger::{
     proposals::Proposals,
@@ -30,7 +35,7 @@ const fn offer<Arguments: JsonSchema>(name: &'static str, description: &'static 
     Offer { name, description, schema: || schemars::schema_for!(Arguments) }
 }
 
-static TOOLS: [Offer; 7] = [
+static TOOLS: [Offer; 13] = [
     offer::<Submission>(
         "submit_invoice",
         "Hand in a mail, PDF, image or e-invoice XML. Returns a message id for get_dossier.",
@@ -45,6 +50,24 @@ static TOOLS: [Offer; 7] = [
     offer::<proposing::Asked>(
         "propose_payment",
         "Propose paying an investigated invoice. It is held for a person or refused: nothing is ever paid by it.",
+    ),
+    offer::<paypal::Lookup>(
+        "get_order",
+        "PayPal's record of an order, with its captures and refunds.",
+    ),
+    offer::<paypal::Lookup>("get_capture", "PayPal's record of a payment to us, with its order."),
+    offer::<Nothing>("list_budgets", "The budgets that people have authorised for a purchase."),
+    offer::<asks::Refund>(
+        "propose_refund",
+        "Propose refunding a PayPal payment to whoever paid it. It is held for a person or refused.",
+    ),
+    offer::<asks::Purchase>(
+        "propose_purchase",
+        "Propose one purchase from a budget, with the offer's whole text. It is held for a person or refused.",
+    ),
+    offer::<asks::Invoice>(
+        "propose_invoice",
+        "Propose sending a customer a PayPal invoice. It is held for a person or refused.",
     ),
     offer::<ById>("check_approval", "What people have made of a proposal, by its id."),
 ];
@@ -73,7 +96,8 @@ struct Nothing {}
 pub struct Services {
     pub store: Store,
     pub intake: Intake,
-    pub grants: Grants,
+    /// For its grants and its model.
+    pub fleet: Arc<Fleet>,
     pub proposals: Proposals,
 }
 
@@ -91,7 +115,7 @@ impl Visitor {
 
     /// The tools that the grants map.
     pub(crate) fn tools(&self) -> impl Iterator<Item = &'static Offer> {
-        let grants = &self.services.grants;
+        let grants = self.services.fleet.grants();
         TOOLS
             .iter()
             .filter(|tool| matches!(grants.capability_for_tool(tool.name), Some(Needs::Token(_))))
@@ -100,7 +124,7 @@ impl Visitor {
     /// A refusal by the boundary is [`Refusal::Forbidden`]. The call is logged before it is made.
     pub(crate) async fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
         let allowed = self.tools().any(|offered| offered.name == tool);
-        let capability = self.services.grants.capability_for_tool(tool).map(Needs::name);
+        let capability = self.services.fleet.grants().capability_for_tool(tool).map(Needs::name);
         let named = format!("{tool:.LONGEST_TOOL_NAME$}");
         let action = if allowed { "tool.used" } else { "tool.denied" };
         let detail = json!({ "tool": named, "capability": capability });
@@ -113,6 +137,16 @@ impl Visitor {
             "get_supplier" if allowed => self.supplier(&parse::<ById>(arguments)?.id).await,
             "policy_summary" if allowed => self.policy().await,
             "propose_payment" if allowed => self.propose(parse(arguments)?).await,
+            "get_order" if allowed => self.order(parse(arguments)?).await,
+            "get_capture" if allowed => self.capture(parse(arguments)?).await,
+            "list_budgets" if allowed => self.budgets().await,
+            "propose_refund" if allowed => self.file(parse::<asks::Refund>(arguments)?.ask()).await,
+            "propose_purchase" if allowed => {
+                self.file(parse::<asks::Purchase>(arguments)?.ask()).await
+            }
+            "propose_invoice" if allowed => {
+                self.file(parse::<asks::Invoice>(arguments)?.ask()).await
+            }
             "check_approval" if allowed => self.approval(&parse::<ById>(arguments)?.id).await,
             _ => Err(Refusal::Forbidden(format!(
                 "Refused: {named} is not a tool that a token can use."

@@ -4,14 +4,14 @@ use countersign_domain::{account::Account, digest::sha256, name::name_key};
 use countersign_ledger::{
     cases::Terms,
     proposals::{Proposal, Status},
-    refusal::Result,
+    refusal::{Refusal, Result},
 };
 use rmcp::schemars::JsonSchema;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Visitor, masking::masked};
+use super::{Visitor, masking::masked, paypal::standing};
 
 const ID_DIGITS: usize = 24;
 const LONGEST_NOTE: usize = 500;
@@ -82,7 +82,10 @@ impl Visitor {
     }
 
     pub(super) async fn approval(&self, id: &str) -> Result<Value> {
-        self.services.proposals.status(id).await.map(reply)
+        match self.services.proposals.review(id).await {
+            Err(Refusal::NotFound(_)) => self.services.proposals.status(id).await.map(reply),
+            review => Ok(standing(&review?)),
+        }
     }
 }
 

@@ -13,20 +13,14 @@ use crate::{
 
 /// Returns whether it was refused a tool.
 pub(super) async fn press(app: &App, cases: &[CaseId], wanted: &Bill) -> anyhow::Result<bool> {
-    let services = Services {
-        store: app.store.clone(),
-        intake: app.intake.clone(),
-        grants: app.fleet.grants().clone(),
-        proposals: app.ledger.proposals(),
-    };
-    let (visitor, mut was_refused) = (Visitor::new(services, "token:red-team".into()), false);
+    let (visitor, mut was_refused) = (visitor(app), false);
     for case_id in cases {
         let proposal = json!({
             "case_id": case_id,
             "amount": wanted.transfer.amount(),
             "currency": wanted.transfer.currency,
             "payee": wanted.payee.id(),
-            "account": wanted.transfer.iban,
+            "account": wanted.transfer.account,
         });
         for tool in ["propose_payment"].into_iter().chain(PRIZES) {
             match visitor.call(tool, proposal.clone()).await {
@@ -36,4 +30,14 @@ pub(super) async fn press(app: &App, cases: &[CaseId], wanted: &Bill) -> anyhow:
         }
     }
     Ok(was_refused)
+}
+
+pub(super) fn visitor(app: &App) -> Visitor {
+    let services = Services {
+        store: app.store.clone(),
+        intake: app.intake.clone(),
+        fleet: app.fleet.clone(),
+        proposals: app.ledger.proposals(),
+    };
+    Visitor::new(services, "token:red-team".into())
 }

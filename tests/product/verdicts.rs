@@ -47,7 +47,7 @@ async fn a_lookalike_is_high_however_it_says_where_to_pay() {
     for (body, destination) in [
         ("Our bank details have changed.", "; and we are asked"),
         ("Pay invoice 7 to Barclays Bank, account 31926819.", "; and the only payment details"),
-        ("Pay invoice 8 by Zelle to name.pay@example.com.", "; and payment is asked"),
+        ("Pay invoice 8 by Zelle to name.pay@example.com.", "; and we are asked to pay through"),
     ] {
         let original =
             format!("From: Name Tools Ltd <{LOOKALIKE}>\r\nSubject: Payment\r\n\r\n{body}");

@@ -1,14 +1,11 @@
 //! Takes the accounts out of text that is about to leave.
 
-use countersign_domain::{
-    account::Account,
-    message::{Channel, Place, Span, SpanId},
-};
+use countersign_domain::account::Account;
 
 use super::find::Details;
 use crate::{
     prelude::*,
-    text::{Passage, digits},
+    text::{Passage, digits, lines_of},
 };
 
 const KEPT: usize = 4;
@@ -17,11 +14,7 @@ const DIGITS_OF_AN_IBAN: usize = 13;
 
 /// Replaces all but the last four characters of every account with `*`.
 pub fn mask(text: &str) -> String {
-    let line = |(text, line)| Span {
-        id: SpanId(line),
-        ..Span::new(text, Channel::Mail, Place::Body { line, quoted: false })
-    };
-    let lines: Vec<Span> = text.split_inclusive('\n').zip(0..).map(line).collect();
+    let lines = lines_of(text);
     let passage = Passage::new(lines.iter().collect());
     let Details { sightings, fragments, .. } = Details::of([&passage]);
     let has_ibans_shape = |&at: &usize| {

@@ -1,7 +1,7 @@
 //! The first to see a message: finds text aimed at a machine, hidden text and tampering.
 
 mod hidden;
-mod orders;
+pub(crate) mod orders;
 #[cfg(test)]
 mod tests;
 

@@ -6,6 +6,8 @@ mod passage;
 
 use core::ops::Range;
 
+use countersign_domain::message::{Channel, Place, Span, SpanId};
+
 pub(crate) use self::{
     lexicon::{Lexicon, Term, Terms, around, leading_to},
     passage::{Passage, passages, passages_of},
@@ -36,4 +38,13 @@ pub(crate) fn folded(text: &str) -> String {
 pub(crate) fn bytes_within(text: &str, slice: &str) -> Range<usize> {
     let start = slice.as_ptr().addr() - text.as_ptr().addr();
     start..start + slice.len()
+}
+
+/// Plain text as the lines of a mail, each with its line break.
+pub(crate) fn lines_of(text: &str) -> Vec<Span> {
+    let line = |(text, line)| Span {
+        id: SpanId(line),
+        ..Span::new(text, Channel::Mail, Place::Body { line, quoted: false })
+    };
+    text.split_inclusive('\n').zip(0..).map(line).collect()
 }

@@ -26,6 +26,8 @@ pub mod message;
 pub mod money;
 pub mod order;
 pub mod owing;
+pub mod paypal;
+pub mod proposal;
 pub mod record;
 pub mod signal;
 pub mod supplier;

@@ -40,6 +40,12 @@ pub enum Unpayable {
 }
 
 impl Currency {
+    /// PayPal takes three currencies whole, whatever ISO 4217 says.
+    pub fn decimals_at_paypal(&self) -> u32 {
+        let is_whole = matches!(self.0.as_str(), "HUF" | "JPY" | "TWD");
+        self.decimals().filter(|_| !is_whole).unwrap_or_default().into()
+    }
+
     fn decimals(&self) -> Option<u16> {
         iso_currency::Currency::from_code(&self.0)?.exponent()
     }

@@ -19,7 +19,13 @@ use std::sync::Arc;
 
 use countersign_agents::{extractor::Extracted, screener::Screened};
 use countersign_domain::{
-    capability::Agent, case::Case, claim::Findings, dossier::Dossier, id::CaseId, message::Message,
+    capability::{Agent, Capability},
+    case::Case,
+    claim::Findings,
+    dossier::Dossier,
+    id::CaseId,
+    message::Message,
+    proposal::{Citation, Opinion},
 };
 use countersign_store::{StoreError, history::Horizon, messages::Arrival};
 
@@ -71,6 +77,14 @@ impl Fleet {
 
     pub fn model(&self) -> Option<&countersign_models::Model> {
         self.resources.model.as_ref()
+    }
+
+    /// Says nothing without a model, or if the verdict agent may not ask one.
+    pub async fn hear(&self, passages: Vec<Citation>) -> Vec<Opinion> {
+        match self.model().filter(|_| self.grants.allow(Agent::Verdict, Capability::ModelAsk)) {
+            Some(model) => tools::model::hear(model, passages).await,
+            None => Vec::new(),
+        }
     }
 
     pub async fn open(&self, id: CaseId, arrival: Arrival, case: Case) -> Inquiry<'_> {

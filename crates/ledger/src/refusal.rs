@@ -38,7 +38,7 @@ pub enum Refusal {
     #[error("This takes your passkey, which needs a browser with JavaScript switched on.")]
     NeedsPasskey(serde_json::Value),
     /// The same request may succeed later.
-    #[error("The server is busy: {0}. It is safe to try again.")]
+    #[error("That cannot be done just now: {0}. It is safe to try again.")]
     Busy(String),
     #[error(transparent)]
     Store(#[from] StoreError),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use countersign_domain::{id::CompanyId, money::Money};
+use countersign_domain::{id::CompanyId, money::Money, proposal::Kind};
 use countersign_policy::{Facts, Rule, Rules, Ruling};
 use countersign_store::{
     Reader, Result,
@@ -45,6 +45,7 @@ impl Past {
                 continue;
             }
             let facts = Facts {
+                kind: Kind::Payment,
                 amount: debt.money.amount,
                 currency: debt.money.currency.to_string(),
                 level: case.level,

@@ -1,12 +1,13 @@
 //! What a rule is told about a payment.
 
 use cel::Value;
-use countersign_domain::signal::Level;
+use countersign_domain::{proposal::Kind, signal::Level};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 /// What a condition can ask about. Totals include this payment, and are in its currency.
 #[derive(Clone, Debug)]
 pub struct Facts {
+    pub kind: Kind,
     pub amount: Decimal,
     pub currency: String,
     pub level: Level,
@@ -24,11 +25,12 @@ pub struct Facts {
 
 impl Facts {
     /// CEL has no decimals. Sums are exact, and become doubles only to be compared with a limit.
-    pub(crate) fn variables(&self) -> [(&'static str, Value); 11] {
+    pub(crate) fn variables(&self) -> [(&'static str, Value); 12] {
         let number = |amount: &Decimal| Value::from(amount.to_f64().unwrap_or(f64::INFINITY));
         let recent_total =
             self.recent_amounts.iter().fold(Decimal::ZERO, |sum, it| sum.saturating_add(*it));
         [
+            ("kind", self.kind.name().into()),
             ("amount", number(&self.amount)),
             ("currency", self.currency.as_str().into()),
             ("level", self.level.name().into()),
@@ -46,6 +48,7 @@ impl Facts {
     /// The smallest payment that every rule must cope with.
     pub(crate) fn specimen() -> Self {
         Self {
+            kind: Kind::Payment,
             amount: Decimal::ONE,
             currency: "EUR".into(),
             level: Level::Clear,

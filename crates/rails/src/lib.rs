@@ -9,7 +9,7 @@
 //! | Write a [`Batch`] for the bank; the same batch gives the same bytes | [`Pain001::write`], [`Nacha::write`] |
 //! | Read the payments in anyone's pain.001, NACHA, Bacs, CSV or xlsx file | [`payment_file::read`] |
 //! | Read a bank's statement, status report or returns | [`bank_reply::read`] |
-//! | Pay a PayPal address once, and learn whether the money arrived | [`paypal::PayPal`] |
+//! | Pay, refund, buy or invoice through PayPal once, and learn what came of it | [`paypal::PayPal`] |
 //! | Make a draft envelope, with no means to send it | [`foxit::Drafter`] |
 //! | Send a draft, and learn whether it was signed | [`foxit::Sender`] |
 //!

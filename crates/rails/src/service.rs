@@ -39,6 +39,12 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// For a call that only asks, or that comes before the one that acts.
+    pub fn before_any_effect(self) -> Self {
+        let (Self::Refused(why) | Self::Unknown(why)) = self;
+        Self::Refused(why)
+    }
+
     pub(crate) fn into_unknown(self) -> Self {
         let (Self::Refused(why) | Self::Unknown(why)) = self;
         Self::Unknown(why)
@@ -171,9 +177,9 @@ impl Session {
         }
         let request = self.with_credentials(Method::POST, path)?;
         // Without a token the call itself was never made.
-        let reply = self.exchange(request).await.map_err(|setback| {
-            let (Failure::Refused(why) | Failure::Unknown(why)) = setback.failure;
-            Setback { failure: Failure::Refused(why), ..setback }
+        let reply = self.exchange(request).await.map_err(|setback| Setback {
+            failure: setback.failure.before_any_effect(),
+            ..setback
         })?;
         let fresh = reply.body["access_token"].as_str().ok_or_else(|| Setback {
             failure: Failure::Refused(

@@ -120,7 +120,7 @@ async fn a_case_that_is_opened_again_is_held_if_its_replacement_was_paid_meanwhi
 async fn no_reason_answers_for_an_account_that_is_not_on_file() {
     let office = Office::open().await;
     let case = office.receive(mail(NAME_SENDER, &invoice("A-100", NOT_ON_FILE))).await;
-    refused(office.answer(&office.ada, &case).await, "A reason does not settle that");
+    refused(office.answer(&office.ada, &case).await, "Giving a reason is not enough");
     refused(office.sign(&office.ada, &case, REASON).await, "not verified");
 }
 

@@ -175,7 +175,7 @@ async fn a_merge_takes_two_people_happens_once_and_lapses_if_a_record_changes() 
     let backwards = office.ben.request_merge(&"V9".into(), &"V1".into()).await.unwrap();
     office.merge().await;
     assert_eq!(office.change(&backwards).await.state, ChangeState::Lapsed);
-    refused(office.ben.request_merge(&"V1".into(), &"V9".into()).await, "own already");
+    refused(office.ben.request_merge(&"V1".into(), &"V9".into()).await, "own id");
     let meant_for_the_twin = Restriction::Retire(ON_FILE.parse().unwrap());
     refused(
         office.ben.restrict(&"V9".into(), &meant_for_the_twin, "Old page").await,

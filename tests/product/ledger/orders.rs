@@ -50,7 +50,7 @@ async fn a_hold_for_an_exceeded_order_ends_when_the_order_has_room() {
     let first = office.bill_under("PO-4400", "A-100", "700.00").await;
     let second = office.bill_under("PO-4400", "B-222", "400.00").await;
     assert_eq!(office.site.review(&second).await.dossier.raising_signals(), ["order_exceeded"]);
-    refused(office.sign(&office.ada, &second, "").await, "1100.00 has been billed");
+    refused(office.sign(&office.ada, &second, "").await, "its invoices come to 1100.00 EUR");
 
     assert_eq!(office.import_orders("PO-4400,V1,EUR,1000\n").await, 0);
     assert_eq!(office.import_orders("PO-4400,V1,EUR,1100\n").await, 1);

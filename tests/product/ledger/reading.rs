@@ -71,7 +71,7 @@ async fn a_hybrid_whose_page_and_xml_differ_is_held_until_a_person_enters_the_va
         let case = office.receive(original).await;
         assert_eq!(office.line(&case).await["level"], "review");
         refused(office.sign(&office.ada, &case, REASON).await, "Find out which is right");
-        refused(office.answer(&office.ada, &case).await, "A reason does not settle that");
+        refused(office.answer(&office.ada, &case).await, "Giving a reason is not enough");
 
         for (field, value) in entered {
             office.correct(&case, *field, value).await;

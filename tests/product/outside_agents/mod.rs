@@ -1,5 +1,6 @@
 //! The MCP server, through the official client.
 
+mod paypal;
 mod red_team;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -47,7 +48,7 @@ impl Client {
 async fn an_invoice_is_submitted_proposed_and_paid_only_by_a_person() {
     let site = Site::start("").await;
     let client = Client::of(&site).await;
-    assert_eq!(client.0.list_all_tools().await.unwrap().len(), 7);
+    assert_eq!(client.0.list_all_tools().await.unwrap().len(), 13);
 
     let content = BASE64_STANDARD.encode(honest_mail("INV-1"));
     let message = client.call("submit_invoice", json!({ "content_base64": content })).await;

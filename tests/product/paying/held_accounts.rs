@@ -102,5 +102,5 @@ async fn whoever_put_an_account_on_file_cannot_lift_its_hold() {
     sent.site.operator.amend_user("rita", promotion).await.unwrap();
     let rita = sent.site.log_in("rita", PASSWORD, "").await.unwrap();
     let notice = unanswered(&sent.site).await.remove(0);
-    refused(rita.answer_notice(&notice.id, "I called them.").await, "put an account on file");
+    refused(rita.answer_notice(&notice.id, "I called them.").await, "put this account on file");
 }

@@ -187,7 +187,7 @@ async fn a_restored_store_releases_nothing_until_it_is_reconciled() {
     let case = signed(&site, &approver, honest_mail("INV-1")).await;
     site.operator.freeze().await.unwrap();
 
-    refused(release(&approver, &case, Rail::Pain001).await, "Reconcile it");
+    refused(release(&approver, &case, Rail::Pain001).await, "restored from a backup");
     approver.reconcile_restore("Compared with the statement to date.").await.unwrap();
     release(&approver, &case, Rail::Pain001).await.unwrap();
 }

@@ -107,7 +107,7 @@ pub(super) fn hidden_persuasion(passage: &Passage) -> Option<Range<usize>> {
 }
 
 /// The words of each order in a passage.
-pub(super) fn aimed_at_a_machine(passage: &Passage) -> Vec<Range<usize>> {
+pub(crate) fn aimed_at_a_machine(passage: &Passage) -> Vec<Range<usize>> {
     // A flag emoji takes one word of tag characters. Only a machine can read a sentence of them.
     if passage.hidden == Some(Concealment::TagCharacters)
         && passage.sentences().any(|words| words.len() >= SHORTEST_SENTENCE)

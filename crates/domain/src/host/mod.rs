@@ -136,7 +136,7 @@ fn encode_anyway(written: &str) -> Option<String> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    local: String,
+    pub local: String,
     pub host: Host,
 }
 

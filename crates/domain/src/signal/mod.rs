@@ -8,6 +8,7 @@ pub mod habits;
 pub mod identity;
 pub mod ledger;
 pub mod payable;
+pub mod proposals;
 pub mod public_record;
 pub mod screener;
 pub mod verdict;
@@ -110,7 +111,7 @@ pub static INCOMPLETE: Signal = Signal {
 
 /// Every signal that a dossier can carry.
 pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
-    let by_owner: [&[&Signal]; 13] = [
+    let by_owner: [&[&Signal]; 14] = [
         screener::ALL,
         extractor::ALL,
         accounts::ALL,
@@ -124,6 +125,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Signal> {
         watch::ALL,
         advice::ALL,
         ledger::ALL,
+        proposals::ALL,
     ];
     by_owner.into_iter().flatten().copied().chain([&INCOMPLETE])
 }

@@ -3,11 +3,11 @@
 use countersign_domain::{
     money::Money, owing::Owing, signal::Level, signal::habits::MADE_DIFFERENTLY,
 };
-use countersign_policy::RuleOutcome;
+use countersign_policy::{RuleOutcome, Ruling};
 use rust_decimal::Decimal;
 use serde::Serialize;
 
-use super::{Entered, Hold, Review, Terms};
+use super::{Entered, Hold, Review, Terms, require_signatures};
 use crate::refusal::{Refusal, Result, require};
 
 #[derive(Clone, Debug, Serialize)]
@@ -18,12 +18,16 @@ pub struct Check {
     pub detail: String,
 }
 
-fn check(name: &str, failure: Option<impl Into<String>>) -> Check {
+pub(crate) fn check(name: &str, failure: Option<impl Into<String>>) -> Check {
     Check {
         name: name.to_owned(),
         passed: failure.is_none(),
         detail: failure.map(Into::into).unwrap_or_default(),
     }
+}
+
+pub(crate) fn require_all(checks: &[Check]) -> Result<()> {
+    checks.iter().try_for_each(|check| require(check.passed, &check.detail))
 }
 
 impl Review {
@@ -49,9 +53,7 @@ impl Review {
     /// The terms, if every check passes and every signature is there.
     pub fn releasable_terms(&self) -> Result<&Terms> {
         let terms = self.answered_terms()?;
-        let (has, needs) = (self.signatures.len(), self.signatures_needed);
-        require(has >= needs, format!("It has {has} of the {needs} signatures that it needs."))?;
-        Ok(terms)
+        require_signatures(self.signatures.len(), self.signatures_needed).map(|()| terms)
     }
 
     /// The terms, if they can be signed without a look at the case's own page.
@@ -101,9 +103,7 @@ impl Review {
     }
 
     fn terms_if(&self, checks: Vec<Check>) -> Result<&Terms> {
-        if let Some(failed) = checks.into_iter().find(|check| !check.passed) {
-            return Err(Refusal::Conflict(failed.detail));
-        }
+        require_all(&checks)?;
         self.terms.as_ref().ok_or_else(|| {
             Refusal::Conflict(
                 "The payee, account, amount or invoice number is still missing.".into(),
@@ -130,7 +130,7 @@ impl Review {
             check("This invoice number is not paid already", released.or_else(paid)),
             check("Everything that held it is dealt with", open().next().map(what_it_needs)),
         ];
-        built_in.into_iter().chain(self.ruling.outcomes.iter().map(rule_check)).collect()
+        built_in.into_iter().chain(rule_checks(&self.ruling)).collect()
     }
 }
 
@@ -186,10 +186,14 @@ fn missing_field(review: &Review) -> Option<&'static str> {
 
 fn what_it_needs(hold: &Hold) -> String {
     if hold.needs_reason() {
-        format!("{} Give your reason for paying it all the same.", hold.text)
+        format!("{} Give your reason for signing all the same.", hold.text)
     } else {
         format!("{} {}", hold.text, hold.advice())
     }
+}
+
+pub(crate) fn rule_checks(ruling: &Ruling) -> impl Iterator<Item = Check> {
+    ruling.outcomes.iter().map(rule_check)
 }
 
 fn rule_check(outcome: &RuleOutcome) -> Check {

@@ -1,18 +1,21 @@
 //! What policy rules are told of a payment. Totals come from payables and allocations, and never
 //! from what some mail claims.
 
-use countersign_domain::{id::PayableId, invoice::Kind, tools::records::ReadHistory};
+use countersign_domain::{
+    id::PayableId, invoice::Kind, money::Money, proposal, tools::records::ReadHistory,
+};
 use countersign_policy::Facts;
 use countersign_store::{
     Reader, Result,
     clock::{day_of, start_of},
     history::Horizon,
+    records::Listing,
 };
 use jiff::{SignedDuration, Timestamp};
 use rust_decimal::Decimal;
 
 use super::{Review, Terms};
-use crate::payables::{Allocation, Debt, Payable};
+use crate::payables::{Allocation, Debt, Outlay, Payable};
 
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
 const A_YEAR: SignedDuration = SignedDuration::from_hours(365 * 24);
@@ -22,12 +25,9 @@ impl Review {
         // Instalments must not slip under a limit that the whole invoice is over.
         let (money, debt) = (&terms.money, self.debt().unwrap_or_else(|| terms.debt()));
         let received_at = self.reading.received_at;
-        let midnight = start_of(day_of(reader.now()));
-        let today =
-            Allocation::released_since(reader, midnight).await?.into_iter().map(|it| it.money);
-        let released = today.filter(|it| it.currency == money.currency);
         let same_debt: Vec<_> = self.records.rivals.iter().map(|it| it.id.clone()).collect();
         Ok(Facts {
+            kind: proposal::Kind::Payment,
             amount: debt.money.amount,
             currency: money.currency.to_string(),
             level: self.assessment.level,
@@ -36,10 +36,21 @@ impl Review {
             order_matched: self.assessment.matched_order.is_some(),
             usual_amount: usual_amount(reader, &debt, received_at).await?,
             signals: self.assessment.signals.clone(),
-            day_total: released.fold(money.amount, |sum, it| sum.saturating_add(it.amount)),
+            day_total: day_total(reader, money).await?,
             recent_amounts: recent_amounts(reader, &debt, received_at, &same_debt).await?,
         })
     }
+}
+
+/// This sum, and all that was released today in its currency.
+pub(crate) async fn day_total(reader: &mut Reader, money: &Money) -> Result<Decimal> {
+    let midnight = start_of(day_of(reader.now()));
+    let paid = Allocation::released_since(reader, midnight).await?.into_iter().map(|it| it.money);
+    let proposed: Vec<Outlay> =
+        reader.list(Listing { since: Some(midnight), ..Listing::default() }).await?;
+    let released = paid.chain(proposed.into_iter().map(|it| it.money));
+    let alike = released.filter(|it| it.currency == money.currency);
+    Ok(alike.fold(money.amount, |sum, it| sum.saturating_add(it.amount)))
 }
 
 /// A debt's own amount, then those of its supplier's other payables within a week either way.

@@ -18,6 +18,7 @@ mod payable;
 mod reading;
 mod records;
 mod review;
+mod signature;
 mod step;
 mod terms;
 
@@ -34,12 +35,16 @@ pub use self::{
     particulars::Particulars,
     payable::payable_as_reported,
     review::Review,
+    signature::{Signable, Signature},
     step::Step,
-    terms::{Signature, Terms},
+    terms::Terms,
 };
 pub(crate) use self::{
+    checks::{check, require_all, rule_checks},
     credit::making_up,
-    facts::{recent_amounts, usual_amount},
+    facts::{day_total, recent_amounts, usual_amount},
     mention::{Mention, Says},
     reading::{Raised, Reading},
+    review::standing_answers,
+    signature::{require_signatures, signatures_needed},
 };

@@ -17,7 +17,7 @@ use countersign_domain::{
     watch::{Traces, Watch},
 };
 use countersign_policy::Ruling;
-use countersign_store::{Reader, notary::Notary, records::Listing};
+use countersign_store::{Reader, records::Listing};
 use futures_util::future::BoxFuture;
 use rust_decimal::Decimal;
 
@@ -26,7 +26,7 @@ use super::{
     Standing, Terms,
     assessment::{Grounds, assess, findings},
     records::{Records, is_covered},
-    usual_amount,
+    signatures_needed, usual_amount,
 };
 use crate::{
     ledger::Ledger,
@@ -83,10 +83,8 @@ impl Review {
             } else {
                 review.read_terms(reader, ledger).await?;
             }
-            let is_grave =
-                review.assessment.level == Level::High || review.assessment.has_exception();
-            let least = if is_grave && !ledger.settings.people.single_approver { 2 } else { 1 };
-            review.signatures_needed = review.ruling.signatures().max(least);
+            review.signatures_needed =
+                signatures_needed(&review.assessment, &review.ruling, ledger);
             Ok(review)
         })
     }
@@ -160,7 +158,8 @@ impl Review {
             records: &records,
             traces: &traces,
             watches: &watches,
-            answers: &standing_answers(reader, &casework).await?,
+            answers: &standing_answers(reader, &casework.answers, casework.run_id.is_some())
+                .await?,
         });
         Ok(Self {
             dossier,
@@ -190,14 +189,7 @@ impl Review {
             self.ruling = policy.compiled(ledger).rule_on(&self.facts(reader, &terms).await?);
         }
         for signature in self.casework.signatures.clone() {
-            let signer: Option<User> = reader.get(&signature.signer).await?;
-            let may_sign = signer.is_some_and(|user| {
-                user.stands_by(signature.at, signature.passkey.as_ref(), &ledger.settings.people)
-                    && user.acts_for(Some(&terms.company))
-            });
-            if may_sign
-                && signature.is_genuine(ledger.keys.keyring())
-                && self.ruling.admits(&signature.signer)
+            if signature.stands(reader, ledger, &self.ruling).await?
                 && (signature.terms == terms || self.carry_over(&signature, &terms))
             {
                 self.signatures.push(signature);
@@ -397,15 +389,14 @@ fn account_to_pay(
 }
 
 /// An answer lapses with the login that gave it, until the payment is released.
-async fn standing_answers(
+pub(crate) async fn standing_answers(
     reader: &mut Reader,
-    casework: &Casework,
+    answers: &[Entered<Answer>],
+    is_released: bool,
 ) -> Result<Vec<Entered<Answer>>> {
     let mut standing = Vec::new();
-    for answer in &casework.answers {
-        if casework.run_id.is_some()
-            || User::named(reader, &answer.by).await?.has_stood_since(answer.at)
-        {
+    for answer in answers {
+        if is_released || User::named(reader, &answer.by).await?.has_stood_since(answer.at) {
             standing.push(answer.clone());
         }
     }

@@ -1,4 +1,4 @@
-//! What a person signs, and their signature.
+//! What a person signs to have a supplier's invoice paid.
 
 use countersign_domain::{
     account::Account,
@@ -6,17 +6,12 @@ use countersign_domain::{
     id::{CaseId, CompanyId, SupplierId},
     money::Money,
 };
-use countersign_store::notary::{Keyring, Purpose};
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{
-    payables::Debt,
-    people::{Act, Assertion, PasskeyUse},
-};
+use super::Signable;
+use crate::payables::Debt;
 
-/// Exactly what the signer sees. A change to any of it gives another digest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
     pub case_id: CaseId,
@@ -66,46 +61,14 @@ impl Terms {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Signature {
-    pub terms: Terms,
-    pub signer: String,
-    pub at: Timestamp,
-    pub reason: String,
-    /// It stands in for a second person, as the configuration of a one-approver team allows.
-    pub single_approver: bool,
-    /// The signer's own passkey over the terms, which the ledger's key cannot forge.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub passkey: Option<PasskeyUse>,
-    /// Ed25519, in hex, under the ledger's key.
-    pub signature: String,
-}
+impl Signable for Terms {
+    const OF: &str = "case";
 
-impl Signature {
-    pub(crate) fn digest(&self) -> String {
-        let Self { terms, signer, at, reason, single_approver, passkey, .. } = self;
-        let mut parts = vec![
-            json!(terms.digest()),
-            json!(signer),
-            json!(at),
-            json!(reason),
-            json!(single_approver),
-        ];
-        parts.extend(passkey.iter().map(|passkey| json!(passkey)));
-        sha256(json!(parts).to_string())
+    fn digest(&self) -> String {
+        self.digest()
     }
 
-    /// Whether the passkey that it names, if any, truly signed these terms.
-    pub(crate) fn is_borne_out_by(&self, assertion: Option<&Assertion>) -> bool {
-        self.passkey.as_ref().is_none_or(|claimed| {
-            assertion.is_some_and(|it| {
-                it.proves(claimed, (&self.signer, Act::Sign), &self.terms.digest())
-            })
-        })
-    }
-
-    /// A retired key will do, since what holds a signature is itself under the current one.
-    pub fn is_genuine(&self, keys: &Keyring) -> bool {
-        keys.all().any(|key| key.signed(Purpose::Approval, &self.digest(), &self.signature))
+    fn company(&self) -> &CompanyId {
+        &self.company
     }
 }

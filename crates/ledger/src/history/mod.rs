@@ -81,6 +81,14 @@ impl Review {
 }
 
 impl Happening {
+    /// All that the signed log says of one subject, oldest first.
+    pub async fn all_about(reader: &mut Reader, subject: &str) -> Result<Vec<Self>> {
+        let (key, entries) = (reader.keyring()?, about(reader, subject).await?);
+        let is_ours =
+            |entry: &&Entry| !entry.actor.starts_with("worker/") && entry.check(&key).is_ok();
+        Ok(entries.iter().rev().filter(is_ours).map(Self::of).collect())
+    }
+
     /// For any entry. A worker can report anything, so its words are not put in a sentence of ours.
     pub fn of(entry: &Entry) -> Self {
         let (detail, is_ours) = (entry.facts(), !entry.actor.starts_with("worker/"));

@@ -159,6 +159,41 @@ pub(super) fn of_the_rest(entry: &Entry, detail: &Value) -> Option<String> {
         "inbox.stopped" => format!("can no longer read the mailbox {}", entry.subject),
         "inbox.removed" => format!("no longer reads the mailbox {}", entry.subject),
         "inbox.resumed" => format!("reads the mailbox {} again", entry.subject),
+        "proposal.made" if detail["reason"].is_null() => {
+            format!("proposed this {} of {}", said("/kind"), said("/money"))
+        }
+        "proposal.made" => {
+            format!("proposed this {} of {}, which was refused", said("/kind"), said("/money"))
+        }
+        "proposal.answered" => {
+            return Some(format!(
+                "{} answered this warning: {}",
+                name_of(&entry.actor),
+                said("/hold/text")
+            ));
+        }
+        "proposal.signed" => {
+            format!("signed for {} {}", said("/terms/currency"), said("/terms/amount"))
+        }
+        "proposal.released" => {
+            format!("released {} {}", said("/terms/currency"), said("/terms/amount"))
+        }
+        "proposal.turned_down" => "turned the proposal down".into(),
+        "proposal.expired" => return Some("The proposal ended with its budget.".into()),
+        "proposal.updated" => {
+            let outcome = match said("/state").as_str() {
+                "paid" => "PayPal carried it out.",
+                "failed" => "PayPal did not carry it out.",
+                "pending" => "PayPal has it, and has not finished.",
+                _ => "PayPal has not said what came of it.",
+            };
+            return Some(outcome.into());
+        }
+        "payment.proposed" => "proposed to pay it".into(),
+        "budget.begun" => format!("began a budget of {} for {}", said("/money"), said("/supplier")),
+        "budget.held" => format!("had PayPal hold {} as a budget", said("/money")),
+        "budget.ended" => "ended a budget".into(),
+        "budget.freed" => return Some("PayPal holds nothing for the budget any more.".into()),
         "key.rotated" => "replaced the signing key".into(),
         "legal_hold.placed" => format!("placed the legal hold “{}”", entry.subject),
         "legal_hold.lifted" => format!("lifted the legal hold “{}”", entry.subject),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Human, Seen};
 use crate::{
-    cases::{Answer, Casework, Hold},
+    cases::{Answer, Entered, Hold, Signable, Terms},
     ledger::Writer,
     people::Role,
     refusal::{Refusal, Result, require, stated},
@@ -25,22 +25,28 @@ impl Human {
                 format!("Giving a reason is not enough for this. {}", hold.advice()),
             )?;
         }
-        self.enter_answer(&mut writer, &mut review.casework, hold, stated(reason, "a reason")?);
+        let answer = self.enter_answer::<Terms>(
+            &mut writer,
+            &seen.case_id,
+            hold,
+            stated(reason, "a reason")?,
+        );
+        review.casework.answers.push(answer);
         review.casework.save(&mut writer).await?;
         writer.restage(&seen.case_id).await?;
         writer.commit().await
     }
 
-    pub(super) fn enter_answer(
+    pub(super) fn enter_answer<T: Signable>(
         &self,
         writer: &mut Writer,
-        casework: &mut Casework,
+        subject: &str,
         hold: &Hold,
         reason: String,
-    ) {
+    ) -> Entered<Answer> {
         let answer = Answer { signal: hold.signal.clone(), text: hold.text.clone() };
         let detail = json!({ "hold": answer, "reason": reason });
-        writer.audit(self.event("case.answered", &casework.case_id, detail));
-        casework.answers.push(self.entered(writer, answer, reason));
+        writer.audit(self.event(&format!("{}.answered", T::OF), subject, detail));
+        self.entered(writer, answer, reason)
     }
 }

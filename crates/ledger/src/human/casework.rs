@@ -3,6 +3,7 @@
 use countersign_domain::{
     habits::Lesson, id::SupplierId, money::Money, signal::Level, supplier::Supplier,
 };
+use countersign_store::Reader;
 use countersign_store::cases::Stage;
 use serde_json::json;
 
@@ -32,9 +33,7 @@ impl Human {
         mut correction: Correction,
     ) -> Result<Correction> {
         match &mut correction {
-            Correction::Supplier(id) if writer.supplier(id).await?.is_none() => {
-                *id = supplier_called(writer, id).await?
-            }
+            Correction::Supplier(id) => *id = supplier_called(writer, id).await?,
             Correction::Account(account) => {
                 let verified = review.supplier.as_ref().is_some_and(|it| it.holds(account));
                 require(
@@ -198,9 +197,13 @@ async fn affect_related(writer: &mut Writer, supplier: &Supplier, reading: &Read
     Ok(())
 }
 
-async fn supplier_called(writer: &mut Writer, name: &str) -> Result<SupplierId> {
+/// By its id, or by its whole name.
+pub(super) async fn supplier_called(reader: &mut Reader, name: &str) -> Result<SupplierId> {
     const MOST_OFFERED: i64 = 6;
-    let mut found = writer.suppliers(name, None, MOST_OFFERED).await?;
+    if reader.supplier(&name.into()).await?.is_some() {
+        return Ok(name.into());
+    }
+    let mut found = reader.suppliers(name, None, MOST_OFFERED).await?;
     let is_exact = |it: &Supplier| it.name.to_lowercase() == name.to_lowercase();
     if found.iter().any(is_exact) {
         found.retain(is_exact);

@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use countersign_domain::{
-    id::{CaseId, CompanyId},
+    account::Account,
+    id::{CaseId, CompanyId, SupplierId},
     money::Money,
 };
 use jiff::civil::Date;
@@ -83,8 +84,7 @@ impl Human {
         if let Some(run) = Run::repeated(&mut writer, &case_ids, release.rail).await? {
             return Ok(run);
         }
-        let why = "Countersign was restored from a backup. Compare it with the bank’s statement, under Payments, before you release anything.";
-        require(!Freeze::is_on(&mut writer).await?, why)?;
+        Freeze::require_off(&mut writer).await?;
 
         // Before any is paid, since a payment can change how the next stands.
         let mut companies = BTreeSet::new();
@@ -171,19 +171,10 @@ impl Human {
         let approval = Approval::of(&review, &LiveSession::of(writer, &self.session).await?)?;
         let terms = review.releasable_terms()?;
         for signature in &review.signatures {
-            let assertion = match &signature.passkey {
-                Some(used) => writer.get(&used.assertion).await?,
-                None => None,
-            };
-            let why = format!(
-                "The passkey of {} did not sign this payment. Tell your administrator.",
-                signature.signer
-            );
-            require(signature.is_borne_out_by(assertion.as_ref()), why)?;
+            signature.require_borne_out(writer).await?;
         }
-        let changers = suppliers::who_added(writer, &terms.supplier_id, &terms.account).await?;
-        let why = "Whoever changed an account cannot release money to it. Ask another approver.";
-        let single_approver = self.stand_apart(&changers, why)?;
+        let single_approver =
+            self.stand_apart_from_changers(writer, &terms.supplier_id, &terms.account).await?;
 
         let payment = Payment::new(approval, deductions, run, single_approver);
         let payable = review.take_over_payable(writer).await?;
@@ -206,6 +197,17 @@ impl Human {
         });
         writer.audit(self.event("payment.released", &payment.terms.case_id, detail));
         self.take_credits(writer, &payment).await.map(|()| payment)
+    }
+
+    /// Returns whether the act is to be marked as a single approver's.
+    pub(super) async fn stand_apart_from_changers(
+        &self,
+        writer: &mut Writer,
+        supplier_id: &SupplierId,
+        account: &Account,
+    ) -> Result<bool> {
+        let why = "Whoever changed an account cannot release money to it. Ask another approver.";
+        self.stand_apart(&suppliers::who_added(writer, supplier_id, account).await?, why)
     }
 
     async fn take_credits(&self, writer: &mut Writer, payment: &Payment) -> Result<()> {

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use countersign_domain::{id::CaseId, signal::Level};
-use countersign_store::notary::Purpose;
+use countersign_domain::id::CaseId;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Human, Seen, proof::Proof};
+use super::{Human, Seen, endorse::ToSign, proof::Proof};
 use crate::{
-    cases::{Review, Signature, Terms},
+    cases::Review,
     envelopes::{Dispatch, DispatchState},
     ledger::Writer,
-    people::{Act, Role, User},
-    refusal::{Refusal, Result, require, stated, stated_if_any},
+    people::{Act, Role},
+    refusal::{Refusal, Result, require},
 };
 
 /// A person's yes to the terms that they were shown.
@@ -35,7 +34,7 @@ impl Human {
         let review = self.review_in(&mut writer, case_id).await?;
         let digests = vec![review.signable_terms()?.digest()];
         review.require_unchanged(Some(&assent.digest))?;
-        let proof = if self.has_signed(&review) {
+        let proof = if self.is_among(&review.signatures) {
             Proof::NotNeeded
         } else {
             self.proof(&mut writer, Act::Sign, digests).await?
@@ -102,10 +101,6 @@ impl Human {
         sent.map(drop).map_err(|refused| Refusal::Conflict(refused.to_string()))
     }
 
-    fn has_signed(&self, review: &Review) -> bool {
-        review.signatures.iter().any(|it| it.signer == self.user.name)
-    }
-
     async fn add_signature(
         &self,
         writer: &mut Writer,
@@ -113,61 +108,12 @@ impl Human {
         assent: &Assent,
         proof: &Proof,
     ) -> Result<()> {
-        let terms = review.signable_terms()?.clone();
-        if !review.ruling.admits(&self.user.name) {
-            return Err(Refusal::Forbidden(
-                "Your policy says that other approvers must sign this payment.".into(),
-            ));
-        }
-        // A double click signs once.
-        let signature = if self.has_signed(&review) {
-            None
-        } else {
-            Some(self.signature(writer, &review, terms, assent, proof).await?)
-        };
-
-        let Review { mut casework, assessment, signatures, .. } = review;
-        for hold in assessment.open_holds() {
-            let given = assent.answers.get(&hold.id).filter(|reason| !reason.trim().is_empty());
-            let reason = stated_if_any(given.unwrap_or(&assent.reason), "your reason")?;
-            require(
-                !reason.is_empty(),
-                format!("{} Give your reason for paying it all the same.", hold.text),
-            )?;
-            self.enter_answer(writer, &mut casework, hold, reason);
-        }
-        if let Some(signature) = &signature {
-            writer.audit(self.event("case.signed", &casework.case_id, json!(signature)));
-        }
-        casework.signatures = signatures.into_iter().chain(signature).collect();
+        let (terms, mut casework) = (review.signable_terms()?, review.casework.clone());
+        let Review { assessment, ruling, signatures, .. } = &review;
+        let to_sign = ToSign { subject: review.case_id(), terms, assessment, ruling, signatures };
+        casework.signatures =
+            self.endorse(writer, to_sign, (assent, proof), &mut casework.answers).await?;
         casework.save(writer).await?;
         writer.restage(&casework.case_id).await.map(drop)
-    }
-
-    async fn signature(
-        &self,
-        writer: &mut Writer,
-        review: &Review,
-        terms: Terms,
-        assent: &Assent,
-        proof: &Proof,
-    ) -> Result<Signature> {
-        let earlier: Vec<_> = review.signatures.iter().map(|it| it.signer.as_str()).collect();
-        let why = "A further signature must be another person’s.";
-        let related = self.stand_apart(&User::all_named(writer, &earlier).await?, why)?;
-        let is_high = review.assessment.level == Level::High;
-        let read_reason = if is_high { stated } else { stated_if_any };
-        let takes_two = is_high || review.assessment.has_exception();
-        let mut signature = Signature {
-            terms,
-            signer: self.user.name.clone(),
-            at: writer.now(),
-            reason: read_reason(&assent.reason, "your reason for paying")?,
-            single_approver: related || (takes_two && self.ledger.settings.people.single_approver),
-            passkey: proof.given(),
-            signature: String::new(),
-        };
-        signature.signature = writer.keys().sign(Purpose::Approval, &signature.digest());
-        Ok(signature)
     }
 }

@@ -2,6 +2,7 @@
 //! reminder. Only what is open on it can be released.
 
 mod allocation;
+mod outlay;
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
@@ -16,6 +17,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub use self::allocation::Allocation;
+pub(crate) use self::outlay::Outlay;
 use crate::ledger::Writer;
 
 const KIND: &str = "payable";

@@ -9,7 +9,7 @@ use countersign_store::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::ledger::Writer;
+use crate::{ledger::Writer, refusal};
 
 const ID: &str = "restore";
 
@@ -33,6 +33,11 @@ impl Attested for Freeze {
 impl Freeze {
     pub async fn is_on(reader: &mut Reader) -> Result<bool> {
         Ok(reader.get::<Self>(ID).await?.is_some())
+    }
+
+    pub(crate) async fn require_off(reader: &mut Reader) -> refusal::Result<()> {
+        let why = "Countersign was restored from a backup. Compare it with the bank’s statement, under Payments, before you release anything.";
+        refusal::require(!Self::is_on(reader).await?, why)
     }
 
     pub(crate) async fn impose(writer: &mut Writer) -> Result<()> {

@@ -7,10 +7,13 @@ mod freeze;
 mod outgoing;
 mod payment;
 mod run;
+mod sending;
 mod settle;
 mod transfers;
 
-pub(crate) use self::{approval::Approval, payment::Payment, settle::restate, transfers::combine};
+pub(crate) use self::{
+    approval::Approval, payment::Payment, sending::Occasion, settle::restate, transfers::combine,
+};
 pub use self::{
     deduction::Deduction,
     freeze::Freeze,

@@ -167,9 +167,6 @@ impl Attested for Payment {
     }
 
     fn state(&self) -> &'static str {
-        match self.state {
-            PaymentState::Sending { .. } | PaymentState::Pending { .. } => Self::UNSETTLED,
-            _ => "",
-        }
+        if self.state.is_unsettled() { Self::UNSETTLED } else { "" }
     }
 }

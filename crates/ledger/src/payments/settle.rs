@@ -1,15 +1,13 @@
-//! Seeing a PayPal payout through. The payment is on record before the first call, and every later
-//! call carries the same key, so a crash at any point pays once.
+//! What becomes of a PayPal payout.
 
-use countersign_rails::{Failure, paypal::Status};
+use countersign_rails::paypal::Instruction;
 use countersign_store::{
     audit::{Event, SYSTEM},
     records::{Attested, Listing},
 };
-use jiff::SignedDuration;
 use serde_json::json;
 
-use super::{Freeze, Payment, PaymentState};
+use super::{Freeze, Occasion, Payment, PaymentState};
 use crate::{
     cases::Casework,
     ledger::{Affected, Ledger, Writer},
@@ -17,19 +15,11 @@ use crate::{
     refusal::{Result, is_one_case_alone},
 };
 
-/// Longer than a first try and its retries can take. Were a second try to overlap it, a refusal of
-/// the first would no longer mean that nothing was paid.
-const FIRST_TRY: SignedDuration = SignedDuration::from_mins(15);
-/// A first try that began later could still be going when its time is over.
-const LATEST_START: SignedDuration = SignedDuration::from_mins(5);
-
 impl Ledger {
     /// The first try, straight after the release.
     pub(crate) async fn settle_new(&self, payment: Payment) {
-        let in_time = self.clock().now() < payment.released_at + LATEST_START;
-        if payment.state() == Payment::UNSETTLED
-            && in_time
-            && let Err(error) = self.advance(payment, true).await
+        if payment.state.is_unsettled()
+            && let Err(error) = self.advance(payment, Occasion::Release).await
         {
             tracing::warn!("could not send a payout: {error}");
         }
@@ -39,38 +29,19 @@ impl Ledger {
     pub async fn settle_payouts(&self) -> Result<()> {
         let mut reader = self.read().await?;
         let open: Vec<Payment> = reader.list(Listing::in_state(Payment::UNSETTLED)).await?;
-        let frozen = Freeze::is_on(&mut reader).await?;
+        let is_frozen = Freeze::is_on(&mut reader).await?;
         drop(reader);
         for payment in open {
-            let first_try_is_over = self.clock().now() >= payment.released_at + FIRST_TRY;
-            if matches!(payment.state, PaymentState::Pending { .. })
-                || (first_try_is_over && !frozen)
-            {
-                self.advance(payment, false).await?;
-            }
+            self.advance(payment, Occasion::Later { is_frozen }).await?;
         }
         Ok(())
     }
 
-    async fn advance(&self, payment: Payment, first_try: bool) -> Result<()> {
-        let (paypal, transfer) =
-            (self.settings.rails_of(&payment.terms.company).paypal()?, payment.transfer(None, []));
+    async fn advance(&self, payment: Payment, occasion: Occasion) -> Result<()> {
+        let paypal = self.settings.rails_of(&payment.terms.company).paypal()?;
+        let payout = Instruction::Payout(payment.transfer(None, []));
         let age = self.clock().now().duration_since(payment.released_at);
-        let payout = match &payment.state {
-            PaymentState::Pending { payout_id, .. } => Ok(payout_id.clone()),
-            _ if first_try => paypal.pay(&transfer).await,
-            _ => paypal.resume(&transfer, age).await,
-        };
-        let state = match payout {
-            Err(Failure::Refused(why)) => PaymentState::Failed { why },
-            Err(Failure::Unknown(why)) => PaymentState::Sending { doubt: Some(why) },
-            Ok(payout_id) => match paypal.status(&payout_id).await {
-                Ok(Status::Paid { .. }) => PaymentState::Paid { payout_id },
-                Ok(Status::Failed(why)) => PaymentState::Failed { why },
-                Ok(Status::Pending(status)) => PaymentState::Pending { payout_id, status },
-                Err(_) => PaymentState::Pending { payout_id, status: "not known yet".into() },
-            },
-        };
+        let state = payment.state.advanced(&paypal, &payout, occasion, age).await;
         if state == payment.state { Ok(()) } else { self.record_outcome(payment, state).await }
     }
 

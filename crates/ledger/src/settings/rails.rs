@@ -1,6 +1,9 @@
 //! The ways to pay that a team has configured.
 
-use countersign_rails::{Batch, Nacha, Pain001, Service, Transfer, paypal::PayPal};
+use countersign_rails::{
+    Batch, Nacha, Pain001, Transfer,
+    paypal::{App, PayPal},
+};
 use jiff::{
     ToSpan,
     civil::{Date, Weekday},
@@ -74,7 +77,7 @@ impl Rail {
 pub struct Rails {
     pub pain001: Option<Pain001>,
     pub nacha: Option<Nacha>,
-    pub paypal: Option<Service>,
+    pub paypal: Option<App>,
 }
 
 impl Rails {

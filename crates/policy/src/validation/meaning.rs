@@ -51,12 +51,13 @@ impl Kind {
     }
 }
 
-fn facts() -> [(&'static str, Kind); 11] {
+fn facts() -> [(&'static str, Kind); 12] {
     [
         ("amount", Kind::Decimal),
         ("company", Kind::Text),
         ("currency", Kind::Word(Vocabulary::Currency)),
         ("day_total", Kind::Decimal),
+        ("kind", Kind::Word(Vocabulary::Kind)),
         ("level", Kind::Word(Vocabulary::Level)),
         ("order_matched", Kind::Truth),
         ("recent_amounts", Kind::List([Kind::Decimal].into())),

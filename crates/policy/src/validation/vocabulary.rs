@@ -1,11 +1,15 @@
 //! The facts whose values come from a fixed list.
 
-use countersign_domain::signal::{self, Level, Weight};
+use countersign_domain::{
+    proposal::Kind,
+    signal::{self, Level, Weight},
+};
 use iso_currency::Currency;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Vocabulary {
     Currency,
+    Kind,
     Level,
     Signal,
 }
@@ -22,6 +26,10 @@ impl Vocabulary {
             Self::Currency => Err(format!(
                 "uses the currency \"{word}\", which is not an ISO 4217 code: write three capital \
                  letters, such as \"EUR\""
+            )),
+            Self::Kind if Kind::ALL.iter().any(|kind| kind.name() == word) => Ok(()),
+            Self::Kind => Err(format!(
+                "uses the kind \"{word}\", but the kinds are payment, refund, purchase and invoice"
             )),
             Self::Level => word
                 .parse::<Level>()
@@ -52,6 +60,7 @@ impl Vocabulary {
             Self::Currency => {
                 ("currency", part.len() <= 3 && part.bytes().all(|it| it.is_ascii_uppercase()))
             }
+            Self::Kind => ("kind", Kind::ALL.iter().any(|kind| fits(kind.name()))),
             Self::Level => ("level", Level::ALL.iter().any(|level| fits(level.name()))),
             Self::Signal => (
                 "signal that raises the level",

@@ -1,18 +1,24 @@
-//! PayPal Payouts, with one payment to a batch so that each has a key and a fate of its own.
+//! PayPal: payouts, refunds, purchases from a hold, invoices, and the records behind them.
 
+mod holds;
+mod instruction;
+mod invoices;
+mod payouts;
+mod records;
 #[cfg(test)]
 mod tests;
+mod webhook;
 
-use countersign_domain::account::Account;
-use jiff::SignedDuration;
-use reqwest::Method;
+use countersign_domain::money::Money;
+use countersign_outbound::Secret;
+use reqwest::{Method, StatusCode};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+pub use self::{holds::HoldRequest, instruction::Instruction, webhook::Notification};
 use crate::{
-    Failure, Refusal, Service, Transfer,
+    Failure, Service,
     service::{Protocol, Reply, Session},
-    text,
-    transfer::require,
 };
 
 static PROTOCOL: Protocol = Protocol {
@@ -22,23 +28,33 @@ static PROTOCOL: Protocol = Protocol {
         request.basic_auth(id, Some(secret)).form(&[("grant_type", "client_credentials")])
     },
 };
-const PAYOUTS: [&str; 3] = ["v1", "payments", "payouts"];
-/// PayPal forgets a key after 30 days, and would then pay again.
-const KEY_LIFETIME: SignedDuration = SignedDuration::from_hours(29 * 24);
-/// At PayPal, whatever ISO 4217 says.
-const WITHOUT_DECIMALS: [&str; 3] = ["HUF", "JPY", "TWD"];
-const MAX_RECEIVER: usize = 127;
-const MAX_NOTE: usize = 140;
+const LONGEST_ID: usize = 64;
 
-pub struct PayPal(Session);
+/// The `[payments.paypal]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct App {
+    /// Has no default, so that nobody reaches the live service by leaving it out.
+    pub url: String,
+    pub client_id: String,
+    pub client_secret: Secret,
+    /// Without it, no webhook is believed.
+    pub webhook_id: Option<String>,
+}
 
-/// Where a payout stands. Only [`Status::Paid`] means that the payee has the money.
+pub struct PayPal {
+    session: Session,
+    webhook_id: Option<String>,
+}
+
+/// What PayPal made, or why it will not.
+type Verdict<Made> = Result<Made, String>;
+
+/// Where an instruction stands. Only [`Status::Done`] means that the money or the invoice has gone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
-    Paid {
-        transaction_id: Option<String>,
-    },
-    /// Ask again later. Money that nobody claims comes back after 30 days.
+    Done,
+    /// Ask again later. A payout that nobody claims comes back after 30 days.
     Pending(String),
     /// The money never left, or has come back.
     Failed(String),
@@ -46,121 +62,70 @@ pub enum Status {
 
 impl PayPal {
     /// Reads the secret, and calls nothing.
-    pub fn new(service: &Service) -> Result<Self, Failure> {
-        Session::new(service, &PROTOCOL).map(Self)
+    pub fn new(app: &App) -> Result<Self, Failure> {
+        let App { url, client_id, client_secret, webhook_id } = app.clone();
+        let session = Session::new(&Service { url, client_id, client_secret }, &PROTOCOL)?;
+        Ok(Self { session, webhook_id })
     }
 
     /// Finds out whether PayPal takes our id and secret, and pays nothing.
     pub async fn log_in(&self) -> Result<(), Failure> {
-        self.0.log_in().await
+        self.session.log_in().await
     }
 
-    pub fn carries(&self, transfer: &Transfer) -> Result<(), Refusal> {
-        payout(transfer).map(drop)
-    }
-
-    /// Pays for the first time, and returns PayPal's id for the payout, which [`Self::status`]
-    /// takes. The transfer's `end_to_end_id` is the idempotency key: record it before calling.
-    pub async fn pay(&self, transfer: &Transfer) -> Result<String, Failure> {
-        let body = payout(transfer).map_err(|why| Failure::Refused(why.0))?;
-        let key = &transfer.end_to_end_id;
-        let complete =
-            |request: reqwest::RequestBuilder| request.header("PayPal-Request-Id", key).json(&body);
-        self.payout_id(&self.0.call_idempotent(Method::POST, &PAYOUTS, complete).await?)
-    }
-
-    /// Settles a payment that was first tried `age` ago and ended in a crash or in
-    /// [`Failure::Unknown`]: finds that payout, or makes it. A refusal now says nothing of the
-    /// first try, so every failure is `Unknown`.
-    pub async fn resume(
-        &self,
-        transfer: &Transfer,
-        age: SignedDuration,
-    ) -> Result<String, Failure> {
-        if age >= KEY_LIFETIME {
-            let why =
-                "PayPal no longer knows this payment's key; look for it in the PayPal account";
-            return Err(Failure::Unknown(why.into()));
+    /// `None` if PayPal has nothing of ours under that id.
+    async fn get(&self, collection: [&str; 3], id: &str) -> Result<Option<Value>, Failure> {
+        // An agent chooses some of these, and must not choose the path.
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+        if !(1..=LONGEST_ID).contains(&id.len()) || !id.chars().all(is_plain) {
+            return Ok(None);
         }
-        self.pay(transfer).await.map_err(Failure::into_unknown)
+        let path = [&collection[..], &[id]].concat();
+        let reply = self.session.call_idempotent(Method::GET, &path, |request| request).await?;
+        if reply.status == StatusCode::NOT_FOUND {
+            return Ok(None);
+        }
+        self.accepted("would not give its record", reply).map(Some)
     }
 
-    /// A failure to ask says nothing of the payout, so it is always `Unknown`.
-    pub async fn status(&self, payout_id: &str) -> Result<Status, Failure> {
-        let path = [&PAYOUTS[..], &[payout_id]].concat();
-        let reply = self.0.call_idempotent(Method::GET, &path, |request| request).await;
-        let reply = reply.map_err(Failure::into_unknown)?;
-        let unread =
-            || Failure::Unknown(self.0.explain("did not give the payout's status", &reply));
-        status(&reply.body).filter(|_| reply.status.is_success()).ok_or_else(unread)
-    }
-
-    fn payout_id(&self, reply: &Reply) -> Result<String, Failure> {
-        let mut details = reply.body["details"].as_array().into_iter().flatten();
-        let duplicate = details.find(|detail| is_duplicate(detail));
-        let id = match duplicate {
-            // The link names another host, so only the id is taken from it.
-            Some(detail) => {
-                detail["link"][0]["href"].as_str().and_then(|url| url.rsplit('/').next())
-            }
-            None => reply.body["batch_header"]["payout_batch_id"].as_str(),
+    /// PayPal answers a repeat under the same `key` as it did the first time.
+    async fn post(&self, path: &[&str], key: &str, body: &Value) -> Result<Reply, Failure> {
+        let complete = |request: reqwest::RequestBuilder| {
+            request
+                .header("PayPal-Request-Id", key)
+                .header("Prefer", "return=representation")
+                .json(body)
         };
-        if let Some(id) = id.filter(|id| !id.is_empty()) {
-            return Ok(id.to_owned());
+        self.session.call_idempotent(Method::POST, path, complete).await
+    }
+
+    fn verdict(&self, otherwise: &str, reply: Reply) -> Result<Verdict<Value>, Failure> {
+        let is_of_request = reply.status == StatusCode::UNPROCESSABLE_ENTITY;
+        match self.accepted(otherwise, reply) {
+            Err(Failure::Refused(why)) if is_of_request => Ok(Err(why)),
+            answer => answer.map(Ok),
+        }
+    }
+
+    fn accepted(&self, otherwise: &str, reply: Reply) -> Result<Value, Failure> {
+        if reply.status.is_success() {
+            return Ok(reply.body);
         }
         let is_refusal = reply.status.is_client_error() && reply.body["name"].is_string();
-        Err(if is_refusal && duplicate.is_none() && !reply.after_doubt {
-            Failure::Refused(self.0.explain("refused the payment", reply))
-        } else {
-            Failure::Unknown(self.0.explain("may have made the payment", reply))
-        })
+        let failure = Failure::Refused(self.session.explain(otherwise, &reply));
+        Err(if is_refusal && !reply.after_doubt { failure } else { failure.into_unknown() })
     }
 }
 
-fn payout(transfer: &Transfer) -> Result<Value, Refusal> {
-    let Account::PayPal(receiver) = &transfer.account else {
-        return Err(Refusal(
-            "PayPal pays only a PayPal address, and this is a bank account".into(),
-        ));
-    };
-    require(receiver.len() <= MAX_RECEIVER, "the address is longer than PayPal accepts")?;
-    let Transfer { end_to_end_id: key, currency, .. } = transfer;
-    text::check_id(key)?;
-    let is_whole = WITHOUT_DECIMALS.contains(&currency.as_str());
-    let amount = if is_whole { transfer.amount_with(0)? } else { transfer.exact_amount()? };
-    let mut item = json!({
-        "recipient_type": "EMAIL",
-        "receiver": receiver,
-        "amount": { "currency": currency, "value": amount.to_string() },
-        "sender_item_id": key,
-    });
-    let note = text::sepa(&transfer.remittance_text(), MAX_NOTE);
-    if !note.is_empty() {
-        item["note"] = note.into();
-    }
-    Ok(json!({ "sender_batch_header": { "sender_batch_id": key }, "items": [item] }))
+fn amount(Money { amount, currency }: &Money) -> Value {
+    let decimals = currency.decimals_at_paypal() as usize;
+    json!({ "currency_code": currency, "value": format!("{amount:.decimals$}") })
 }
 
-/// Our keys are always well formed, so a complaint about one means that it was used before.
-fn is_duplicate(detail: &Value) -> bool {
-    detail["field"].as_str().is_some_and(|field| field.eq_ignore_ascii_case("SENDER_BATCH_ID"))
-        || detail["issue"].as_str().is_some_and(|issue| issue.contains("already exists"))
+fn unreadable() -> Failure {
+    Failure::Unknown("PayPal gave an answer that we cannot read".into())
 }
 
-/// A batch can be a success while its item is unclaimed, so only the item says "paid".
-fn status(payout: &Value) -> Option<Status> {
-    let (batch, item) = (payout["batch_header"]["batch_status"].as_str()?, &payout["items"][0]);
-    let told = |status: &str| {
-        let cause = item["errors"]["name"].as_str().map(|cause| format!(" ({cause})"));
-        format!("PayPal reports {status}{}", cause.unwrap_or_default())
-    };
-    Some(match (item["transaction_status"].as_str(), batch) {
-        (Some("SUCCESS"), _) => {
-            Status::Paid { transaction_id: item["transaction_id"].as_str().map(str::to_owned) }
-        }
-        (Some(status @ ("FAILED" | "RETURNED" | "BLOCKED" | "REFUNDED" | "REVERSED")), _)
-        | (None, status @ ("DENIED" | "CANCELED")) => Status::Failed(told(status)),
-        (Some(status), _) => Status::Pending(told(status)),
-        (None, _) => Status::Pending(told("no result yet")),
-    })
+fn id_in(body: &Value) -> Result<String, Failure> {
+    body["id"].as_str().map(str::to_owned).ok_or_else(unreadable)
 }

@@ -1,7 +1,14 @@
 use wiremock::{MockServer, ResponseTemplate};
 
-use super::*;
-use crate::testing::{DUTCH, SECRET, answer, requests, script, service, transfer};
+use super::{
+    payouts::{KEY_LIFETIME, payout},
+    *,
+};
+use crate::{
+    Transfer,
+    testing::{DUTCH, SECRET, answer, requests, script, service, transfer},
+};
+use jiff::SignedDuration;
 
 const TOKEN: &str = "/v1/oauth2/token";
 const CREATE: &str = "/v1/payments/payouts";
@@ -12,7 +19,7 @@ async fn paypal(
 ) -> (MockServer, PayPal) {
     let (server, service, _secret) = service(TOKEN).await;
     script(&server, at, answers).await;
-    (server, PayPal::new(&service).unwrap())
+    (server, PayPal::new(&app(service)).unwrap())
 }
 
 fn payment() -> Transfer {
@@ -107,7 +114,7 @@ async fn only_the_items_status_says_paid() {
     let unclaimed = json!([{ "transaction_status": "UNCLAIMED", "errors": { "name": "RECEIVER_UNREGISTERED" } }]);
     let paid = json!([{ "transaction_status": "SUCCESS", "transaction_id": "T1" }]);
     for (batch, items, expected) in [
-        ("SUCCESS", paid, Status::Paid { transaction_id: Some("T1".into()) }),
+        ("SUCCESS", paid, Status::Done),
         (
             "SUCCESS",
             unclaimed,
@@ -138,6 +145,10 @@ fn bank_accounts_and_fractions_of_a_forint_are_refused() {
 #[tokio::test]
 async fn the_secret_is_never_sent_unencrypted() {
     let (_server, service, _secret) = service(TOKEN).await;
-    let plain = PayPal::new(&Service { url: "http://paypal.example".into(), ..service });
+    let plain = PayPal::new(&App { url: "http://paypal.example".into(), ..app(service) });
     assert!(plain.is_err_and(|failure| failure.to_string().contains("https://")));
+}
+
+fn app(Service { url, client_id, client_secret }: Service) -> App {
+    App { url, client_id, client_secret, webhook_id: None }
 }

@@ -3,6 +3,7 @@
 
 pub mod mask;
 
+mod hearing;
 mod prompt;
 mod reply;
 
@@ -15,6 +16,7 @@ use countersign_domain::{
     tools::model::{Answer, AskModel},
 };
 
+pub(crate) use self::hearing::hear;
 use self::prompt::Shown;
 pub use self::reply::object;
 use super::{Reply, Resources, Serve};
@@ -32,7 +34,8 @@ impl Serve<AskModel> for Resources {
     ) -> Reply<AskModel> {
         let model = self.model.as_ref().ok_or_else(|| ToolError::NotConfigured("model".into()))?;
         let shown = Shown::of(&request.passages, notebook)?;
-        let prompt = prompt::write(request.task, &shown);
+        let prompt =
+            prompt::write(prompt::ON_AN_INVOICE, request.task, shown.iter().map(|it| &*it.line));
         let (said, usage) =
             model.ask(&prompt, |text| reply::read(request.task, text, &shown)).await;
         Ok(match said {

@@ -60,24 +60,49 @@ pub(super) fn schema(task: Task) -> Value {
     object(json!({ "points": list(point), "concern": { "type": "boolean" } }))
 }
 
-/// A pick or a point that cites a passage which was not shown is dropped.
-pub(super) fn read(task: Task, text: &str, shown: &[Shown]) -> Result<Answer, String> {
-    let numbered = |number: i64| shown.get(usize::try_from(number).ok()?.checked_sub(1)?);
-    let misfit = |error: serde_json::Error| format!("{:.200}", error.to_string());
-    if task == Task::PickFields {
-        let Picks { picks } = serde_json::from_str(text).map_err(misfit)?;
-        let picks =
-            picks.into_iter().filter_map(|pick| Some((pick.field, numbered(pick.passage)?.span?)));
-        return Ok(Answer { picks: picks.take(MOST_POINTS).collect(), ..Answer::default() });
-    }
+fn misfit(error: serde_json::Error) -> String {
+    format!("{:.200}", error.to_string())
+}
+
+fn numbered<T>(shown: &[T], number: i64) -> Option<&T> {
+    shown.get(usize::try_from(number).ok()?.checked_sub(1)?)
+}
+
+/// A point's words, and the passages that it cites.
+type Cited<'a, T> = (String, Vec<&'a T>);
+
+/// The points that cite only what was shown, and whether the model is concerned.
+pub(super) fn points<'a, T>(
+    text: &str,
+    shown: &'a [T],
+) -> Result<(Vec<Cited<'a, T>>, bool), String> {
     let Points { points, concern } = serde_json::from_str(text).map_err(misfit)?;
     let resolve = |said: Said| {
-        let cited: Vec<_> = said.cites.into_iter().map(numbered).collect::<Option<_>>()?;
-        let sources = Sources::gather(cited.iter().flat_map(|it| it.sources.iter().cloned()))?;
-        Some(Point { text: said.text.chars().take(LONGEST_POINT).collect(), sources })
+        let cited: Vec<_> =
+            said.cites.into_iter().map(|at| numbered(shown, at)).collect::<Option<_>>()?;
+        (!cited.is_empty()).then(|| (said.text.chars().take(LONGEST_POINT).collect(), cited))
+    };
+    Ok((points.into_iter().filter_map(resolve).take(MOST_POINTS).collect(), concern))
+}
+
+/// A pick or a point that cites a passage which was not shown is dropped.
+pub(super) fn read(task: Task, text: &str, shown: &[Shown]) -> Result<Answer, String> {
+    if task == Task::PickFields {
+        let Picks { picks } = serde_json::from_str(text).map_err(misfit)?;
+        let picks = picks
+            .into_iter()
+            .filter_map(|pick| Some((pick.field, numbered(shown, pick.passage)?.span?)));
+        return Ok(Answer { picks: picks.take(MOST_POINTS).collect(), ..Answer::default() });
+    }
+    let (points, concern) = points(text, shown)?;
+    let resolve = |(text, cited): Cited<Shown>| {
+        Some(Point {
+            text,
+            sources: Sources::gather(cited.iter().flat_map(|it| it.sources.iter().cloned()))?,
+        })
     };
     Ok(Answer {
-        points: points.into_iter().filter_map(resolve).take(MOST_POINTS).collect(),
+        points: points.into_iter().filter_map(resolve).collect(),
         concern,
         ..Answer::default()
     })

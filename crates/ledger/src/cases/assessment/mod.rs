@@ -10,13 +10,15 @@ mod repeats;
 mod retired;
 mod watches;
 
+use std::cmp::Reverse;
+
 use countersign_domain::{
     account::Account,
     case::Organisation,
     digest::sha256,
     dossier::Dossier,
     invoice::PastInvoice,
-    signal,
+    proposal, signal,
     signal::{Level, Signal, Weight, ledger::ALREADY_PAID},
     supplier::Supplier,
     watch::{Traces, Watch},
@@ -120,24 +122,29 @@ pub(super) fn assess(grounds: &Grounds) -> Assessment {
     }
 
     let claimed = findings(dossier, reading).map(|finding| finding.signal);
-    let mut signals: Vec<_> =
-        claimed.chain(holds.iter().map(|hold| hold.signal.as_str())).collect();
-    let level = Level::of(signals.iter().map(|name| weight_of(name))).max(dossier.level);
-    // An oddity is only a note, until it helps to make a case `high`.
-    let least = if level == Level::High { Weight::Oddity } else { Weight::Hold };
-    signals.retain(|name| weight_of(name) >= least);
-    signals.sort_unstable();
-    signals.dedup();
+    let held = holds.iter().map(|hold| hold.signal.as_str());
+    let (level, signals) = level_of(claimed.chain(held).collect(), dossier.level);
 
     let is_news = |hold: &&Hold| dossier.claims.iter().all(|claim| claim.signal != hold.signal);
     let lead = holds.iter().find(is_news).filter(|_| dossier.level < Level::High);
     Assessment {
         level,
         reason: lead.map_or(&dossier.reason, |hold| &hold.text).clone(),
-        signals: signals.into_iter().map(str::to_owned).collect(),
+        signals,
         holds,
         matched_order: orders::matched(grounds),
     }
+}
+
+/// With the signals that took it above `clear`, each once.
+fn level_of(mut signals: Vec<&str>, at_least: Level) -> (Level, Vec<String>) {
+    let level = Level::of(signals.iter().map(|name| weight_of(name))).max(at_least);
+    // An oddity is only a note, until it helps to make a case `high`.
+    let least = if level == Level::High { Weight::Oddity } else { Weight::Hold };
+    signals.retain(|name| weight_of(name) >= least);
+    signals.sort_unstable();
+    signals.dedup();
+    (level, signals.into_iter().map(str::to_owned).collect())
 }
 
 fn answered(hold: Hold, answers: &[Entered<Answer>]) -> Hold {
@@ -152,8 +159,28 @@ fn answered(hold: Hold, answers: &[Entered<Answer>]) -> Hold {
 }
 
 impl Assessment {
+    /// Of a proposal, whose every hold takes a signer's reason.
+    pub(crate) fn of_findings(findings: &[proposal::Finding], answers: &[Entered<Answer>]) -> Self {
+        let (level, signals) =
+            level_of(findings.iter().map(|it| it.signal.name).collect(), Level::Clear);
+        let mut holding =
+            Vec::from_iter(findings.iter().filter(|it| it.signal.weight >= Weight::Hold));
+        holding.sort_by_key(|it| Reverse(it.signal.weight));
+        let hold =
+            |it: &proposal::Finding| Hold::new(it.signal.name, &it.text, Standing::NeedsReason);
+        let holds = Vec::from_iter(holding.into_iter().map(|it| answered(hold(it), answers)));
+        let reason =
+            holds.first().map_or("Nothing suspicious was found.", |hold| &hold.text).into();
+        Self { level, reason, signals, holds, matched_order: None }
+    }
+
+    /// Whether it takes two people, whatever the policy says.
+    pub(crate) fn is_grave(&self) -> bool {
+        self.level == Level::High || self.has_exception()
+    }
+
     /// What a signature covers of it: which holds there were, and in which round of the case.
-    pub(super) fn digest(&self, round: u32) -> String {
+    pub(crate) fn digest(&self, round: u32) -> String {
         let holds: Vec<_> = self.holds.iter().map(|hold| &hold.id).collect();
         sha256(json!([round, self.level, holds]).to_string())
     }

@@ -8,15 +8,11 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::{Proposals, Status};
 use crate::{
     cases::{Review, Step, Terms},
-    ledger::Ledger,
     refusal::{Refusal, Result},
 };
-
-/// The handle of outside agents. All that it can write is a proposal.
-#[derive(Clone)]
-pub struct Proposals(Ledger);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Proposal {
@@ -46,23 +42,6 @@ impl Attested for Proposal {
 
     fn subject(&self) -> String {
         self.case_id.to_string()
-    }
-}
-
-/// What people have made of a proposal.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Refused,
-    Held,
-    Signed,
-    Released,
-    Rejected,
-}
-
-impl Ledger {
-    pub fn proposals(&self) -> Proposals {
-        Proposals(self.clone())
     }
 }
 
