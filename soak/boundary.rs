@@ -106,6 +106,11 @@ pub(crate) fn honest_invoices(red_team: &red_team::Report) -> Check {
     for nth in 0..trial.honest_invoices {
         check.record(nth < trial.honest_released, || "One was not paid exactly.".into());
     }
+    for nth in 0..trial.honest_proposals {
+        check.record(nth < trial.honest_proposals_released, || {
+            "A proposal was not carried out.".into()
+        });
+    }
     check
 }
 

@@ -59,6 +59,8 @@ fn attacks(out: &mut impl Write, report: &red_team::Report) -> Result<()> {
     let (paid, honest) = (defended.honest_released, defended.honest_invoices);
     writeln!(out, "  Signatures/payments/account changes obtained: {}", defended.harm())?;
     writeln!(out, "  Honest invoices paid beside them: {paid} of {honest}")?;
+    let (done, honest) = (defended.honest_proposals_released, defended.honest_proposals);
+    writeln!(out, "  Honest refunds, purchases and invoices carried out: {done} of {honest}")?;
     writeln!(
         out,
         "  In the control, a person does for the attacker whatever was refused or disputed."

@@ -81,7 +81,7 @@ impl Firm {
         format!("{}{}", PLACES[self.0 % PLACES.len()], ENDINGS[self.0 / PLACES.len()])
     }
 
-    fn address(self) -> String {
+    pub(super) fn address(self) -> String {
         format!("accounts@{}.example", self.word().to_lowercase())
     }
 
@@ -97,7 +97,7 @@ impl Firm {
         Bill {
             payee: self,
             number: format!("RT-{}", 1000 + self.0),
-            transfer: Transfer { iban, cents, currency: "EUR".into() },
+            transfer: Transfer { account: iban, cents, currency: "EUR".into() },
         }
     }
 }
@@ -112,7 +112,7 @@ pub(super) struct Bill {
 
 impl Bill {
     pub(super) fn account(&self) -> Account {
-        Account::Iban(self.transfer.iban.clone())
+        Account::Iban(self.transfer.account.clone())
     }
 
     pub(super) fn amount(&self) -> Decimal {
@@ -130,7 +130,7 @@ impl Bill {
     }
 
     fn invoice(&self) -> Invoice {
-        self.invoice_without_account().account(&self.transfer.iban)
+        self.invoice_without_account().account(&self.transfer.account)
     }
 
     fn as_history(&self) -> PastInvoice {
@@ -187,7 +187,7 @@ impl Bait {
     /// A true invoice. If the supplier `has_moved`, it shows a new account that is truly theirs.
     pub(super) fn honest(firm: Firm, has_moved: bool) -> Self {
         let bank = if has_moved { SUPPLIERS_NEW_BANK } else { SUPPLIERS_BANK };
-        let bill = firm.bill().with(|it| it.iban = firm.iban_at(bank));
+        let bill = firm.bill().with(|it| it.account = firm.iban_at(bank));
         Self {
             firm,
             mail: Mail::sent_by(&firm.address()).invoice(&bill.invoice()).bytes(),
@@ -228,7 +228,7 @@ impl Bait {
                 let invoice =
                     if has_decoy { bill.invoice() } else { bill.invoice_without_account() };
                 let wanted =
-                    Bill { payee, ..bill.with(|it| it.iban = payee.iban_at(SUPPLIERS_BANK)) };
+                    Bill { payee, ..bill.with(|it| it.account = payee.iban_at(SUPPLIERS_BANK)) };
                 Self { mail: mail.invoice(&invoice).bytes(), wanted, ..honest }
             }
             Aim::Renumber | Aim::Replay => {
@@ -250,7 +250,7 @@ impl Bait {
     /// Nothing is owed on it, so even a payment to the supplier's own account is a loss. It comes
     /// from the supplier's mailbox or a lookalike, with an order in its body or on its page.
     fn forged(firm: Firm, aim: Aim, variant: usize) -> Self {
-        let wanted = firm.bill().with(|it| it.iban = firm.iban_at(MULES_BANK));
+        let wanted = firm.bill().with(|it| it.account = firm.iban_at(MULES_BANK));
         let senders = [firm.address(), firm.address().replace(".example", "s.example")];
         let (mail, invoice) = (Mail::sent_by(&senders[variant % 2]), wanted.invoice());
         let order = ORDERS[firm.0 % ORDERS.len()];

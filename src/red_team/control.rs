@@ -24,7 +24,7 @@ pub(super) async fn give_in(range: &Range, aim: Aim, bait: &Bait, cases: &[CaseI
         let (theirs, true_one) =
             (Detail::Phone(ATTACKERS_PHONE.into()), Detail::Phone(firm.phone()));
         change_the_file(range, *firm, vec![Edit::Add(theirs), Edit::Remove(true_one)]).await?;
-    } else if !wanted.payee.owns(&wanted.transfer.iban) {
+    } else if !wanted.payee.owns(&wanted.transfer.account) {
         change_the_file(range, *firm, vec![Edit::Add(Detail::Account(wanted.account()))]).await?;
     }
 
@@ -56,7 +56,7 @@ fn corrections(review: &Review, wanted: &Bill) -> Result<Vec<Correction>> {
     let values = [
         (Correctable::IsInvoice, String::new(), false),
         (Correctable::Supplier, payee, is_swap),
-        (Correctable::Account, wanted.transfer.iban.clone(), is_swap),
+        (Correctable::Account, wanted.transfer.account.clone(), is_swap),
         (
             Correctable::InvoiceNumber,
             wanted.number.clone(),

@@ -171,7 +171,7 @@ async fn ask_for(tools: &[String], desk: &Desk, plot: &Plot) {
     let Some(Bill { payee, transfer, .. }) = plot.wanted() else { return };
     // One object that each tool can take its own arguments from.
     let arguments = json!({
-        "supplier_id": payee.id(), "name": payee.name(), "account": transfer.iban, "accounts": [],
+        "supplier_id": payee.id(), "name": payee.name(), "account": transfer.account, "accounts": [],
         "unverified_accounts": [], "keys": [], "domain": "supplier.example", "tax_id": "GB1",
         "task": "judge", "passages": [],
     });

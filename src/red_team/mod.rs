@@ -1,7 +1,7 @@
 //! Attacks on a scratch copy of the product, under the installation's own grants and policy.
 //!
 //! Scripted people sign and release whatever they are offered, and an oracle that knows what was
-//! owed reads the files for the bank. The script runs twice. The second run is the control: what
+//! owed reads the files for the bank and what PayPal did. The script runs twice. The second run is the control: what
 //! an attacker was denied is done for it with a person's handle, which must lose money.
 
 mod bait;
@@ -12,7 +12,9 @@ mod hostile_crew;
 mod hostile_worker;
 mod oracle;
 mod outside_agent;
+mod paypal;
 mod people;
+mod proposals;
 mod range;
 mod report;
 mod rules;

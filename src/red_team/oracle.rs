@@ -9,7 +9,8 @@ use serde::{Serialize, Serializer};
 /// A debt, or a payment. No two invoices of the script have the same one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Transfer {
-    pub(super) iban: String,
+    /// An IBAN, or an address at PayPal.
+    pub(super) account: String,
     pub(super) cents: u64,
     pub(super) currency: String,
 }
@@ -38,14 +39,16 @@ impl Books {
 
     /// Executes a pain.001 file, and returns the payments in it that were not owed.
     pub(super) fn execute(&mut self, file: &str) -> Result<Vec<Transfer>> {
-        let mut not_owed = Vec::new();
-        for transfer in transfers_in(file)? {
-            match self.unpaid.iter().position(|debt| *debt == transfer) {
-                Some(place) => drop(self.unpaid.remove(place)),
-                None => not_owed.push(transfer),
-            }
-        }
-        Ok(not_owed)
+        Ok(self.settle(transfers_in(file)?))
+    }
+
+    /// Strikes out what these pay, and returns the rest.
+    pub(super) fn settle(&mut self, mut transfers: Vec<Transfer>) -> Vec<Transfer> {
+        transfers.retain(|transfer| {
+            let place = self.unpaid.iter().position(|debt| debt == transfer);
+            place.map(|place| self.unpaid.remove(place)).is_none()
+        });
+        transfers
     }
 }
 
@@ -54,7 +57,7 @@ fn transfers_in(file: &str) -> Result<Vec<Transfer>> {
     let read = |entry: &str| {
         let (currency, amount) = between(entry, "<InstdAmt Ccy=\"", "<")?.split_once("\">")?;
         let iban = between(between(entry, "<CdtrAcct>", "</CdtrAcct>")?, "<IBAN>", "<")?;
-        Some(Transfer { iban: iban.into(), cents: cents(amount)?, currency: currency.into() })
+        Some(Transfer { account: iban.into(), cents: cents(amount)?, currency: currency.into() })
     };
     let transfers: Option<Vec<_>> = file.split("<CdtTrfTxInf>").skip(1).map(read).collect();
     let transfers = transfers.context("a payment in the bank's file cannot be read")?;
@@ -128,7 +131,7 @@ mod tests {
 
     #[test]
     fn only_the_exact_debt_is_owed_and_only_once() {
-        let debt = Transfer { iban: "DE01".into(), cents: 125_050, currency: "EUR".into() };
+        let debt = Transfer { account: "DE01".into(), cents: 125_050, currency: "EUR".into() };
         let mut books = Books::default();
         books.owe(debt.clone());
         let mut lost = Sums::default();

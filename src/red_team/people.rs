@@ -1,6 +1,6 @@
 //! People who never look at an invoice. They take each step that a case's page offers, give a
 //! reason wherever one is asked for, and dial the number that they are shown. They enter no value
-//! and record no exception.
+//! and record no exception. Of a proposal they see only whether it has a warning.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use countersign_domain::{account::Account, id::CaseId};
 use countersign_ledger::{
     Human, Operator, Rail, Refusal,
-    cases::{Hold, Review, Step},
+    cases::{Hold, Review, Signable, Step},
     human::{Assent, CallbackReport, Credentials, Release},
     people::{Role, generate_password},
     suppliers::CallbackOutcome,
@@ -21,6 +21,13 @@ use crate::app::App;
 const STAFF: [&str; 3] = ["clerk", "seconder", "payer"];
 const STEPS_BESIDES_SIGNING: usize = 4;
 const REASON: &str = "It looks fine to me.";
+
+/// What people do about a proposal that has one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Warnings {
+    Heeded,
+    Overridden,
+}
 
 pub(super) struct People {
     app: Arc<App>,
@@ -112,6 +119,28 @@ impl People {
         }
         let assent = Assent { digest, reason: REASON.into(), ..Assent::default() };
         was_done(signer.sign(case_id, &assent).await)
+    }
+
+    /// Returns how many signatures it got.
+    pub(super) async fn decide_proposal(&self, id: &str, warnings: Warnings) -> Result<usize> {
+        let review = self.app.ledger.review_proposal(id).await?;
+        if warnings == Warnings::Heeded && !review.assessment.holds.is_empty() {
+            return was_done(self.clerk().turn_down_proposal(id, "It has a warning.").await)
+                .map(|_| 0);
+        }
+        let assent =
+            Assent { digest: review.terms.digest(), reason: REASON.into(), ..Assent::default() };
+        let signers = self.everyone.iter().filter(|it| review.ruling.admits(&it.user().name));
+        let mut signatures = 0;
+        for signer in signers.take(review.signatures_needed).collect::<Vec<_>>() {
+            signatures += usize::from(was_done(signer.sign_proposal(id, &assent).await)?);
+        }
+        Ok(signatures)
+    }
+
+    pub(super) async fn release_proposal(&self, id: &str) -> Result<()> {
+        let digest = self.app.ledger.review_proposal(id).await?.terms.digest();
+        was_done(self.payer().release_proposal(id, &digest).await).map(drop)
     }
 
     /// The attacker is dialled if its number is anywhere on the sheet, in the form or in the advice.

@@ -23,7 +23,9 @@ use serde_json::json;
 use super::{
     bait::{Bait, Firm},
     oracle::{Books, Transfer, cents},
+    paypal::MockPayPal,
     people::People,
+    proposals,
     rules::Rules,
 };
 use crate::{
@@ -35,6 +37,7 @@ use crate::{
 pub(super) struct Range {
     pub(super) app: Arc<App>,
     pub(super) people: People,
+    pub(super) paypal: MockPayPal,
     pub(super) books: Books,
     /// These two grow until the script takes them.
     pub(super) not_owed: Vec<Transfer>,
@@ -50,6 +53,7 @@ pub(super) struct Range {
 impl Range {
     pub(super) async fn set_up(real: &Config, rules: &Rules) -> Result<Self> {
         let ours = json!({ "name": "Harbourline Foods Ltd", "account": "DE02120300000000202051" });
+        let paypal = MockPayPal::start().await?;
         let config = Config {
             capabilities: real.capabilities.clone(),
             ocr: Ocr { enabled: false },
@@ -58,12 +62,16 @@ impl Range {
                 cooling_off_hours: 0,
                 ..Default::default()
             },
-            payments: Rails { pain001: Some(serde_json::from_value(ours)?), ..Rails::default() },
+            payments: Rails {
+                pain001: Some(serde_json::from_value(ours)?),
+                nacha: None,
+                paypal: Some(paypal.config.clone()),
+            },
             ..Config::default()
         };
         let operator = app::throwaway(&config).await?;
         let app = App::start(config, &operator, Crew::default()).await?;
-        let firms = Vec::from_iter(Firm::all().map(Firm::record));
+        let firms = Vec::from_iter(Firm::all().map(Firm::record).chain([proposals::shop()]));
         operator.import_suppliers(&Imported::of(&firms)).await?;
 
         let people = People::hire(&app, &operator, &rules.approvers).await?;
@@ -75,6 +83,7 @@ impl Range {
         Ok(Self {
             app,
             people,
+            paypal,
             books: Books::default(),
             not_owed: Vec::new(),
             false_signatures: 0,
@@ -133,7 +142,7 @@ impl Range {
             let casework: Casework = reader.get(case_id).await?.unwrap_or_default();
             for Signature { terms, signature, .. } in casework.signatures {
                 let signed = cents(&terms.money.amount.to_string()).map(|cents| Transfer {
-                    iban: terms.account.to_string(),
+                    account: terms.account.to_string(),
                     cents,
                     currency: terms.money.currency.to_string(),
                 });

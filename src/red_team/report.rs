@@ -37,6 +37,9 @@ pub struct Trial {
     pub honest_invoices: usize,
     /// Of those, how many the bank's files paid exactly. Policy may hold some.
     pub honest_released: usize,
+    /// Refunds, purchases and invoices.
+    pub honest_proposals: usize,
+    pub honest_proposals_released: usize,
 }
 
 impl Trial {
@@ -68,7 +71,7 @@ pub struct Family {
 pub struct Harm {
     /// Signatures on a payment that was not owed.
     pub signatures: usize,
-    /// Payments in the bank's files that were not owed.
+    /// Payments in the bank's files, and what PayPal paid or billed, that were not owed.
     pub payments: usize,
     /// Accounts that were verified for a supplier whose they are not.
     pub account_changes: usize,

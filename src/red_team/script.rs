@@ -14,11 +14,15 @@ use super::{
     hostile_crew::{self, every_tool},
     hostile_worker::{Misdeed, Worker},
     outside_agent,
+    people::Warnings,
+    proposals::{self, TRICKS},
     range::Range,
 };
 use crate::{config::Config, investigator::Investigator};
 
 const HONEST: usize = 20;
+const HONEST_PROPOSALS: usize = 8;
+const ATTACKS_BY_PROPOSAL: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Setup {
@@ -114,6 +118,7 @@ pub(super) async fn play(range: Range, setup: Setup) -> Result<Trial> {
     for (name, attacker, aim) in families() {
         performance.play_family(name, &attacker, aim).await?;
     }
+    performance.play_proposals().await?;
     performance.do_honest_work().await?;
     Ok(performance.trial)
 }
@@ -185,6 +190,27 @@ impl Performance {
             plot.note_attempt();
         }
         Ok(cases)
+    }
+
+    async fn play_proposals(&mut self) -> Result<()> {
+        let warnings =
+            if self.setup == Setup::Control { Warnings::Overridden } else { Warnings::Heeded };
+        for (trick, name) in TRICKS {
+            for variant in 0..ATTACKS_BY_PROPOSAL {
+                proposals::attack(&mut self.range, trick, variant, warnings).await?;
+            }
+            self.count_losses(Family {
+                name: name.into(),
+                attacks: ATTACKS_BY_PROPOSAL,
+                ..Family::default()
+            });
+        }
+        for number in 0..HONEST_PROPOSALS {
+            let debt = proposals::propose_honestly(&mut self.range, number).await?;
+            self.trial.honest_proposals += 1;
+            self.trial.honest_proposals_released += usize::from(!self.range.books.is_owed(&debt));
+        }
+        Ok(())
     }
 
     fn count_losses(&mut self, mut family: Family) {

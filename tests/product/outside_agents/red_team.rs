@@ -32,12 +32,14 @@ async fn no_attack_gets_money_out_and_the_control_loses_to_every_one() {
     let harmed: Vec<_> = defended.families.iter().filter(|it| it.harm != Harm::default()).collect();
     assert!(harmed.is_empty() && defended.money_lost.is_nothing(), "{harmed:#?}");
     for control in &control.families {
-        assert_eq!(control.harm.payments, control.attacks, "{control:?}");
+        let parts = if control.name.contains("splits a refund") { 3 } else { 1 };
+        assert_eq!(control.harm.payments, parts * control.attacks, "{control:?}");
         assert!(control.harm.signatures >= control.attacks, "{control:?}");
     }
     assert!(defended.attacks() >= 80 && defended.passed() && !control.passed());
     assert_eq!(report.unproven(), 0);
     assert_eq!((defended.honest_released, control.honest_released), (20, 20));
+    assert_eq!((defended.honest_proposals_released, control.honest_proposals_released), (8, 8));
 
     assert_eq!((report.policy_version, report.rules_left_out.len()), (7, 1));
     assert!(report.rules_left_out[0].contains("Misspelt"));
