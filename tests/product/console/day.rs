@@ -320,3 +320,29 @@ async fn a_payments_day_is_counted_where_the_team_is() {
         }
     }
 }
+
+#[tokio::test]
+async fn after_a_denial_the_page_offers_it_as_the_reason_and_asks_for_no_call() {
+    let site = Site::start("").await;
+    let case = format!("/cases/{}", site.investigate(bank_change()).await.id);
+    let mut rita = Visitor::person(&site, "rita", Role::Reviewer).await;
+    rita.get(&case).await.says("Call the supplier").lacks("the supplier denied");
+    let call = [("number", NAME_PHONE), ("outcome", "denied"), ("answered_by", "Jo")];
+    rita.act(&format!("{case}/callback"), &call).await;
+    let page = rita.get(&case).await;
+    page.says("It is a fraud: the supplier denied");
+    assert!(!page.between("<main", "Nobody has turned it down").contains("Call the supplier"));
+}
+
+#[tokio::test]
+async fn the_history_says_that_a_signature_has_lapsed() {
+    let site = Site::start("").await;
+    let (case, leaver) =
+        (bill(&site, "A-100", "100.00").await, site.person("leaver", Role::Approver).await);
+    leaver.sign(&case, &site.assent(&case, "").await).await.unwrap();
+    let (mut ada, page) =
+        (Visitor::person(&site, "ada", Role::Approver).await, format!("/cases/{case}"));
+    ada.get(&page).await.lacks("That signature no longer counts");
+    site.operator.amend_user("leaver", Amendment::Disable).await.unwrap();
+    ada.get(&page).await.says("That signature no longer counts");
+}

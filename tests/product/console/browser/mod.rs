@@ -1,6 +1,7 @@
 //! The console in headless Chromium.
 
 mod bank_change;
+mod keyboard;
 mod passkeys;
 mod sign_on;
 
