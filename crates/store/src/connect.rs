@@ -19,6 +19,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("ledger", include_str!("../migrations/0002_ledger.sql")),
     ("desk", include_str!("../migrations/0003_desk.sql")),
     ("load", include_str!("../migrations/0004_load.sql")),
+    ("deflate", include_str!("../migrations/0005_deflate.sql")),
 ];
 
 /// How long a query waits for an SQLite file.

@@ -4,6 +4,7 @@ use countersign_domain::{
     dossier::Dossier,
     id::{CaseId, MessageId},
 };
+use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -14,35 +15,61 @@ use super::{
     sql::Sql,
 };
 
+/// A worker can write any row, and must not fill our memory with a small one.
+const MOST_INFLATED_BYTES: usize = 256 << 20;
+const QUICKEST: u8 = 1;
+const DOSSIERS: &str = "SELECT case_id, dossier, transcript, deflated FROM dossiers";
+
+/// A row, with both its parts as JSON.
+struct Kept {
+    case_id: String,
+    dossier: String,
+    transcript: String,
+}
+
 impl Reader {
     pub async fn dossier(&mut self, case_id: &CaseId) -> Result<Option<Dossier>> {
-        let mut sql = Sql::new("SELECT case_id, dossier FROM dossiers WHERE case_id = ");
-        sql.bind(case_id.as_str());
-        Ok(self.load_dossiers(sql).await?.pop())
+        self.kept_of(case_id).await?.map(Kept::load).transpose()
     }
 
     pub async fn dossiers_of(&mut self, message_id: &MessageId) -> Result<Vec<Dossier>> {
-        let mut sql = Sql::new(
-            "SELECT case_id, dossier FROM dossiers JOIN cases ON id = case_id WHERE message_id = ",
-        );
-        sql.bind(message_id.as_str()).push(" ORDER BY LENGTH(id), id");
-        self.load_dossiers(sql).await
-    }
-
-    async fn load_dossiers(&mut self, sql: Sql) -> Result<Vec<Dossier>> {
-        let load = |(case_id, json): (String, String)| match Dossier::load(json) {
-            Ok(dossier) if *dossier.id == case_id => Ok(dossier),
-            Ok(_) => Err(StoreError::Forged(format!("dossier {case_id}"))),
-            Err(flaw) => Err(StoreError::Dossier(flaw)),
-        };
-        sql.fetch(self.connection()).await?.into_iter().map(load).collect()
+        let mut sql = Sql::new(DOSSIERS);
+        sql.push(" JOIN cases ON id = case_id WHERE message_id = ").bind(message_id.as_str());
+        sql.push(" ORDER BY LENGTH(id), id");
+        sql.fetch(self.connection()).await?.into_iter().map(Kept::of).map(Kept::load).collect()
     }
 
     pub async fn transcript<T: DeserializeOwned>(&mut self, case_id: &CaseId) -> Result<Option<T>> {
-        let mut sql = Sql::new("SELECT transcript FROM dossiers WHERE case_id = ");
-        sql.bind(case_id.as_str());
-        let row: Option<(String,)> = sql.fetch(self.connection()).await?.pop();
-        Ok(row.map(|(json,)| serde_json::from_str(&json)).transpose()?)
+        let kept = self.kept_of(case_id).await?;
+        Ok(kept.map(|it| serde_json::from_str(&it.transcript)).transpose()?)
+    }
+
+    async fn kept_of(&mut self, case_id: &CaseId) -> Result<Option<Kept>> {
+        let mut sql = Sql::new(DOSSIERS);
+        sql.push(" WHERE case_id = ").bind(case_id.as_str());
+        Ok(sql.fetch(self.connection()).await?.pop().map(Kept::of))
+    }
+}
+
+impl Kept {
+    /// What cannot be inflated is left empty, which is no dossier.
+    fn of(
+        (case_id, dossier, transcript, deflated): (String, String, String, Option<Vec<u8>>),
+    ) -> Self {
+        let Some(deflated) = deflated else { return Self { case_id, dossier, transcript } };
+        let bytes =
+            decompress_to_vec_with_limit(&deflated, MOST_INFLATED_BYTES).unwrap_or_default();
+        let both = String::from_utf8(bytes).unwrap_or_default();
+        let (dossier, transcript) = both.split_once('\0').unwrap_or_default();
+        Self { case_id, dossier: dossier.into(), transcript: transcript.into() }
+    }
+
+    fn load(self) -> Result<Dossier> {
+        match Dossier::load(self.dossier) {
+            Ok(dossier) if *dossier.id == self.case_id => Ok(dossier),
+            Ok(_) => Err(StoreError::Forged(format!("dossier {}", self.case_id))),
+            Err(flaw) => Err(StoreError::Dossier(flaw)),
+        }
     }
 }
 
@@ -85,10 +112,10 @@ impl Writer {
     async fn file_case(&mut self, case: &Investigated) -> Result<()> {
         let Investigated { dossier, transcript, events } = case;
         self.list_case(dossier).await?;
-        sqlx::query("INSERT INTO dossiers VALUES ($1, $2, $3)")
+        let both = [dossier.json(), transcript].join("\0");
+        sqlx::query("INSERT INTO dossiers VALUES ($1, '', '', $2)")
             .bind(dossier.id.as_str())
-            .bind(dossier.json())
-            .bind(transcript.as_str())
+            .bind(compress_to_vec(both.as_bytes(), QUICKEST))
             .execute(self.connection())
             .await?;
         events.iter().for_each(|event| self.audit(event.clone()));

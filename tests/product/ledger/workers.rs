@@ -81,7 +81,7 @@ fn insert_case(id: &str, message: &MessageId, level: &str, dossier: &str) -> Str
     format!(
         "INSERT INTO cases (id, message_id, received_at, level, stage, reason, signals, search)
          VALUES ('{id}', '{message}', 1, '{level}', 'open', '', '', '');
-         INSERT INTO dossiers VALUES ('{id}', '{}', '{{}}');",
+         INSERT INTO dossiers VALUES ('{id}', '{}', '{{}}', NULL);",
         dossier.replace('\'', "''")
     )
 }
@@ -223,6 +223,7 @@ async fn a_dossier_that_is_changed_in_the_database_is_neither_signed_nor_release
         if is_signed {
             office.ada.sign(&case, &assent).await.unwrap();
         }
+        office.site.inflate(&case).await;
         office
             .site
             .tamper("UPDATE dossiers SET dossier = REPLACE(dossier, '1250.00', '9250.00')")
@@ -253,7 +254,9 @@ async fn a_level_that_is_lowered_in_the_database_signs_nothing() {
     let (id, dossier) = (&copy.id, dossier.to_string().replace('\'', "''"));
     office
         .site
-        .tamper(&format!("UPDATE dossiers SET dossier = '{dossier}' WHERE case_id = '{id}'"))
+        .tamper(&format!(
+            "UPDATE dossiers SET dossier = '{dossier}', deflated = NULL WHERE case_id = '{id}'"
+        ))
         .await;
     assert!(matches!(office.ada.sign(id, &assent).await, Err(Refusal::Tampered)));
 }
@@ -337,4 +340,13 @@ async fn no_counter_that_a_worker_can_reach_stops_signing_or_the_mail() {
         let copy = office.bill("B-07", "310.00").await;
         assert_eq!(office.open_holds(&copy).await, ["duplicate_invoice"], "{value}");
     }
+}
+
+#[tokio::test]
+async fn a_dossier_that_cannot_be_inflated_signs_nothing() {
+    let office = Office::open().await;
+    let case = office.bill("A-1", "1250.00").await;
+    let assent = office.site.assent(&case, "").await;
+    office.site.tamper("UPDATE dossiers SET deflated = SUBSTR(deflated, 1, 100)").await;
+    assert!(office.ada.sign(&case, &assent).await.is_err());
 }

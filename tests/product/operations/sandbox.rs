@@ -31,8 +31,10 @@ async fn a_file_whose_parser_stalls_and_dies_is_held_and_holds_up_no_other() {
 
     signal("KILL", parser);
     installation.assert_each_finished_once().await;
-    let held = "cases JOIN dossiers ON case_id = id WHERE level = 'review'";
-    assert_eq!(installation.count(&format!("{held} AND dossier LIKE '%crashed%'")).await, 1);
+    assert_eq!(
+        installation.count("cases WHERE level = 'review' AND reason LIKE '%crashed%'").await,
+        1
+    );
     let next = server.post(numbered_mail(5)).await;
     assert_eq!(server.dossier(&next).await["level"], "clear");
 }

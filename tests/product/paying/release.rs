@@ -118,6 +118,7 @@ async fn the_database_alone_cannot_redirect_or_inflate_a_signed_payment() {
         let site = Site::start("").await;
         let approver = site.person("app", Role::Approver).await;
         let case = signed(&site, &approver, honest_mail("INV-1")).await;
+        site.inflate(&case).await;
         site.tamper(&tampering).await;
         refused(release(&approver, &case, Rail::Pain001).await, because);
         assert!(payment_of(&site, &case).await.is_none());
@@ -131,6 +132,7 @@ async fn what_was_changed_in_the_database_is_neither_shown_nor_signed() {
         let approver = site.person("app", Role::Approver).await;
         let case = site.investigate(honest_mail("INV-1")).await.id.clone();
         let assent = site.assent(&case, "").await;
+        site.inflate(&case).await;
         site.tamper(&tampering).await;
 
         refused(site.app.ledger.review(&case).await, because);

@@ -164,6 +164,14 @@ impl Site {
         self.tamper(&format!("UPDATE jobs SET leased_until = leased_until + {longer}")).await;
     }
 
+    /// Stores a case's dossier as text, so that SQL can edit it.
+    pub(crate) async fn inflate(&self, id: &CaseId) {
+        let dossier = self.app.store.read().await.unwrap().dossier(id).await.unwrap().unwrap();
+        let text = dossier.json().replace('\'', "''");
+        let set = format!("SET dossier = '{text}', transcript = '{{}}', deflated = NULL");
+        self.tamper(&format!("UPDATE dossiers {set} WHERE case_id = '{id}'")).await;
+    }
+
     /// Runs SQL as someone who has the database and not the key.
     pub(crate) async fn tamper(&self, sql: &str) {
         let file = format!("sqlite://{}", self.location.directory.join(SQLITE_FILE).display());
