@@ -13,7 +13,7 @@ use reqwest::{
     dns::{Addrs, Name, Resolve, Resolving},
     redirect,
 };
-use url::{Host, Url};
+use url::Url;
 
 const USER_AGENT: &str = concat!("Countersign/", env!("CARGO_PKG_VERSION"));
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -31,12 +31,13 @@ pub fn client_builder(url: &Url) -> ClientBuilder {
 
 /// Plain HTTP to this machine, which needs neither a proxy nor certificates.
 pub fn is_local(url: &Url) -> bool {
-    url.scheme() == "http"
-        && url.host().is_some_and(|host| match host {
-            Host::Domain(name) => name == "localhost",
-            Host::Ipv4(address) => address.is_loopback(),
-            Host::Ipv6(address) => address.is_loopback(),
-        })
+    url.scheme() == "http" && url.host_str().is_some_and(is_this_machine)
+}
+
+/// By its name or address. An IPv6 address may be in a URL's brackets.
+pub fn is_this_machine(host: &str) -> bool {
+    host == "localhost"
+        || host.trim_matches(['[', ']']).parse().is_ok_and(|it: IpAddr| it.is_loopback())
 }
 
 /// Clients for any number of services, each built when it is first needed.

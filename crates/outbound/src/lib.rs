@@ -7,6 +7,8 @@ mod client;
 mod retry;
 mod secret;
 
-pub use client::{BodyError, Clients, client_builder, describe, is_local, read_body, under};
+pub use client::{
+    BodyError, Clients, client_builder, describe, is_local, is_this_machine, read_body, under,
+};
 pub use retry::retry_after;
 pub use secret::{Secret, SecretError, SecretValue};

@@ -2,7 +2,7 @@
 //! own words, and a link to the console.
 
 use anyhow::Context;
-use countersign_outbound::{Secret, is_local};
+use countersign_outbound::{Secret, is_this_machine};
 use countersign_store::audit::Entry;
 use lettre::{
     AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
@@ -41,7 +41,7 @@ pub(super) struct Mailer {
 impl Mailer {
     pub(super) fn of(relay: &Relay) -> anyhow::Result<Self> {
         let (host, port) = (relay.host.as_str(), relay.port.unwrap_or(SUBMISSION_PORT));
-        let mut transport = if format!("http://{host}").parse().is_ok_and(|url| is_local(&url)) {
+        let mut transport = if is_this_machine(host) {
             Transport::builder_dangerous(host)
         } else if port == SUBMISSIONS_PORT {
             Transport::relay(host)?

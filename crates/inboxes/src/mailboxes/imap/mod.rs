@@ -3,10 +3,10 @@
 mod session;
 mod tls;
 
-use std::{net::IpAddr, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
-use countersign_outbound::Secret;
+use countersign_outbound::{Secret, is_this_machine};
 use countersign_store::{LONGEST_HEAD, messages::Channel};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -122,9 +122,10 @@ impl Imap {
     pub(super) fn new(config: &Config) -> anyhow::Result<Self> {
         let host = &config.host;
         let tls = if config.plain_text {
-            let is_local =
-                host == "localhost" || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
-            ensure!(is_local, "inboxes.imap.plain_text is only for a host on this machine");
+            ensure!(
+                is_this_machine(host),
+                "inboxes.imap.plain_text is only for a host on this machine"
+            );
             None
         } else {
             let name = ServerName::try_from(host.clone()).context("inboxes.imap.host")?;
