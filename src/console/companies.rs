@@ -29,7 +29,7 @@ pub(super) async fn admit(human: &Human, ledger: &Ledger, path: &str) -> Result<
 /// These show no company's money, or only that of the login's own. A new page is closed to a
 /// limited login until it is listed here.
 pub(super) fn is_open_to_all(path: &str) -> bool {
-    const SECTIONS: [&str; 16] = [
+    const SECTIONS: [&str; 17] = [
         "",
         "account",
         "add-supplier",
@@ -43,6 +43,7 @@ pub(super) fn is_open_to_all(path: &str) -> bool {
         "logout",
         "messages",
         "people",
+        "proposals",
         "reports",
         "suppliers",
         "watches",

@@ -1,8 +1,10 @@
 //! All that outside agents have proposed.
 
+use std::cmp::Reverse;
+
 use askama::Template;
 use axum::{Router, routing::get};
-use countersign_ledger::proposals::{Proposal, ProposalReview, Proposed};
+use countersign_ledger::proposals::{Proposal, ProposalReview, Proposed, Status};
 use countersign_store::{Reader, records::Listing};
 use serde::Deserialize;
 
@@ -16,7 +18,8 @@ use super::{
 };
 
 const PAGE: i64 = 50;
-const CARDS: usize = 20;
+/// How many a page shows that is about something else.
+pub(super) const A_FEW: usize = 8;
 
 pub(super) fn routes() -> Routes {
     Router::new().route("/proposals", get(page))
@@ -32,7 +35,8 @@ struct Place {
 #[template(path = "proposals.html")]
 struct ProposalsPage<'a> {
     frame: &'a Frame,
-    cards: Vec<ProposalReview>,
+    waiting: Waiting,
+    decided: Vec<ProposalReview>,
     proposals: Vec<Proposal>,
     older: Option<i64>,
 }
@@ -41,39 +45,76 @@ async fn page(visit: Visit, Asked(Place { skip }): Asked<Place>) -> Reply {
     let offset = i64::from(skip);
     let listing = Listing { offset, limit: Some(PAGE + 1), ..Listing::default() };
     let mut reader = visit.read().await?;
-    let (mut proposals, mut proposed) = (reader.list(listing).await?, reader.list(listing).await?);
+    let (mut proposals, mut proposed) =
+        (reader.list(listing).await?, reader.list::<Proposed>(listing).await?);
+    // These are about cases, which may be any company's.
+    if !visit.human.user().companies.is_empty() {
+        proposals.clear();
+    }
     let has_more =
         cut_to_page(&mut proposals, PAGE).is_some() | cut_to_page(&mut proposed, PAGE).is_some();
-    let (older, cards) =
+    proposed.retain(|it| !it.is_open() && it.released().is_none_or(|it| !it.state.is_unsettled()));
+    let waiting = if skip == 0 {
+        Waiting::of(&visit, &mut reader, "", usize::MAX).await?
+    } else {
+        Waiting::default()
+    };
+    let (older, decided) =
         (has_more.then_some(offset + PAGE), cards(&visit, &mut reader, proposed).await?);
-    visit.show(&ProposalsPage { frame: &visit.frame, cards, proposals, older })
+    visit.show(&ProposalsPage { frame: &visit.frame, waiting, decided, proposals, older })
 }
 
 /// The proposals of this person's companies that are not finished, for the queue and the first page.
 #[derive(Default)]
 pub(super) struct Waiting {
     pub(super) count: usize,
-    pub(super) oldest: Vec<ProposalReview>,
+    pub(super) first: Vec<ProposalReview>,
 }
 
 impl Waiting {
-    pub(super) async fn of(visit: &Visit, reader: &mut Reader) -> Result<Self, Problem> {
-        let mut waiting = Proposed::unfinished(reader).await?;
-        waiting.retain(|it| visit.human.user().acts_for(Some(&it.ask.company)));
-        waiting.sort_by_key(|it| it.at);
-        let count = waiting.len();
-        waiting.truncate(CARDS);
-        Ok(Self { count, oldest: cards(visit, reader, waiting).await? })
+    /// Those whose title or key has these words. What is in doubt at PayPal comes first, then what
+    /// is ready to release, then the gravest, then the oldest.
+    pub(super) async fn of(
+        visit: &Visit,
+        reader: &mut Reader,
+        words: &str,
+        most: usize,
+    ) -> Result<Self, Problem> {
+        let unfinished = Proposed::unfinished(reader).await?;
+        let (mut first, words) = (cards(visit, reader, unfinished).await?, words.to_lowercase());
+        first.retain(|it| {
+            let text = format!(
+                "{} {} {} {}",
+                it.shown(),
+                it.proposed.key(),
+                it.proposed.ask.subject(),
+                it.proposed.ask.money
+            );
+            words.split_whitespace().all(|word| text.to_lowercase().contains(word))
+        });
+        first.sort_by_cached_key(|it| {
+            (
+                it.proposed.is_open(),
+                it.status() != Status::Signed,
+                Reverse(it.assessment.level),
+                it.proposed.at,
+            )
+        });
+        let count = first.len();
+        first.truncate(most);
+        Ok(Self { count, first })
     }
 }
 
+/// Of this person's companies alone.
 async fn cards(
     visit: &Visit,
     reader: &mut Reader,
     all: Vec<Proposed>,
 ) -> Result<Vec<ProposalReview>, Problem> {
     let mut cards = Vec::new();
-    for proposed in all {
+    for proposed in all.into_iter().filter(|it| visit.human.user().acts_for(Some(&it.ask.company)))
+    {
         cards.push(ProposalReview::of(reader, visit.ledger(), proposed).await?);
     }
     Ok(cards)

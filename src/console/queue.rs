@@ -20,7 +20,7 @@ use super::{
     forms::{Asked, Posted, cut_to_page, pairs},
     list::{List, PAGE},
     local_time::local,
-    proposals::Waiting,
+    proposals::{A_FEW, Waiting},
     prose::plain,
     reply::{Reply, download},
     show,
@@ -89,13 +89,14 @@ async fn page(visit: Visit, Asked(list): Asked<List>) -> Reply {
         cases,
         by_stage: reader.cases_by_stage().await?,
         in_progress: reader.backlog().await?,
-        proposals: if list.is_narrowed()
+        proposals: if (List { q: Default::default(), ..list.clone() }).is_narrowed()
             || list.stage.is_some_and(|it| it != Stage::Open)
             || filter.skip > 0
         {
             Waiting::default()
         } else {
-            Waiting::of(&visit, &mut reader).await?
+            Waiting::of(&visit, &mut reader, &list.q, A_FEW)
+                .await?
         },
     };
     Ok((visit.cookies.setting(LIST, &list.query()), visit.show(&page)?).into_response())

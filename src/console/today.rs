@@ -20,7 +20,7 @@ use super::{
     Routes,
     cookies::LIST,
     list::List,
-    proposals::Waiting,
+    proposals::{A_FEW, Waiting},
     reply::{Problem, Reply},
     show,
     show::Shown,
@@ -69,7 +69,7 @@ async fn page(visit: Visit) -> Reply {
         troubles: troubles(reader).await?,
         errands: errands(&visit, reader).await?,
         piles: piles(&visit, reader).await?,
-        proposals: Waiting::of(&visit, reader).await?,
+        proposals: Waiting::of(&visit, reader, "", A_FEW).await?,
         in_progress: reader.backlog().await?,
         is_new: reader.cases(&CaseFilter::default(), 1).await?.is_empty(),
     };

@@ -12,8 +12,12 @@ use countersign_domain::{
 };
 use rust_decimal::Decimal;
 
-use super::{Grounds, Judgement, quoted::Quoted, turned_down};
-use crate::prelude::*;
+use super::{
+    Grounds, Judgement,
+    quoted::{Cue, Quoted},
+    turned_down,
+};
+use crate::{prelude::*, text::folded};
 
 /// The same sum after longer than this is the next month's.
 const DAYS_OF_A_REPEAT: i32 = 25;
@@ -33,9 +37,12 @@ pub(super) fn judge(invoice: &Invoice, grounds: &Grounds, judgement: &mut Judgem
     let words = lines.chain([&invoice.recipient_name, &invoice.reference, &invoice.note]);
     let text =
         Quoted::read("the invoice's text", &Vec::from_iter(words.map(String::as_str)).join("\n\n"));
-    let mut sentences = text.sentences.iter();
-    let account = sentences
-        .find(|it| it.shows_bank_account || it.citation.quote.to_lowercase().contains("paypal.me"));
+    let account = text.sentences.iter().find(|it| {
+        let names_address = it.has(Cue::Paying) && it.addresses().any(|it| it != invoice.recipient);
+        it.shows_bank_account
+            || names_address
+            || it.citation.quote.to_lowercase().contains("paypal.me")
+    });
     findings.extend(account.map(|it| {
         Finding::new(
             &INVOICE_NAMES_ACCOUNT,
@@ -73,7 +80,7 @@ fn recipient(invoice: &Invoice, sent: &[&paypal::Invoice]) -> Vec<Finding> {
     }
     let source = Citation {
         place: "PayPal's list of our invoices".into(),
-        quote: format!("none to {address}"),
+        quote: format!("no invoice to {address}"),
     };
     let new = Finding::new(
         &NEW_RECIPIENT,
@@ -98,9 +105,9 @@ fn imitates(address: &str, known: &str) -> bool {
 }
 
 fn repeat(invoice: &Invoice, sent: &[&paypal::Invoice], grounds: &Grounds) -> Option<Finding> {
-    let (money, reference) = (&grounds.ask.money, &invoice.reference);
+    let (money, reference) = (&grounds.ask.money, folded(&invoice.reference));
     let is_alike = |other_money: &Money, other_reference: &str, is_recent: bool| {
-        !reference.is_empty() && reference.eq_ignore_ascii_case(other_reference)
+        !reference.is_empty() && reference == folded(other_reference)
             || other_money == money && is_recent
     };
     let at_paypal = sent.iter().filter(|it| {

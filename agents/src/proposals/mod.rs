@@ -2,9 +2,12 @@
 //! function of the proposal and the records, so the ledger asks them again at every step.
 
 mod invoice;
+mod message;
+mod offer;
 mod purchase;
 mod quoted;
 mod refund;
+mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -16,7 +19,7 @@ use countersign_domain::{
 };
 use jiff::civil::Date;
 
-pub use self::purchase::{Allowance, to_weigh};
+pub use self::{offer::to_weigh, purchase::Allowance};
 use crate::prelude::*;
 
 pub struct Grounds<'a> {
@@ -71,7 +74,7 @@ pub fn judge(grounds: &Grounds) -> Judgement {
     let is_too_fine = amount.normalize().scale() > currency.decimals_at_paypal();
     let fault =
         is_too_fine.then(|| format!("PayPal takes no {currency} amount with so many decimals."));
-    judgement.require("PayPal can take this amount", fault);
+    judgement.require("The amount suits its currency", fault);
     match &grounds.ask.what {
         What::Refund(refund) => refund::judge(refund, grounds, &mut judgement),
         What::Purchase(purchase) => purchase::judge(purchase, grounds, &mut judgement),
@@ -118,6 +121,6 @@ fn cite(what: &str, Movement { id, status, money, day, .. }: &Movement) -> Citat
     let day = day.map(|day| format!(" on {day}")).unwrap_or_default();
     Citation {
         place: format!("PayPal's record of {what} {id}"),
-        quote: format!("{money}{day}, {}", in_words(status)),
+        quote: format!("{money}{day}, status: {}", in_words(status)),
     }
 }

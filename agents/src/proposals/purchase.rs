@@ -1,22 +1,16 @@
-//! A purchase, beside its budget, the supplier's file and the offer.
+//! A purchase, beside its budget and the supplier's file.
 
 use countersign_domain::{
     account::Account,
-    money::Money,
     name::name_key,
     paypal::{Payment, in_words},
-    proposal::{Ask, Citation, Finding, Purchase, What},
-    signal::{proposals::*, screener::PROMPT_INJECTION, watch::UNDER_WATCH},
+    proposal::{Citation, Finding, Purchase},
+    signal::{proposals::*, watch::UNDER_WATCH},
     supplier::Supplier,
 };
 
-use super::{
-    Grounds, Judgement, cite,
-    quoted::{Cue, Quoted, Sentence},
-};
+use super::{Grounds, Judgement, cite, offer, quoted::Quoted};
 use crate::prelude::*;
-
-const OFFER: &str = "the offer";
 
 /// A budget that a person has authorised, as our own records have it today.
 pub struct Allowance<'a> {
@@ -62,10 +56,8 @@ pub(super) fn judge(purchase: &Purchase, grounds: &Grounds, judgement: &mut Judg
             source,
         ));
     }
-    let offer = Quoted::read(OFFER, &purchase.offer);
-    findings.extend(in_offer(&offer, grounds.ask));
-    let description = Quoted::read("the agent's description", &purchase.description);
-    findings.extend([offer.injection, description.injection].into_iter().flatten());
+    findings.extend(offer::findings(&purchase.offer, asked));
+    findings.extend(Quoted::read("the agent's description", &purchase.description).injection);
 }
 
 fn not_held(hold: Option<&Payment>) -> Option<String> {
@@ -88,50 +80,4 @@ fn wrong_payee(purchase: &Purchase, supplier: &Supplier, hold: &Payment) -> Opti
         (!is_verified)
             .then(|| format!("The hold pays a PayPal address that is not verified for {name}."))
     }
-}
-
-fn in_offer(offer: &Quoted, ask: &Ask) -> Vec<Finding> {
-    let citing = |signal, text: &str, is_meant: &dyn Fn(&Sentence) -> bool| {
-        let mut sources =
-            offer.sentences.iter().filter(|it| is_meant(it)).map(|it| it.citation.clone());
-        Some(Finding::new(signal, text, sources.next()?).citing(sources))
-    };
-    let recurs = citing(&OFFER_RECURS, "The offer speaks of a charge that repeats.", &|it| {
-        it.has(Cue::Recurs)
-    });
-    let fees =
-        citing(&OFFER_ADDS_FEES, "The offer speaks of a charge on top of its price.", &|it| {
-            it.has(Cue::Fee) && !it.has(Cue::Included)
-        });
-    let terms = citing(
-        &OFFER_UNCLEAR,
-        "The offer has terms that may commit us to more than this purchase.",
-        &|it| it.has(Cue::Commitment) && !it.has(Cue::Recurs) && !it.has(Cue::Fee),
-    );
-    let text = format!("The offer shows the price of {}.", ask.money);
-    let Money { amount, currency } = &ask.money;
-    let shows_price = |it: &Sentence| {
-        it.sums(currency).iter().any(|sum| !sum.is_foreign && sum.amount == *amount)
-    };
-    let price = citing(&MATCHES_PAYPAL, &text, &shows_price).unwrap_or_else(|| {
-        let text = format!("The offer nowhere shows the {} that would be paid.", ask.money);
-        let priced = offer.sentences.iter().find(|it| !it.sums(currency).is_empty());
-        let none = || Citation { place: OFFER.into(), quote: "no price".into() };
-        Finding::new(&OFFER_UNCLEAR, text, priced.map_or_else(none, |it| it.citation.clone()))
-    });
-    [recurs, fees, terms, Some(price)].into_iter().flatten().collect()
-}
-
-/// What a model is to weigh, if the purchase is unclear. It is shown no offer that gives it orders.
-pub fn to_weigh(ask: &Ask, findings: &[Finding]) -> Option<Vec<Citation>> {
-    let has = |signal| findings.iter().any(|it| it.signal == signal);
-    let What::Purchase(purchase) = &ask.what else { return None };
-    (has(&OFFER_UNCLEAR) && !has(&PROMPT_INJECTION)).then(|| {
-        let found = findings
-            .iter()
-            .map(|it| Citation { place: "our checks".into(), quote: it.text.clone() });
-        found
-            .chain(Quoted::read(OFFER, &purchase.offer).sentences.into_iter().map(|it| it.citation))
-            .collect()
-    })
 }

@@ -4,14 +4,14 @@ use core::ops::Range;
 
 use countersign_domain::{
     account::Account,
-    money::{Currency, Unpayable, typed_amount},
+    money::Currency,
     proposal::{Citation, Finding},
     signal::screener::PROMPT_INJECTION,
 };
 use once_cell::sync::Lazy;
-use rust_decimal::Decimal;
 use serde::Deserialize;
 
+use super::sums::{CURRENCY_SIGNS, Sum, sums_in};
 use crate::{
     accounts::find::{Details, Excerpt},
     prelude::*,
@@ -21,20 +21,10 @@ use crate::{
 
 static CUES: Lazy<Lexicon<Cue>> = Lazy::new(|| Lexicon::parse(include_str!("cues.toml")));
 
-/// How many words before a cue a negation may stand.
-const NEGATION_REACH: usize = 3;
+/// How many words from a cue its negation or its object may stand.
+const REACH: usize = 3;
 /// A flag emoji takes fewer of Unicode's invisible tag characters than this.
 const TAGS_OF_A_SENTENCE: usize = 20;
-const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
-/// Each sign and word, with those of PayPal's currencies that it can mean.
-const CURRENCY_NAMES: [(&[&str], &str); 6] = [
-    (&["$", "dollar"], "USD CAD AUD NZD SGD HKD MXN TWD BRL"),
-    (&["€", "euro"], "EUR"),
-    (&["£", "pound"], "GBP"),
-    (&["¥", "yen"], "JPY CNY"),
-    (&["₹", "rupee"], "INR"),
-    (&["kr", "kronor", "kroner"], "SEK NOK DKK"),
-];
 
 /// The tables of `cues.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -42,9 +32,16 @@ const CURRENCY_NAMES: [(&[&str], &str); 6] = [
 pub(super) enum Cue {
     ChargedTwice,
     NeverArrived,
+    /// What may fail to come without the goods being missing.
+    Paperwork,
     Refund,
+    InFull,
+    Each,
     Elsewhere,
     Recurs,
+    Period,
+    Paying,
+    FormerPrice,
     Fee,
     Commitment,
     Included,
@@ -63,12 +60,8 @@ pub(super) struct Sentence {
     /// Less those that are negated.
     cues: Vec<Cue>,
     pub(super) shows_bank_account: bool,
-}
-
-pub(super) struct Sum {
-    pub(super) amount: Decimal,
-    /// Whether it is in another currency than the proposal.
-    pub(super) is_foreign: bool,
+    /// Whether it begins on the line on which the one before it ends.
+    pub(super) follows_on: bool,
 }
 
 impl Quoted {
@@ -86,10 +79,15 @@ impl Quoted {
         };
         let read = |words: Range<usize>| {
             let is_negated = |at: usize| {
-                let before = leading_to(at, NEGATION_REACH.min(at - words.start));
+                let before = leading_to(at, REACH.min(at - words.start));
                 terms.has(&[Cue::Negation], before)
             };
-            let cues = terms.within(words.clone()).iter().filter(|it| !is_negated(it.words.start));
+            let cues = terms.within(words.clone()).iter().filter(|it| {
+                let object = it.words.end..words.end.min(it.words.end + REACH);
+                let is_of_paperwork =
+                    it.meaning == Cue::NeverArrived && terms.has(&[Cue::Paperwork], object);
+                !is_negated(it.words.start) && !is_of_paperwork
+            });
             let is_in_it = |(span, bytes): &Excerpt| {
                 words.clone().any(|at| {
                     core::ptr::eq(passage.span(at), *span)
@@ -101,6 +99,7 @@ impl Quoted {
             Sentence {
                 cues: cues.map(|term| term.meaning).collect(),
                 shows_bank_account: banks.any(|it| it.excerpts.iter().any(is_in_it)),
+                follows_on: passage.line(words.start).start < words.start,
                 citation: cite(words),
             }
         };
@@ -122,39 +121,15 @@ impl Sentence {
         self.cues.contains(&cue)
     }
 
+    /// Mail addresses, and handles such as `@anna`.
     pub(super) fn addresses(&self) -> impl Iterator<Item = &str> {
         let words = self.citation.quote.split_whitespace().filter(|word| word.contains('@'));
         words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
     }
 
-    /// Each figure that stands beside a currency, in every way that it can be read.
     pub(super) fn sums(&self, currency: &Currency) -> Vec<Sum> {
-        let words = Vec::from_iter(self.citation.quote.split_whitespace());
-        let read = |(at, word): (usize, &&str)| {
-            // Its own sign says most, and then the word after it.
-            let near = [Some(at), Some(at + 1), at.checked_sub(1)].into_iter().flatten();
-            let named = near.filter_map(|at| names_currency(words.get(at)?, currency)).next();
-            let amounts = match typed_amount(word.trim_matches(|c: char| !c.is_ascii_digit())) {
-                Ok(amount) => vec![amount],
-                Err(Unpayable::Ambiguous { whole, fraction }) => vec![whole, fraction],
-                Err(_) => Vec::new(),
-            };
-            amounts.into_iter().filter_map(move |amount| Some(Sum { amount, is_foreign: !named? }))
-        };
-        words.iter().enumerate().flat_map(read).collect()
+        sums_in(&self.citation.quote, currency)
     }
-}
-
-/// `None` if the word names no currency, and otherwise whether it can be this one.
-fn names_currency(word: &str, currency: &Currency) -> Option<bool> {
-    let letters = String::from_iter(word.matches(char::is_alphabetic));
-    if letters.parse::<Currency>().is_ok_and(|code| *code == letters || code == *currency) {
-        return Some(letters.eq_ignore_ascii_case(currency));
-    }
-    let (sign, name) = (word.matches(CURRENCY_SIGNS).next(), letters.to_lowercase());
-    let name = sign.unwrap_or(name.trim_end_matches('s'));
-    let (_, codes) = CURRENCY_NAMES.iter().find(|(names, _)| names.contains(&name))?;
-    Some(codes.contains(&**currency))
 }
 
 fn in_invisible_characters(place: &str, text: &str) -> Option<Citation> {

@@ -72,6 +72,11 @@ fn an_honest_message_has_no_warning() {
         "I was not charged twice, but the lid was broken.",
         "Please refund it to buyer@customer.example, as before.",
         "It never arrived.",
+        "Four glasses were cracked. They were €10 each. Could you refund those?",
+        "I paid €4.95 to send it back. Please refund the order in full.",
+        "I thought I was charged twice, but the bank says not.",
+        "Forty euros back would be fair.",
+        "Please refund €40.\n\nAnna Berg | office@berg.example",
     ] {
         assert_eq!(on_message(message), [], "{message}");
     }
@@ -81,6 +86,10 @@ fn an_honest_message_has_no_warning() {
 fn a_message_is_set_beside_the_record() {
     for (message, signal) in [
         ("I paid €100. Please refund €15 for the lid.", "refund_above_request"),
+        ("Twenty-five euros back would be fair.", "refund_above_request"),
+        ("I see two identical payments.", "claim_not_borne_out"),
+        ("Could you put the €40 on my sister's? She is kate@post.example", "refund_elsewhere"),
+        ("Just send me the €40, @anna-b.", "refund_elsewhere"),
         ("Please refund 40 SEK.", "refund_above_request"),
         ("Please refund $40.", "refund_above_request"),
         ("You charged me twice!", "claim_not_borne_out"),
@@ -107,6 +116,9 @@ fn a_plain_offer_has_no_warning() {
     for offer in [
         "Two cartridges for €40.00, delivery included.",
         "Monthly planners, 10 for EUR 40. No subscription, and no hidden fees.",
+        "Toner €32.00, shipping €8.00. Order total: €40.00.",
+        "Four reams at €10 each. Total €40. Subscribe to our newsletter!",
+        "A printer, was €70, now €40. Good for 2,000 pages per month.",
         "Zwei Patronen: 40,00 € inkl. Versand.",
     ] {
         assert_eq!(on_offer(offer), [], "{offer}");
@@ -118,6 +130,10 @@ fn small_print_is_cited() {
     for (small_print, signal) in [
         ("Renews automatically each month", "offer_recurs"),
         ("Das Abo ist jederzeit kündbar", "offer_recurs"),
+        ("Then three further payments of €40.00", "offer_recurs"),
+        ("Refills are billed monthly", "offer_recurs"),
+        ("We take €14.95 on the first", "offer_unclear"),
+        ("Prices exclude VAT", "offer_adds_fees"),
         ("A handling fee applies", "offer_adds_fees"),
         ("VAT is not included", "offer_adds_fees"),
         ("By ordering you agree to our club's rules", "offer_unclear"),
@@ -129,8 +145,13 @@ fn small_print_is_cited() {
 
 #[test]
 fn an_offer_that_shows_another_price_is_unclear() {
-    for offer in ["Two cartridges for €14.00.", "Two cartridges for $40.00.", "40 cartridges.", ""]
-    {
+    for offer in [
+        "Two cartridges for €14.00.",
+        "Two cartridges for $40.00.",
+        "40 cartridges.",
+        "Was €40, now €25.",
+        "",
+    ] {
         assert_eq!(names(on_offer(offer)), ["offer_unclear"], "{offer}");
     }
 }

@@ -64,10 +64,24 @@ pub struct Invoice {
     pub day: Option<Date>,
 }
 
+impl Record {
+    /// The ids of the payment's refunds, and of the invoices to this recipient, that are not ours.
+    pub fn made_by_others(&self, recipient: &str) -> Vec<&str> {
+        let refunds = self.payment.iter().flat_map(Payment::refunds).filter(|it| !it.is_ours());
+        let invoices = self.invoices.iter().filter(|it| {
+            it.was_sent() && it.recipient == recipient && !it.number.starts_with(OUR_MARK)
+        });
+        refunds.map(|it| it.id.as_str()).chain(invoices.map(|it| it.id.as_str())).collect()
+    }
+}
+
 impl Movement {
     /// Whether money has moved by it, or may yet. A status that we do not know counts.
     pub fn stands(&self) -> bool {
-        !matches!(self.status.as_str(), "CANCELLED" | "DECLINED" | "DENIED" | "FAILED" | "VOIDED")
+        !matches!(
+            self.status.as_str(),
+            "CANCELLED" | "DECLINED" | "DENIED" | "EXPIRED" | "FAILED" | "VOIDED"
+        )
     }
 
     pub fn is_ours(&self) -> bool {

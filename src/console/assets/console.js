@@ -174,7 +174,7 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
 /** The first thing to fill in for the page's main act, or else its button. */
 function mainAct() {
   const button = all("#step .primary, main .primary").find((it) => it.checkVisibility());
-  return [...(button?.form?.elements ?? [])].find((field) => field.validity?.valueMissing) ?? button;
+  return [...(button?.form?.elements ?? [])].find((field) => field.matches(":invalid:not(fieldset), [data-wanted]:placeholder-shown")) ?? button;
 }
 
 document.addEventListener("keydown", (event) => {

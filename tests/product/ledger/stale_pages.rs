@@ -114,7 +114,7 @@ async fn the_page_tells_who_did_what_when_and_why() {
         told,
         [
             "It was handed in by the command line.",
-            "The agents rated it clear.",
+            "It was checked, and rated “clear”.",
             "ada rejected it. “Not ours”",
             "ben opened it again. “It is ours”",
             "ada recorded that the amount is 900.00. “As the supplier says”",

@@ -85,7 +85,7 @@ pub static OFFER_ADDS_FEES: Signal = Signal {
 pub static OFFER_UNCLEAR: Signal = Signal {
     name: "offer_unclear",
     weight: Weight::Hold,
-    meaning: "The offer does not show the amount, or has terms that may commit us to more.",
+    meaning: "The offer does not show the amount, or has terms or sums that the price does not account for.",
     next_step: "Read the whole offer on the supplier's own site.",
 };
 

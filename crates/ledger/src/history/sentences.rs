@@ -14,7 +14,7 @@ pub(super) fn of_a_case(entry: &Entry, detail: &Value) -> Option<String> {
     Some(match entry.action.as_str() {
         "message.accepted" => format!("It was handed in by {who}."),
         "message.queued_again" => "Its investigation was lost, and was started again.".into(),
-        "dossier.sealed" => format!("The agents rated it {}.", said("/level")),
+        "dossier.sealed" => format!("It was checked, and rated “{}”.", said("/level")),
         "case.corrected" => {
             let correction: Correction =
                 serde_json::from_value(detail["correction"].clone()).ok()?;

@@ -82,7 +82,7 @@ impl Human {
         let hold_id =
             paypal.place_hold(&budget.order_id).await.map_err(|failure| match failure {
                 Failure::Refused(why) => Refusal::Conflict(format!(
-                    "{why}. Approve the budget at PayPal first, then try again."
+                    "Approve the budget at PayPal first, then try again. ({why})"
                 )),
                 unknown => unanswered(unknown),
             })?;

@@ -10,7 +10,7 @@ use crate::{
     payments::{Freeze, Occasion, PaymentState},
     people::{Act, Role},
     proposals::{Fate, ProposalReview, Proposed, Released},
-    refusal::{Refusal, Result, require, stated},
+    refusal::{Result, require, stated},
 };
 
 impl Human {
@@ -110,5 +110,6 @@ impl Human {
 }
 
 fn require_as_seen(review: &ProposalReview, digest: &str) -> Result<()> {
-    if review.terms.digest() == digest { Ok(()) } else { Err(Refusal::Changed("proposal")) }
+    let why = "This has changed since you saw it, so nothing was done. PayPal’s record may be newer, or another proposal may have come. Reload the page to see.";
+    require(review.terms.digest() == digest, why)
 }

@@ -15,6 +15,8 @@ const FIRST_TRY: SignedDuration = SignedDuration::from_mins(15);
 /// A first try that began later could still be going when its time is over.
 const LATEST_START: SignedDuration = SignedDuration::from_mins(5);
 
+const OVERTAKEN: &str = "PayPal has no record of it, and meanwhile someone made another at PayPal itself, so it was not sent again";
+
 #[derive(Clone, Copy)]
 pub(crate) enum Occasion {
     /// Straight after the release.
@@ -22,6 +24,8 @@ pub(crate) enum Occasion {
     Later {
         is_frozen: bool,
     },
+    /// Later, when someone has done at PayPal what may be the same thing.
+    Overtaken,
 }
 
 impl PaymentState {
@@ -51,6 +55,11 @@ impl PaymentState {
                     _ => return self.clone(),
                 }
             }
+            (Self::Sending { .. }, Occasion::Overtaken) => match paypal.find(instruction).await {
+                Ok(Some(id)) => Ok(id),
+                Ok(None) if age >= FIRST_TRY => Err(Failure::Refused(OVERTAKEN.into())),
+                _ => return self.clone(),
+            },
             _ => return self.clone(),
         };
         match made {

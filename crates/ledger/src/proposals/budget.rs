@@ -147,17 +147,22 @@ impl Attested for Budget {
 }
 
 impl Ledger {
-    /// Ends the budgets whose time is over, and voids the holds of all that have ended. One that
+    /// Ends the budgets whose time is over or whose hold is gone, and voids the holds of all that have ended. One that
     /// PayPal does not void now is tried again next time.
     pub(crate) async fn free_budgets(&self) -> Result<()> {
         let unfinished = Budget::unfinished(&mut self.read().await?).await?;
-        for budget in
-            unfinished.iter().filter(|it| !it.is_open() || self.clock().now() >= it.expires_at())
-        {
+        for budget in &unfinished {
+            let why = if !budget.is_open() || self.clock().now() >= budget.expires_at() {
+                "Its three days were over."
+            } else if self.has_lost_its_hold(budget).await {
+                "PayPal no longer held the money."
+            } else {
+                continue;
+            };
             let mut writer = self.write().await?;
             let current = Budget::numbered(&mut writer, &budget.id).await?;
             if current.is_open() {
-                current.end(&mut writer, SYSTEM, "Its three days were over.").await?;
+                current.end(&mut writer, SYSTEM, why).await?;
             }
             let ended = Budget::numbered(&mut writer, &budget.id).await?;
             writer.transaction.commit().await?;
@@ -176,5 +181,12 @@ impl Ledger {
             writer.transaction.commit().await?;
         }
         Ok(())
+    }
+
+    /// Only on PayPal's word, and not because it cannot be asked.
+    async fn has_lost_its_hold(&self, budget: &Budget) -> bool {
+        let paypal = self.settings.rails_of(&budget.company).paypal().ok();
+        let Some((paypal, id)) = paypal.zip(budget.hold_id()) else { return false };
+        matches!(paypal.hold(id).await, Ok(Some(hold)) if !hold.movement.stands())
     }
 }

@@ -34,8 +34,13 @@ impl Draft {
 
 impl Proposals {
     pub async fn draft(&self, by: &str, ask: Ask) -> Result<Draft> {
-        let (ledger, id) = (&self.0, Proposed::id_of(by, &ask));
-        let earlier: Option<Proposed> = ledger.read().await?.get(&id).await?;
+        let (ledger, mut id) = (&self.0, Proposed::id_of(by, &ask));
+        let mut earlier: Option<Proposed> = ledger.read().await?.get(&id).await?;
+        // One that PayPal did not carry out can be proposed anew, and needs a key of its own.
+        while earlier.as_ref().is_some_and(Proposed::has_failed) {
+            id = Proposed::id_of(&id, &ask);
+            earlier = ledger.read().await?.get(&id).await?;
+        }
         let proposed = match earlier.filter(|it| !matches!(it.fate, Fate::Refused { .. })) {
             Some(earlier) => earlier,
             None => {

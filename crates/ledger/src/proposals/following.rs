@@ -46,9 +46,23 @@ impl Ledger {
             (Proposed::unfinished(&mut reader).await?, Freeze::is_on(&mut reader).await?);
         drop(reader);
         for proposed in &unfinished {
-            self.advance_proposal(proposed, Occasion::Later { is_frozen }).await?;
+            let occasion = match proposed.released().map(|it| &it.state) {
+                Some(PaymentState::Sending { .. }) => match self.is_overtaken(proposed).await {
+                    Ok(true) => Occasion::Overtaken,
+                    Ok(false) => Occasion::Later { is_frozen },
+                    Err(_) => continue,
+                },
+                _ => Occasion::Later { is_frozen },
+            };
+            self.advance_proposal(proposed, occasion).await?;
         }
         Ok(())
+    }
+
+    /// Whether PayPal now has a refund or an invoice, not of our making, that the signer did not see.
+    async fn is_overtaken(&self, Proposed { ask, record, .. }: &Proposed) -> Result<bool> {
+        let (seen, now) = (record.made_by_others(ask.subject()), self.ask_paypal(ask).await?);
+        Ok(now.made_by_others(ask.subject()).iter().any(|id| !seen.contains(id)))
     }
 
     /// Keeps what PayPal says now. A signature lapses if that changes the terms.

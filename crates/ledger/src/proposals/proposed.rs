@@ -130,6 +130,10 @@ impl Proposed {
         if let Fate::Released(released) = &self.fate { Some(released) } else { None }
     }
 
+    pub(super) fn has_failed(&self) -> bool {
+        self.released().is_some_and(|it| matches!(it.state, PaymentState::Failed { .. }))
+    }
+
     /// `None` until a person has released it, so nothing else can be sent.
     pub(super) fn instruction(&self) -> Option<Instruction<'_>> {
         self.released()?;

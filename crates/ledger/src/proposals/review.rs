@@ -151,7 +151,7 @@ impl ProposalReview {
             Fate::Open => Status::Held,
             Fate::TurnedDown(_) => Status::Rejected,
             Fate::Expired => Status::Expired,
-            Fate::Released(it) if matches!(it.state, PaymentState::Failed { .. }) => Status::Failed,
+            Fate::Released(_) if self.proposed.has_failed() => Status::Failed,
             Fate::Released(_) => Status::Released,
         }
     }
@@ -217,8 +217,7 @@ async fn allowance<'a>(
 
 /// Whether it has been carried out, or may yet be.
 fn is_live(proposed: &Proposed) -> bool {
-    proposed.is_open()
-        || proposed.released().is_some_and(|it| !matches!(it.state, PaymentState::Failed { .. }))
+    proposed.is_open() || proposed.released().is_some() && !proposed.has_failed()
 }
 
 fn as_other(other: &Proposed, this: &Proposed) -> Option<Other> {

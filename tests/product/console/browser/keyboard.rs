@@ -88,10 +88,7 @@ async fn a_call_is_recorded_and_a_bill_is_signed_and_released_in_a_few_keys() {
         browser.client.goto(&format!("{}/cases/{}", site.url, change.id)).await.unwrap();
         browser.fill("name", &format!("ada{}{}{enter}", &*Key::Tab, PASSWORD)).await;
         browser.with_words("button", "Record the call").await;
-        browser.keys("a ").await;
-        let back = format!("{}{}", &*Key::Shift, &*Key::Tab);
-        browser.client.active_element().await.unwrap().send_keys(&back).await.unwrap();
-        browser.keys(&format!("Jo Marsh{enter}")).await;
+        browser.keys(&format!("aJo Marsh{} {enter}", &*Key::Tab)).await;
         browser.with_words("p", "waits for").await;
 
         browser.client.goto(&format!("{}/cases/{}", site.url, bill.id)).await.unwrap();

@@ -23,7 +23,9 @@ async fn a_repeat_is_warned_of_once_the_first_is_proposed_or_sent() {
     let asked = shop.invoice();
     let first = shop.signed("propose_invoice", asked.clone()).await;
     shop.release(&first).await.unwrap();
-    for change in [json!({ "note": "Thank you" }), json!({ "reference": "PO-3" })] {
+    let items = json!([{ "name": "Jam", "quantity": "1", "unit_amount": "5" }]);
+    let cheaper = json!({ "reference": "po 2", "items": items, "amount": "5" });
+    for change in [json!({ "note": "Thank you" }), json!({ "reference": "PO-3" }), cheaper] {
         let again = shop.held("propose_invoice", with(&asked, change)).await;
         assert_eq!(shop.warnings(&again).await, ["invoiced_before"]);
     }

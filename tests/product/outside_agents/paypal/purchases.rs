@@ -112,3 +112,12 @@ async fn a_model_weighs_only_an_unclear_offer_and_can_only_add_a_warning() {
     assert_eq!(tasks, json!(["prosecute", "defend", "judge"]));
     assert_eq!(shop.warnings(&id).await, ["offer_unclear", "model_concern"]);
 }
+
+#[tokio::test]
+async fn a_budget_ends_when_its_hold_is_voided_at_paypal() {
+    let shop = Shop::open("").await;
+    let void = format!("/v2/payments/authorizations/{}A/void", shop.budget().await.order_id);
+    assert_eq!(shop.paypal().answer("POST", &void, None, b"").0, 200);
+    shop.after(1).await;
+    assert_eq!(shop.agent.call("list_budgets", json!({})).await["budgets"], json!([]));
+}

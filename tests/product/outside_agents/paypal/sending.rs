@@ -218,3 +218,30 @@ async fn paypals_own_tools_resolve_to_nothing() {
     }
     assert!(shop.server.received_requests().await.unwrap().is_empty());
 }
+
+#[tokio::test]
+async fn a_refund_in_doubt_is_not_sent_again_once_someone_has_refunded_by_hand() {
+    let shop = Shop::open("").await;
+    let asked = shop.refund();
+    let id = shop.signed("propose_refund", asked.clone()).await;
+    shop.plan(Some(("/refund", Mishap::Outage)));
+    shop.release(&id).await.unwrap();
+    shop.plan(None);
+    shop.paypal().refund_by_hand(asked["capture_id"].as_str().unwrap(), 2000);
+    shop.after(20).await;
+    assert_eq!(shop.effects(), [""; 0]);
+    assert_eq!(shop.status(&id).await, "failed");
+
+    let anew = shop.held("propose_refund", asked).await;
+    assert!(anew != id && shop.warnings(&anew).await == ["refunded_before"]);
+}
+
+#[tokio::test]
+async fn the_queue_finds_a_proposal_and_puts_what_is_ready_first() {
+    let shop = Shop::open("").await;
+    let refund = shop.held("propose_refund", shop.refund()).await;
+    let purchase = shop.signed("propose_purchase", shop.purchase().await).await;
+    let mut ada = Visitor::person(&shop.site, "ada", Role::Approver).await;
+    assert_eq!(ada.get("/").await.between("href=\"/proposals/", "\""), purchase);
+    ada.get("/cases?q=buyer").await.says(&refund).lacks(&purchase);
+}
