@@ -3,7 +3,7 @@
 use std::{borrow::Cow, cell::OnceCell, collections::HashMap, rc::Rc};
 
 use hayro::hayro_interpret::{CacheKey, Image, ImageData, LumaData, Paint};
-use image::{DynamicImage, GrayAlphaImage, GrayImage, imageops::FilterType};
+use image::GrayImage;
 use kurbo::{Affine, Point, Rect};
 
 use super::layers::Region;
@@ -117,9 +117,7 @@ impl Picture {
             alpha.iter().chain([&colour]).max_by_key(|image| image.len())?.dimensions();
         let fit = |image: GrayImage| match image.dimensions() == (width, height) {
             true => image,
-            false => DynamicImage::from(image)
-                .resize_exact(width, height, FilterType::Nearest)
-                .into_luma8(),
+            false => picture::grey::enlarged(&image, width, height),
         };
         Some(Self {
             grey: fit(colour),
@@ -151,9 +149,7 @@ impl Picture {
 
     fn flattened(&self) -> Cow<'_, GrayImage> {
         let Some(alpha) = &self.alpha else { return Cow::Borrowed(&self.grey) };
-        let pixels = self.grey.iter().zip(alpha.iter()).flat_map(|(&grey, &alpha)| [grey, alpha]);
-        let joined = GrayAlphaImage::from_raw(alpha.width(), alpha.height(), pixels.collect());
-        Cow::Owned(file::flatten(&joined.unwrap_or_default()))
+        Cow::Owned(file::flatten(&self.grey, alpha))
     }
 }
 

@@ -3,8 +3,7 @@
 use std::{collections::HashSet, io::Cursor};
 
 use image::{
-    DynamicImage, GrayAlphaImage, GrayImage, ImageDecoder, ImageFormat, ImageReader,
-    metadata::Orientation,
+    DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation,
 };
 
 use crate::limits;
@@ -49,7 +48,14 @@ impl PictureFile {
         let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         image.apply_orientation(orientation);
         Ok(if image.color().has_alpha() {
-            flatten(&image.into_luma_alpha8()).into()
+            let joined = image.into_luma_alpha8();
+            let (grey, alpha): (Vec<_>, Vec<_>) =
+                joined.as_chunks().0.iter().map(|&[grey, alpha]| (grey, alpha)).unzip();
+            flatten(
+                &GrayImage::from_raw(joined.width(), joined.height(), grey).unwrap_or_default(),
+                &alpha,
+            )
+            .into()
         } else {
             image
         })
@@ -68,14 +74,16 @@ pub(crate) fn check_pixels((width, height): (u32, u32)) -> Result<(), String> {
 }
 
 /// Lays a picture with transparency on whichever background shows its ink.
-pub(crate) fn flatten(image: &GrayAlphaImage) -> GrayImage {
-    let pixels = image.as_chunks().0;
-    let is_light = pixels.iter().all(|&[grey, alpha]| alpha == 0 || grey >= LIGHT_INK);
-    let paper = if is_light { 0 } else { 255 };
-    let blend = |&[grey, alpha]: &[u8; 2]| {
+pub(crate) fn flatten(grey: &GrayImage, alpha: &[u8]) -> GrayImage {
+    let pixels = || grey.iter().zip(alpha);
+    // With no early exit, this looks at many pixels at once.
+    let has_dark_ink =
+        pixels().fold(false, |found, (&grey, &alpha)| found | (alpha > 0) & (grey < LIGHT_INK));
+    let paper = if has_dark_ink { 255 } else { 0 };
+    let blend = |(&grey, &alpha): (&u8, &u8)| {
         ((grey as u16 * alpha as u16 + paper * (255 - alpha as u16)) / 255) as u8
     };
-    GrayImage::from_raw(image.width(), image.height(), pixels.iter().map(blend).collect())
+    GrayImage::from_raw(grey.width(), grey.height(), pixels().map(blend).collect())
         .unwrap_or_default()
 }
 

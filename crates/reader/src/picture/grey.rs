@@ -1,4 +1,4 @@
-//! Colour to grey. The `image` crate does this in floating point, and takes several times as long.
+//! Colour to grey, and enlarging. The `image` crate does these in floating point, and takes several times as long.
 
 use image::{DynamicImage, GrayImage};
 
@@ -25,11 +25,32 @@ pub(crate) fn of_pixels<const BYTES: usize>(
     GrayImage::from_raw(width, height, pixels).unwrap_or_default()
 }
 
+/// Each pixel is the nearest one of the original, which must not be empty.
+pub(crate) fn enlarged(image: &GrayImage, width: u32, height: u32) -> GrayImage {
+    let nearest = |at: u32, new: u32, old: u32| {
+        ((2 * u64::from(at) + 1) * u64::from(old) / (2 * u64::from(new))) as usize
+    };
+    let columns = Vec::from_iter((0..width).map(|x| nearest(x, width, image.width())));
+    let mut pixels = Vec::with_capacity(columns.len() * height as usize);
+    for y in 0..height {
+        let row = &image.as_raw()[nearest(y, height, image.height()) * image.width() as usize..];
+        pixels.extend(columns.iter().map(|&x| row[x]));
+    }
+    GrayImage::from_raw(width, height, pixels).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use image::RgbImage;
 
     use super::*;
+
+    #[test]
+    fn an_enlargement_is_the_image_crates() {
+        let small = GrayImage::from_fn(7, 5, |x, y| [(x * 30 + y) as u8].into());
+        let theirs = image::imageops::resize(&small, 21, 15, image::imageops::FilterType::Nearest);
+        assert_eq!(enlarged(&small, 21, 15), theirs);
+    }
 
     #[test]
     fn it_is_within_a_shade_of_the_image_crates_grey_and_keeps_white_white() {

@@ -1,11 +1,13 @@
 //! Finds and decodes QR codes.
 
-use image::{DynamicImage, GrayImage, imageops::FilterType};
+use image::GrayImage;
 use kurbo::{Affine, Rect};
 use rxing::{
     BarcodeFormat, BinaryBitmap, DecodeHints, Luma8LuminanceSource, common::HybridBinarizer,
     multi::MultipleBarcodeReader, qrcode::cpp_port::QrReader,
 };
+
+use super::grey;
 
 /// The smallest code has this many modules to a side.
 const FEWEST_MODULES: u32 = 21;
@@ -38,11 +40,7 @@ pub(crate) fn find(image: &GrayImage) -> Vec<Code> {
     let zoom = (COMFORTABLE_SIDE / width.max(height)).max(1);
     let source = match zoom {
         1 => bordered(image),
-        _ => bordered(
-            &DynamicImage::from(image.clone())
-                .resize_exact(width * zoom, height * zoom, FilterType::Nearest)
-                .into_luma8(),
-        ),
+        _ => bordered(&grey::enlarged(image, width * zoom, height * zoom)),
     };
     let Some(source) = source else { return Vec::new() };
     let hints = DecodeHints {

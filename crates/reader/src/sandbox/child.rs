@@ -20,6 +20,9 @@ use crate::{Options, limits, picture::ocr};
 
 /// All that a child is told of the environment, which holds secrets: how to find tesseract.
 const INHERITED: [&str; 2] = ["PATH", ocr::DATA_VARIABLE];
+/// glibc would hand each picture's buffer back to the system, and fault it in again for the next.
+const KEEP_FREED_MEMORY: (&str, &str) =
+    ("GLIBC_TUNABLES", "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=33554432");
 /// A file that has taken this long no longer keeps others waiting.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -56,7 +59,12 @@ impl Child {
         let inherited = INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?)));
         let mut command = Command::new(program);
         // In a group of its own, it finishes its file when Ctrl-C asks the server to drain.
-        command.args(arguments).env_clear().envs(inherited).process_group(0);
+        command
+            .args(arguments)
+            .env_clear()
+            .envs(inherited)
+            .envs([KEEP_FREED_MEMORY])
+            .process_group(0);
         // A panic's message may quote the document, so it must not reach the log.
         let mut process =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
