@@ -95,8 +95,7 @@ async fn page(visit: Visit, Asked(list): Asked<List>) -> Reply {
         {
             Waiting::default()
         } else {
-            Waiting::of(&visit, &mut reader, &list.q, A_FEW)
-                .await?
+            Waiting::of(&visit, &mut reader, &list.q, A_FEW).await?
         },
     };
     Ok((visit.cookies.setting(LIST, &list.query()), visit.show(&page)?).into_response())

@@ -41,8 +41,9 @@ pub(super) fn read<'s>(
         buyers.group.is_some_and(|group| lines.any(|line| group.is_any_spelled_in(line)))
     };
     let only_firm = || {
-        let is_namesake =
-            |name: &Snippet| supplier.is_some_and(|it| it.key.starts_with(&name.tokens()[0].key));
+        let is_namesake = |name: &Snippet| {
+            supplier.is_some_and(|it| it.key.starts_with(name.tokens()[0].key.as_str()))
+        };
         let firms = names_in(Addressed::ByPlace).chain(free());
         let mut firms = firms.filter(|name| is_firm(name) && !is_namesake(name));
         let first = firms.next().filter(|_| supplier.is_some() && !is_named_at_all())?;

@@ -1,5 +1,7 @@
 //! Reads dates as they are written, without yet deciding whether the day or the month is first.
 
+use core::ops::{Range, RangeInclusive};
+
 use jiff::civil::Date;
 
 use super::{
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::prelude::*;
 
-const YEARS: core::ops::RangeInclusive<i16> = 1900..=2199;
+const YEARS: RangeInclusive<i16> = 1900..=2199;
 /// A two-digit year from this one on is in the last century.
 const CENTURY_PIVOT: i16 = 70;
 /// As in `the 1st of March, 2026`.
@@ -49,13 +51,21 @@ impl Written<'_> {
 }
 
 pub(super) fn dates_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Written<'s>> {
-    let (mut found, mut at) = (Vec::new(), 0);
-    while at < phrase.tokens.len() {
-        let date = in_figures(phrase, at).or_else(|| with_month_name(phrase, at));
-        at = date.map_or(at + 1, |date| date.snippet.end);
-        found.extend(date);
-    }
-    found
+    let find = || {
+        let (mut found, mut at) = (Vec::new(), 0);
+        while at < phrase.tokens.len() {
+            let date = in_figures(phrase, at).or_else(|| with_month_name(phrase, at));
+            at = date.map_or(at + 1, |date| date.snippet.end);
+            found.extend(date.map(|it| (it.snippet.start..at, [it.day_first, it.month_first])));
+        }
+        found
+    };
+    let written = |&(ref tokens, [day_first, month_first]): &(Range<usize>, [_; 2])| Written {
+        snippet: phrase.snippet(tokens.clone()),
+        day_first,
+        month_first,
+    };
+    phrase.memo.dates.get_or_init(find).iter().map(written).collect()
 }
 
 fn in_figures<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>> {
@@ -95,7 +105,7 @@ fn is_inside_code(snippet: Snippet, mark: char) -> bool {
 }
 
 fn with_month_name<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>> {
-    let month = |token: &Token| VOCABULARY.month(&token.key);
+    let month = |token: &Token| token.is_word().then(|| VOCABULARY.month(&token.key))?;
     let opener = &phrase.tokens[at];
     if !opener.is_digits() && month(opener).is_none() {
         return None;

@@ -80,6 +80,12 @@ impl Layout<'_> {
     }
 
     fn just_above<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {
+        let find = || self.find_just_above(value);
+        let is_whole = value.tokens().len() == value.phrase.tokens.len();
+        if is_whole { self.once(&value.phrase.memo.just_above, find) } else { find() }
+    }
+
+    fn find_just_above<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {
         let near = self.above(value).filter(|above| gap_down(above, value.phrase) < MAX_GAP_ABOVE);
         let is_over = |head: &&Phrase| head.at.rect.shared_width(value.rect()) > 0.0;
         near.filter(is_over).or_else(|| self.heading_of_box(value)).or(near)

@@ -1,5 +1,7 @@
 //! Finds the identifiers in a phrase, and knows the captions that they may have.
 
+use core::ops::Range;
+
 use super::{
     calendar::dates_in,
     caption::{Caption, Side, lead_in},
@@ -52,7 +54,15 @@ pub(super) fn is_date_or_amount(code: Snippet) -> bool {
 }
 
 /// The identifiers in a phrase: unbroken text with a digit, and what plainly continues it.
-pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
+pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Snippet<'s>> {
+    let codes = phrase.memo.codes.get_or_init(|| find_codes(phrase));
+    codes.iter().map(|tokens| phrase.snippet(tokens.clone()))
+}
+
+fn find_codes<'s>(phrase: &'s Phrase<'s>) -> Vec<Range<usize>> {
+    if !phrase.whole().has_digits() {
+        return Vec::new();
+    }
     let pieces = pieces(phrase);
     let dates = dates_in(phrase);
     let is_dated = |piece: &Snippet| dates.iter().any(|date| date.snippet.overlaps(*piece));
@@ -81,7 +91,7 @@ pub(super) fn codes_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Snippet<'s>> {
             code = trim(phrase.snippet(code.start..date.snippet.start));
         }
         if code.has_digits() && code.text().len() <= MAX_CODE_BYTES {
-            codes.push(code);
+            codes.push(code.start..code.end);
         }
     }
     codes

@@ -225,7 +225,7 @@ fn is_in_a_sentence(layout: &Layout, code: Snippet, caption: Caption) -> bool {
 fn has_value_below(layout: &Layout, caption: Snippet, code: Snippet) -> bool {
     let is_code = |below: &Phrase| {
         gap_down(caption.phrase, below) < 1.0
-            && codes_in(below).iter().any(|code| code.tokens().len() == below.tokens.len())
+            && codes_in(below).any(|code| code.tokens().len() == below.tokens.len())
     };
     !caption.ends_with(":")
         && gap_across(code.phrase, caption.phrase) > TAB_GAP

@@ -141,7 +141,7 @@ fn title<'s>(layout: &Layout, phrase: &'s Phrase<'s>) -> Option<(f32, (Kind, Sni
 fn heads_list(layout: &Layout, heading: &Phrase) -> bool {
     let is_line = |cell: &Phrase| {
         let others = layout.row_of(cell).filter(|other| other.whole().has_digits());
-        others.count() >= 2 && !codes_in(cell).is_empty()
+        others.count() >= 2 && codes_in(cell).next().is_some()
     };
     let column =
         core::iter::successors(layout.below(heading.whole()), |cell| layout.below(cell.whole()));

@@ -1,6 +1,7 @@
 //! The text that a person sees in one document or mail, laid out so that a phrase has neighbours.
 
 use alloc::collections::BTreeSet;
+use core::cell::OnceCell;
 
 use countersign_domain::message::{Channel, Document, Mail, PageSize, Place, Span};
 
@@ -115,15 +116,19 @@ impl<'a> Layout<'a> {
         (phrase.at.size / self.body_size - 1.0 + weight).clamp(0.0, 1.0)
     }
 
-    fn around(&self, phrase: &Phrase) -> impl Iterator<Item = &Phrase<'a>> {
-        let (index, page) = (phrase.index, phrase.at.page);
-        let near = index.saturating_sub(REACH)..self.phrases.len().min(index + REACH);
-        self.phrases[near].iter().filter(move |other| other.at.page == page && other.index != index)
+    /// Those before it, and those after it.
+    fn around(&self, &Phrase { index, .. }: &Phrase) -> [&[Phrase<'a>]; 2] {
+        let near =
+            [index.saturating_sub(REACH)..index, index + 1..self.phrases.len().min(index + REACH)];
+        near.map(|indices| &self.phrases[indices])
     }
 
     pub(super) fn row_of(&self, phrase: &Phrase) -> impl Iterator<Item = &Phrase<'a>> {
-        let rect = phrase.at.rect;
-        self.around(phrase).filter(move |other| other.at.rect.shares_row(rect))
+        let (Setting { page, rect, .. }, [before, after]) = (phrase.at, self.around(phrase));
+        before
+            .iter()
+            .chain(after)
+            .filter(move |other| other.at.rect.shares_row(rect) && other.at.page == page)
     }
 
     /// Whether it stands in the row of headings over a table of items.
@@ -134,28 +139,42 @@ impl<'a> Layout<'a> {
     }
 
     pub(super) fn left_of(&self, phrase: &Phrase) -> Option<&Phrase<'a>> {
-        let before = self.row_of(phrase).filter(|other| other.at.rect.left < phrase.at.rect.left);
-        least(before, |other| distance_in_row(phrase, other))
+        self.once(&phrase.memo.left, || {
+            let before =
+                self.row_of(phrase).filter(|other| other.at.rect.left < phrase.at.rect.left);
+            least(before, |other| distance_in_row(phrase, other))
+        })
     }
 
     pub(super) fn right_of(&self, phrase: &Phrase) -> Option<&Phrase<'a>> {
-        let after = self.row_of(phrase).filter(|other| other.at.rect.left > phrase.at.rect.left);
-        least(after, |other| distance_in_row(phrase, other))
+        self.once(&phrase.memo.right, || {
+            let after =
+                self.row_of(phrase).filter(|other| other.at.rect.left > phrase.at.rect.left);
+            least(after, |other| distance_in_row(phrase, other))
+        })
+    }
+
+    pub(super) fn once<'s>(
+        &self,
+        memo: &OnceCell<Option<usize>>,
+        find: impl FnOnce() -> Option<&'s Phrase<'s>>,
+    ) -> Option<&Phrase<'a>> {
+        memo.get_or_init(|| find().map(|found| found.index)).map(|index| &self.phrases[index])
     }
 
     pub(super) fn above(&self, snippet: Snippet) -> Option<&Phrase<'a>> {
-        self.in_column(snippet, |other| other.index < snippet.phrase.index)
+        self.in_column(snippet, self.around(snippet.phrase)[0])
     }
 
     pub(super) fn below(&self, snippet: Snippet) -> Option<&Phrase<'a>> {
-        self.in_column(snippet, |other| other.index > snippet.phrase.index)
+        self.in_column(snippet, self.around(snippet.phrase)[1])
     }
 
-    fn in_column(&self, snippet: Snippet, wanted: impl Fn(&Phrase) -> bool) -> Option<&Phrase<'a>> {
-        let (rect, em) = (snippet.rect(), snippet.phrase.at.size);
-        let column = self.around(snippet.phrase).filter(|other| {
-            wanted(other)
-                && other.at.rect.shared_width(rect) > -em
+    fn in_column<'s>(&self, snippet: Snippet, near: &'s [Phrase<'a>]) -> Option<&'s Phrase<'a>> {
+        let (rect, Setting { page, size: em, .. }) = (snippet.rect(), snippet.phrase.at);
+        let column = near.iter().filter(|other| {
+            other.at.rect.shared_width(rect) > -em
+                && other.at.page == page
                 && !other.at.rect.shares_row(rect)
         });
         least(column, |other| {

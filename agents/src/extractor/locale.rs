@@ -118,8 +118,11 @@ fn by_telephone<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Count
 fn by_domain<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Snippet<'s>)> {
     let length = web_address(&phrase.tokens[at..]).filter(|_| phrase.tokens[at].spaced)?;
     let address = phrase.snippet(at..at + length);
-    let ending = &address.tokens().last()?.key;
-    Some((VOCABULARY.countries().find(|country| country.domain.as_ref() == Some(ending))?, address))
+    let ending = address.tokens().last()?.key.as_str();
+    Some((
+        VOCABULARY.countries().find(|country| country.domain.as_deref() == Some(ending))?,
+        address,
+    ))
 }
 
 /// What the document writes its money in: the currency against the total, or else the commonest.

@@ -1,11 +1,12 @@
 //! A phrase of the document with its terms looked up, and the snippets within one.
 
-use core::ops::Range;
+use core::{cell::OnceCell, ops::Range};
 
 use countersign_domain::{
     evidence::{Cited, Source},
     message::{Bounds, PageSize, Place, Span},
 };
+use jiff::civil::Date;
 
 use super::{
     tokens::{Token, tokenise},
@@ -75,14 +76,35 @@ pub(super) struct Phrase<'a> {
     pub(super) at: Setting,
     pub(super) tokens: Vec<Token>,
     pub(super) terms: Vec<Term>,
+    pub(super) memo: Memo,
 }
+
+/// What many rules ask of each phrase, worked out once. Neighbours are by their index.
+#[derive(Debug, Default)]
+pub(super) struct Memo {
+    pub(super) codes: OnceCell<Vec<Range<usize>>>,
+    /// Each with what it is if the day comes first, and if the month does.
+    pub(super) dates: OnceCell<Vec<(Range<usize>, EitherOrder)>>,
+    pub(super) left: OnceCell<Option<usize>>,
+    pub(super) right: OnceCell<Option<usize>>,
+    pub(super) just_above: OnceCell<Option<usize>>,
+}
+
+type EitherOrder = [Option<Date>; 2];
 
 impl<'a> Phrase<'a> {
     /// `None` where these bytes of the span are blank.
     pub(super) fn new(span: &'a Span, bytes: Range<usize>, at: Setting) -> Option<Self> {
         let tokens = tokenise(&span.text, bytes, MAX_TOKENS);
         let terms = look_up(&tokens);
-        (!tokens.is_empty()).then_some(Self { span, index: 0, at, tokens, terms })
+        (!tokens.is_empty()).then_some(Self {
+            span,
+            index: 0,
+            at,
+            tokens,
+            terms,
+            memo: Memo::default(),
+        })
     }
 
     pub(super) fn snippet(&self, tokens: Range<usize>) -> Snippet<'_> {
@@ -128,12 +150,10 @@ fn look_up(tokens: &[Token]) -> Vec<Term> {
             at += 1;
         }
     }
-    let regions: Vec<_> = terms.iter().map(|term| is_region(term, tokens, &terms)).collect();
+    let regions = terms.iter().filter(|term| is_region(term, tokens, &terms));
+    let regions: Vec<_> = regions.map(|term| term.tokens.start).collect();
+    terms.retain(|term| !regions.contains(&term.tokens.start));
     terms
-        .into_iter()
-        .zip(regions)
-        .filter_map(|(term, is_region)| (!is_region).then_some(term))
-        .collect()
 }
 
 /// In `00184 Roma (RM)` and `Porto Alegre RS 90010` the letters follow a town, and are no currency.

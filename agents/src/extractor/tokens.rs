@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use compact_str::CompactString;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 use crate::prelude::*;
@@ -19,7 +20,7 @@ enum Class {
 pub(super) struct Token {
     pub(super) bytes: Range<usize>,
     /// The text as [`fold`] leaves it.
-    pub(super) key: String,
+    pub(super) key: CompactString,
     /// Whether a space, or the start of the text, comes before it.
     pub(super) spaced: bool,
     first: char,
@@ -40,7 +41,7 @@ impl Token {
     }
 
     pub(super) fn is_any(&self, signs: &str) -> bool {
-        self.is_sign() && signs.contains(self.first)
+        self.is_sign() && signs.chars().any(|sign| sign == self.first)
     }
 
     pub(super) fn is_lower_case(&self) -> bool {
@@ -68,11 +69,17 @@ pub(super) fn tokenise(text: &str, bytes: Range<usize>, limit: usize) -> Vec<Tok
             if tokens.len() == limit {
                 break;
             }
-            tokens.push(Token { bytes: start..start, key: String::new(), spaced, first: c, class });
+            tokens.push(Token {
+                bytes: start..start,
+                key: CompactString::default(),
+                spaced,
+                first: c,
+                class,
+            });
         }
         if let Some(token) = tokens.last_mut() {
             token.bytes.end = start + c.len_utf8();
-            fold_into(c, &mut token.key);
+            fold_into(c, |folded| token.key.push(folded));
         }
         spaced = false;
     }
@@ -83,7 +90,7 @@ fn class_of(c: char) -> Class {
     match c {
         '0'..='9' => Class::Digits,
         'º' => Class::Sign,
-        _ if c.is_alphabetic() || is_combining_mark(c) => Class::Word,
+        _ if c.is_alphabetic() || !c.is_ascii() && is_combining_mark(c) => Class::Word,
         _ => Class::Sign,
     }
 }
@@ -95,24 +102,24 @@ fn has_no_width(c: char) -> bool {
 /// Keeps letters, digits and currency signs, in lower case and without accents.
 pub(super) fn fold(text: &str) -> String {
     let mut key = String::with_capacity(text.len());
-    text.chars().for_each(|c| fold_into(c, &mut key));
+    text.chars().for_each(|c| fold_into(c, |folded| key.push(folded)));
     key
 }
 
-fn fold_into(c: char, key: &mut String) {
+fn fold_into(c: char, mut push: impl FnMut(char)) {
     match c {
-        '#' => key.push_str("no"),
-        '$' | '£' | '¥' | '৳' | '฿' | '\u{20a0}'..='\u{20bf}' => key.push(c),
-        _ if c.is_ascii_alphanumeric() => key.push(c.to_ascii_lowercase()),
+        _ if c.is_ascii_alphanumeric() => push(c.to_ascii_lowercase()),
+        '#' => "no".chars().for_each(push),
+        '$' | '£' | '¥' | '৳' | '฿' | '\u{20a0}'..='\u{20bf}' => push(c),
         _ if c.is_ascii() => {}
-        '°' | 'ø' | 'Ø' => key.push('o'),
-        'ł' | 'Ł' => key.push('l'),
-        'ı' => key.push('i'),
-        'ß' => key.push_str("ss"),
+        '°' | 'ø' | 'Ø' => push('o'),
+        'ł' | 'Ł' => push('l'),
+        'ı' => push('i'),
+        'ß' => "ss".chars().for_each(push),
         '™' => {}
         _ => decompose_compatible(c, |part| {
             if part.is_alphanumeric() {
-                key.extend(part.to_lowercase());
+                part.to_lowercase().for_each(&mut push);
             }
         }),
     }

@@ -21,7 +21,10 @@ pub(super) fn words(
         if c.is_alphanumeric() && !matches!(c, 'º' | 'ª' | '¹' | '²' | '³') {
             let (written, _) = open.get_or_insert((at..at, folded.len()));
             written.end = at + c.len_utf8();
-            push_folded(c, folded);
+            match c.is_ascii() {
+                true => folded.push(c.to_ascii_lowercase()),
+                false => push_folded(c, folded),
+            }
         } else if let Some((written, start)) = open.take().filter(|open| open.1 < folded.len()) {
             found(written, start..folded.len());
         }
@@ -29,9 +32,6 @@ pub(super) fn words(
 }
 
 fn push_folded(c: char, folded: &mut String) {
-    if c.is_ascii() {
-        return folded.push(c.to_ascii_lowercase());
-    }
     decompose_compatible(c, |part| match part {
         _ if is_combining_mark(part) || !part.is_alphanumeric() => {}
         _ if part.is_ascii() => folded.push(part.to_ascii_lowercase()),

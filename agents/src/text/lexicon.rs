@@ -20,6 +20,8 @@ pub(crate) struct Lexicon<M> {
     patterns: Vec<Pattern>,
     /// Sorted by key.
     phrases: Vec<Phrase<M>>,
+    /// The first bytes of the phrases. Most of a table's words are figures, which begin none.
+    openers: [bool; 256],
 }
 
 struct Phrase<M> {
@@ -51,7 +53,12 @@ impl<M: Copy + Ord> Lexicon<M> {
 
     /// From comma-separated lists.
     pub(crate) fn of(lists: impl Iterator<Item = (M, String)>) -> Self {
-        let mut lexicon = Self { folded: String::new(), patterns: Vec::new(), phrases: Vec::new() };
+        let mut lexicon = Self {
+            folded: String::new(),
+            patterns: Vec::new(),
+            phrases: Vec::new(),
+            openers: [false; 256],
+        };
         for (meaning, list) in lists {
             list.split(',').for_each(|phrase| lexicon.add(meaning, phrase));
         }
@@ -66,6 +73,7 @@ impl<M: Copy + Ord> Lexicon<M> {
         });
         if let Some(pattern) = self.patterns.get(first) {
             let key = key(&self.folded[pattern.folded.clone()]);
+            self.openers[usize::from(self.folded.as_bytes()[pattern.folded.start])] = true;
             self.phrases.push(Phrase { key, meaning, patterns: first..self.patterns.len() });
         }
     }
@@ -73,6 +81,10 @@ impl<M: Copy + Ord> Lexicon<M> {
     pub(crate) fn find(&self, passage: &Passage) -> Terms<M> {
         let (mut terms, mut at) = (Vec::new(), 0);
         while at < passage.len() {
+            if !passage.word(at).bytes().take(1).any(|byte| self.openers[usize::from(byte)]) {
+                at += 1;
+                continue;
+            }
             let found: Vec<_> = self.starting_at(passage, at).collect();
             let end = found.iter().map(|term| term.words.end).max().unwrap_or(at + 1);
             terms.extend(found.into_iter().filter(|term| term.words.end == end));

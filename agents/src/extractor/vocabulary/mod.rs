@@ -6,6 +6,7 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
+use compact_str::CompactString;
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
@@ -234,6 +235,8 @@ impl Money {
 pub(super) struct Vocabulary {
     /// Sorted by key.
     terms: Vec<(String, Labels)>,
+    /// The [`head`] of each, which is searched much sooner.
+    heads: Vec<u64>,
     months: BTreeMap<String, i8>,
     weekdays: BTreeSet<String>,
     currencies: BTreeMap<String, Money>,
@@ -245,6 +248,11 @@ pub(super) static VOCABULARY: Lazy<Vocabulary> = Lazy::new(Vocabulary::load);
 
 fn keys(list: &str) -> impl Iterator<Item = String> {
     list.split(',').map(fold).filter(|key| !key.is_empty())
+}
+
+/// A key's first bytes, as a number that sorts as the key does.
+fn head(key: &str) -> u64 {
+    key.bytes().zip((0..8).rev()).map(|(byte, place)| u64::from(byte) << (8 * place)).sum()
 }
 
 impl Vocabulary {
@@ -263,6 +271,7 @@ impl Vocabulary {
             }
             same
         });
+        vocabulary.heads = vocabulary.terms.iter().map(|(key, _)| head(key)).collect();
         vocabulary
     }
 
@@ -303,7 +312,7 @@ impl Vocabulary {
 
     /// The longest term that these tokens begin with: how many it covers, its key and its labels.
     pub(super) fn longest(&self, tokens: &[Token]) -> Option<(usize, &str, Labels)> {
-        let (mut prefix, mut rest, mut found) = (String::new(), self.terms.as_slice(), None);
+        let (mut prefix, mut found) = (CompactString::default(), None);
         for (token, count) in tokens.iter().zip(1..) {
             if token.key.is_empty() {
                 if count == 1 || token.is_any(":,;|") {
@@ -312,12 +321,13 @@ impl Vocabulary {
                 continue;
             }
             prefix.push_str(&token.key);
-            rest = &rest[rest.partition_point(|(key, _)| *key < prefix)..];
-            match rest.first() {
-                Some((key, labels)) if *key == prefix => {
+            let wanted = head(&prefix);
+            let rest = &self.terms[self.heads.partition_point(|head| *head < wanted)..];
+            match rest.iter().find(|(key, _)| **key >= *prefix) {
+                Some((key, labels)) if **key == *prefix => {
                     found = Some((count, key.as_str(), *labels))
                 }
-                Some((key, _)) if key.starts_with(&prefix) => {}
+                Some((key, _)) if key.starts_with(&*prefix) => {}
                 _ => break,
             }
         }
@@ -330,7 +340,7 @@ impl Vocabulary {
         // These make a calculation of a `Rechnung`.
         const CALCULATIONS: [&str; 5] =
             ["berechnung", "verrechnung", "anrechnung", "umrechnung", "aufrechnung"];
-        let head = HEADS.iter().find(|head| word.key.ends_with(*head))?;
+        let head = HEADS.iter().find(|head| word.is_word() && word.key.ends_with(*head))?;
         let is_calculation = CALCULATIONS.iter().any(|it| word.key.ends_with(it));
         let (key, labels) =
             &self.terms[self.terms.binary_search_by(|(key, _)| key.as_str().cmp(head)).ok()?];

@@ -173,11 +173,11 @@ pub(in crate::extractor) fn sentences(
     let read = |words: Range<usize>| {
         let excerpts = passage.excerpts(words.clone()).into_iter();
         let last = words.end - 1;
-        let [beside, below] = [passage.beside(last), passage.below(last)].map(|cell| {
+        let next_cell = passage.beside(last);
+        let [beside, below] = [next_cell, passage.below(last)].map(|cell| {
             figures.sum_in_cell(&passage, cell?).filter(|_| !passage.after(last).contains('.'))
         });
-        let cells =
-            successors(passage.beside(last), |&cell| passage.beside(passage.line(cell).end - 1));
+        let cells = successors(next_cell, |&cell| passage.beside(passage.line(cell).end - 1));
         let opens_clause = |at: &usize| passage.after(at - 1).contains([',', ';']);
         let mut sentence = Sentence {
             cues: cues.within(words.clone()).to_vec(),
@@ -187,11 +187,10 @@ pub(in crate::extractor) fn sentences(
             sums: Vec::new(),
             is_captioned: false,
             heads_sum: beside.or(below).is_some(),
-            heads_code: passage
-                .beside(last)
+            heads_code: next_cell
                 .is_some_and(|at| passage.is_number(at) && passage.line(at).len() == 1),
             sum_beside: cells.take(MAX_CELLS).find_map(|cell| figures.sum_in_cell(&passage, cell)),
-            is_cell: passage.beside(last).is_some(),
+            is_cell: next_cell.is_some(),
             clauses: words.clone().skip(1).filter(opens_clause).collect(),
             is_blank: words.clone().any(|at| passage.after(at).contains("___")),
             is_question: passage.after(last).contains('?'),

@@ -21,8 +21,8 @@ impl<'a> Passage<'a> {
         placed.sort_by(|(_, a), (_, b)| {
             a.page.cmp(&b.page).then(a.bounds.top.total_cmp(&b.bounds.top))
         });
-        self.downwards = placed.into_iter().map(|(line, _)| line).collect();
-        for (rank, &line) in self.downwards.iter().enumerate() {
+        self.downwards = placed.into_iter().map(|(line, on)| (line, on.page, on.bounds)).collect();
+        for (rank, &(line, ..)) in self.downwards.iter().enumerate() {
             self.lines[line].rank = rank;
         }
     }
@@ -69,10 +69,9 @@ impl<'a> Passage<'a> {
         let line = self.words[at].line;
         let (this, rank) = (self.place(line)?, self.lines[line].rank);
         let around = self.downwards[rank.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
-        let costed = around.filter_map(|&other| {
-            let place = self.place(other).filter(|place| place.page == this.page)?;
-            Some((other, cost(this.bounds, place.bounds)?))
-        });
+        let on_its_page = around.filter(|(_, page, _)| *page == this.page);
+        let costed =
+            on_its_page.filter_map(|&(other, _, bounds)| Some((other, cost(this.bounds, bounds)?)));
         costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| self.lines[line].words.start)
     }
 

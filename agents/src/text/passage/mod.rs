@@ -5,7 +5,7 @@ mod layout;
 use alloc::collections::BTreeMap;
 use core::ops::Range;
 
-use countersign_domain::message::{Channel, Concealment, Message, Place, Span};
+use countersign_domain::message::{Bounds, Channel, Concealment, Message, Place, Span};
 
 use super::fold;
 use crate::prelude::*;
@@ -29,8 +29,8 @@ pub(crate) struct Passage<'a> {
     lines: Vec<Line<'a>>,
     words: Vec<Word>,
     folded: String,
-    /// The lines that are on a page, from the top of the first page down.
-    downwards: Vec<usize>,
+    /// The lines that are on a page, each with its page and box, from the top of the first page down.
+    downwards: Vec<(usize, u32, Bounds)>,
 }
 
 struct Line<'a> {
