@@ -10,7 +10,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use countersign_domain::id::CaseId;
-use countersign_ledger::{human::Seen, refusal::Refusal};
+use countersign_ledger::{
+    human::{Assent, Seen},
+    refusal::Refusal,
+};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{reply::Problem, visit::Visit};
@@ -38,6 +41,27 @@ pub(super) struct Nothing {}
 #[derive(Deserialize)]
 pub(super) struct Reason {
     pub(super) reason: String,
+}
+
+/// The form that signs a case or a proposal.
+#[derive(Deserialize)]
+pub(super) struct Signed {
+    digest: String,
+    #[serde(default)]
+    reason: String,
+    /// The holds that the page asked about, and in the same order the reason for each.
+    #[serde(default)]
+    hold: Vec<String>,
+    #[serde(default)]
+    answer: Vec<String>,
+    pub(super) next: Option<CaseId>,
+}
+
+impl Signed {
+    pub(super) fn assent(&self) -> Assent {
+        let answers = self.hold.iter().cloned().zip(self.answer.iter().cloned()).collect();
+        Assent { digest: self.digest.clone(), reason: self.reason.clone(), answers }
+    }
 }
 
 pub(super) fn decode<T: DeserializeOwned>(form: &[u8]) -> Result<T, Problem> {

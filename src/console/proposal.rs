@@ -13,7 +13,6 @@ use countersign_domain::{
 use countersign_ledger::{
     cases::{Hold, Signable, Standing},
     history::Happening,
-    human::Assent,
     payments::PaymentState,
     people::Role,
     proposals::{Fate, ProposalReview, Status},
@@ -22,7 +21,7 @@ use serde::Deserialize;
 
 use super::{
     Routes,
-    forms::{Posted, Reason},
+    forms::{Posted, Reason, Signed},
     reply::Reply,
     show,
     show::Shown,
@@ -104,21 +103,8 @@ fn tone(finding: &Finding) -> &'static str {
     }
 }
 
-#[derive(Deserialize)]
-struct Signed {
-    digest: String,
-    #[serde(default)]
-    reason: String,
-    #[serde(default)]
-    hold: Vec<String>,
-    #[serde(default)]
-    answer: Vec<String>,
-}
-
 async fn sign(Path(id): Path<String>, Posted(visit, signed): Posted<Signed>) -> Reply {
-    let Signed { digest, reason, hold, answer } = signed;
-    let answers = hold.into_iter().zip(answer).collect();
-    visit.human.sign_proposal(&id, &Assent { digest, reason, answers }).await?;
+    visit.human.sign_proposal(&id, &signed.assent()).await?;
     visit.done(&format!("/proposals/{id}"), "Your signature is on record.")
 }
 

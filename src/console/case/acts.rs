@@ -5,12 +5,17 @@ use countersign_domain::{id::CaseId, money::typed_amount};
 use countersign_ledger::{
     Refusal,
     cases::{Correctable, Correction, Decision},
-    human::{Assent, CallbackReport, Newcomer, Seen},
+    human::{CallbackReport, Newcomer, Seen},
 };
 use serde::Deserialize;
 
 use super::show_case;
-use crate::console::{Routes, changes, forms::OnCase, reply::Reply, visit::Visit};
+use crate::console::{
+    Routes, changes,
+    forms::{OnCase, Signed},
+    reply::Reply,
+    visit::Visit,
+};
 
 pub(super) fn routes() -> Routes {
     Router::new()
@@ -96,25 +101,9 @@ async fn answer(OnCase(visit, seen, form): OnCase<Answered>) -> Reply {
     back(&visit, &seen, "Your answer is on record.")
 }
 
-#[derive(Deserialize)]
-struct Signed {
-    digest: String,
-    #[serde(default)]
-    reason: String,
-    /// The holds that the page asked about, and in the same order the reason for each.
-    #[serde(default)]
-    hold: Vec<String>,
-    #[serde(default)]
-    answer: Vec<String>,
-    next: Option<CaseId>,
-}
-
-async fn sign(
-    OnCase(visit, seen, Signed { digest, reason, hold, answer, next }): OnCase<Signed>,
-) -> Reply {
-    let answers = hold.into_iter().zip(answer).collect();
-    visit.human.sign(&seen.case_id, &Assent { digest, reason, answers }).await?;
-    onward(&visit, &seen, next, "Your signature is on record.").await
+async fn sign(OnCase(visit, seen, signed): OnCase<Signed>) -> Reply {
+    visit.human.sign(&seen.case_id, &signed.assent()).await?;
+    onward(&visit, &seen, signed.next, "Your signature is on record.").await
 }
 
 async fn send_envelope(OnCase(visit, seen, _): OnCase) -> Reply {

@@ -39,7 +39,8 @@ impl Ledger {
 
     async fn advance(&self, payment: Payment, occasion: Occasion) -> Result<()> {
         let paypal = self.settings.rails_of(&payment.terms.company).paypal()?;
-        let payout = Instruction::Payout(payment.transfer(None, []));
+        let transfer = payment.transfer(None, []);
+        let payout = Instruction::Payout(&transfer);
         let age = self.clock().now().duration_since(payment.released_at);
         let state = payment.state.advanced(&paypal, &payout, occasion, age).await;
         if state == payment.state { Ok(()) } else { self.record_outcome(payment, state).await }

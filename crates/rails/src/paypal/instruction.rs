@@ -19,7 +19,7 @@ use crate::{Failure, Transfer};
 const KEY_LIFETIME: SignedDuration = SignedDuration::from_hours(44 * 24);
 
 pub enum Instruction<'a> {
-    Payout(Transfer),
+    Payout(&'a Transfer),
     /// To whoever paid the capture. PayPal offers no other way.
     Refund {
         key: String,
