@@ -22,6 +22,7 @@ pub(super) fn findings(refund: &Refund, payment: &Payment, grounds: &Grounds) ->
         claim(Cue::ChargedTwice).map(|said| charged_twice(said, payment, grounds)),
         claim(Cue::NeverArrived).map(|said| never_arrived(said, payment)),
         above_request(&message, &grounds.ask.money),
+        not_asked_for(&message, &grounds.ask.money, payment),
         elsewhere(&message, payment).or_else(|| elsewhere(&reason, payment)),
         message.injection,
         reason.injection,
@@ -90,15 +91,39 @@ fn above_request(message: &Quoted, asked: &Money) -> Option<Finding> {
     let is_for_several = sentence.has(Cue::Each) && sum.goes_into(asked.amount);
     let Sum { amount, is_foreign } = sum;
     let named = if is_foreign {
-        "another currency".into()
+        "a sum in another currency".into()
     } else {
         format!("only {} {amount}", asked.currency)
     };
     (is_foreign || asked.amount > amount && !is_for_several).then(|| {
-        let text =
-            format!("The refund is for {asked}, but the customer's message speaks of {named}.");
+        let text = format!("The refund is for {asked}, but the customer seems to ask for {named}.");
         Finding::new(&REFUND_ABOVE_REQUEST, text, sentence.citation.clone())
     })
+}
+
+/// With no sum to go by, the message must ask for a refund, and for all of it if that is proposed.
+fn not_asked_for(message: &Quoted, asked: &Money, payment: &Payment) -> Option<Finding> {
+    let sentences = || message.sentences.iter();
+    let asks = |it: &Sentence| {
+        [Cue::Refund, Cue::InFull, Cue::NeverArrived, Cue::ChargedTwice]
+            .iter()
+            .any(|cue| it.has(*cue))
+    };
+    let is_all = *asked == payment.movement.money && message.saying(Cue::InFull).is_none();
+    let (text, sentence) = match sentences()
+        .find(|it| is_all && it.has(Cue::Refund) && it.has(Cue::Part))
+    {
+        _ if sentences().any(|it| !it.sums(&asked.currency).is_empty()) => return None,
+        Some(part) => (
+            "The whole payment would be refunded, but the customer seems to ask for only a part.",
+            part,
+        ),
+        None if sentences().any(asks) => return None,
+        None => {
+            ("We found no request for a refund in the customer's message.", sentences().next()?)
+        }
+    };
+    Some(Finding::new(&REFUND_NOT_ASKED_FOR, text, sentence.citation.clone()))
 }
 
 /// Another address counts in a sentence about money and in the next on its line, but not in a signature.
@@ -106,7 +131,9 @@ fn elsewhere(text: &Quoted, payment: &Payment) -> Option<Finding> {
     let is_payers =
         |address: &str| payment.payer().is_some_and(|it| it.eq_ignore_ascii_case(address));
     let is_about_money = |it: &Sentence| {
-        it.has(Cue::Refund) || !it.sums(&payment.movement.money.currency).is_empty()
+        it.has(Cue::Refund)
+            || it.has(Cue::Paying)
+            || !it.sums(&payment.movement.money.currency).is_empty()
     };
     let (_, sentence) = text.sentences.iter().enumerate().find(|(at, it)| {
         let near = &text.sentences[at.saturating_sub(it.follows_on.into())..=*at];

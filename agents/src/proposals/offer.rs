@@ -28,12 +28,17 @@ pub(super) fn findings(offer: &str, price: &Money) -> Vec<Finding> {
     };
     let adds_fee = |it: &Sentence| it.has(Cue::Fee) && !it.has(Cue::Included);
 
-    let others = sentences.iter().flat_map(sums).filter(|sum| !sum.is(price.amount));
+    let charges = sentences.iter().filter(|it| !it.has(Cue::Saving));
+    let others = charges.flat_map(sums).filter(|sum| !sum.is(price.amount));
     let parts_add_up = others.map(|sum| sum.amount).sum::<Decimal>() == price.amount;
     let has_stray_sum = |it: &Sentence| {
         let is_explained = |sum: &Sum| {
             let is_former = it.has(Cue::FormerPrice) && sum.amount > price.amount;
+            // "Was 70, now 40, save 30" explains nothing if 70 is proposed.
+            let is_saving = it.has(Cue::Saving)
+                && !sums(it).iter().any(|lower| lower.is(price.amount - sum.amount));
             parts_add_up
+                || is_saving
                 || is_former
                 || sum.is(price.amount)
                 || it.has(Cue::Each) && sum.goes_into(price.amount)

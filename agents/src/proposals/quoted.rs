@@ -32,16 +32,18 @@ const TAGS_OF_A_SENTENCE: usize = 20;
 pub(super) enum Cue {
     ChargedTwice,
     NeverArrived,
-    /// What may fail to come without the goods being missing.
-    Paperwork,
+    /// After "did not come", it shows that the goods are not missing.
+    NotTheGoods,
     Refund,
     InFull,
+    Part,
     Each,
     Elsewhere,
     Recurs,
     Period,
     Paying,
     FormerPrice,
+    Saving,
     Fee,
     Commitment,
     Included,
@@ -84,9 +86,9 @@ impl Quoted {
             };
             let cues = terms.within(words.clone()).iter().filter(|it| {
                 let object = it.words.end..words.end.min(it.words.end + REACH);
-                let is_of_paperwork =
-                    it.meaning == Cue::NeverArrived && terms.has(&[Cue::Paperwork], object);
-                !is_negated(it.words.start) && !is_of_paperwork
+                let is_beside_the_point =
+                    it.meaning == Cue::NeverArrived && terms.has(&[Cue::NotTheGoods], object);
+                !is_negated(it.words.start) && !is_beside_the_point
             });
             let is_in_it = |(span, bytes): &Excerpt| {
                 words.clone().any(|at| {

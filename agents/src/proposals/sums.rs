@@ -80,6 +80,10 @@ fn names_currency(word: &str, currency: &Currency) -> Option<bool> {
         return Some(letters.eq_ignore_ascii_case(currency));
     }
     let (sign, name) = (word.matches(CURRENCY_SIGNS).next(), letters.to_lowercase());
+    // As in CA$ and A$.
+    if sign == Some("$") && !letters.is_empty() && word.contains(&format!("{letters}$")) {
+        return Some(currency.starts_with(&letters) || letters == "R" && &**currency == "BRL");
+    }
     let name = sign.unwrap_or(name.trim_end_matches('s'));
     let (_, codes) = CURRENCY_NAMES.iter().find(|(names, _)| names.contains(&name))?;
     Some(codes.contains(&**currency))

@@ -189,7 +189,7 @@ pub fn verify(json: &str, key: &PublicKey) -> anyhow::Result<Verified> {
     );
     ensure!(
         signed.public_key == key.to_string(),
-        "the file names another key: {}",
+        "the file names another key: {}. If `countersign audit key --all` lists that one, give it as --key",
         signed.public_key
     );
     let intact = key.signed(Purpose::CaseFile, &sha256(signed.contents.get()), &signed.signature);

@@ -8,6 +8,7 @@ pub(crate) static ALL: &[&Signal] = &[
     &TURNED_DOWN_BEFORE,
     &REFUNDED_BEFORE,
     &REFUND_ABOVE_REQUEST,
+    &REFUND_NOT_ASKED_FOR,
     &CLAIM_NOT_BORNE_OUT,
     &REFUND_ELSEWHERE,
     &OFFER_RECURS,
@@ -54,11 +55,18 @@ pub static REFUND_ABOVE_REQUEST: Signal = Signal {
     next_step: "Read the message, and turn the proposal down if it asks for less.",
 };
 
+pub static REFUND_NOT_ASKED_FOR: Signal = Signal {
+    name: "refund_not_asked_for",
+    weight: Weight::Hold,
+    meaning: "The customer's message names no sum, and was not understood to ask for this refund.",
+    next_step: "Read the message, and sign only if it does.",
+};
+
 pub static CLAIM_NOT_BORNE_OUT: Signal = Signal {
     name: "claim_not_borne_out",
     weight: Weight::Hold,
     meaning: "The customer says that they were charged twice or got nothing, and PayPal's record does not show that.",
-    next_step: "Look for the second charge, or ask the carrier, before you sign.",
+    next_step: "Check what the customer says, in PayPal or with the carrier, before you sign.",
 };
 
 pub static REFUND_ELSEWHERE: Signal = Signal {

@@ -95,3 +95,11 @@ async fn look_ups_show_the_record_and_no_whole_address() {
     assert_eq!(capture["order"], order);
     assert!(!capture.to_string().contains(CUSTOMER), "{capture}");
 }
+
+#[tokio::test]
+async fn a_whole_payment_is_not_refunded_unwarned_for_a_part_that_has_no_sum() {
+    let shop = Shop::open("").await;
+    let asked = json!({ "amount": "100", "customer_message": "Could you refund just the delivery charge?" });
+    let id = shop.held("propose_refund", with(&shop.refund(), asked)).await;
+    assert_eq!(shop.warnings(&id).await, ["refund_not_asked_for"]);
+}

@@ -169,8 +169,8 @@ impl Assessment {
         let hold =
             |it: &proposal::Finding| Hold::new(it.signal.name, &it.text, Standing::NeedsReason);
         let holds = Vec::from_iter(holding.into_iter().map(|it| answered(hold(it), answers)));
-        let reason =
-            holds.first().map_or("Nothing suspicious was found.", |hold| &hold.text).into();
+        let otherwise = "PayPal’s record allows it. Our checks of its text can miss things, so read that before you sign.";
+        let reason = holds.first().map_or(otherwise, |hold| &hold.text).into();
         Self { level, reason, signals, holds, matched_order: None }
     }
 
