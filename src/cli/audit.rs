@@ -52,6 +52,10 @@ Example:
 
 impl Command {
     pub(super) async fn run(self, setting: Setting) -> Outcome {
+        let location = &setting.location;
+        if matches!(self, Self::RotateKey) && location.postgres.is_none() && location.exists() {
+            location.ensure_sqlite_unused().await?;
+        }
         let store = setting.existing_store().await?;
         match self {
             Self::Verify { checkpoint } => verify(&store, checkpoint).await?,

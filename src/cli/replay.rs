@@ -30,7 +30,12 @@ impl Args {
         setting.config.lookups = countersign_lookups::Config::default();
         (setting.config.models, setting.config.esign) = (None, None);
         let app = App::start(setting.config, &operator, Crew::default()).await?;
-        let no_such_case = || format!("there is no case {}: give a dossier's `id`", self.case);
+        let no_such_case = || {
+            format!(
+                "no dossier is kept for {}. A case's id ends like -1, and old dossiers go with the retention period",
+                self.case
+            )
+        };
         let stored =
             app.store.read().await?.dossier(&self.case).await?.with_context(no_such_case)?;
         let again = app.investigator.replay(&stored).await?.with_context(no_such_case)?;

@@ -63,7 +63,14 @@ impl Command {
                     ledger.settings().retention.is_some(),
                     "everything is kept, since retention.years is not set"
                 );
-                ledger.remove_expired(dry_run).await?.iter().for_each(|id| println!("{id}"));
+                let cases = ledger.remove_expired(dry_run).await?;
+                cases.iter().for_each(|id| println!("{id}"));
+                let holds = ledger.read().await?.list::<LegalHold>(Listing::default()).await?.len();
+                let done = if dry_run { "Would remove" } else { "Removed" };
+                eprintln!(
+                    "{done} the evidence of {} case(s). Legal holds in force: {holds}.",
+                    cases.len()
+                );
             }
             Self::Hold { name, case, supplier } => {
                 operator.place_hold(&name, case.map(Into::into), supplier.map(Into::into)).await?;

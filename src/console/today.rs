@@ -4,6 +4,7 @@ use askama::Template;
 use axum::{Router, response::IntoResponse, routing::get};
 use countersign_ledger::{
     erp::Connection,
+    payments::Freeze,
     people::Role,
     requests::Request,
     suppliers::{Change, ChangeState},
@@ -88,7 +89,9 @@ async fn troubles(reader: &mut Reader) -> Result<Vec<String>, Problem> {
     let stopped = reader.stopped_inboxes().await?.into_iter().map(|Outage { inbox, since, why, .. }| {
         format!("No mail has come in from {inbox} since {}, because {why}. It waits there, and is not lost. Tell your administrator.", since.shown())
     });
-    Ok(stopped.chain(troubled.map(words)).collect())
+    let restored = "Countersign was restored from a backup, and releases nothing until an approver has followed the steps under Payments.";
+    let restored = Freeze::is_on(reader).await?.then(|| restored.to_owned());
+    Ok(restored.into_iter().chain(stopped).chain(troubled.map(words)).collect())
 }
 
 async fn piles(visit: &Visit, reader: &mut Reader) -> Result<Vec<Pile>, Problem> {

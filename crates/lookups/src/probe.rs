@@ -47,7 +47,7 @@ pub async fn probe(config: &Config) -> Result<Vec<Probed>, SetupError> {
     if let Some(gleif) = &lookups.gleif {
         let request = SearchGleif { name: LEI_HOLDER.into(), country: Some("CH".into()) };
         let found = gleif.search(&request, receipts).await;
-        note("gleif", found.map(|found| named(LEI_HOLDER, found.first().map(|it| &it.value))));
+        note("gleif", found.and_then(|found| named(LEI_HOLDER, found.first().map(|it| &it.value))));
     }
     if let Some(vies) = &lookups.vies {
         let status = vies.check(&CheckVat { tax_id: UNASSIGNED_VAT_NUMBER.into() }, receipts).await;
@@ -59,7 +59,8 @@ pub async fn probe(config: &Config) -> Result<Vec<Probed>, SetupError> {
         let company_number = Some(COMPANY_NUMBER.into());
         let request = SearchCompaniesHouse { name: String::new(), company_number };
         let found = register.search(&request, receipts).await;
-        let answer = found.map(|found| named(COMPANY_NUMBER, found.first().map(|it| &it.value)));
+        let answer =
+            found.and_then(|found| named(COMPANY_NUMBER, found.first().map(|it| &it.value)));
         note("companies_house", answer);
     }
     if let Some(serpapi) = &lookups.serpapi {
@@ -95,11 +96,10 @@ fn denied(service: &str, setting: &str) -> ToolError {
     ToolError::Unavailable(format!("{service} says that there is no {DOMAIN}: check `{setting}`"))
 }
 
-fn named(asked: &str, found: Option<&Company>) -> String {
-    match found {
-        Some(company) => format!("it knows {} as {}", company.entity.name(), company.id),
-        None => format!("it answered, and has no entry for {asked}"),
-    }
+/// What is asked for is on the register, so a service that lacks it is not the register.
+fn named(asked: &str, found: Option<&Company>) -> Result<String, ToolError> {
+    let lacking = || ToolError::Unavailable(format!("it has no entry for {asked}: check `url`"));
+    found.map(|it| format!("it knows {} as {}", it.entity.name(), it.id)).ok_or_else(lacking)
 }
 
 #[cfg(test)]
@@ -143,7 +143,7 @@ mod tests {
         let expected = [
             "rdap: example.com dates from 1995-08-14",
             "namecom: it took our token, and answered for example.com",
-            "gleif: it answered, and has no entry for Global Legal Entity Identifier Foundation",
+            "gleif failed: it has no entry for Global Legal Entity Identifier Foundation: check `url`",
             "vies: the made-up DE000000000 is not valid",
             "companies_house failed: Companies House refused access: it answered with HTTP 401",
             "serpapi: the account has 212 searches left",

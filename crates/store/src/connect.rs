@@ -156,7 +156,9 @@ async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow
     let url = SqliteConnectOptions::new().filename(file).create_if_missing(true).to_url_lossy();
     let pragmas = match durability {
         Durability::Full => {
-            "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"
+            // Each update would otherwise leave a copy that no later removal can reach.
+            "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+             PRAGMA secure_delete = ON"
         }
         Durability::Throwaway => "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF",
     };

@@ -3,7 +3,7 @@
 use countersign_domain::id::MessageId;
 use jiff::Timestamp;
 
-use super::{Engine, Reader, Result, Writer, sql::Sql};
+use super::{Reader, Result, Writer, sql::Sql};
 
 impl Reader {
     /// Those that came before that time and still have a dossier, oldest first.
@@ -21,9 +21,6 @@ impl Writer {
     /// The message's row stays, so that the same bytes are still known. So do its cases' lines,
     /// without the sender's words.
     pub async fn remove_evidence(&mut self, message_id: &MessageId) -> Result<()> {
-        if self.store.engine == Engine::Sqlite {
-            sqlx::query("PRAGMA secure_delete = ON").execute(self.connection()).await?;
-        }
         for statement in [
             "DELETE FROM dossiers WHERE case_id IN (SELECT id FROM cases WHERE message_id = $1)",
             "UPDATE cases SET sender = NULL, subject = NULL, unseen = 0,

@@ -152,3 +152,12 @@ async fn a_forged_row_is_not_laundered_by_a_rotation() {
         "not written under this installation's key",
     );
 }
+
+#[tokio::test]
+async fn a_server_that_is_left_with_the_old_key_is_not_ready() {
+    let site = Site::start("").await;
+    site.operator.clone().rotate_key(&site.location).await.unwrap();
+    let answer = reqwest::get(format!("{}/readyz", site.url)).await.unwrap();
+    assert_eq!(answer.status(), 503);
+    assert!(answer.text().await.unwrap().contains("key has been replaced"));
+}
