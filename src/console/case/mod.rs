@@ -22,7 +22,7 @@ use countersign_domain::{
     id::CaseId,
     owing::Owing,
     signal,
-    signal::{Level, Weight},
+    signal::Level,
     supplier::Supplier,
 };
 use countersign_fleet::Transcript;
@@ -250,12 +250,6 @@ impl CasePage<'_> {
     fn was_denied(&self) -> bool {
         let mut calls = self.review.changes.iter().flat_map(|change| &change.callbacks);
         self.step == Step::ChangeRejected && calls.any(|it| it.outcome == CallbackOutcome::Denied)
-    }
-
-    /// The advice on an account is to call, which is stale once somebody has.
-    fn is_overtaken_by_a_call(&self, hold: &Hold) -> bool {
-        matches!(self.step, Step::ApproveChange | Step::CoolOff | Step::ChangeRejected)
-            && signal::named(&hold.signal).is_some_and(|it| it.weight >= Weight::Destination)
     }
 
     fn accounts_on_file(&self) -> &[Account] {

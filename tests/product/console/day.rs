@@ -329,9 +329,7 @@ async fn after_a_denial_the_page_offers_it_as_the_reason_and_asks_for_no_call() 
     rita.get(&case).await.says("Call the supplier").lacks("the supplier denied");
     let call = [("number", NAME_PHONE), ("outcome", "denied"), ("answered_by", "Jo")];
     rita.act(&format!("{case}/callback"), &call).await;
-    let page = rita.get(&case).await;
-    page.says("It is a fraud: the supplier denied");
-    assert!(!page.between("<main", "Nobody has turned it down").contains("Call the supplier"));
+    rita.get(&case).await.says("It is a fraud: the supplier denied").lacks("Call the supplier");
 }
 
 #[tokio::test]

@@ -114,6 +114,7 @@ impl Review {
     fn checks_with(&self, counts: fn(&Hold) -> bool) -> Vec<Check> {
         let not_invoice = "The document was not read as an invoice. If it is one, correct that.";
         let open = || self.assessment.open_holds().filter(|hold| counts(hold));
+        let what_it_needs = |hold| self.what_it_needs(hold);
         let paid = || open().find(|hold| hold.needs_exception()).map(what_it_needs);
         let released =
             self.casework.run_id.as_ref().map(|run| format!("It was released in run {run}."));
@@ -131,6 +132,16 @@ impl Review {
             check("Everything that held it is dealt with", open().next().map(what_it_needs)),
         ];
         built_in.into_iter().chain(rule_checks(&self.ruling)).collect()
+    }
+
+    fn what_it_needs(&self, hold: &Hold) -> String {
+        if hold.needs_reason() {
+            format!("{} Give your reason for signing all the same.", hold.text)
+        } else if self.is_overtaken_by_a_call(hold) {
+            hold.text.clone()
+        } else {
+            format!("{} {}", hold.text, hold.advice())
+        }
     }
 }
 
@@ -181,14 +192,6 @@ fn missing_field(review: &Review) -> Option<&'static str> {
             Some("The number was not read. Enter it from the page.")
         }
         _ => None,
-    }
-}
-
-fn what_it_needs(hold: &Hold) -> String {
-    if hold.needs_reason() {
-        format!("{} Give your reason for signing all the same.", hold.text)
-    } else {
-        format!("{} {}", hold.text, hold.advice())
     }
 }
 

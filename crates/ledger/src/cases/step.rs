@@ -1,11 +1,16 @@
 //! The state machine of a case. Its state is never stored: it follows from the facts.
 
-use countersign_domain::{digest::sha256, owing::Owing, signal::Level};
+use countersign_domain::{
+    digest::sha256,
+    owing::Owing,
+    signal,
+    signal::{Level, Weight},
+};
 use countersign_store::cases::Stage;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Decision, Review, Terms};
+use super::{Decision, Hold, Review, Terms};
 use crate::{
     refusal::{Refusal, Result, require},
     suppliers::ChangeState,
@@ -57,6 +62,13 @@ impl Review {
         } else {
             Step::Release
         }
+    }
+
+    /// The advice on an account is to call, which is stale once somebody has.
+    pub fn is_overtaken_by_a_call(&self, hold: &Hold) -> bool {
+        let step = self.towards_an_account(self.unverified_accounts().next().is_some());
+        matches!(step, Step::ApproveChange | Step::CoolOff | Step::ChangeRejected)
+            && signal::named(&hold.signal).is_some_and(|it| it.weight >= Weight::Destination)
     }
 
     fn credit_stands(&self) -> bool {
