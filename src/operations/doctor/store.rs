@@ -44,6 +44,7 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
         report.check("log", log(&store).await);
         report.check("logins", logins(&store, &config.people).await);
         report.check("releases", releases(&store).await);
+        report.check("polling", polling(&store).await);
     }
     store.close().await;
 }
@@ -122,4 +123,12 @@ async fn releases(store: &Store) -> Outcome {
     } else {
         (Health::Ok, "not frozen".into())
     })
+}
+
+async fn polling(store: &Store) -> Outcome {
+    let stopped = store.read().await?.stopped_inboxes().await?;
+    let told =
+        Vec::from_iter(stopped.iter().map(|it| format!("{} has stopped: {}", it.inbox, it.why)));
+    ensure!(told.is_empty(), "{}", told.join("; "));
+    Ok((Health::Ok, "no mailbox has stopped".into()))
 }

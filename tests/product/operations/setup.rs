@@ -2,6 +2,7 @@
 
 use std::{fs, fs::Permissions, os::unix::fs::PermissionsExt, process::Command};
 
+use jiff::SignedDuration;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpListener,
@@ -54,6 +55,13 @@ async fn doctor_tells_what_is_missing_from_what_is_broken() {
     let sound = ["ok log", "ok suppliers: 3", "ok grants", "missing logins", "missing ocr"];
     assert_finds(shell, "", 0, &sound);
     assert_finds(shell, "--capabilities nowhere.toml", 1, &["fault grants"]);
+
+    let store = countersign_ledger::inspect(&installation.location()).await.unwrap().unwrap();
+    store
+        .inbox_failed("imap:ap@buyer.example", "no such user", SignedDuration::ZERO)
+        .await
+        .unwrap();
+    assert_finds(shell, "", 1, &["fault polling: imap:ap@buyer.example has stopped: no such user"]);
 
     let key = shell.path(DATA).join("console.key");
     fs::set_permissions(&key, Permissions::from_mode(0o644)).unwrap();
