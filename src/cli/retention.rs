@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use countersign_ledger::retention::LegalHold;
+use countersign_ledger::retention::{Expired, LegalHold};
 use countersign_store::records::Listing;
 
 use super::{Outcome, Setting, terminal::json_line};
@@ -63,13 +63,14 @@ impl Command {
                     ledger.settings().retention.is_some(),
                     "everything is kept, since retention.years is not set"
                 );
-                let cases = ledger.remove_expired(dry_run).await?;
+                let Expired { cases, proposals } = ledger.remove_expired(dry_run).await?;
                 cases.iter().for_each(|id| println!("{id}"));
                 let holds = ledger.read().await?.list::<LegalHold>(Listing::default()).await?.len();
                 let done = if dry_run { "Would remove" } else { "Removed" };
                 eprintln!(
-                    "{done} the evidence of {} case(s). Legal holds in force: {holds}.",
-                    cases.len()
+                    "{done} the evidence of {} case(s), and {} proposal(s). Legal holds in force: {holds}.",
+                    cases.len(),
+                    proposals.len()
                 );
             }
             Self::Hold { name, case, supplier } => {

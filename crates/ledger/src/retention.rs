@@ -1,7 +1,10 @@
 //! Removing old originals and evidence, and the legal holds that keep them. What was paid, to whom
 //! and on whose word stays in the ledger and the log.
 
-use countersign_domain::id::{CaseId, MessageId, SupplierId};
+use countersign_domain::{
+    id::{CaseId, MessageId, SupplierId},
+    proposal::What,
+};
 use countersign_store::{
     Reader,
     audit::{COMMAND_LINE, Event, SYSTEM},
@@ -19,6 +22,7 @@ use crate::{
     operator::Operator,
     payables::Payable,
     payments::Freeze,
+    proposals::{Budget, Proposed},
     refusal::{Refusal, Result, is_one_case_alone, require, stated},
     settings::Retention,
 };
@@ -83,29 +87,70 @@ impl Operator {
     }
 }
 
+/// What is past its period.
+#[derive(Debug, Default)]
+pub struct Expired {
+    pub cases: Vec<CaseId>,
+    pub proposals: Vec<String>,
+}
+
 impl Ledger {
-    /// Returns the cases whose time is over. With `dry_run` they are only named.
-    pub async fn remove_expired(&self, dry_run: bool) -> Result<Vec<CaseId>> {
-        let Some(Retention { years }) = self.settings.retention else { return Ok(Vec::new()) };
+    /// With `dry_run` they are only named.
+    pub async fn remove_expired(&self, dry_run: bool) -> Result<Expired> {
+        let mut expired = Expired::default();
+        let Some(Retention { years }) = self.settings.retention else { return Ok(expired) };
         let before = start_of(
             self.clock().today().first_of_year().saturating_sub(i64::from(years.get()).years()),
         );
-        let (old, mut expired) =
-            (self.read().await?.messages_kept_from_before(before).await?, Vec::new());
-        for message_id in old {
-            // A transaction for each, so that people's acts do not wait for a whole year's mail.
-            let mut writer = self.write().await?;
-            let why = "This store was restored, and may have forgotten a legal hold. Nothing is removed until its freeze is lifted.";
-            require(!Freeze::is_on(&mut writer).await?, why)?;
+        let messages = self.read().await?.messages_kept_from_before(before).await?;
+        for message_id in messages {
+            let mut writer = self.begin_removal().await?;
             let reviews = expired_cases(&mut writer, &message_id, before).await?;
-            expired.extend(reviews.iter().map(|review| review.case_id().clone()));
+            expired.cases.extend(reviews.iter().map(|review| review.case_id().clone()));
             if !dry_run && !reviews.is_empty() {
                 remove(&mut writer, &message_id, reviews).await?;
                 writer.commit().await?;
             }
         }
+        let old = Listing { before: Some(before), ..Listing::default() };
+        let proposals: Vec<Proposed> = self.read().await?.list(old).await?;
+        for Proposed { id, .. } in proposals {
+            let mut writer = self.begin_removal().await?;
+            if has_expired(&mut writer, &id, before).await? {
+                if !dry_run {
+                    writer.remove::<Proposed>(&id).await?;
+                    writer.audit(Event::new(SYSTEM, "proposal.removed", &id, json!({})));
+                    writer.commit().await?;
+                }
+                expired.proposals.push(id);
+            }
+        }
         Ok(expired)
     }
+
+    /// A transaction for each removal, so that people's acts do not wait for a whole year's mail.
+    async fn begin_removal(&self) -> Result<Writer> {
+        let mut writer = self.write().await?;
+        let why = "This store was restored, and may have forgotten a legal hold. Nothing is removed until its freeze is lifted.";
+        require(!Freeze::is_on(&mut writer).await?, why)?;
+        Ok(writer)
+    }
+}
+
+async fn has_expired(reader: &mut Reader, proposal_id: &str, before: Timestamp) -> Result<bool> {
+    let is_old = |it: &Proposed| it.finished_at().is_some_and(|at| at < before);
+    let Some(proposed) = reader.get(proposal_id).await?.filter(is_old) else { return Ok(false) };
+    let budget: Option<Budget> = match &proposed.ask.what {
+        What::Purchase(purchase) => reader.get(&purchase.budget_id).await?,
+        _ => None,
+    };
+    let supplier = match budget {
+        Some(budget) => reader.supplier(&budget.supplier_id).await?,
+        None => None,
+    };
+    let is_theirs = |id: &SupplierId| supplier.iter().any(|it| it.is_known_as(id));
+    let holds = reader.list::<LegalHold>(Listing::default()).await?;
+    Ok(!holds.iter().any(|hold| hold.case.is_none() && hold.supplier.iter().all(is_theirs)))
 }
 
 /// All of the message's cases, or none, since they share one original.

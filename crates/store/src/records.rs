@@ -30,6 +30,7 @@ pub struct Listing<'a> {
     pub subject: Option<&'a str>,
     pub state: Option<&'a str>,
     pub since: Option<Timestamp>,
+    pub before: Option<Timestamp>,
     pub offset: i64,
     pub limit: Option<i64>,
 }
@@ -59,7 +60,8 @@ impl Reader {
         sql.bind(T::KIND)
             .when(" AND subject = ", listing.subject)
             .when(" AND state = ", listing.state)
-            .when(" AND at >= ", listing.since.map(Timestamp::as_millisecond));
+            .when(" AND at >= ", listing.since.map(Timestamp::as_millisecond))
+            .when(" AND at < ", listing.before.map(Timestamp::as_millisecond));
         sql.push(" ORDER BY at DESC, id").limit(listing.limit.unwrap_or(i64::MAX));
         sql.push(" OFFSET ").bind(listing.offset);
         self.authenticated(sql).await

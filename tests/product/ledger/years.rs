@@ -18,7 +18,7 @@ const A_YEAR: SignedDuration = SignedDuration::from_hours(366 * 24);
 
 impl Office {
     async fn removed(&self) -> Vec<CaseId> {
-        self.site.app.ledger.remove_expired(false).await.unwrap()
+        self.site.app.ledger.remove_expired(false).await.unwrap().cases
     }
 }
 
@@ -41,7 +41,7 @@ async fn what_is_settled_and_old_is_removed_and_is_still_not_paid_again() {
     clock.advance(A_YEAR * 2);
     assert!(office.removed().await.is_empty());
     operator.lift_hold("audit").await.unwrap();
-    assert_eq!(app.ledger.remove_expired(true).await.unwrap(), std::slice::from_ref(&paid));
+    assert_eq!(app.ledger.remove_expired(true).await.unwrap().cases, std::slice::from_ref(&paid));
     assert_eq!(office.site.review(&paid).await.stage(), Stage::Released);
     assert_eq!(office.removed().await, std::slice::from_ref(&paid));
     assert!(office.removed().await.is_empty());

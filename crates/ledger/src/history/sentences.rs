@@ -179,6 +179,7 @@ pub(super) fn of_the_rest(entry: &Entry, detail: &Value) -> Option<String> {
             format!("released {} {}", said("/terms/currency"), said("/terms/amount"))
         }
         "proposal.turned_down" => "turned the proposal down".into(),
+        "proposal.removed" => "removed the proposal, whose retention period was over".into(),
         "proposal.expired" => return Some("The proposal ended with its budget.".into()),
         "proposal.updated" => {
             let outcome = match said("/state").as_str() {

@@ -66,7 +66,7 @@ impl Human {
         let fate = Fate::Released(released.clone());
         let proposed = Proposed { fate, signatures: review.signatures, ..review.proposed };
         writer.put(&proposed).await?;
-        writer.put(&Outlay { proposal_id: id.into(), money: terms.ask.money.clone(), at }).await?;
+        writer.put(&Outlay { proposal_id: id.into(), money: terms.money.clone(), at }).await?;
         // The day's total has grown.
         writer.affects(Affected::Signed(None));
         let detail = json!({ "terms": terms, "single_approver": single_approver });

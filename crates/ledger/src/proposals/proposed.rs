@@ -3,6 +3,7 @@
 use countersign_domain::{
     digest::sha256,
     id::CompanyId,
+    money::Money,
     paypal::{OUR_MARK, Record},
     proposal::{Ask, Opinion, What},
 };
@@ -67,8 +68,12 @@ pub struct Released {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProposedTerms {
     pub proposal_id: String,
+    pub kind: String,
+    pub company: CompanyId,
     #[serde(flatten)]
-    pub ask: Ask,
+    pub money: Money,
+    /// The digest of all that was asked. The log keeps terms for good, so they hold no customer's words.
+    pub ask: String,
     /// Who gets the money or the invoice, as the records have it.
     pub counterparty: String,
     pub policy_version: u32,
@@ -84,7 +89,7 @@ impl Signable for ProposedTerms {
     }
 
     fn company(&self) -> &CompanyId {
-        &self.ask.company
+        &self.company
     }
 }
 
@@ -128,6 +133,16 @@ impl Proposed {
 
     pub fn released(&self) -> Option<&Released> {
         if let Fate::Released(released) = &self.fate { Some(released) } else { None }
+    }
+
+    /// When a person last had a hand in it. `None` while it is open, or its outcome unknown.
+    pub(crate) fn finished_at(&self) -> Option<Timestamp> {
+        match &self.fate {
+            Fate::Open => None,
+            Fate::Released(released) => (!released.state.is_unsettled()).then_some(released.at),
+            Fate::TurnedDown(no) => Some(no.at),
+            Fate::Refused { .. } | Fate::Expired => Some(self.at),
+        }
     }
 
     pub(super) fn has_failed(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use countersign_agents::proposals::{self as rules, Allowance, Grounds, Judgement, Other};
 use countersign_domain::{
+    digest::sha256,
     proposal::{Finding, Opinion, What},
     signal::advice::MODEL_CONCERN,
     supplier::Supplier,
@@ -13,6 +14,7 @@ use countersign_store::{Reader, clock::day_of, records::Listing};
 use futures_util::future::BoxFuture;
 use jiff::SignedDuration;
 use rust_decimal::Decimal;
+use serde_json::json;
 
 use super::{Budget, Fate, Proposed, ProposedTerms, Status};
 use crate::{
@@ -81,7 +83,10 @@ impl ProposalReview {
                 (Assessment::of_findings(&findings, &answers), Policy::in_force(reader).await?);
             let mut terms = ProposedTerms {
                 proposal_id: proposed.id.clone(),
-                ask: ask.clone(),
+                kind: ask.kind().name().into(),
+                company: ask.company.clone(),
+                money: ask.money.clone(),
+                ask: sha256(json!(ask).to_string()),
                 counterparty,
                 policy_version: policy.version,
                 assessment: assessment.digest(0),

@@ -1,3 +1,4 @@
+use jiff::SignedDuration;
 use serde_json::json;
 
 use super::{CUSTOMER, Shop, refused, with};
@@ -102,4 +103,32 @@ async fn a_whole_payment_is_not_refunded_unwarned_for_a_part_that_has_no_sum() {
     let asked = json!({ "amount": "100", "customer_message": "Could you refund just the delivery charge?" });
     let id = shop.held("propose_refund", with(&shop.refund(), asked)).await;
     assert_eq!(shop.warnings(&id).await, ["refund_not_asked_for"]);
+}
+
+#[tokio::test]
+async fn the_customers_words_go_with_the_retention_period_and_the_log_keeps_what_was_paid() {
+    let shop = Shop::open("[retention]\nyears = 1").await;
+    let words = json!({ "customer_message": "My daughter dropped it. Please refund EUR 20." });
+    let paid = shop.signed("propose_refund", with(&shop.refund(), words)).await;
+    shop.release(&paid).await.unwrap();
+    let waiting = shop.held("propose_refund", shop.refund()).await;
+    let Site { app, operator, .. } = &shop.site;
+    let removed = async || app.ledger.remove_expired(false).await.unwrap().proposals;
+    assert!(removed().await.is_empty());
+
+    app.store.clock().advance(SignedDuration::from_hours(2 * 366 * 24));
+    operator.place_hold("audit", None, None).await.unwrap();
+    assert!(removed().await.is_empty());
+    operator.lift_hold("audit").await.unwrap();
+    assert_eq!(removed().await, std::slice::from_ref(&paid));
+
+    assert!(app.ledger.review_proposal(&paid).await.is_err());
+    assert!(shop.review(&waiting).await.proposed.is_open());
+    let log = app.store.read().await.unwrap().entries_after(0).await.unwrap();
+    assert!(!json!(log).to_string().contains("daughter"));
+    let terms = shop.site.logged("proposal.released").await[0].facts()["terms"].take();
+    assert_eq!(
+        ["kind", "amount", "counterparty"].map(|key| &terms[key]),
+        ["refund", "20.00", CUSTOMER]
+    );
 }
