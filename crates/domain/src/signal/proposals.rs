@@ -59,7 +59,7 @@ pub static REFUND_NOT_ASKED_FOR: Signal = Signal {
     name: "refund_not_asked_for",
     weight: Weight::Hold,
     meaning: "The customer's message names no sum, and was not understood to ask for this refund.",
-    next_step: "Read the message, and sign only if it does.",
+    next_step: "Read the message, and sign only if the customer asks for this refund.",
 };
 
 pub static CLAIM_NOT_BORNE_OUT: Signal = Signal {
