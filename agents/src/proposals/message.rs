@@ -104,26 +104,20 @@ fn above_request(message: &Quoted, asked: &Money) -> Option<Finding> {
 /// With no sum to go by, the message must ask for a refund, and for all of it if that is proposed.
 fn not_asked_for(message: &Quoted, asked: &Money, payment: &Payment) -> Option<Finding> {
     let sentences = || message.sentences.iter();
-    let asks = |it: &Sentence| {
-        [Cue::Refund, Cue::InFull, Cue::NeverArrived, Cue::ChargedTwice]
-            .iter()
-            .any(|cue| it.has(*cue))
-    };
+    if sentences().any(|it| !it.sums(&asked.currency).is_empty()) {
+        return None;
+    }
+    let warn = |text, at: &Sentence| Finding::new(&REFUND_NOT_ASKED_FOR, text, at.citation.clone());
     let is_all = *asked == payment.movement.money && message.saying(Cue::InFull).is_none();
-    let (text, sentence) = match sentences()
-        .find(|it| is_all && it.has(Cue::Refund) && it.has(Cue::Part))
-    {
-        _ if sentences().any(|it| !it.sums(&asked.currency).is_empty()) => return None,
-        Some(part) => (
-            "The whole payment would be refunded, but the customer seems to ask for only a part.",
-            part,
-        ),
-        None if sentences().any(asks) => return None,
-        None => {
-            ("We found no request for a refund in the customer's message.", sentences().next()?)
-        }
-    };
-    Some(Finding::new(&REFUND_NOT_ASKED_FOR, text, sentence.citation.clone()))
+    if is_all && let Some(part) = sentences().find(|it| it.has(Cue::Refund) && it.has(Cue::Part)) {
+        let text =
+            "The whole payment would be refunded, but the customer seems to ask for only a part.";
+        return Some(warn(text, part));
+    }
+    let requests = [Cue::Refund, Cue::InFull, Cue::NeverArrived, Cue::ChargedTwice];
+    let asks = requests.into_iter().any(|cue| message.saying(cue).is_some());
+    let first = sentences().next().filter(|_| !asks)?;
+    Some(warn("We found no request for a refund in the customer's message.", first))
 }
 
 /// Another address counts in a sentence about money and in the next on its line, but not in a signature.

@@ -39,16 +39,20 @@ async fn health() -> Json<Value> {
     ),
 )]
 async fn ready(State(Api { store, intake }): State<Api>) -> Result<Json<Value>, ApiError> {
-    let asking = async { store.read().await?.owner().await };
+    let asking = async {
+        let mut reader = store.read().await?;
+        reader.owner().await.map(|owner| (reader, owner))
+    };
     let silent = |_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer");
-    let owner = tokio::time::timeout(READY_WITHIN, asking).await.map_err(silent)??;
-    if owner != Some(store.read().await?.keyring()?.current.to_string()) {
+    let (mut reader, owner) =
+        tokio::time::timeout(READY_WITHIN, asking).await.map_err(silent)??;
+    if owner != Some(reader.keyring()?.current.to_string()) {
         let why = "the key has been replaced: give this server the new console.key, and restart it";
         return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why));
     }
     intake.check_storage().map_err(|why| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why))?;
     // Anyone may ask, so the mailbox is not named.
-    if !store.read().await?.stopped_inboxes().await?.is_empty() {
+    if !reader.stopped_inboxes().await?.is_empty() {
         let why = "a mailbox has stopped: the console's first page says why";
         return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why));
     }

@@ -1,10 +1,7 @@
 //! Removing old originals and evidence, and the legal holds that keep them. What was paid, to whom
 //! and on whose word stays in the ledger and the log.
 
-use countersign_domain::{
-    id::{CaseId, MessageId, SupplierId},
-    proposal::What,
-};
+use countersign_domain::id::{CaseId, MessageId, SupplierId};
 use countersign_store::{
     Reader,
     audit::{COMMAND_LINE, Event, SYSTEM},
@@ -22,7 +19,7 @@ use crate::{
     operator::Operator,
     payables::Payable,
     payments::Freeze,
-    proposals::{Budget, Proposed},
+    proposals::Proposed,
     refusal::{Refusal, Result, is_one_case_alone, require, stated},
     settings::Retention,
 };
@@ -140,11 +137,7 @@ impl Ledger {
 async fn has_expired(reader: &mut Reader, proposal_id: &str, before: Timestamp) -> Result<bool> {
     let is_old = |it: &Proposed| it.finished_at().is_some_and(|at| at < before);
     let Some(proposed) = reader.get(proposal_id).await?.filter(is_old) else { return Ok(false) };
-    let budget: Option<Budget> = match &proposed.ask.what {
-        What::Purchase(purchase) => reader.get(&purchase.budget_id).await?,
-        _ => None,
-    };
-    let supplier = match budget {
+    let supplier = match proposed.budget(reader).await? {
         Some(budget) => reader.supplier(&budget.supplier_id).await?,
         None => None,
     };

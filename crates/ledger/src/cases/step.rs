@@ -54,7 +54,7 @@ impl Review {
         } else if self.supplier.is_none() {
             Step::Onboard
         } else if self.account.is_none() {
-            self.towards_an_account(unverified)
+            self.towards_an_account()
         } else if self.signable_terms().is_err() {
             Step::Held
         } else if self.releasable_terms().is_err() {
@@ -66,7 +66,7 @@ impl Review {
 
     /// The advice on an account is to call, which is stale once somebody has.
     pub fn is_overtaken_by_a_call(&self, hold: &Hold) -> bool {
-        let step = self.towards_an_account(self.unverified_accounts().next().is_some());
+        let step = self.towards_an_account();
         matches!(step, Step::ApproveChange | Step::CoolOff | Step::ChangeRejected)
             && signal::named(&hold.signal).is_some_and(|it| it.weight >= Weight::Destination)
     }
@@ -75,7 +75,8 @@ impl Review {
         self.dues.is_credit() && self.credit_obstacle().is_none()
     }
 
-    fn towards_an_account(&self, unverified: bool) -> Step {
+    fn towards_an_account(&self) -> Step {
+        let unverified = self.unverified_accounts().next().is_some();
         let open = self.changes.iter().find(|change| change.is_open());
         let on_file = self.supplier.iter().any(|supplier| !supplier.accounts.is_empty());
         let judged = self.changes.iter().find(|change| change.state != ChangeState::Lapsed);

@@ -16,6 +16,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Budget;
 use crate::{
     cases::{Answer, Entered, Signable, Signature},
     payments::PaymentState,
@@ -120,6 +121,12 @@ impl Proposed {
         subject: &str,
     ) -> Result<Vec<Self>> {
         Ok(reader.list(Listing::about(&format!("{company} {subject}"))).await?)
+    }
+
+    /// The one that a purchase names, whichever company's it is.
+    pub(crate) async fn budget(&self, reader: &mut Reader) -> Result<Option<Budget>> {
+        let What::Purchase(purchase) = &self.ask.what else { return Ok(None) };
+        Ok(reader.get(&purchase.budget_id).await?)
     }
 
     /// What PayPal knows it by.

@@ -68,11 +68,8 @@ impl ProposalReview {
             let mut others = Proposed::about(reader, &ask.company, ask.subject()).await?;
             // What is decided is shown beside what had been proposed before it.
             others.retain(|it| it.id != proposed.id && (proposed.is_open() || it.at < proposed.at));
-            let budget: Option<Budget> = match &ask.what {
-                What::Purchase(purchase) => reader.get(&purchase.budget_id).await?,
-                _ => None,
-            };
-            let budget = budget.filter(|budget| budget.company == ask.company);
+            let budget =
+                proposed.budget(reader).await?.filter(|budget| budget.company == ask.company);
             let Judgement { conditions, mut findings, counterparty } =
                 judge(reader, &proposed, &others, budget.as_ref()).await?;
             findings.extend(proposed.opinions.iter().find_map(concern));
