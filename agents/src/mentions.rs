@@ -127,6 +127,7 @@ fn in_span(span: &Span) -> Vec<Mention> {
         {
             Vec::new()
         }
+        _ if !span.text.contains('.') || !span.text.contains(char::is_alphabetic) => Vec::new(),
         _ => dotted_words(&span.text).flat_map(|(at, word)| in_word(span, at, word)).collect(),
     }
 }

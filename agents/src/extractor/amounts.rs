@@ -1,5 +1,6 @@
 //! Reads sums of money as they are written: `1,234.56`, `1.234,56`, `1 234,56`, `1'234.56`, `12€50`.
 
+use compact_str::CompactString;
 use rust_decimal::Decimal;
 
 use super::{
@@ -129,18 +130,15 @@ fn plain_decimal_mark(snippet: Snippet) -> Option<char> {
 
 fn read(snippet: Snippet<'_>, document_mark: Option<char>) -> Option<Amount<'_>> {
     let (whole, fraction) = split(snippet.tokens(), document_mark);
-    let groups: Vec<&str> =
-        whole.iter().filter(|t| t.is_digits()).map(|t| t.key.as_str()).collect();
-    let is_grouped = match groups.as_slice() {
-        // Indian grouping has pairs before the last three digits.
-        [first, middle @ .., last] => {
-            first.len() <= GROUP
-                && last.len() == GROUP
-                && middle.iter().all(|group| (2..=GROUP).contains(&group.len()))
-        }
-        _ => true,
-    };
-    let digits = groups.concat() + fraction;
+    let groups = whole.iter().filter(|token| token.is_digits()).map(|token| token.key.as_str());
+    let mut middle = groups.clone();
+    // Indian grouping has pairs before the last three digits.
+    let is_grouped = middle.next().zip(middle.next_back()).is_none_or(|(first, last)| {
+        first.len() <= GROUP
+            && last.len() == GROUP
+            && middle.all(|group| (2..=GROUP).contains(&group.len()))
+    });
+    let digits: CompactString = groups.chain([fraction]).collect();
     if !is_grouped || digits.len() > MAX_DIGITS {
         return None;
     }

@@ -107,7 +107,9 @@ fn is_inside_code(snippet: Snippet, mark: char) -> bool {
 fn with_month_name<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>> {
     let month = |token: &Token| token.is_word().then(|| VOCABULARY.month(&token.key))?;
     let opener = &phrase.tokens[at];
-    if !opener.is_digits() && month(opener).is_none() {
+    let has_year = || phrase.tokens[at + 1..].iter().take(MAX_DATE_TOKENS).any(Token::is_digits);
+    let has_name = || phrase.tokens[at..].iter().take(MAX_DATE_TOKENS).any(Token::is_word);
+    if !has_year() || !has_name() || !opener.is_digits() && month(opener).is_none() {
         return None;
     }
     let counts = |at: &usize| {

@@ -81,8 +81,7 @@ impl Layout<'_> {
 
     fn just_above<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {
         let find = || self.find_just_above(value);
-        let is_whole = value.tokens().len() == value.phrase.tokens.len();
-        if is_whole { self.once(&value.phrase.memo.just_above, find) } else { find() }
+        if value.is_whole() { self.once(&value.phrase.memo.just_above, find) } else { find() }
     }
 
     fn find_just_above<'s>(&'s self, value: Snippet<'s>) -> Option<&'s Phrase<'s>> {

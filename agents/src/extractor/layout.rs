@@ -34,6 +34,8 @@ pub(super) struct Layout<'a> {
     pub(super) spans: Vec<&'a Span>,
     /// The median size of the type.
     pub(super) body_size: f32,
+    /// The height of the tallest phrase.
+    tallest: f32,
     /// A mail has no letterhead or footer.
     pub(super) is_mail: bool,
     /// The letters and digits of the name that its sender gave the file, without the extension.
@@ -46,7 +48,7 @@ impl<'a> Layout<'a> {
     }
 
     pub(super) fn of_spans(document: &Document, spans: Vec<&'a Span>) -> Self {
-        let mut phrases = Vec::new();
+        let mut phrases = Vec::with_capacity(spans.len());
         for span in spans {
             match &span.place {
                 Place::Page(on_page) => {
@@ -88,17 +90,18 @@ impl<'a> Layout<'a> {
         phrases.retain(|phrase| phrase.whole().text() != ":");
         let mut spans: Vec<_> = phrases.iter().map(|phrase| phrase.span).collect();
         spans.dedup_by_key(|span| span.id);
-        phrases.sort_by(|a, b| {
-            a.at.page.cmp(&b.at.page).then(a.at.rect.middle().total_cmp(&b.at.rect.middle()))
-        });
+        // Phrases are large, and this moves each of them once. The bits of a depth sort as it does.
+        phrases
+            .sort_by_cached_key(|phrase| (phrase.at.page, phrase.at.rect.middle().abs().to_bits()));
         let mut sizes: Vec<f32> = phrases.iter().map(|phrase| phrase.at.size).collect();
-        sizes.sort_by(f32::total_cmp);
+        sizes.sort_unstable_by(f32::total_cmp);
         let body_size = sizes.get(sizes.len() / 2).copied().unwrap_or(TYPE_SIZE);
         phrases.retain(|phrase| !is_piece_of_watermark(phrase, body_size));
         for (index, phrase) in phrases.iter_mut().enumerate() {
             phrase.index = index;
         }
-        Self { phrases, spans, body_size, is_mail, file_name: String::new() }
+        let tallest = phrases.iter().map(|phrase| phrase.at.rect.height()).fold(0.0, f32::max);
+        Self { phrases, spans, body_size, tallest, is_mail, file_name: String::new() }
     }
 
     pub(super) fn is_on_first_page(&self, phrase: &Phrase) -> bool {
@@ -125,10 +128,14 @@ impl<'a> Layout<'a> {
 
     pub(super) fn row_of(&self, phrase: &Phrase) -> impl Iterator<Item = &Phrase<'a>> {
         let (Setting { page, rect, .. }, [before, after]) = (phrase.at, self.around(phrase));
-        before
-            .iter()
-            .chain(after)
-            .filter(move |other| other.at.rect.shares_row(rect) && other.at.page == page)
+        let reach = (rect.height() + self.tallest) / 2.0;
+        let is_near = |other: &&Phrase| {
+            other.at.page == page && (other.at.rect.middle() - rect.middle()).abs() <= reach
+        };
+        let first = before.len() - before.iter().rev().take_while(is_near).count();
+        let last = after.iter().take_while(is_near).count();
+        let near = before[first..].iter().chain(&after[..last]);
+        near.filter(move |other| other.at.rect.shares_row(rect))
     }
 
     /// Whether it stands in the row of headings over a table of items.
@@ -163,24 +170,35 @@ impl<'a> Layout<'a> {
     }
 
     pub(super) fn above(&self, snippet: Snippet) -> Option<&Phrase<'a>> {
-        self.in_column(snippet, self.around(snippet.phrase)[0])
+        Self::in_column(snippet, self.around(snippet.phrase)[0].iter().rev())
     }
 
     pub(super) fn below(&self, snippet: Snippet) -> Option<&Phrase<'a>> {
-        self.in_column(snippet, self.around(snippet.phrase)[1])
+        Self::in_column(snippet, self.around(snippet.phrase)[1].iter())
     }
 
-    fn in_column<'s>(&self, snippet: Snippet, near: &'s [Phrase<'a>]) -> Option<&'s Phrase<'a>> {
+    /// `outwards` leads away from the snippet. Of two that are as near, the earlier is taken.
+    fn in_column<'s>(
+        snippet: Snippet,
+        outwards: impl Iterator<Item = &'s Phrase<'a>>,
+    ) -> Option<&'s Phrase<'a>> {
         let (rect, Setting { page, size: em, .. }) = (snippet.rect(), snippet.phrase.at);
-        let column = near.iter().filter(|other| {
-            other.at.rect.shared_width(rect) > -em
-                && other.at.page == page
+        let mut nearest: Option<(f32, &Phrase)> = None;
+        for other in outwards.take_while(|other| other.at.page == page) {
+            let drop = (other.at.rect.middle() - rect.middle()).abs();
+            if nearest.is_some_and(|(least, _)| drop - em / 2.0 > least) {
+                break;
+            }
+            let overlap = other.at.rect.shared_width(rect);
+            let cost = drop - overlap.min(em) / 2.0;
+            if overlap > -em
                 && !other.at.rect.shares_row(rect)
-        });
-        least(column, |other| {
-            let overlap = other.at.rect.shared_width(rect).min(em);
-            (other.at.rect.middle() - rect.middle()).abs() - overlap / 2.0
-        })
+                && nearest.is_none_or(|(least, it)| (cost, other.index) < (least, it.index))
+            {
+                nearest = Some((cost, other));
+            }
+        }
+        nearest.map(|(_, phrase)| phrase)
     }
 }
 

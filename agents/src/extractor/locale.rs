@@ -86,10 +86,7 @@ fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Countr
         |country: &&Country| country.regions.split_whitespace().any(|known| known == region.text());
     if region.after().tokens().is_empty() {
         let is_plain = region.before().ends_with(",") && !RATHER_COUNTRIES.contains(&region.text());
-        return Some((
-            VOCABULARY.countries().filter(is_region).last().filter(|_| is_plain)?,
-            region,
-        ));
+        return Some((is_plain.then(|| VOCABULARY.countries().filter(is_region).last())??, region));
     }
     let start = at + 1 + usize::from(phrase.tokens[at + 1].is_any(",."));
     phrase.tokens.get(start).filter(|first| first.spaced)?;
@@ -97,10 +94,10 @@ fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Countr
         .iter()
         .take_while(|token| !token.spaced && !token.is_sign())
         .count();
-    let postcode = phrase.snippet(start..start + length);
-    let fits =
-        |country: &&Country| country.postcode_length == postcode.text().len() && is_region(country);
-    let country = VOCABULARY.countries().find(fits).filter(|_| postcode.has_digits())?;
+    let postcode = Some(phrase.snippet(start..start + length)).filter(|it| it.has_digits())?;
+    let length = postcode.text().len();
+    let fits = |country: &&Country| country.postcode_length == length && is_region(country);
+    let country = VOCABULARY.countries().find(fits)?;
     Some((country, phrase.snippet(at..postcode.end)))
 }
 

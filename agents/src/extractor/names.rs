@@ -43,7 +43,14 @@ const OPENERS: Labels = Labels::of(&[
 
 /// The name that a line opens with, up to its legal form or the first separator.
 pub(super) fn opening(line: Snippet<'_>) -> Option<Snippet<'_>> {
-    let line = without_lead(line);
+    let find = || find_opening(line).map(|name| name.start..name.end);
+    let tokens =
+        if line.is_whole() { line.phrase.memo.name.get_or_init(find).clone() } else { find() };
+    tokens.map(|tokens| line.phrase.snippet(tokens))
+}
+
+fn find_opening(line: Snippet<'_>) -> Option<Snippet<'_>> {
+    let line = without_lead(Some(line).filter(|it| it.tokens().iter().any(Token::is_word))?);
     let first = before_separator(line);
     let name = up_to_legal_form(line, first.end).unwrap_or(first);
     let is_caption = name.after().tokens().first().is_some_and(|next| next.is_any(":"));

@@ -89,7 +89,7 @@ pub(super) fn read(
     for row in rows {
         let is_sum = |code: &Snippet| row.sums().any(|sum| sum.snippet.overlaps(*code));
         let codes = row.cells.iter().flat_map(|cell| codes_in(cell)).take(MOST_CODES_IN_ROW);
-        let codes: Vec<_> = codes.filter(|code| is_other(code) && !is_sum(code)).collect();
+        let codes: Vec<_> = codes.filter(|code| !is_sum(code) && is_other(code)).collect();
         let bill = |codes: &[Snippet], link| OtherBill {
             numbers: codes.iter().map(|code| code.cite_text()).collect(),
             link,

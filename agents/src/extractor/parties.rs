@@ -181,8 +181,6 @@ fn is_addressee(layout: &Layout, phrase: &Phrase, buyers: Buyers) -> bool {
         above.is_some_and(|above| {
             gap_down(above, phrase) < 2.0 * MAX_GAP_AFTER_CAPTION
                 && (above.at.rect.left - phrase.at.rect.left).abs() < MAX_INDENT * phrase.at.size
-                && layout.lateness(phrase) < 0.4
-                && names::opening(line).is_some()
                 && !names::is_sender_line(phrase)
         })
     };
@@ -191,7 +189,7 @@ fn is_addressee(layout: &Layout, phrase: &Phrase, buyers: Buyers) -> bool {
             && phrase.is_labelled(0, Label::Salutation)
             && line.tokens().len() < 6
             && !line.ends_with(","))
-        || is_under_sender()
+        || layout.lateness(phrase) < 0.4 && names::opening(line).is_some() && is_under_sender()
 }
 
 /// The lines that a caption heads: after it, to its right or under it.

@@ -40,13 +40,17 @@ impl Rect {
         (self.top + self.bottom) / 2.0
     }
 
+    pub(super) fn height(self) -> f32 {
+        self.bottom - self.top
+    }
+
     /// How much width two boxes share; below zero, the gap between them.
     pub(super) fn shared_width(self, other: Self) -> f32 {
         self.right.min(other.right) - self.left.max(other.left)
     }
 
     pub(super) fn shares_row(self, other: Self) -> bool {
-        let shorter = (self.bottom - self.top).min(other.bottom - other.top);
+        let shorter = self.height().min(other.height());
         self.bottom.min(other.bottom) - self.top.max(other.top) > 0.45 * shorter
     }
 }
@@ -85,6 +89,8 @@ pub(super) struct Memo {
     pub(super) codes: OnceCell<Vec<Range<usize>>>,
     /// Each with what it is if the day comes first, and if the month does.
     pub(super) dates: OnceCell<Vec<(Range<usize>, EitherOrder)>>,
+    /// The name that it opens with.
+    pub(super) name: OnceCell<Option<Range<usize>>>,
     pub(super) left: OnceCell<Option<usize>>,
     pub(super) right: OnceCell<Option<usize>>,
     pub(super) just_above: OnceCell<Option<usize>>,
@@ -212,6 +218,10 @@ pub(super) struct Snippet<'a> {
 impl<'a> Snippet<'a> {
     pub(super) fn tokens(self) -> &'a [Token] {
         &self.phrase.tokens[self.start..self.end]
+    }
+
+    pub(super) fn is_whole(self) -> bool {
+        self.tokens().len() == self.phrase.tokens.len()
     }
 
     pub(super) fn bytes(self) -> Range<usize> {

@@ -166,7 +166,6 @@ fn is_item(layout: &Layout, name: Snippet) -> bool {
 /// The name with its other half, where it is broken over two lines of the same type.
 fn in_full<'s>(layout: &'s Layout<'s>, name: Snippet<'s>) -> Cited<String> {
     let line = name.phrase;
-    let is_whole = |snippet: Snippet| snippet.tokens().len() == snippet.phrase.tokens.len();
     let is_one_name = |&(upper, lower): &(&Phrase, &Phrase)| {
         let (first, second) = (upper.whole(), lower.whole());
         let is_set_alike = upper.at.size == lower.at.size
@@ -181,13 +180,14 @@ fn in_full<'s>(layout: &'s Layout<'s>, name: Snippet<'s>) -> Cited<String> {
             && names::opening(first).is_some()
             && !names::has_legal_form(first)
             && !first.has_digits()
-            && (is_only_form || stands_alone && names::opening(second).is_some_and(is_whole))
+            && (is_only_form
+                || stands_alone && names::opening(second).is_some_and(Snippet::is_whole))
     };
     let pairs = [
         layout.above(name).map(|above| (above, line)),
         layout.below(name).map(|below| (line, below)),
     ];
-    let halves = pairs.into_iter().flatten().find(is_one_name).filter(|_| is_whole(name));
+    let halves = pairs.into_iter().flatten().find(is_one_name).filter(|_| name.is_whole());
     halves
         .and_then(|(upper, lower)| joined(&[upper.whole(), lower.whole()], " "))
         .unwrap_or_else(|| name.cite_text())

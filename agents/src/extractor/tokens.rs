@@ -55,35 +55,48 @@ impl Token {
 
 /// The tokens in these bytes of the text, up to a limit.
 pub(super) fn tokenise(text: &str, bytes: Range<usize>, limit: usize) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
-    let mut spaced = true;
-    for (offset, c) in text[bytes.clone()].char_indices().filter(|(_, c)| !has_no_width(*c)) {
-        if c.is_whitespace() {
-            spaced = true;
+    let (mut tokens, mut spaced, mut start) = (Vec::<Token>::new(), true, bytes.start);
+    while let Some(first) = text[start..bytes.end].chars().next() {
+        let class = class_of(first);
+        let end = start + piece_length(&text[start..bytes.end], first);
+        let piece = core::mem::replace(&mut start, end)..end;
+        if first.is_whitespace() || has_no_width(first) {
+            spaced |= first.is_whitespace();
             continue;
         }
-        let start = bytes.start + offset;
-        let class = class_of(c);
-        let continues = |last: &Token| !spaced && last.class == class && class != Class::Sign;
-        if !tokens.last().is_some_and(continues) {
-            if tokens.len() == limit {
-                break;
+        let key = key_of(&text[piece.clone()], first);
+        let is_full = tokens.len() == limit;
+        match tokens.last_mut() {
+            Some(last) if !spaced && last.class == class && class != Class::Sign => {
+                last.bytes.end = end;
+                last.key.push_str(&key);
             }
-            tokens.push(Token {
-                bytes: start..start,
-                key: CompactString::default(),
-                spaced,
-                first: c,
-                class,
-            });
-        }
-        if let Some(token) = tokens.last_mut() {
-            token.bytes.end = start + c.len_utf8();
-            fold_into(c, |folded| token.key.push(folded));
+            _ if is_full => break,
+            _ => tokens.push(Token { bytes: piece, key, spaced, first, class }),
         }
         spaced = false;
     }
     tokens
+}
+
+/// Plain letters and digits are taken in runs, and anything else by itself.
+fn piece_length(text: &str, first: char) -> usize {
+    match first {
+        '0'..='9' => text.bytes().take_while(u8::is_ascii_digit).count(),
+        'a'..='z' | 'A'..='Z' => text.bytes().take_while(u8::is_ascii_alphabetic).count(),
+        _ => first.len_utf8(),
+    }
+}
+
+fn key_of(piece: &str, first: char) -> CompactString {
+    let mut key = CompactString::default();
+    if first.is_ascii_alphanumeric() {
+        key.push_str(piece);
+        key.make_ascii_lowercase();
+    } else {
+        fold_into(first, |folded| key.push(folded));
+    }
+    key
 }
 
 fn class_of(c: char) -> Class {

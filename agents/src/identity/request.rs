@@ -21,11 +21,12 @@ pub(crate) fn request(case: &Case, invoice: &Invoice) -> Option<Sources> {
 
 /// Whether words alone seem to ask, in a stranger's mail that weighs as harmless.
 pub(super) fn is_idle_talk(case: &Case, invoice: &Invoice) -> bool {
+    if !invoice.accounts.is_empty() || wording::bill(case, invoice).is_some() {
+        return false;
+    }
     let wording = Wording::of(case, invoice);
     let said = wording.errand(Errand::Transfer).zip(wording.suspicion(Writer::Stranger, |_| true));
-    invoice.accounts.is_empty()
-        && wording::bill(case, invoice).is_none()
-        && said.is_some_and(|(sentence, suspicion)| suspicion.excuses(sentence))
+    said.is_some_and(|(sentence, suspicion)| suspicion.excuses(sentence))
 }
 
 pub(super) fn is_paid(invoice: &Invoice) -> bool {

@@ -13,21 +13,31 @@ pub(super) fn words(
     folded: &mut String,
     mut found: impl FnMut(Range<usize>, Range<usize>),
 ) {
-    let mut open: Option<(Range<usize>, usize)> = None;
-    for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
-        if !c.is_ascii() && (is_invisible(c) || is_combining_mark(c)) {
-            continue;
+    let (mut written, mut start, mut at) = (None::<Range<usize>>, folded.len(), 0);
+    loop {
+        let plain = text[at..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+        if plain > 0 {
+            folded
+                .extend(text[at..][..plain].bytes().map(|it| char::from(it.to_ascii_lowercase())));
+            written.get_or_insert(at..at).end = at + plain;
+            at += plain;
         }
-        if c.is_alphanumeric() && !matches!(c, 'º' | 'ª' | '¹' | '²' | '³') {
-            let (written, _) = open.get_or_insert((at..at, folded.len()));
-            written.end = at + c.len_utf8();
-            match c.is_ascii() {
-                true => folded.push(c.to_ascii_lowercase()),
-                false => push_folded(c, folded),
+        let next = text[at..].chars().next();
+        match next.filter(|c| !c.is_ascii()) {
+            Some(c) if is_invisible(c) || is_combining_mark(c) => {}
+            Some(c) if c.is_alphanumeric() && !matches!(c, 'º' | 'ª' | '¹' | '²' | '³') => {
+                push_folded(c, folded);
+                written.get_or_insert(at..at).end = at + c.len_utf8();
             }
-        } else if let Some((written, start)) = open.take().filter(|open| open.1 < folded.len()) {
-            found(written, start..folded.len());
+            _ => {
+                if let Some(written) = written.take().filter(|_| start < folded.len()) {
+                    found(written, start..folded.len());
+                    start = folded.len();
+                }
+            }
         }
+        let Some(c) = next else { return };
+        at += c.len_utf8();
     }
 }
 

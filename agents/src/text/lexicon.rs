@@ -9,34 +9,39 @@ use core::ops::Range;
 
 use serde::de::DeserializeOwned;
 
-use super::{Passage, fold};
+use super::{BYTES_IN_A_WORD, Passage, begin_alike, fold, head, narrow, widen};
 use crate::prelude::*;
 
 /// Phrases are filed under this many bytes of their first word, so no stem may be shorter.
-const KEY_LENGTH: usize = 3;
+const KEY_LENGTH: u32 = 3;
 
 pub(crate) struct Lexicon<M> {
     folded: String,
     patterns: Vec<Pattern>,
     /// Sorted by key.
     phrases: Vec<Phrase<M>>,
+    /// Each key once, with the place of its first phrase.
+    index: Vec<(u32, usize)>,
     /// The first bytes of the phrases. Most of a table's words are figures, which begin none.
     openers: [bool; 256],
 }
 
 struct Phrase<M> {
-    key: u32,
+    /// The [`head`] of its first pattern, and how many of its bytes a word must share. These rule
+    /// out most phrases of a key without a look at their text.
+    head: u64,
+    shared: u8,
     meaning: M,
-    patterns: Range<usize>,
+    patterns: Range<u32>,
 }
 
 struct Pattern {
-    folded: Range<usize>,
+    folded: Range<u32>,
     is_stem: bool,
 }
 
-fn key(word: &str) -> u32 {
-    word.bytes().take(KEY_LENGTH).fold(0, |key, byte| key << 8 | u32::from(byte))
+fn key(head: u64) -> u32 {
+    (head >> (u64::BITS - KEY_LENGTH * u8::BITS)) as u32
 }
 
 impl<M: Copy + Ord> Lexicon<M> {
@@ -53,64 +58,82 @@ impl<M: Copy + Ord> Lexicon<M> {
 
     /// From comma-separated lists.
     pub(crate) fn of(lists: impl Iterator<Item = (M, String)>) -> Self {
+        let lists: Vec<_> = lists.collect();
+        let bytes: usize = lists.iter().map(|(_, list)| list.len()).sum();
         let mut lexicon = Self {
-            folded: String::new(),
-            patterns: Vec::new(),
-            phrases: Vec::new(),
+            folded: String::with_capacity(bytes),
+            patterns: Vec::with_capacity(bytes / BYTES_IN_A_WORD),
+            phrases: Vec::with_capacity(bytes / BYTES_IN_A_WORD),
+            index: Vec::new(),
             openers: [false; 256],
         };
         for (meaning, list) in lists {
             list.split(',').for_each(|phrase| lexicon.add(meaning, phrase));
         }
-        lexicon.phrases.sort_by_key(|phrase| phrase.key);
+        lexicon.phrases.sort_by_key(|phrase| key(phrase.head));
+        lexicon.index = lexicon.phrases.iter().map(|phrase| key(phrase.head)).zip(0..).collect();
+        lexicon.index.dedup_by_key(|(key, _)| *key);
         lexicon
     }
 
     fn add(&mut self, meaning: M, phrase: &str) {
         let first = self.patterns.len();
         fold::words(phrase, &mut self.folded, |written, folded| {
-            self.patterns.push(Pattern { folded, is_stem: phrase[written.end..].starts_with('*') });
+            let is_stem = phrase[written.end..].starts_with('*');
+            self.patterns.push(Pattern { folded: narrow(folded), is_stem });
         });
         if let Some(pattern) = self.patterns.get(first) {
-            let key = key(&self.folded[pattern.folded.clone()]);
-            self.openers[usize::from(self.folded.as_bytes()[pattern.folded.start])] = true;
-            self.phrases.push(Phrase { key, meaning, patterns: first..self.patterns.len() });
+            let word = &self.folded[widen(&pattern.folded)];
+            let shared = if pattern.is_stem { word.len() } else { usize::MAX };
+            self.openers[usize::from(word.as_bytes()[0])] = true;
+            self.phrases.push(Phrase {
+                head: head(word),
+                shared: shared.try_into().unwrap_or(u8::MAX),
+                meaning,
+                patterns: narrow(first..self.patterns.len()),
+            });
         }
     }
 
     pub(crate) fn find(&self, passage: &Passage) -> Terms<M> {
         let (mut terms, mut at) = (Vec::new(), 0);
         while at < passage.len() {
-            if !passage.word(at).bytes().take(1).any(|byte| self.openers[usize::from(byte)]) {
-                at += 1;
+            let (word, first, mut end) = (passage.word(at), terms.len(), at + 1);
+            if !word.bytes().take(1).any(|byte| self.openers[usize::from(byte)]) {
+                at = end;
                 continue;
             }
-            let found: Vec<_> = self.starting_at(passage, at).collect();
-            let end = found.iter().map(|term| term.words.end).max().unwrap_or(at + 1);
-            terms.extend(found.into_iter().filter(|term| term.words.end == end));
+            for phrase in self.opening_as(word).filter(|it| self.fits(it, passage, at)) {
+                let words = at..at + phrase.patterns.len();
+                if words.end > end {
+                    terms.truncate(first);
+                    end = words.end;
+                }
+                terms.extend((words.end == end).then_some(Term { meaning: phrase.meaning, words }));
+            }
             at = end;
         }
         terms.dedup();
         Terms(terms)
     }
 
-    fn starting_at(&self, passage: &Passage, start: usize) -> impl Iterator<Item = Term<M>> {
-        let key = key(passage.word(start));
-        let first = self.phrases.partition_point(|phrase| phrase.key < key);
-        let filed = self.phrases[first..].iter().take_while(move |phrase| phrase.key == key);
-        let fits = move |(pattern, at): (&Pattern, usize)| {
-            let (word, wanted) = (passage.word(at), &self.folded[pattern.folded.clone()]);
+    /// The phrases whose first bytes are this word's.
+    fn opening_as(&self, word: &str) -> impl Iterator<Item = &Phrase<M>> {
+        let head = head(word);
+        let place = self.index.binary_search_by_key(&key(head), |(key, _)| *key);
+        let filed = place.map_or(&[][..], |place| {
+            let end = self.index.get(place + 1).map_or(self.phrases.len(), |next| next.1);
+            &self.phrases[self.index[place].1..end]
+        });
+        filed.iter().filter(move |it| begin_alike(it.head, head, it.shared.into()))
+    }
+
+    fn fits(&self, phrase: &Phrase<M>, passage: &Passage, start: usize) -> bool {
+        self.patterns[widen(&phrase.patterns)].iter().zip(start..).all(|(pattern, at)| {
+            let (word, wanted) = (passage.word(at), &self.folded[widen(&pattern.folded)]);
             let same = if pattern.is_stem { word.starts_with(wanted) } else { word == wanted };
             same && (at == start || !passage.opens_sentence(at))
-        };
-        filed
-            .filter(move |phrase| {
-                self.patterns[phrase.patterns.clone()].iter().zip(start..).all(fits)
-            })
-            .map(move |phrase| Term {
-                meaning: phrase.meaning,
-                words: start..start + phrase.patterns.len(),
-            })
+        })
     }
 }
 

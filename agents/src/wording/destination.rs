@@ -40,8 +40,9 @@ impl Sentence<'_> {
         };
         let assignment = self.terms(&[Assigned]).any(is_assigned).then_some(Doubt::Assignment);
         let is_bank =
-            |at| JOINED_BANKS.iter().any(|bank| self.passage().written(at).contains(bank));
-        let unread = self.words.clone().any(is_bank).then_some(Doubt::Unexplained);
+            |word: &str| !word.is_ascii() && JOINED_BANKS.iter().any(|bank| word.contains(bank));
+        let mut words = self.words.clone().map(|at| self.passage().written(at));
+        let unread = words.any(is_bank).then_some(Doubt::Unexplained);
         doubts.chain(assignment).chain(unread).max()
     }
 

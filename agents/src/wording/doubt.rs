@@ -57,10 +57,10 @@ impl Wording<'_> {
 
 impl Sentence<'_> {
     pub(super) fn reassures(self) -> bool {
-        let denies_change = self.terms(&[Changed]).any(|change| self.is_denied(change));
-        !self.is_subject()
-            && self.has(&[Details, Bank, Account])
-            && (self.warns() || denies_change || self.has(&[Unchanged]))
+        let denies_change = || self.terms(&[Changed]).any(|change| self.is_denied(change));
+        self.has(&[Details, Bank, Account])
+            && !self.is_subject()
+            && (self.warns() || denies_change() || self.has(&[Unchanged]))
     }
 
     /// Whether it spells an account out, with no word of anything being otherwise.

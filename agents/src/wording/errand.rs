@@ -110,9 +110,10 @@ impl Wording<'_> {
     /// A true receipt gives a number for questions. This one gives it for undoing the charge.
     fn call(&self) -> Option<Sentence<'_>> {
         let says = |wanted| self.sentences().any(|it| it.has(wanted));
-        let is_charge = says(&[Pay, Payment, Owed]) || self.sentences().any(Sentence::has_amount);
         let is_undoing = says(&[Disown]) || (says(&[Cancel]) && says(&[Renew, Haste]));
         let is_threat = self.says(&[Threat]) && self.says(&[Owed]) && !self.is_promotion();
+        let is_charge = (is_undoing || is_threat)
+            && (says(&[Pay, Payment, Owed]) || self.sentences().any(Sentence::has_amount));
         let mut numbers = self.sentences().filter(|it| is_charge && it.has_phone_number());
         numbers.find(|it| {
             let is_to_ring = it.has_around(&[Call]) || !it.is_label();

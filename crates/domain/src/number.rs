@@ -12,11 +12,20 @@ const LONGEST_NUMBER: usize = 64;
 /// it do not count. `2026-1` is both `2026001` and `20261`, though those two differ, so no key can
 /// stand in for this comparison.
 pub fn same_number(one: &str, other: &str) -> bool {
+    // Most pairs are told apart by this, which copies nothing.
+    if one.is_ascii() && other.is_ascii() && !telling_bytes(one).eq(telling_bytes(other)) {
+        return false;
+    }
     let parts = unpadded_groups(one);
     run_together(one) == run_together(other)
         || !parts.is_empty() && parts == unpadded_groups(other)
         || pads_the_counter_of(one, other)
         || pads_the_counter_of(other, one)
+}
+
+fn telling_bytes(number: &str) -> impl Iterator<Item = u8> {
+    let telling = number.bytes().filter(|byte| byte.is_ascii_alphanumeric() && *byte != b'0');
+    telling.map(|byte| byte.to_ascii_lowercase())
 }
 
 /// Whether `padded` is the number with zeros before a counter that follows a year or the like.

@@ -95,7 +95,9 @@ pub(super) fn in_country(country: &str, bank: &str, written: &str) -> Option<Acc
 impl Search<'_, '_> {
     pub(super) fn domestic_numbers(&mut self) {
         for start in (0..self.passage.len()).filter(|&at| self.passage.is_number(at)) {
-            let found = NOTATIONS.iter().find_map(|notation| self.domestic(notation, start));
+            let (length, is_captioned) = (self.passage.word(start).len(), self.is_captioned(start));
+            let mut possible = NOTATIONS.iter().filter(|it| is_captioned || it.fields[0] == length);
+            let found = possible.find_map(|notation| self.domestic(notation, start));
             let found = found.or_else(|| self.czech(start)).or_else(|| self.danish(start));
             if let Some((account, words)) = found {
                 self.sight(account, words);

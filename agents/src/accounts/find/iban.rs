@@ -37,6 +37,7 @@ const SHORTEST: usize = 15;
 const LONGEST: usize = 34;
 /// IBANs are printed in groups of this size.
 const GROUP: usize = 4;
+const POLISH_DIGITS: usize = 26;
 const FEWEST_DIGITS: usize = 10;
 /// How many words before an IBAN its caption may stand.
 const CAPTION_REACH: usize = 4;
@@ -85,6 +86,9 @@ impl Search<'_, '_> {
     /// An IBAN that its check digits prove.
     fn sound_iban(&self, start: usize) -> Option<(Account, Vec<usize>)> {
         let word = self.passage.word(start);
+        if word.len() > 2 && !self.passage.has_digit(start) && !self.is_named(start) {
+            return None;
+        }
         // A caption may be run together with it, as in `IBANDE89…`.
         let glued = word.find(|c: char| c.is_ascii_digit()).filter(|&digit| digit > 2);
         let offsets = [0].into_iter().chain(glued.map(|digit| digit - 2));
@@ -115,8 +119,7 @@ impl Search<'_, '_> {
             gap.contains(['+', '%', '€', '('])
                 || (matches!(gap, "." | ",") && passage.word(at).len() == 2)
         };
-        (first.len() <= 2 || passage.has_digit(start))
-            && candidate.words.iter().all(is_piece)
+        candidate.words.iter().all(is_piece)
             && !cuts_a_number
             && !candidate.words[1..].iter().any(is_figure)
             && !candidate.words.iter().any(|&at| self.starts_date(at))
@@ -175,13 +178,12 @@ impl Search<'_, '_> {
 
     /// Poles write an IBAN without its `PL`.
     fn polish_number(&self, start: usize) -> Option<(Account, Vec<usize>)> {
-        let length = length_in(b"pl")? - 2;
         let first = self.passage.word(start);
         let is_grouped = first.len() == 2 && self.passage.word(start + 1).len() == GROUP;
-        if !self.passage.is_number(start) || !(is_grouped || first.len() == length) {
+        if !self.passage.is_number(start) || !(is_grouped || first.len() == POLISH_DIGITS) {
             return None;
         }
-        let candidate = self.candidate(start, first, Route::ReadingOrder, length);
+        let candidate = self.candidate(start, first, Route::ReadingOrder, POLISH_DIGITS);
         let in_fours = candidate.words[1..].iter().all(|&at| self.passage.word(at).len() == GROUP);
         let is_announced = is_grouped || self.is_captioned(start);
         let account = Account::iban(&format!("pl{}", candidate.text))?;

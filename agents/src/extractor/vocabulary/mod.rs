@@ -11,7 +11,10 @@ use once_cell::sync::Lazy;
 use serde::Deserialize;
 
 use super::tokens::{Token, fold};
-use crate::prelude::*;
+use crate::{
+    prelude::*,
+    text::{begin_alike, head},
+};
 
 const ENGLISH: &str = include_str!("en.toml");
 const OTHER_LANGUAGES: [&str; 15] = [
@@ -237,6 +240,8 @@ pub(super) struct Vocabulary {
     terms: Vec<(String, Labels)>,
     /// The [`head`] of each, which is searched much sooner.
     heads: Vec<u64>,
+    /// For each byte, and for one past the last: how many terms begin with a lower one.
+    below: Vec<usize>,
     months: BTreeMap<String, i8>,
     weekdays: BTreeSet<String>,
     currencies: BTreeMap<String, Money>,
@@ -248,11 +253,6 @@ pub(super) static VOCABULARY: Lazy<Vocabulary> = Lazy::new(Vocabulary::load);
 
 fn keys(list: &str) -> impl Iterator<Item = String> {
     list.split(',').map(fold).filter(|key| !key.is_empty())
-}
-
-/// A key's first bytes, as a number that sorts as the key does.
-fn head(key: &str) -> u64 {
-    key.bytes().zip((0..8).rev()).map(|(byte, place)| u64::from(byte) << (8 * place)).sum()
 }
 
 impl Vocabulary {
@@ -272,6 +272,8 @@ impl Vocabulary {
             same
         });
         vocabulary.heads = vocabulary.terms.iter().map(|(key, _)| head(key)).collect();
+        let below = |byte: u64| vocabulary.heads.partition_point(|head| head >> 56 < byte);
+        vocabulary.below = (0..=256).map(below).collect();
         vocabulary
     }
 
@@ -312,18 +314,25 @@ impl Vocabulary {
 
     /// The longest term that these tokens begin with: how many it covers, its key and its labels.
     pub(super) fn longest(&self, tokens: &[Token]) -> Option<(usize, &str, Labels)> {
+        let initial = usize::from(tokens.first()?.key.bytes().next()?);
+        let filed =
+            Some(self.below[initial]..self.below[initial + 1]).filter(|it| !it.is_empty())?;
+        let (terms, heads) = (&self.terms[filed.clone()], &self.heads[filed]);
         let (mut prefix, mut found) = (CompactString::default(), None);
         for (token, count) in tokens.iter().zip(1..) {
             if token.key.is_empty() {
-                if count == 1 || token.is_any(":,;|") {
+                if token.is_any(":,;|") {
                     break;
                 }
                 continue;
             }
             prefix.push_str(&token.key);
             let wanted = head(&prefix);
-            let rest = &self.terms[self.heads.partition_point(|head| *head < wanted)..];
-            match rest.iter().find(|(key, _)| **key >= *prefix) {
+            let first = heads.partition_point(|head| *head < wanted);
+            if !heads.get(first).is_some_and(|it| begin_alike(*it, wanted, prefix.len())) {
+                break;
+            }
+            match terms[first..].iter().find(|(key, _)| **key >= *prefix) {
                 Some((key, labels)) if **key == *prefix => {
                     found = Some((count, key.as_str(), *labels))
                 }

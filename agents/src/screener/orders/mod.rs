@@ -162,6 +162,9 @@ struct Sentence<'p, 'a> {
 
 impl Sentence<'_, '_> {
     fn moves(&self) -> Moves {
+        if self.terms.within(self.words.clone()).is_empty() {
+            return Moves { marks_up: self.marks_up(), ..Moves::default() };
+        }
         Moves {
             addresses: self.addresses(),
             overrides: self.overrides(),

@@ -36,7 +36,7 @@ impl<'a> Passage<'a> {
 
     /// The page that a word is on, and its box.
     pub(crate) fn position(&self, at: usize) -> Option<(u32, Bounds)> {
-        let place = self.place(self.words[at].line)?;
+        let place = self.place(self.line_number(at))?;
         Some((place.page, place.bounds_of(&self.bytes(at))))
     }
 
@@ -66,7 +66,7 @@ impl<'a> Passage<'a> {
     }
 
     fn nearest(&self, at: usize, cost: impl Fn(Bounds, Bounds) -> Option<f32>) -> Option<usize> {
-        let line = self.words[at].line;
+        let line = self.line_number(at);
         let (this, rank) = (self.place(line)?, self.lines[line].rank);
         let around = self.downwards[rank.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
         let on_its_page = around.filter(|(_, page, _)| *page == this.page);
@@ -77,7 +77,7 @@ impl<'a> Passage<'a> {
 
     /// How far apart two words are, in heights of a page.
     pub(crate) fn distance(&self, a: usize, b: usize) -> f32 {
-        match (self.place(self.words[a].line), self.place(self.words[b].line)) {
+        match (self.place(self.line_number(a)), self.place(self.line_number(b))) {
             (Some(here), Some(there)) if here.page == there.page => {
                 let (here, there) = (here.bounds, there.bounds);
                 let in_words = a.abs_diff(b) as f32 / (WORDS_PER_PAGE * WORDS_PER_PAGE);

@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use countersign_domain::message::{Bounds, Channel, Concealment, Message, Place, Span};
 
-use super::fold;
+use super::{BYTES_IN_A_WORD, fold, narrow, widen};
 use crate::prelude::*;
 
 /// The headers that a sender writes for a reader.
@@ -42,9 +42,9 @@ struct Line<'a> {
 
 /// A run of letters and digits.
 struct Word {
-    line: usize,
-    written: Range<usize>,
-    folded: Range<usize>,
+    line: u32,
+    written: Range<u32>,
+    folded: Range<u32>,
     opens_sentence: bool,
 }
 
@@ -95,12 +95,13 @@ fn stands_before(caption: &Span, value: &Span) -> bool {
 
 impl<'a> Passage<'a> {
     pub(crate) fn new(spans: Vec<&'a Span>) -> Self {
+        let bytes: usize = spans.iter().map(|span| span.text.len()).sum();
         let mut passage = Self {
             channel: spans.first().map_or(Channel::Mail, |span| span.channel),
             hidden: spans.first().and_then(|span| span.hidden),
-            lines: Vec::new(),
-            words: Vec::new(),
-            folded: String::new(),
+            lines: Vec::with_capacity(spans.len()),
+            words: Vec::with_capacity(spans.len() + bytes / BYTES_IN_A_WORD),
+            folded: String::with_capacity(bytes),
             downwards: Vec::new(),
         };
         spans.into_iter().for_each(|span| passage.push(span));
@@ -112,8 +113,9 @@ impl<'a> Passage<'a> {
     }
 
     fn push(&mut self, span: &'a Span) {
-        let (line, first) = (self.lines.len(), self.words.len());
+        let (line, first) = (self.lines.len() as u32, self.words.len());
         fold::words(&span.text, &mut self.folded, |written, folded| {
+            let (written, folded) = (narrow(written), narrow(folded));
             self.words.push(Word { line, written, folded, opens_sentence: false });
         });
         if self.words.len() > first {
@@ -127,7 +129,7 @@ impl<'a> Passage<'a> {
 
     /// In lower case, without accents, look-alikes or invisible characters. Empty past the end.
     pub(crate) fn word(&self, at: usize) -> &str {
-        self.words.get(at).map_or("", |word| &self.folded[word.folded.clone()])
+        self.words.get(at).map_or("", |word| &self.folded[widen(&word.folded)])
     }
 
     pub(crate) fn joined(&self, words: impl IntoIterator<Item = usize>) -> String {
@@ -143,12 +145,12 @@ impl<'a> Passage<'a> {
     }
 
     pub(crate) fn span(&self, at: usize) -> &'a Span {
-        self.lines[self.words[at].line].span
+        self.lines[self.line_number(at)].span
     }
 
     /// Where a word is in its span's text.
     pub(crate) fn bytes(&self, at: usize) -> Range<usize> {
-        self.words[at].written.clone()
+        widen(&self.words[at].written)
     }
 
     pub(crate) fn written(&self, at: usize) -> &'a str {
@@ -157,7 +159,11 @@ impl<'a> Passage<'a> {
 
     /// The words that share a span with this one.
     pub(crate) fn line(&self, at: usize) -> Range<usize> {
-        self.lines[self.words[at].line].words.clone()
+        self.lines[self.line_number(at)].words.clone()
+    }
+
+    fn line_number(&self, at: usize) -> usize {
+        self.words[at].line as usize
     }
 
     pub(crate) fn ends_line(&self, at: usize) -> bool {
@@ -201,8 +207,11 @@ impl<'a> Passage<'a> {
     fn ends_sentence(&self, at: usize) -> bool {
         let (gap, ends_line) = (self.after(at), self.ends_line(at));
         let abbreviated = || self.word(at).len() == 1 || ABBREVIATIONS.contains(&self.word(at));
-        let full_stop = gap.contains('.') && (ends_line || gap.len() > 1) && !abbreviated();
-        full_stop || gap.contains(['!', '?']) || (ends_line && !self.wraps(at))
+        let stops = |mark: u8| match mark {
+            b'.' => (ends_line || gap.len() > 1) && !abbreviated(),
+            _ => matches!(mark, b'!' | b'?'),
+        };
+        gap.bytes().any(stops) || (ends_line && !self.wraps(at))
     }
 
     /// Whether the line that ends with this word runs on in the next.

@@ -112,7 +112,7 @@ impl Sentence<'_> {
         let is_prose = match self.origin() {
             Origin::Mail => self.words.len() >= SHORTEST_SENTENCE || self.is_subject(),
             Origin::Letter => !self.is_label(),
-            Origin::Colleague | Origin::Print => false,
+            Origin::Colleague | Origin::Print => return false,
         };
         // A warning uses every word that a fraudster does, and grammar knows where it ends.
         let is_banner = self.has(&[Verify]) && self.has_around(&[Caution]);

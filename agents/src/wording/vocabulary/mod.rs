@@ -178,8 +178,7 @@ pub(super) enum Meaning {
 pub(super) fn find(passage: &Passage, sentences: &[Range<usize>]) -> Terms<Meaning> {
     let found = LEXICON.find(passage);
     let overall = votes(found.all());
-    let in_sentence = |sentence: &Range<usize>| {
-        let terms = found.within(sentence.clone());
+    let in_sentence = |(sentence, terms): (&Range<usize>, _)| {
         let own = votes(terms);
         let language = (ANY + 1..FILES.len()).rev().max_by_key(|&it| (own[it], overall[it]));
         let start = sentence.start;
@@ -188,7 +187,8 @@ pub(super) fn find(passage: &Passage, sentences: &[Range<usize>]) -> Terms<Meani
             .filter(|readings| !is_in_address(passage, readings[0].words.start))
             .flat_map(move |readings| in_language(readings, language.unwrap_or(ANY)))
     };
-    sentences.iter().flat_map(in_sentence).collect()
+    let with_terms = sentences.iter().map(|sentence| (sentence, found.within(sentence.clone())));
+    with_terms.filter(|(_, terms)| !terms.is_empty()).flat_map(in_sentence).collect()
 }
 
 fn votes(terms: &[Term<(Language, Meaning)>]) -> [usize; FILES.len()] {

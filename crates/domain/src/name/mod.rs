@@ -3,6 +3,8 @@
 pub mod legal;
 mod vocabulary;
 
+use alloc::borrow::Cow;
+
 use self::vocabulary::VOCABULARY;
 use crate::{
     prelude::*,
@@ -45,9 +47,12 @@ fn key_of(words: &[String]) -> String {
 }
 
 /// Müller is also written Mueller and Muller, and Århus Aarhus.
-fn spelling(words: &[String]) -> String {
-    let plain = |word: &String| {
-        word.replace("ae", "a").replace("oe", "o").replace("ue", "u").replace("aa", "a")
+fn spelling<'a>(words: &'a [String]) -> String {
+    let plain = |word: &'a String| {
+        ["ae", "oe", "ue", "aa"].iter().fold(Cow::from(word), |word, pair| {
+            let has_pair = word.as_bytes().windows(2).any(|letters| letters == pair.as_bytes());
+            if has_pair { word.replace(pair, &pair[..1]).into() } else { word }
+        })
     };
     words.iter().map(plain).collect()
 }
@@ -109,6 +114,7 @@ pub fn names_in_line(line: &str) -> Vec<String> {
         return Vec::new();
     }
     let parts = line.split([',', '|', '·', '•', '–', '—', ':', '(', ')']);
+    let parts = parts.filter(|part| !part.is_ascii() || part.contains(char::is_alphabetic));
     let keys = parts.flat_map(|part| part.split(" - ")).map(name_key);
     keys.filter(|key| key.contains(char::is_alphabetic)).collect()
 }
