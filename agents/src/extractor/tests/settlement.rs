@@ -55,6 +55,28 @@ fn a_debit_or_a_card_that_will_be_charged_is_collected() {
 }
 
 #[test]
+fn a_caption_counts_from_the_cell_beside_or_above_as_it_does_in_the_line() {
+    assert_all(
+        "Collected",
+        &[
+            "Payment method: Credit card",
+            "Payment method:  Credit card",
+            "Payment method\nVisa",
+            "Betaalwijze:\nCreditcard",
+        ],
+    );
+    assert_all("Unclear", &["Zahlungsart\nKreditkarte", "Payment  Mastercard"]);
+    assert_all(
+        "Owed",
+        &[
+            "Payment method:  Bank transfer",
+            "Payment options:\nCredit card",
+            "Payment\nVisa\nBank transfer",
+        ],
+    );
+}
+
+#[test]
 fn a_bill_that_says_so_is_paid() {
     assert_all(
         "Paid",

@@ -23,9 +23,11 @@ pub(super) fn of_collection(it: &Sentence, has_other_ways: bool) -> bool {
     let is_from_ours = it.affirms(&[YourAccount, Card])
         && it.has(&[Automatic, ThisBill, Money])
         && !it.has(&[Pay, Via, Discount]);
-    // `Payment by card`, with no word of when.
-    let is_by_card =
-        it.words.len() <= SHORT_LINE && it.has(&[Via]) && it.has(&[Card]) && !has_other_ways;
+    // `Payment by card`, or `Card` under `Payment`, with no word of when.
+    let is_by_card = it.words.len() <= SHORT_LINE
+        && it.has(&[Via, Method])
+        && it.has(&[Card])
+        && !has_other_ways;
     let touches = it.affirms(&[Debit]) || is_taken || is_from_ours || is_by_card;
     it.is_of_this_bill() && (forbids || touches && !it.affirms(&[Transfer]))
 }

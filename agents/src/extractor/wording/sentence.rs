@@ -20,7 +20,7 @@ use crate::{
         phrase::Snippet,
     },
     prelude::*,
-    text::{Lexicon, Passage, Term},
+    text::{Lexicon, Passage, Term, Terms},
 };
 
 static CUES: Lazy<Lexicon<Cue>> = Lazy::new(|| Lexicon::parse(include_str!("cues.toml")));
@@ -162,6 +162,7 @@ impl Figures {
     }
 }
 
+/// Those that have a cue. Most of a long bill is cells that have none.
 pub(in crate::extractor) fn sentences(
     layout: &Layout,
     amounts: &[Amount],
@@ -170,7 +171,19 @@ pub(in crate::extractor) fn sentences(
     let passage = Passage::new(layout.spans.clone());
     let figures = Figures::of(layout, amounts, order);
     let (cues, numbers) = (CUES.find(&passage), NUMBERS.find(&passage));
+    let bounds = bounds(&passage);
+    let captions = captions_of_values(&bounds, &cues, &passage);
     let read = |words: Range<usize>| {
+        let (own, caption) = (cues.within(words.clone()), captions.get(&words.start));
+        let has_count = words.clone().any(|at| count_at(&passage, at).is_some_and(Count::has_cue));
+        if own.is_empty() && caption.is_none() && !has_count {
+            return None;
+        }
+        let handed_on = caption.map(|it| Term { words: words.start..words.start, ..**it });
+        let inline = opening_caption(own, &words).filter(|it| it.words != words);
+        // One bare word, as `Payment` is, may head a list of ways to pay.
+        let is_plain =
+            |it: &Term<Cue>| it.words.len() > 1 || passage.after(it.words.start).contains(':');
         let excerpts = passage.excerpts(words.clone()).into_iter();
         let last = words.end - 1;
         let next_cell = passage.beside(last);
@@ -180,12 +193,12 @@ pub(in crate::extractor) fn sentences(
         let cells = successors(next_cell, |&cell| passage.beside(passage.line(cell).end - 1));
         let opens_clause = |at: &usize| passage.after(at - 1).contains([',', ';']);
         let mut sentence = Sentence {
-            cues: cues.within(words.clone()).to_vec(),
+            cues: handed_on.into_iter().chain(own.iter().cloned()).collect(),
             counts: Vec::new(),
             percents: Vec::new(),
             dates: Vec::new(),
             sums: Vec::new(),
-            is_captioned: false,
+            is_captioned: caption.copied().into_iter().chain(inline).any(is_plain),
             heads_sum: beside.or(below).is_some(),
             heads_code: next_cell
                 .is_some_and(|at| passage.is_number(at) && passage.line(at).len() == 1),
@@ -201,11 +214,9 @@ pub(in crate::extractor) fn sentences(
         let written_out = numbers.within(words).iter();
         sentence.counts.extend(written_out.map(|number| (number.words.end - 1, number.meaning)));
         sentence.counts.sort_unstable();
-        Some(sentence)
+        Some(sentence).filter(|it| !it.cues.is_empty())
     };
-    let mut sentences: Vec<_> = bounds(&passage).into_iter().filter_map(read).collect();
-    hand_captions_on(&mut sentences, &passage);
-    sentences
+    bounds.into_iter().filter_map(read).collect()
 }
 
 /// The passage's sentences, joined again where a full stop only ended `15.` or `inkl.`
@@ -230,30 +241,29 @@ fn bounds(passage: &Passage) -> Vec<Range<usize>> {
     bounds.into_iter().flat_map(cut).collect()
 }
 
-/// Gives the cue of a caption that stands alone to what follows it, beside it or below.
-fn hand_captions_on(sentences: &mut [Sentence], passage: &Passage) {
-    const CAPTIONS: [Cue; 2] = [Cue::Method, Cue::Terms];
-    for at in 0..sentences.len() {
-        let sentence = &mut sentences[at];
-        let opener = sentence.terms(&CAPTIONS).find(|it| it.words.start == sentence.words.start);
-        let Some(Term { meaning, words }) = opener.cloned() else { continue };
-        if words != sentence.words {
-            sentence.is_captioned = words.len() > 1 || passage.after(words.start).contains(':');
-            continue;
-        }
-        let last = words.end - 1;
+fn opening_caption<'t>(cues: &'t [Term<Cue>], words: &Range<usize>) -> Option<&'t Term<Cue>> {
+    let is_caption = |term: &&Term<Cue>| matches!(term.meaning, Cue::Method | Cue::Terms);
+    cues.iter().filter(is_caption).find(|term| term.words.start == words.start)
+}
+
+/// Each caption that stands alone, by the first word of what is beside it or below.
+fn captions_of_values<'t>(
+    bounds: &[Range<usize>],
+    cues: &'t Terms<Cue>,
+    passage: &Passage,
+) -> BTreeMap<usize, &'t Term<Cue>> {
+    let alone = bounds.iter().filter_map(|words| {
+        opening_caption(cues.within(words.clone()), words).filter(|it| it.words == *words)
+    });
+    let values = alone.flat_map(|caption| {
+        let last = caption.words.end - 1;
         let neighbours = match passage.position(last) {
             Some(_) => [passage.beside(last), passage.below(last)],
             None => [passage.following(last), None],
         };
-        for start in neighbours.into_iter().flatten() {
-            let found = sentences.binary_search_by_key(&start, |it| it.words.start);
-            if let Some(value) = found.ok().and_then(|found| sentences.get_mut(found)) {
-                value.cues.insert(0, Term { meaning, words: start..start });
-                value.is_captioned = true;
-            }
-        }
-    }
+        neighbours.into_iter().flatten().map(move |start| (start, caption))
+    });
+    values.collect()
 }
 
 impl Sentence {
@@ -271,8 +281,11 @@ impl Sentence {
             } else if let Some((length, rate)) = percentage(&passage.span(at).text[bytes.start..]) {
                 self.percents.push((at, rate));
                 end = bytes.start + length;
-            } else {
-                self.read_count(passage, at);
+            } else if let Some(Count { count, is_net, is_days }) = count_at(passage, at) {
+                self.cues.extend(is_net.then_some(Term { meaning: Cue::Net, words: at..at }));
+                self.cues
+                    .extend(is_days.then_some(Term { meaning: Cue::Days, words: at + 1..at + 1 }));
+                self.counts.push((at, count));
             }
             let within =
                 (at + 1..passage.line(at).end).take_while(|at| passage.bytes(*at).start < end);
@@ -280,24 +293,32 @@ impl Sentence {
         }
         self.cues.sort_by_key(|term| term.words.start);
     }
+}
 
-    fn read_count(&mut self, passage: &Passage, at: usize) {
-        let word = passage.word(at);
-        let digits = word.trim_matches(char::is_alphabetic);
-        let Some(count) = digits.parse().ok().filter(|_| digits.len() <= 3) else { return };
-        let Some((prefix, suffix)) = word.split_once(digits) else { return };
-        let is_net = NET_PREFIXES.contains(&prefix)
-            || (at > 0 && passage.word(at - 1) == "n" && passage.after(at - 1) == "/");
-        if is_net {
-            self.cues.push(Term { meaning: Cue::Net, words: at..at });
-        } else if !prefix.is_empty() {
-            return;
-        }
-        if DAY_SUFFIXES.contains(&suffix) {
-            self.cues.push(Term { meaning: Cue::Days, words: at + 1..at + 1 });
-        }
-        self.counts.push((at, count));
+/// A small number, and what is joined to it.
+#[derive(Clone, Copy)]
+struct Count {
+    count: u16,
+    is_net: bool,
+    is_days: bool,
+}
+
+impl Count {
+    fn has_cue(self) -> bool {
+        self.is_net || self.is_days
     }
+}
+
+fn count_at(passage: &Passage, at: usize) -> Option<Count> {
+    let word = passage.word(at);
+    let rest = word.trim_start_matches(char::is_alphabetic);
+    let digits = Some(rest.trim_end_matches(char::is_alphabetic)).filter(|it| it.len() <= 3)?;
+    let count = digits.parse().ok()?;
+    let (prefix, suffix) = (&word[..word.len() - rest.len()], &rest[digits.len()..]);
+    let is_net = NET_PREFIXES.contains(&prefix)
+        || (at > 0 && passage.word(at - 1) == "n" && passage.after(at - 1) == "/");
+    let is_days = DAY_SUFFIXES.contains(&suffix);
+    (is_net || prefix.is_empty()).then_some(Count { count, is_net, is_days })
 }
 
 /// The rate that a text opens with, as `2,5 %` does, and the length of its figure.

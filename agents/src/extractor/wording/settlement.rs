@@ -23,7 +23,7 @@ pub(in crate::extractor) enum Said {
 
 pub(in crate::extractor) fn read(sentences: &[Sentence], invoice: &Invoice) -> Option<Said> {
     let find = |test: &dyn Fn(&Sentence) -> bool| {
-        sentences.iter().find(|it| !it.cues.is_empty() && test(it)).map(|it| it.sources.clone())
+        sentences.iter().find(|it| test(it)).map(|it| it.sources.clone())
     };
     let plainly = |how, sources| Some(Said::Plainly(Cited::new(how, sources)));
     // A bill that carries an older balance thanks us for paying that one.

@@ -54,7 +54,7 @@ struct Terms<'a> {
 
 impl<'a> Terms<'a> {
     fn of(sentence: &'a Sentence, issued: Option<Date>) -> Option<Self> {
-        if sentence.cues.is_empty() || sentence.has(&[Cue::Earlier]) {
+        if sentence.has(&[Cue::Earlier]) {
             return None;
         }
         let is_ahead = |day: &Date| issued.is_none_or(|issued| *day >= issued);
