@@ -1,6 +1,10 @@
 //! How an account comes to be verified.
 
-use countersign_domain::{id::CaseId, signal::Level, supplier::Supplier};
+use countersign_domain::{
+    id::CaseId,
+    signal::Level,
+    supplier::{Supplier, SupplierKey},
+};
 use countersign_ledger::{
     cases::Decision,
     human::{CallbackReport, Newcomer},
@@ -247,4 +251,16 @@ async fn a_one_approver_team_acts_alone_and_on_the_record() {
         site.logged("change.seconded").await[0].detail.get().contains(r#""single_approver":true"#)
     );
     assert!(is_verified(&site, "V1").await);
+}
+
+#[tokio::test]
+async fn a_key_that_many_share_finds_the_first_twelve_and_crowds_out_no_other() {
+    let site = Site::start("").await;
+    let rows = (10..40).map(|nth| format!("B{nth},Branch {nth} Ltd,GB7654321{}\n", nth / 38));
+    let csv = format!("vendor_id,name,tax_id\n{}", String::from_iter(rows));
+    site.import(&csv).await;
+    let keys = ["76543210", "76543219", "76543211"].map(|it| SupplierKey::tax_id(it).unwrap());
+    let found = site.app.store.read().await.unwrap().suppliers_under(&keys).await.unwrap();
+    let expected: Vec<_> = (10..22).chain(38..40).map(|nth| format!("B{nth}")).collect();
+    assert_eq!(Vec::from_iter(found.iter().map(|it| it.id.to_string())), expected);
 }

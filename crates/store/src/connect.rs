@@ -4,23 +4,18 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
 use sqlx::{
-    AnyPool, ConnectOptions, Connection, Executor, SqlSafeStr,
+    AnyPool, ConnectOptions, Connection, Executor,
     any::{AnyConnectOptions, AnyPoolOptions},
-    migrate::{Migration, MigrationType, Migrator},
     sqlite::SqliteConnectOptions,
 };
 
 use super::{Engine, Location, Store};
-use crate::{clock::Clock, notary::Notary};
-
-/// Applied in order, once each. A released one is never edited.
-const MIGRATIONS: &[(&str, &str)] = &[
-    ("initial", include_str!("../migrations/0001_initial.sql")),
-    ("ledger", include_str!("../migrations/0002_ledger.sql")),
-    ("desk", include_str!("../migrations/0003_desk.sql")),
-    ("load", include_str!("../migrations/0004_load.sql")),
-    ("deflate", include_str!("../migrations/0005_deflate.sql")),
-];
+use crate::{
+    clock::Clock,
+    notary::Notary,
+    schema,
+    schema::{MIGRATIONS, migrator},
+};
 
 /// How long a query waits for an SQLite file.
 const SQLITE_PATIENCE: Duration = Duration::from_secs(30);
@@ -42,7 +37,7 @@ impl Store {
     /// Makes the store if it is new, and brings its tables up to date.
     pub async fn open(location: &Location) -> anyhow::Result<Self> {
         let store = Self::connect(location, Durability::Full).await?;
-        store.migrate().await.map(|()| store)
+        store.migrate_to(MIGRATIONS.len()).await.map(|()| store)
     }
 
     pub fn with_notary(self, notary: Arc<dyn Notary>) -> Self {
@@ -84,8 +79,10 @@ impl Store {
         let scratch = tempfile::Builder::new().prefix("countersign-").tempdir()?;
         let location = Location::sqlite(scratch.path());
         let store = Self::connect(&location, Durability::Throwaway).await?;
-        store.migrate().await?;
-        Ok((Self { _scratch: Some(Arc::new(scratch)), ..store }, location))
+        let mut writer = store.write().await?;
+        writer.connection().execute(schema::AT_ONCE).await?;
+        writer.commit().await?;
+        Ok((Self { scratch: Some(Arc::new(scratch)), ..store }, location))
     }
 
     /// Opens the store if there is one, of whichever version. Makes and changes nothing.
@@ -102,6 +99,9 @@ impl Store {
     }
 
     async fn version(&self) -> anyhow::Result<usize> {
+        if self.scratch.is_some() {
+            return Ok(MIGRATIONS.len());
+        }
         let applied = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM _sqlx_migrations");
         Ok(applied.fetch_one(&self.readers).await?.try_into()?)
     }
@@ -121,15 +121,11 @@ impl Store {
             }
         };
         let (location, clock) = (Arc::new(location.clone()), Clock::default());
-        Ok(Self { engine, location, readers, writers, notary: None, clock, _scratch: None })
+        Ok(Self { engine, location, readers, writers, notary: None, clock, scratch: None })
     }
 
     async fn is_migrated(&self) -> anyhow::Result<bool> {
         Ok(!self.read().await?.tables().await?.is_empty())
-    }
-
-    async fn migrate(&self) -> anyhow::Result<()> {
-        self.migrate_to(MIGRATIONS.len()).await
     }
 
     async fn migrate_to(&self, version: usize) -> anyhow::Result<()> {
@@ -160,7 +156,7 @@ async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow
             "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
              PRAGMA secure_delete = ON"
         }
-        Durability::Throwaway => "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF",
+        Durability::Throwaway => "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL",
     };
     let options = pool(connections, SQLITE_PATIENCE, pragmas).test_before_acquire(false);
     options.connect(url.as_str()).await.with_context(|| format!("cannot open {}", file.display()))
@@ -171,11 +167,4 @@ fn pool(connections: u32, patience: Duration, first_sql: &'static str) -> AnyPoo
     options.after_connect(move |connection, _| {
         Box::pin(async move { Executor::execute(connection, first_sql).await.map(drop) })
     })
-}
-
-fn migrator(last: usize) -> Migrator {
-    let migrations = MIGRATIONS[..last].iter().zip(1..).map(|(&(name, sql), version)| {
-        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
-    });
-    Migrator::with_migrations(migrations.collect())
 }

@@ -31,9 +31,9 @@ pub mod tokens;
 mod watches;
 
 mod connect;
-
 mod fingerprint;
 mod location;
+mod schema;
 
 use std::{
     ops::{Deref, DerefMut},
@@ -100,7 +100,7 @@ pub struct Store {
     notary: Option<Arc<dyn Notary>>,
     clock: Clock,
     /// A throwaway store's directory, which goes when the last handle does.
-    _scratch: Option<Arc<tempfile::TempDir>>,
+    scratch: Option<Arc<tempfile::TempDir>>,
 }
 
 impl Store {

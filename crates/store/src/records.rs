@@ -1,10 +1,17 @@
 //! Records that only the ledger may write. Each is authenticated under its key and checked when
 //! it is read, so that access to the database is not enough to make a login or an approval.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
+use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Reader, Result, Writer, sql, sql::Sql};
+
+/// A longer record, as the ledger's reading of a case is, is kept deflated.
+const LONGEST_PLAIN_BODY: usize = 1_500;
+const DEFLATED: &str = "deflated:";
+const LEVEL: u8 = 4;
 
 pub trait Attested: Serialize + DeserializeOwned + Send + Sync {
     const KIND: &'static str;
@@ -71,10 +78,23 @@ impl Reader {
         let rows = sql.fetch(self.connection()).await?;
         let open = |(id, subject, state, body, tag): Row| {
             self.authenticate(&[T::KIND, &id, &subject, &state, &body], &tag)?;
-            Ok(serde_json::from_str(&body)?)
+            Ok(serde_json::from_slice(&json_of(body))?)
         };
         rows.into_iter().map(open).collect()
     }
+}
+
+fn body_of(json: String) -> String {
+    if json.len() <= LONGEST_PLAIN_BODY {
+        return json;
+    }
+    format!("{DEFLATED}{}", BASE64_STANDARD.encode(compress_to_vec(json.as_bytes(), LEVEL)))
+}
+
+/// For a body that its tag has vouched for.
+fn json_of(body: String) -> Vec<u8> {
+    let inflated = |text| decompress_to_vec(&BASE64_STANDARD.decode(text).ok()?).ok();
+    body.strip_prefix(DEFLATED).and_then(inflated).unwrap_or_else(|| body.into_bytes())
 }
 
 /// What to do with a record that has the same id.
@@ -100,7 +120,7 @@ impl Writer {
             }
         };
         let (id, subject) = (sql::storable(record.id()), sql::storable(record.subject()));
-        let body = serde_json::to_string(record)?;
+        let body = body_of(serde_json::to_string(record)?);
         let tag = tag(&[T::KIND, &id, &subject, record.state(), &body])?;
         let row = [
             T::KIND.into(),

@@ -16,6 +16,8 @@ use super::{Engine, Reader, Result};
 pub enum Value {
     Text(String),
     Integer(i64),
+    /// For a list alone.
+    Bytes(Option<Vec<u8>>),
 }
 
 impl From<String> for Value {
@@ -154,6 +156,7 @@ impl Sql {
         self.values.into_iter().fold(query, |query, value| match value {
             Value::Text(text) => query.bind(text),
             Value::Integer(integer) => query.bind(integer),
+            Value::Bytes(bytes) => query.bind(bytes),
         })
     }
 }

@@ -74,16 +74,16 @@ impl Reader {
         const KEYS_AT_ONCE: usize = 32;
         let mut found = Vec::new();
         for keys in keys.chunks(KEYS_AT_ONCE) {
-            let mut sql = Sql::new(CURRENT);
+            let mut sql = Sql::new("WITH asked (key) AS (VALUES ");
             for (index, key) in keys.iter().enumerate() {
-                sql.push(if index == 0 { " AND id IN (" } else { " UNION ALL " });
-                sql.push("SELECT * FROM (SELECT supplier_id FROM supplier_keys WHERE key = ");
-                sql.bind(key.as_str())
-                    .push(" ORDER BY supplier_id")
-                    .limit(FindSuppliers::PER_KEY as i64)
-                    .push(") AS filed");
+                sql.push(if index == 0 { "(" } else { ", (" }).bind(key.as_str()).push(")");
             }
-            sql.push(")");
+            sql.push(") ").push(CURRENT).push(
+                " AND id IN (SELECT filed.supplier_id FROM asked CROSS JOIN supplier_keys AS filed
+                  WHERE filed.key = asked.key AND filed.supplier_id <= (SELECT MAX(supplier_id) FROM
+                  (SELECT supplier_id FROM supplier_keys WHERE key = asked.key ORDER BY supplier_id",
+            );
+            sql.limit(FindSuppliers::PER_KEY as i64).push(") AS earliest))");
             found.extend(self.fetch_suppliers(sql).await?);
         }
         found.sort_by(|a, b| a.id.cmp(&b.id));

@@ -1,5 +1,8 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
+use countersign_domain::id::CaseId;
 use countersign_ledger::{Rail, cases::Correction, people::Role};
 use countersign_rails::payment_file;
+use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec};
 
 use super::{file_of, payment_of, refused, release, sign, signed, signed_with_reason};
 use crate::support::{
@@ -100,26 +103,53 @@ async fn an_account_that_was_replaced_after_the_signature_is_not_paid() {
     refused(release(&approver, &case, Rail::Pain001).await, "not verified");
 }
 
-/// Edits that would redirect or inflate a payment, each with the words of its refusal.
-fn tamperings() -> [(String, &'static str); 3] {
+/// An edit that would redirect or inflate a payment.
+#[derive(Clone, Copy)]
+enum Tampering {
+    Account,
+    Reading,
+    Dossier,
+}
+
+/// Each with the words of its refusal.
+const TAMPERINGS: [(Tampering, &str); 3] = [
+    (Tampering::Account, "installation's key"),
+    (Tampering::Reading, "installation's key"),
+    (Tampering::Dossier, "changed in the database"),
+];
+
+async fn tamper_with(site: &Site, case: &CaseId, tampering: Tampering) {
     let replace = |table, column, from, to| {
         format!("UPDATE {table} SET {column} = REPLACE({column}, '{from}', '{to}')")
     };
-    [
-        (replace("supplier_versions", "body", ON_FILE, NOT_ON_FILE), "installation's key"),
-        (replace("records", "body", "1250.00", "9250.00"), "installation's key"),
-        (replace("dossiers", "dossier", "1250.00", "9250.00"), "changed in the database"),
-    ]
+    let edit = match tampering {
+        Tampering::Account => replace("supplier_versions", "body", ON_FILE, NOT_ON_FILE),
+        Tampering::Reading => {
+            let mut reader = site.app.store.read().await.unwrap();
+            let body = sqlx::query_scalar("SELECT body FROM records WHERE kind = 'reading'");
+            let body: String = body.fetch_one(reader.connection()).await.unwrap();
+            let deflated = BASE64_STANDARD.decode(body.strip_prefix("deflated:").unwrap()).unwrap();
+            let json = String::from_utf8(decompress_to_vec(&deflated).unwrap()).unwrap();
+            assert!(json.contains("1250.00"));
+            let forged = compress_to_vec(json.replace("1250.00", "9250.00").as_bytes(), 1);
+            let forged = BASE64_STANDARD.encode(forged);
+            format!("UPDATE records SET body = 'deflated:{forged}' WHERE kind = 'reading'")
+        }
+        Tampering::Dossier => {
+            site.inflate(case).await;
+            replace("dossiers", "dossier", "1250.00", "9250.00")
+        }
+    };
+    site.tamper(&edit).await;
 }
 
 #[tokio::test]
 async fn the_database_alone_cannot_redirect_or_inflate_a_signed_payment() {
-    for (tampering, because) in tamperings() {
+    for (tampering, because) in TAMPERINGS {
         let site = Site::start("").await;
         let approver = site.person("app", Role::Approver).await;
         let case = signed(&site, &approver, honest_mail("INV-1")).await;
-        site.inflate(&case).await;
-        site.tamper(&tampering).await;
+        tamper_with(&site, &case, tampering).await;
         refused(release(&approver, &case, Rail::Pain001).await, because);
         assert!(payment_of(&site, &case).await.is_none());
     }
@@ -127,13 +157,12 @@ async fn the_database_alone_cannot_redirect_or_inflate_a_signed_payment() {
 
 #[tokio::test]
 async fn what_was_changed_in_the_database_is_neither_shown_nor_signed() {
-    for (tampering, because) in tamperings() {
+    for (tampering, because) in TAMPERINGS {
         let site = Site::start("").await;
         let approver = site.person("app", Role::Approver).await;
         let case = site.investigate(honest_mail("INV-1")).await.id.clone();
         let assent = site.assent(&case, "").await;
-        site.inflate(&case).await;
-        site.tamper(&tampering).await;
+        tamper_with(&site, &case, tampering).await;
 
         refused(site.app.ledger.review(&case).await, because);
         refused(approver.sign(&case, &assent).await, because);

@@ -1,13 +1,12 @@
 //! One character as a page draws it. Lengths are in points, from the top left of the page as shown.
 
-use std::collections::HashMap;
-
 use countersign_domain::message::{Channel, Concealment};
+use foldhash::HashMap;
 use hayro::hayro_interpret::{
     font::{self, GlyphIdentifier, GlyphRun, OutlineGlyph},
     hayro_cmap::BfString,
 };
-use kurbo::{Affine, Line, Point, Rect, Vec2};
+use kurbo::{Affine, CubicBez, Line, PathSeg, Point, Rect, Vec2};
 use unicode_normalization::UnicodeNormalization;
 
 /// Stands for a glyph whose font does not say which character it is.
@@ -46,14 +45,15 @@ pub(super) struct Glyph {
 
 impl Glyph {
     /// A ligature gives a glyph for each of its letters.
-    pub(super) fn of_run(
+    pub(super) fn append_run(
+        glyphs: &mut Vec<Self>,
         run: &GlyphRun,
         transform: Affine,
         order: usize,
         channel: Channel,
         stems: &mut Stems,
-    ) -> Vec<Self> {
-        let mut glyphs = Vec::with_capacity(run.glyphs().len());
+    ) {
+        let start = glyphs.len();
         let mut letters = String::new();
         for drawn in run.glyphs() {
             let (advance, stem) = match &**drawn {
@@ -86,9 +86,8 @@ impl Glyph {
             }));
         }
         if run.glyphs().first().is_some_and(|first| matches!(**first, font::Glyph::Type3(_))) {
-            size_by_advance(&mut glyphs);
+            size_by_advance(&mut glyphs[start..]);
         }
-        glyphs
     }
 
     pub(super) fn is_space(&self) -> bool {
@@ -146,7 +145,14 @@ impl Stems {
             let outline = glyph.outline();
             outline.segments().next()?;
             let cut = Line::new((-UNITS_PER_EM, STEM_HEIGHT), (2.0 * UNITS_PER_EM, STEM_HEIGHT));
-            let crossings = outline.segments().flat_map(|segment| segment.intersect_line(cut));
+            let reaches = |segment: &PathSeg| {
+                let CubicBez { p0, p1, p2, p3 } = segment.to_cubic();
+                let heights = [p0, p1, p2, p3].map(|point| point.y);
+                heights.iter().any(|&y| y <= STEM_HEIGHT)
+                    && heights.iter().any(|&y| y >= STEM_HEIGHT)
+            };
+            let crossings =
+                outline.segments().filter(reaches).flat_map(|it| it.intersect_line(cut));
             let mut edges: Vec<_> =
                 crossings.map(|crossing| crossing.line_t * cut.length()).collect();
             edges.sort_by(f64::total_cmp);

@@ -3,9 +3,8 @@
 //! The order of painting decides first and position second, so that text painted over other text
 //! stays apart from it.
 
-use std::collections::HashSet;
-
 use countersign_domain::message::{Channel, Concealment, Span};
+use foldhash::HashSet;
 use kurbo::Rect;
 use unicode_normalization::char::compose;
 
@@ -75,7 +74,7 @@ pub(super) fn spans(glyphs: Vec<Glyph>, canvas: Canvas) -> Vec<Span> {
             .count();
         let (line, after) = rest.split_at_mut(count.max(1));
         line.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for phrase in phrases(line) {
             let place = (phrase[0].start / phrase[0].size()).round() as i64;
             spans.extend(
@@ -191,6 +190,7 @@ fn pieces(run: &[Glyph], number: usize) -> Vec<Piece<'_>> {
     let (direction, origin) = (run[0].direction, run[0].origin.to_vec2());
     let words =
         run.split(Glyph::is_space).flat_map(|word| word.chunk_by(|a, b| gap(a, b) <= word_gap));
+    let angle = (direction.atan2().to_degrees().round() as i32).rem_euclid(360);
     let piece = |(index, glyphs): (usize, _)| {
         let glyphs: &[Glyph] = glyphs;
         let end = glyphs
@@ -198,7 +198,6 @@ fn pieces(run: &[Glyph], number: usize) -> Vec<Piece<'_>> {
             .map(|glyph| direction.dot(glyph.end().to_vec2()))
             .fold(f64::MIN, f64::max);
         let start = direction.dot(glyphs[0].origin.to_vec2());
-        let angle = (direction.atan2().to_degrees().round() as i32).rem_euclid(360);
         Piece {
             glyphs,
             run: number,

@@ -220,13 +220,8 @@ impl<'a> Device<'a> for Recorder<'_> {
         let (colour, blending) = self.paint(&props);
         let opacity = if matches!(mode, DrawMode::Invisible) { 0.0 } else { blending.opacity };
         let start = self.scene.glyphs.len();
-        self.scene.glyphs.extend(Glyph::of_run(
-            run,
-            props.transform,
-            self.order,
-            self.channel,
-            self.stems,
-        ));
+        let Self { scene, stems, order, channel, .. } = self;
+        Glyph::append_run(&mut scene.glyphs, run, props.transform, *order, *channel, stems);
         self.scene.inks.push(Ink {
             glyphs: start..self.scene.glyphs.len(),
             colour,

@@ -44,13 +44,19 @@ pub(super) fn find(image: &GrayImage) -> Vec<Rect> {
 /// The darkest and lightest values that count as background in one block.
 fn paper(band: &[u8], width: usize, left: usize) -> (u8, u8) {
     let rows = band.chunks(width).step_by(SAMPLE_STEP);
-    let mut samples: Vec<u8> = rows
-        .flat_map(|row| row[left..width.min(left + BLOCK)].iter().step_by(SAMPLE_STEP))
-        .copied()
-        .collect();
-    let middle = samples.len() / 2;
-    let background = *samples.select_nth_unstable(middle).1;
-    let strongest = samples.iter().map(|sample| sample.abs_diff(background)).max().unwrap_or(0);
+    let (mut samples, mut count) = ([0; BLOCK.div_ceil(SAMPLE_STEP).pow(2)], 0);
+    for row in rows {
+        for &pixel in row[left..width.min(left + BLOCK)].iter().step_by(SAMPLE_STEP) {
+            samples[count] = pixel;
+            count += 1;
+        }
+    }
+    let samples = &mut samples[..count];
+    let (darkest, lightest) =
+        samples.iter().fold((u8::MAX, 0), |(low, high), &it| (it.min(low), it.max(high)));
+    let background =
+        if darkest == lightest { darkest } else { *samples.select_nth_unstable(count / 2).1 };
+    let strongest = (background - darkest).max(lightest - background);
     let margin = LEAST_CONTRAST.max(strongest / 5 * 2);
     (background.saturating_sub(margin), background.saturating_add(margin))
 }

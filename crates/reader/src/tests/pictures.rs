@@ -84,6 +84,24 @@ fn qr_codes_are_read_however_they_are_drawn() {
 }
 
 #[test]
+fn a_code_among_wide_margins_is_placed_where_it_is() {
+    let code = qr(PAYLOAD);
+    let side = 5 * code.width();
+    let mut sheet = GrayImage::from_pixel(1000, 800, [255].into());
+    let code = image::imageops::resize(&code, side, side, FilterType::Nearest);
+    image::imageops::replace(&mut sheet, &code, 603, 101);
+    let message = read(mail_with("pay.png", encoded(&sheet, ImageFormat::Png)));
+    let found = place(&message, PAYLOAD).bounds;
+    let centre =
+        [found.left.midpoint(found.right) * 1000.0, found.top.midpoint(found.bottom) * 800.0];
+    let drawn = [603.0, 101.0].map(|corner| corner + side as f32 / 2.0);
+    assert!(
+        centre.iter().zip(drawn).all(|(found, drawn)| (found - drawn).abs() < 5.0),
+        "{centre:?}"
+    );
+}
+
+#[test]
 fn without_ocr_a_page_of_outlines_is_a_gap_and_its_code_is_still_read() {
     let letter = |x: u32| format!("{x} 700 m {} 707 l {} 700 l f ", x + 2, x + 5);
     let outlines: String = (0..30).map(|nth| letter(50 + 6 * nth)).collect();

@@ -24,7 +24,12 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn after(previous: &Link, at: Timestamp, event: Event, notary: &dyn Notary) -> Self {
+    pub(super) fn after(
+        previous: &Link,
+        at: Timestamp,
+        event: Event,
+        sign: impl FnOnce(&str) -> String,
+    ) -> Self {
         let Event { actor, action, subject, detail } = event;
         let mut entry = Self {
             seq: previous.seq + 1,
@@ -38,7 +43,7 @@ impl Entry {
             signature: String::new(),
         };
         entry.hash = entry.digest();
-        entry.signature = notary.sign_entry(&entry.hash);
+        entry.signature = sign(&entry.hash);
         entry
     }
 

@@ -1,22 +1,24 @@
 //! The audit log: append-only, hash-chained, and signed under a key that is not in the database.
 
 mod chain;
+mod rows;
+mod search;
+#[cfg(test)]
+mod tests;
 
-use std::{fmt::Display, ops::Range};
+use std::fmt::Display;
 
 use countersign_domain::digest::sha256;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-pub use self::chain::{Break, Checkpoint, Entry, Link, Verifier};
-use super::{
-    Reader, Result, Store, StoreError, Writer, sql,
-    sql::{Sql, storable},
+pub use self::{
+    chain::{Break, Checkpoint, Entry, Link, Verifier},
+    search::EntryFilter,
 };
+use super::{Reader, Result, Store, StoreError, Writer, sql, sql::storable};
 use crate::{clock::from_millis, notary::Keyring, random};
-
-const PAGE: i64 = 1000;
 
 /// Something that happened, before it has its place in the log.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,21 +49,6 @@ impl Event {
 pub const COMMAND_LINE: &str = "command-line";
 pub const SYSTEM: &str = "system";
 
-#[derive(Clone, Debug, Default)]
-pub struct EntryFilter {
-    pub subject: Option<String>,
-    pub actor: Option<String>,
-    pub action: Option<String>,
-    pub before: Option<i64>,
-    pub during: Option<Range<Timestamp>>,
-    /// What people did, in the console or on the command line.
-    pub only_people: bool,
-}
-
-type EntryRow = (i64, i64, String, String, String, String, String, String, String);
-const ENTRIES: &str = "SELECT seq, at, actor, action, subject, detail, previous, hash, signature
-                       FROM audit_log WHERE 1 = 1";
-
 impl Reader {
     /// The public key that this store was started under.
     pub async fn owner(&mut self) -> Result<Option<String>> {
@@ -73,47 +60,6 @@ impl Reader {
         let query = sqlx::query_as("SELECT seq, hash, signature FROM audit_head");
         let (seq, hash, signature) = query.fetch_one(self.connection()).await?;
         Ok(Checkpoint { end: Link { seq, hash }, signature })
-    }
-
-    /// Where the log ended at that time.
-    pub async fn last_seq_before(&mut self, time: Timestamp) -> Result<i64> {
-        let mut sql = Sql::new("SELECT seq FROM audit_log WHERE at < ");
-        sql.bind(time.as_millisecond()).push(" ORDER BY seq DESC LIMIT 1");
-        Ok(sql.fetch(self.connection()).await?.pop().map_or(0, |(seq,): (i64,)| seq))
-    }
-
-    /// The next page of the log, oldest first.
-    pub async fn entries_after(&mut self, seq: i64) -> Result<Vec<Entry>> {
-        let mut sql = Sql::new(ENTRIES);
-        sql.push(" AND seq > ").bind(seq).push(" ORDER BY seq").limit(PAGE);
-        self.fetch_entries(sql).await
-    }
-
-    /// Newest first.
-    pub async fn entries(&mut self, filter: &EntryFilter, limit: i64) -> Result<Vec<Entry>> {
-        let mut sql = Sql::new(ENTRIES);
-        sql.when(" AND subject = ", filter.subject.as_deref())
-            .when(" AND actor = ", filter.actor.as_deref())
-            .when(" AND action = ", filter.action.as_deref())
-            .when(" AND seq < ", filter.before)
-            .when(" AND at >= ", filter.during.as_ref().map(|it| it.start.as_millisecond()))
-            .when(" AND at < ", filter.during.as_ref().map(|it| it.end.as_millisecond()));
-        if filter.only_people {
-            sql.push(" AND (actor LIKE 'user:%' OR actor = ").bind(COMMAND_LINE).push(")");
-        }
-        sql.push(" ORDER BY seq DESC").limit(limit);
-        self.fetch_entries(sql).await
-    }
-
-    async fn fetch_entries(&mut self, sql: Sql) -> Result<Vec<Entry>> {
-        let entry =
-            |(seq, at, actor, action, subject, detail, previous, hash, signature): EntryRow| {
-                // Detail that is no longer JSON is shown as a string, and fails verification as edited.
-                let detail = serde_json::from_str(&detail).or_else(|_| to_raw_value(&detail))?;
-                let at = from_millis(at);
-                Ok(Entry { seq, at, actor, action, subject, detail, previous, hash, signature })
-            };
-        sql.fetch(self.connection()).await?.into_iter().map(entry).collect()
     }
 }
 
@@ -167,27 +113,15 @@ impl Writer {
         }
 
         let mut end = head.end;
-        let mut rows = Vec::with_capacity(events.len());
+        let mut entries = Vec::with_capacity(events.len());
         for (at, event) in events {
-            let entry = Entry::after(&end, at, event, notary);
+            let entry = Entry::after(&end, at, event, |hash| notary.sign_entry(hash));
             end = entry.link();
-            rows.push([
-                entry.seq.into(),
-                entry.at.as_millisecond().into(),
-                entry.actor.into(),
-                entry.action.into(),
-                entry.subject.into(),
-                entry.detail.get().into(),
-                entry.previous.into(),
-                entry.hash.into(),
-                entry.signature.into(),
-            ]);
+            entries.push(entry);
         }
         let Checkpoint { end, signature } = Checkpoint::at(end, notary);
 
-        let columns = "INSERT INTO audit_log
-                       (seq, at, actor, action, subject, detail, previous, hash, signature)";
-        sql::insert(self.connection(), columns, rows, "").await?;
+        sql::insert(self.connection(), "INSERT INTO audit_log", rows::pack(&entries)?, "").await?;
         let advance = sqlx::query("UPDATE audit_head SET seq = $1, hash = $2, signature = $3");
         advance.bind(end.seq).bind(end.hash).bind(signature).execute(self.connection()).await?;
         Ok(())
