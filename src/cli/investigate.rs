@@ -69,7 +69,7 @@ impl Args {
         // Nothing is paid from a throwaway store, but a callback sheet is of an admitted case.
         let admits = *data_named || self.sheets.is_some();
         let filer =
-            if admits { Filer::admitting(ledger) } else { Filer::unadmitted(ledger.store()) };
+            if admits { Filer::admitting(ledger) } else { Filer::forgetting(ledger.store()) };
         let investigator = Investigator::start(config, Crew::default(), filer).await?;
         self.records.load_into(&operator, &setting.config.limits).await?;
 

@@ -153,7 +153,7 @@ impl Config {
             esign: self.esign.clone(),
             connectors: self.connectors.clone(),
             retention: self.retention,
-            time_zone: Some(self.server.time_zone()),
+            time_zone: self.server.time_zone.clone(),
             sso: self.sso.clone(),
             public_url: self.server.public_url.as_ref().map(|url| url.trim_end_matches('/').into()),
         }

@@ -11,7 +11,7 @@ use countersign_agents::extractor;
 use countersign_domain::{
     case::{Case, Organisation},
     dossier::Dossier,
-    message::Message,
+    message::{Message, Portion},
 };
 use countersign_fleet::{Crew, Fleet, Inquiry};
 use countersign_inboxes::Accept;
@@ -59,7 +59,7 @@ impl Investigator {
         }))
     }
 
-    /// Accepts a message and investigates it at once. One that we have seen gives the dossiers
+    /// Accepts a message and investigates it at once. One that we have kept gives the dossiers
     /// that it gave then.
     pub async fn investigate_now(
         &self,
@@ -67,11 +67,8 @@ impl Investigator {
         actor: &str,
         mut slot: Slot,
     ) -> Result<Vec<Dossier>> {
-        if self
-            .accepting
-            .write(Accept { arrival: arrival.clone(), actor: actor.to_owned() })
-            .await?
-        {
+        let accept = Accept { arrival: arrival.clone(), actor: actor.to_owned() };
+        if self.filer.forgets() || self.accepting.write(accept).await? {
             let message = self.parser.read(&arrival.original).await;
             return self.investigate(arrival, message, slot).await;
         }
@@ -178,7 +175,11 @@ async fn into_cases(message: Message) -> Vec<Arc<Message>> {
     let whole = message.clone();
     let sorted = tokio::task::spawn_blocking(move || {
         let cases = extractor::sort_into_cases(&whole);
-        cases.iter().map(|portions| Arc::new(whole.only(portions))).collect()
+        let is_whole = |portion: &Portion| matches!(portion, Portion::Whole(_));
+        match cases.as_slice() {
+            [only] if only.iter().all(is_whole) => vec![whole],
+            _ => cases.iter().map(|portions| Arc::new(whole.only(portions))).collect(),
+        }
     });
     sorted.await.unwrap_or_else(|_| vec![message])
 }

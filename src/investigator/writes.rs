@@ -32,6 +32,7 @@ pub struct Filer {
 enum Way {
     Admitted(Box<Admissions>),
     Unadmitted(GroupCommit<Filing>),
+    Nowhere,
 }
 
 impl Filer {
@@ -39,9 +40,19 @@ impl Filer {
         Self { store: ledger.store().clone(), way: Way::Admitted(ledger.admissions().into()) }
     }
 
-    /// For a worker, whose dossiers the ledger admits later, and for a store that nothing is paid from.
+    /// For a worker, whose dossiers the ledger admits later.
     pub fn unadmitted(store: &Store) -> Self {
         Self { store: store.clone(), way: Way::Unadmitted(GroupCommit::start(store)) }
+    }
+
+    /// For a command that only reports. The store gets no original, dossier or log of a case, but
+    /// only its invoice, for later cases to be compared with.
+    pub fn forgetting(store: &Store) -> Self {
+        Self { store: store.clone(), way: Way::Nowhere }
+    }
+
+    pub(super) fn forgets(&self) -> bool {
+        matches!(self.way, Way::Nowhere)
     }
 
     pub(super) fn admits(&self) -> bool {
@@ -57,6 +68,7 @@ impl Filer {
         Ok(match &self.way {
             Way::Admitted(admissions) => admissions.file(filing, cases).await?,
             Way::Unadmitted(commits) => commits.write(filing).await?,
+            Way::Nowhere => filing.cases.into_iter().map(|case| case.dossier).collect(),
         })
     }
 }

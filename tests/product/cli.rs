@@ -93,6 +93,16 @@ async fn in_a_batch_the_later_copy_is_the_duplicate() {
 }
 
 #[tokio::test]
+async fn a_file_that_is_named_twice_is_one_case_and_no_duplicate_of_itself() {
+    let shell = shell_with_mail().await;
+    shell.write("copy.eml", fs::read(shell.path("honest.eml")).unwrap());
+    let ran = shell.run("investigate --json --vendors vendors.csv honest.eml copy.eml honest.eml");
+    let lines = ran.json_lines();
+    assert_eq!(column(&lines, "level"), ["clear"; 3]);
+    assert_eq!(column(&lines, "id"), [lines[0]["id"].as_str().unwrap(); 3]);
+}
+
+#[tokio::test]
 async fn a_human_only_grant_stops_start_up() {
     let shell = shell_with_mail().await;
     shell.write("open.toml", "[agents]\nenvelope_preparer = ['signature.execute']");

@@ -61,12 +61,8 @@ impl Ledger {
 
     /// Where the team is, which is the day that its bank goes by.
     pub fn today(&self) -> Date {
-        self.settings
-            .time_zone
-            .as_ref()
-            .unwrap_or(&TimeZone::UTC)
-            .to_datetime(self.clock().now())
-            .date()
+        let zone = self.settings.time_zone.clone().unwrap_or_else(TimeZone::system);
+        zone.to_datetime(self.clock().now()).date()
     }
 
     pub fn public_key(&self) -> PublicKey {

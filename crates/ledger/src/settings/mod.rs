@@ -30,7 +30,7 @@ pub struct Settings {
     pub connectors: countersign_connectors::Config,
     pub retention: Option<Retention>,
     pub sso: Option<Provider<Role>>,
-    /// In which a payment's day is counted. `None` for UTC.
+    /// In which a payment's day is counted. `None` for the machine's.
     pub time_zone: Option<TimeZone>,
     /// Where people reach the console, without a slash at its end.
     pub public_url: Option<String>,
