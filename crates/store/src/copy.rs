@@ -2,7 +2,7 @@
 
 use futures_util::TryStreamExt;
 use sqlx::{
-    AnyConnection, Arguments, AssertSqlSafe, Column, Row, ValueRef,
+    AnyConnection, Arguments, AssertSqlSafe, Row, ValueRef,
     any::{AnyArguments, AnyRow, AnyTypeInfoKind},
 };
 
@@ -92,33 +92,36 @@ struct Batch {
 
 impl Batch {
     fn add(&mut self, row: &AnyRow) -> Result<()> {
-        let first = self.values.len() + 1;
-        let places: Vec<_> =
-            (first..first + row.len()).map(|number| format!("${number}")).collect();
+        let places = (0..row.len()).map(|index| self.place_for(row, index));
+        let places = places.collect::<Result<Vec<_>>>()?;
         self.rows.push(format!("({})", places.join(", ")));
-        (0..row.len()).try_for_each(|index| self.add_column(row, index))
+        Ok(())
     }
 
-    fn add_column(&mut self, row: &AnyRow, index: usize) -> Result<()> {
+    /// Binds one value, and gives what stands for it in the statement.
+    fn place_for(&mut self, row: &AnyRow, index: usize) -> Result<String> {
         let value = row.try_get_raw(index)?;
-        // To PostgreSQL even a NULL has a type.
-        let declared = row.column(index).type_info().kind();
-        let added = match if value.is_null() { declared } else { value.type_info().kind() } {
+        // To PostgreSQL a bound NULL has a type, which SQLite cannot always tell us.
+        if value.is_null() {
+            return Ok("NULL".into());
+        }
+        let added = match value.type_info().kind() {
             AnyTypeInfoKind::Integer | AnyTypeInfoKind::BigInt => {
-                self.values.add(row.try_get::<Option<i64>, _>(index)?)
+                self.values.add(row.try_get::<i64, _>(index)?)
             }
             AnyTypeInfoKind::Blob => {
-                let blob: Option<Vec<u8>> = row.try_get(index)?;
-                self.bytes += blob.as_ref().map_or(0, Vec::len);
+                let blob: Vec<u8> = row.try_get(index)?;
+                self.bytes += blob.len();
                 self.values.add(blob)
             }
             _ => {
-                let text: Option<String> = row.try_get(index)?;
-                self.bytes += text.as_ref().map_or(0, String::len);
+                let text: String = row.try_get(index)?;
+                self.bytes += text.len();
                 self.values.add(text)
             }
         };
-        Ok(added.map_err(sqlx::Error::Encode)?)
+        added.map_err(sqlx::Error::Encode)?;
+        Ok(format!("${}", self.values.len()))
     }
 
     fn is_full(&self) -> bool {

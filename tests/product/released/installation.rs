@@ -43,6 +43,16 @@ impl Installation {
         Self { directory }
     }
 
+    /// Its backup, restored into an empty PostgreSQL database.
+    pub(super) async fn moved_to_postgres(&self) -> Self {
+        let moved = Self { directory: TempDir::new().unwrap() };
+        let config = format!("[database]\nurl = {:?}\n", new_database().await.unwrap());
+        fs::write(moved.directory.path().join("countersign.toml"), config).unwrap();
+        self.run("backup nightly");
+        moved.run(&format!("restore {}", self.directory.path().join("nightly").display()));
+        moved
+    }
+
     /// The arguments are parted by spaces.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_countersign"));

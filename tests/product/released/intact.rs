@@ -26,6 +26,18 @@ fn every_store() -> Vec<String> {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn every_store_can_be_restored_into_postgresql_after_its_upgrade() {
+    for store in every_store() {
+        let installation = Installation::of(&store).await;
+        let log = installation.run("audit export");
+        let moved = installation.moved_to_postgres().await;
+        moved.run("audit verify");
+        assert!(moved.run("audit export").starts_with(&log), "{store}");
+    }
+}
+
+#[tokio::test]
 async fn every_store_serves_its_cases_and_verifies() {
     for store in every_store() {
         let installation = Installation::of(&store).await;
