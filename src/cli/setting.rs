@@ -70,22 +70,29 @@ impl Setting {
 
     /// For a command that only looks, and so must not found a store in a mistyped directory.
     pub(super) async fn operator_or_empty(&self) -> anyhow::Result<Operator> {
-        if self.location.exists() {
+        if Store::exists_at(&self.location).await? {
             return self.operator().await;
         }
-        eprintln!("note: there is no store in {} yet", self.location.directory.display());
+        eprintln!("note: there is no store in {} yet", self.place());
         app::throwaway(&self.config).await
     }
 
     /// For a command whose answer about a new, empty store would mislead.
     pub(super) async fn existing_operator(&self) -> anyhow::Result<Operator> {
-        let directory = self.location.directory.display();
-        ensure!(self.location.exists(), "there is no store in {directory}: name it with --data");
+        let exists = Store::exists_at(&self.location).await?;
+        ensure!(exists, "there is no store in {}: name it with --data", self.place());
         self.operator().await
     }
 
     pub(super) async fn existing_store(&self) -> anyhow::Result<Store> {
         Ok(self.existing_operator().await?.ledger().store().clone())
+    }
+
+    fn place(&self) -> String {
+        match self.location.postgres {
+            Some(_) => "the database at database.url".into(),
+            None => self.location.directory.display().to_string(),
+        }
     }
 }
 

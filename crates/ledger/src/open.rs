@@ -40,7 +40,7 @@ impl Ledger {
         }
         let keys = match &owner {
             Some(owner) => key_of(owner, location)?,
-            None => first_key(&store, location)?,
+            None => first_key(&store, location).await?,
         };
         let ledger = Self::new(store, keys, settings, originals);
         match owner {
@@ -59,7 +59,11 @@ pub async fn inspect(location: &Location) -> anyhow::Result<Option<Store>> {
 }
 
 /// The key in a new store's directory, or else a new one.
-fn first_key(store: &Store, location: &Location) -> anyhow::Result<Keys> {
+async fn first_key(store: &Store, location: &Location) -> anyhow::Result<Keys> {
+    ensure!(
+        !store.read().await?.has_entries().await?,
+        "the audit log is broken: its signed end was deleted. Restore the store from a backup"
+    );
     // Starting afresh would forget what has been paid.
     ensure!(
         store.engine() == Engine::Sqlite || !location.sqlite_file().exists(),

@@ -94,6 +94,16 @@ impl Store {
         Ok(store.is_migrated().await?.then_some(store))
     }
 
+    /// Whether a store was ever started there. A database may be blank, or have only its tables.
+    pub async fn exists_at(location: &Location) -> anyhow::Result<bool> {
+        if location.sqlite_file().exists() {
+            return Ok(true);
+        }
+        let Some(store) = Self::open_as_it_is(location).await? else { return Ok(false) };
+        let mut reader = store.read().await?;
+        Ok(reader.owner().await?.is_some() || reader.has_entries().await?)
+    }
+
     pub async fn is_up_to_date(&self) -> anyhow::Result<bool> {
         Ok(self.version().await? == MIGRATIONS.len())
     }

@@ -15,16 +15,21 @@ async fn lose_the_store(installation: &Installation) {
     }
 }
 
-/// Backs the site up to `backup`, beside the shell that is returned.
-async fn backed_up(site: &Site) -> (Shell, Ran) {
+/// Runs a command on the site's store, from a shell that has a place for a store of its own.
+async fn run_on(site: &Site, command: &str) -> (Shell, Ran) {
     let shell = Shell::new("").await;
     let database = site.location.postgres.iter().map(|url| format!("database.url = '{url}'"));
     let configuration = fs::read(shell.path("countersign.toml")).unwrap();
     shell.write("countersign.toml", database.collect::<String>());
     std::os::unix::fs::symlink(&site.location.directory, shell.path("live")).unwrap();
-    let ran = shell.run("backup backup --data live");
+    let ran = shell.run(&format!("{command} --data live"));
     shell.write("countersign.toml", configuration);
     (shell, ran)
+}
+
+/// Backs the site up to `backup`, beside the shell that is returned.
+async fn backed_up(site: &Site) -> (Shell, Ran) {
+    run_on(site, "backup backup").await
 }
 
 #[tokio::test]
@@ -119,4 +124,23 @@ async fn a_backup_clears_up_after_one_that_was_killed_and_after_nothing_else() {
     let progress = shell.run("backup nightly").ok().err;
     assert!(progress.contains("Copying rows: ") && progress.contains("Verifying"), "{progress}");
     assert_eq!(found.map(|it| it.parent().unwrap().exists()), [false, true, true]);
+}
+
+#[tokio::test]
+async fn looking_at_the_place_of_a_lost_store_founds_none_there() {
+    let installation = Installation::new("").await;
+    let shell = &installation.shell;
+    shell.run("backup nightly").ok();
+    lose_the_store(&installation).await;
+
+    shell.run("audit verify").fails_with("there is no store");
+    assert!(shell.run("vendors list").ok().err.contains("there is no store"));
+    shell.run("restore nightly").ok();
+}
+
+#[tokio::test]
+async fn a_store_whose_log_has_lost_its_end_is_not_taken_for_a_new_one() {
+    let site = Site::start("").await;
+    site.tamper("DELETE FROM audit_head").await;
+    run_on(&site, "audit verify").await.1.fails_with("the audit log is broken");
 }

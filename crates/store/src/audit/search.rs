@@ -56,6 +56,11 @@ impl EntryFilter {
 }
 
 impl Reader {
+    pub async fn has_entries(&mut self) -> Result<bool> {
+        let any = sqlx::query("SELECT seq FROM audit_log LIMIT 1");
+        Ok(any.fetch_optional(self.connection()).await?.is_some())
+    }
+
     /// Where the log ended at that time.
     pub async fn last_seq_before(&mut self, time: Timestamp) -> Result<i64> {
         let mut sql = Sql::new("SELECT seq FROM audit_log WHERE at < ");
