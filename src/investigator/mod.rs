@@ -6,7 +6,7 @@ mod writes;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use countersign_agents::extractor;
 use countersign_domain::{
     case::{Case, Organisation},
@@ -80,7 +80,12 @@ impl Investigator {
         if !known.is_empty() {
             return Ok(known);
         }
-        let first = first.unwrap_or(arrival);
+        let first = first.unwrap_or_else(|| arrival.clone());
+        let is_removed = first.original.is_empty() && !arrival.original.is_empty();
+        ensure!(
+            !is_removed,
+            "it was investigated before, and its dossier was removed at the end of the retention period"
+        );
         let message = self.parser.read(&first.original).await;
         self.investigate(first, message, slot).await
     }

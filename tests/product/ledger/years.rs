@@ -1,6 +1,6 @@
 //! Years of use: what is removed for its age, and a key that is replaced.
 
-use countersign::app;
+use countersign::{app, investigator::Slot};
 use countersign_domain::id::CaseId;
 use countersign_ledger::{
     Human, Rail,
@@ -8,11 +8,15 @@ use countersign_ledger::{
     human::{Credentials, Release},
     people::{Role, code_at},
 };
-use countersign_store::cases::Stage;
+use countersign_store::{
+    audit::COMMAND_LINE,
+    cases::Stage,
+    messages::{Arrival, Channel},
+};
 use jiff::SignedDuration;
 
 use super::{Office, refused};
-use crate::support::{NAME_SENDER, ON_FILE, PASSWORD, Site, invoice, mail};
+use crate::support::{NAME_SENDER, ON_FILE, PASSWORD, Site, honest_mail, invoice, mail};
 
 const A_YEAR: SignedDuration = SignedDuration::from_hours(366 * 24);
 
@@ -64,6 +68,20 @@ async fn what_is_settled_and_old_is_removed_and_is_still_not_paid_again() {
         .receive(mail(NAME_SENDER, &invoice("A-100", ON_FILE).total("100.00").date("2026-03-17")))
         .await;
     assert!(office.open_holds(&copy).await.contains(&"already_paid".into()));
+}
+
+#[tokio::test]
+async fn investigating_a_mail_whose_dossier_was_removed_says_so() {
+    let office = Office::at(Site::start("[retention]\nyears = 1").await).await;
+    let (original, app) = (honest_mail("A-100"), &office.site.app);
+    office.reject(&office.receive(original.clone()).await).await;
+    app.store.clock().advance(A_YEAR * 2);
+    assert_eq!(office.removed().await.len(), 1);
+
+    let again = Arrival::new(original, Channel::Command, app.store.clock().now());
+    let result = app.investigator.investigate_now(again, COMMAND_LINE, Slot::default()).await;
+    let error = result.map(drop).unwrap_err().to_string();
+    assert!(error.contains("removed at the end of the retention period"), "{error}");
 }
 
 #[tokio::test]
