@@ -103,6 +103,20 @@ async fn a_file_that_is_named_twice_is_one_case_and_no_duplicate_of_itself() {
 }
 
 #[tokio::test]
+async fn a_bill_that_the_history_has_paid_is_settled_with_or_without_a_store() {
+    for (status, state) in [("Paid", "settled"), ("Unpaid", "owed")] {
+        let shell = shell_with_mail().await;
+        let columns = "vendor_id,invoice_number,issue_date,currency,total,status";
+        shell.write("paid.csv", format!("{columns}\nV1,INV-1,2026-03-16,EUR,1250.00,{status}\n"));
+        for store in ["", "--data store"] {
+            let records = "--vendors vendors.csv --history paid.csv";
+            let lines = shell.run(&format!("investigate --json {records} {store} honest.eml"));
+            assert_eq!(lines.ok().json_lines()[0]["payable"]["state"], state, "{status} {store}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_human_only_grant_stops_start_up() {
     let shell = shell_with_mail().await;
     shell.write("open.toml", "[agents]\nenvelope_preparer = ['signature.execute']");

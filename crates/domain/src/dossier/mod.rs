@@ -19,11 +19,11 @@ use crate::{
     claim::NotChecked,
     digest::sha256,
     id::{CaseId, MessageId, SupplierId},
-    invoice::Kind,
+    invoice::{Kind, PastInvoice},
     message::{DocumentId, Format, PageSize, Part, Portion},
     prelude::*,
     record::Record,
-    signal::{Level, Weight},
+    signal::{Level, Signal, Weight},
     tools::{
         documents::{CallbackSheet, Envelope},
         model::{Task, Usage},
@@ -207,6 +207,15 @@ impl Contents {
     pub fn supplier_name(&self) -> Option<&str> {
         let on_file = self.supplier.as_ref().map(|supplier| supplier.name.as_str());
         on_file.or(self.fields.supplier_name.as_ref().map(|name| name.value.as_str()))
+    }
+
+    /// The earlier bill that a finding of this kind rests on.
+    pub fn bill_cited_by(&self, signal: &Signal) -> Option<&PastInvoice> {
+        let claims = self.claims.iter().filter(|claim| claim.signal == signal.name);
+        claims.flat_map(|claim| &claim.sources).find_map(|key| match self.evidence.get(key)? {
+            Evidence::Record(Record::PastInvoice { invoice }) => Some(&**invoice),
+            _ => None,
+        })
     }
 
     /// An oddity is only a note, until it helps to make a case `high`.

@@ -5,14 +5,10 @@ use countersign_agents::{
     extractor::{Extracted, Link},
 };
 use countersign_domain::{
-    dossier::{Dossier, Evidence},
-    invoice::{Kind, PastInvoice, Settlement},
+    dossier::Dossier,
+    invoice::{Kind, Settlement},
     message::Message,
-    record::Record,
-    signal::{
-        Signal,
-        verdict::{DUPLICATE_INVOICE, PAID_IN_ADVANCE, REISSUED_INVOICE},
-    },
+    signal::verdict::{DUPLICATE_INVOICE, PAID_IN_ADVANCE, REISSUED_INVOICE},
 };
 
 use crate::{
@@ -49,15 +45,8 @@ pub(super) fn reported(dossier: &Dossier, extracted: &Extracted) -> Vec<(String,
         (&DUPLICATE_INVOICE, again),
     ];
     let said = said.into_iter().filter(|_| extracted.invoice.kind() == Kind::Invoice);
-    said.filter_map(|(signal, says)| Some((cited_by(dossier, signal)?.number?, says))).collect()
-}
-
-pub(super) fn cited_by(dossier: &Dossier, signal: &Signal) -> Option<PastInvoice> {
-    let claims = dossier.claims.iter().filter(|claim| claim.signal == signal.name);
-    claims.flat_map(|claim| &claim.sources).find_map(|key| match dossier.evidence.get(key)? {
-        Evidence::Record(Record::PastInvoice { invoice }) => Some((**invoice).clone()),
-        _ => None,
-    })
+    said.filter_map(|(signal, says)| Some((dossier.bill_cited_by(signal)?.number.clone()?, says)))
+        .collect()
 }
 
 pub(super) async fn record(writer: &mut Writer, review: &Review) -> Result<()> {

@@ -108,7 +108,7 @@ impl Ledger {
             payment_reference: invoice.payment_reference.as_ref().map(|it| it.value.clone()),
             mentions: [mentions, other_bills::reported(dossier, &extracted)].concat(),
             names: extracted.names_bills(Link::Invoice),
-            advance: other_bills::cited_by(dossier, &PAID_IN_ADVANCE),
+            advance: dossier.bill_cited_by(&PAID_IN_ADVANCE).cloned(),
             specimen,
             removed_on: None,
             raised: claims.iter().filter(matters).filter(is_left_out).map(raise).collect(),

@@ -6,7 +6,7 @@ use countersign_domain::{
     money::Money,
     owing::Owing,
     record::Record,
-    signal::{Level, payable::ORDER_MATCHED},
+    signal::{Level, payable::ORDER_MATCHED, verdict::DUPLICATE_INVOICE},
 };
 use countersign_store::cases::PayableLine;
 use rust_decimal::Decimal;
@@ -100,7 +100,10 @@ pub fn payable_as_reported(dossier: &Dossier, organisation: &Organisation) -> Op
     });
     let dues = Dues::of(&reading, &particulars, supplier, organisation, Decimal::ZERO);
     let order_matched = dossier.claims.iter().any(|claim| claim.signal == ORDER_MATCHED.name);
-    Some(line(dues.owing?, &dues, &reading, &particulars, order_matched))
+    let repeated = dossier.bill_cited_by(&DUPLICATE_INVOICE).filter(|_| dues.is_owed());
+    let is_paid = repeated.is_some_and(|bill| bill.case.is_none() && !bill.unpaid);
+    let state = if is_paid { Owing::Settled } else { dues.owing? };
+    Some(line(state, &dues, &reading, &particulars, order_matched))
 }
 
 fn line(
