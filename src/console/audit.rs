@@ -42,8 +42,8 @@ impl Search {
 
     fn filter(&self, today: Date) -> Result<EntryFilter, Refusal> {
         let Self { actor, action, subject, from, to, before } = self.clone();
-        let period =
-            from.or(to).map(|_| days(from.unwrap_or(date(1970, 1, 1)), to.unwrap_or(today)));
+        let first = from.unwrap_or(date(1970, 1, 1));
+        let period = from.or(to).map(|_| days(first, to.unwrap_or(today.max(first))));
         let only_people = [&actor, &action, &subject].iter().all(|it| it.is_none());
         let actor = actor.filter(|actor| actor != Self::EVERYONE);
         Ok(EntryFilter { actor, action, subject, before, during: period.transpose()?, only_people })

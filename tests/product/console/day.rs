@@ -259,6 +259,7 @@ async fn reports_and_the_log_tell_what_was_done_in_a_period_in_local_time() {
 
     ada.get("/audit").await.says("ada signed for EUR 100.00.").says("+09").lacks("agent used");
     ada.get(&format!("/audit?to={day}")).await.says("ada called").lacks("ada signed");
+    ada.get("/audit?from=2999-01-01").await.lacks("ends before").lacks("ada called");
     ada.get("/audit?actor=*").await.says("agent used");
 }
 
