@@ -6,10 +6,10 @@ use axum::{
     Json,
     extract::State,
     http::{StatusCode, header::CONTENT_TYPE},
-    response::IntoResponse,
+    response::{IntoResponse, Response},
 };
 use countersign_metrics::exposition;
-use countersign_store::{ReadOnly, tokens::Scope};
+use countersign_store::{ReadOnly, StoreError, tokens::Scope};
 use serde_json::{Value, json};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -39,24 +39,39 @@ async fn health() -> Json<Value> {
     ),
 )]
 async fn ready(State(Api { store, intake }): State<Api>) -> Result<Json<Value>, ApiError> {
-    let asking = async {
-        let mut reader = store.read().await?;
-        reader.owner().await.map(|owner| (reader, owner))
-    };
     let silent = |_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer");
-    let (mut reader, owner) =
-        tokio::time::timeout(READY_WITHIN, asking).await.map_err(silent)??;
-    if owner != Some(reader.keyring()?.current.to_string()) {
-        let why = "the key has been replaced: give this server the new console.key, and restart it";
-        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why));
+    if tokio::time::timeout(READY_WITHIN, is_key_replaced(&store)).await.map_err(silent)?? {
+        return Err(key_replaced());
     }
     intake.check_storage().map_err(|why| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why))?;
     // Anyone may ask, so the mailbox is not named.
-    if !reader.stopped_inboxes().await?.is_empty() {
+    if !store.read().await?.stopped_inboxes().await?.is_empty() {
         let why = "a mailbox has stopped: the console's first page says why";
         return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why));
     }
     Ok(Json(json!({ "status": "ready" })))
+}
+
+/// To a server with a replaced key every record looks forged, though nothing is wrong with the store.
+pub(super) async fn explain_replaced_key(
+    State(store): State<ReadOnly>,
+    response: Response,
+) -> Response {
+    let has_failed = response.status() == StatusCode::INTERNAL_SERVER_ERROR;
+    if has_failed && is_key_replaced(&store).await.unwrap_or(false) {
+        return key_replaced().into_response();
+    }
+    response
+}
+
+async fn is_key_replaced(store: &ReadOnly) -> Result<bool, StoreError> {
+    let mut reader = store.read().await?;
+    Ok(reader.owner().await? != Some(reader.keyring()?.current.to_string()))
+}
+
+fn key_replaced() -> ApiError {
+    let why = "the key has been replaced: give this server the new console.key, and restart it";
+    ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why)
 }
 
 /// Metrics in Prometheus's text format.

@@ -12,6 +12,7 @@ use countersign_store::{
     audit::COMMAND_LINE,
     cases::Stage,
     messages::{Arrival, Channel},
+    tokens::Scope,
 };
 use jiff::SignedDuration;
 
@@ -172,10 +173,17 @@ async fn a_forged_row_is_not_laundered_by_a_rotation() {
 }
 
 #[tokio::test]
-async fn a_server_that_is_left_with_the_old_key_is_not_ready() {
+async fn a_server_that_is_left_with_the_old_key_says_so_to_a_monitor_and_to_the_inbox() {
     let site = Site::start("").await;
+    let token = site.token(&[Scope::Inbox]).await;
     site.operator.clone().rotate_key(&site.location).await.unwrap();
-    let answer = reqwest::get(format!("{}/readyz", site.url)).await.unwrap();
-    assert_eq!(answer.status(), 503);
-    assert!(answer.text().await.unwrap().contains("key has been replaced"));
+    let client = reqwest::Client::new();
+    for request in [
+        client.get(format!("{}/readyz", site.url)),
+        client.post(format!("{}/v1/inbox", site.url)).bearer_auth(token).body(honest_mail("A-1")),
+    ] {
+        let answer = request.send().await.unwrap();
+        assert_eq!(answer.status(), 503);
+        assert!(answer.text().await.unwrap().contains("key has been replaced"));
+    }
 }
