@@ -81,7 +81,7 @@ CREATE TABLE records (
     state TEXT NOT NULL,
     at BIGINT NOT NULL,
     body TEXT NOT NULL,
-    tag TEXT NOT NULL,
+    tag TEXT NOT NULL, deflated BYTEA,
     PRIMARY KEY (kind, id)
 );
 CREATE INDEX records_of_subject ON records (kind, subject, at);
@@ -97,7 +97,7 @@ CREATE TABLE audit_log (
     previous TEXT NOT NULL,
     hash TEXT NOT NULL,
     signature TEXT NOT NULL,
-    calls BYTEA);
+    calls BYTEA, proof BYTEA);
 CREATE INDEX audit_log_of_subject ON audit_log (subject, seq);
 CREATE TABLE audit_head (
     id BIGINT PRIMARY KEY,

@@ -32,7 +32,7 @@ impl Rows {
              UNION ALL SELECT 'allocation', payment, tag FROM allocations
              UNION ALL SELECT 'supplier', supplier_id, tag FROM supplier_versions
              UNION ALL SELECT 'history', id, '' FROM past_invoices WHERE arrival = 0
-             UNION ALL SELECT action, subject, hash FROM audit_log WHERE seq > ",
+             UNION ALL SELECT action, subject, CAST(seq AS TEXT) FROM audit_log WHERE seq > ",
         );
         sql.bind(seq);
         // A commit that was under way at the crash ends before the next writer begins.

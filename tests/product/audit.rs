@@ -40,14 +40,14 @@ async fn an_edit_a_gap_and_a_reordering_each_show() {
 #[tokio::test]
 async fn a_chain_that_is_recomputed_without_the_key_shows() {
     let site = site_with_a_case().await;
-    let it = site.logged("dossier.sealed").await.remove(0);
+    let it = site.logged("message.accepted").await.remove(0);
     let hash = sha256(
         json!([it.seq, it.at.as_millisecond(), it.actor, it.action, it.subject, "{}", it.previous])
             .to_string(),
     );
     site.tamper(&format!(
-        "UPDATE audit_log SET detail = '{{}}', hash = '{hash}' WHERE seq = {}",
-        it.seq
+        "UPDATE audit_log SET detail = '{{}}', hash = '{hash}', previous = '{}', signature = '{}', proof = NULL WHERE seq = {}",
+        it.previous, it.signature, it.seq
     ))
     .await;
     assert_eq!(verified(&site).await, Err(Break::Unsigned(it.seq)));

@@ -7,7 +7,7 @@ use countersign_store::{
     Location,
     audit::{COMMAND_LINE, Event},
     notary::{Notary, PublicKey, Purpose},
-    records::Listing,
+    records::{Listing, tagged_text},
     sql::Sql,
 };
 use serde_json::json;
@@ -24,14 +24,14 @@ use crate::{
 /// A table whose rows are tagged, and which two texts name a row of.
 struct Tagged {
     names: &'static str,
-    /// The kind, id, subject, state and body that the tag is of, and the tag.
+    /// The kind, id, subject, state, deflated bytes and body that the tag is of, and the tag.
     read: &'static str,
     write: &'static str,
     named_by: [&'static str; 2],
 }
 
 macro_rules! tagged {
-    ($table:literal, $first:literal, $second:literal, $parts:literal) => {
+    ($table:literal, $first:literal, $second:literal, $parts:expr) => {
         Tagged {
             names: concat!("SELECT ", $first, ", ", $second, " FROM ", $table),
             read: concat!("SELECT ", $parts, ", body, tag FROM ", $table),
@@ -41,30 +41,27 @@ macro_rules! tagged {
     };
 }
 
+/// For a table with no subject, state or deflated bytes.
+macro_rules! only {
+    ($kind_and_id:literal) => {
+        concat!($kind_and_id, ", CAST(NULL AS TEXT), CAST(NULL AS TEXT), CAST(NULL AS BYTEA)")
+    };
+}
+
 const TABLES: [Tagged; 5] = [
-    tagged!("records", "kind", "id", "kind, id, subject, state"),
-    tagged!("payables", "id", "side", "'payable', id, CAST(NULL AS TEXT), CAST(NULL AS TEXT)"),
-    tagged!(
-        "allocations",
-        "payment",
-        "payable_id",
-        "'allocation', payment, CAST(NULL AS TEXT), CAST(NULL AS TEXT)"
-    ),
-    tagged!(
-        "habits",
-        "supplier_id",
-        "supplier_id",
-        "'habits', supplier_id, CAST(NULL AS TEXT), CAST(NULL AS TEXT)"
-    ),
+    tagged!("records", "kind", "id", "kind, id, subject, state, deflated"),
+    tagged!("payables", "id", "side", only!("'payable', id")),
+    tagged!("allocations", "payment", "payable_id", only!("'allocation', payment")),
+    tagged!("habits", "supplier_id", "supplier_id", only!("'habits', supplier_id")),
     tagged!(
         "supplier_versions",
         "supplier_id",
         "CAST(version AS TEXT)",
-        "'supplier', supplier_id, CAST(NULL AS TEXT), CAST(NULL AS TEXT)"
+        only!("'supplier', supplier_id")
     ),
 ];
 
-type Row = (String, String, Option<String>, Option<String>, String, String);
+type Row = (String, String, Option<String>, Option<String>, Option<Vec<u8>>, String, String);
 
 impl Operator {
     /// Returns the new public key. This handle, like every process with the old key, is then spent.
@@ -118,10 +115,11 @@ async fn retag(writer: &mut Writer, table: &Tagged, old: &Keys) -> Result<()> {
             sql
         };
         let rows: Vec<Row> = of_the_row(Sql::new(table.read)).fetch(writer.connection()).await?;
-        for (kind, id, subject, state, body, tag) in &rows {
-            let parts = [Some(kind), Some(id), subject.as_ref(), state.as_ref(), Some(body)];
-            let parts: Vec<_> = parts.into_iter().flatten().map(String::as_str).collect();
-            if old.vouches_for(&parts, tag) {
+        for (kind, id, subject, state, deflated, body, tag) in rows {
+            let body = tagged_text(body, deflated.as_deref());
+            let parts = [Some(kind), Some(id), subject, state, Some(body)];
+            let parts: Vec<_> = parts.iter().flatten().map(String::as_str).collect();
+            if old.vouches_for(&parts, &tag) {
                 let mut update = Sql::new(table.write);
                 update.bind(writer.keys().tag(&parts));
                 of_the_row(update).execute(writer.connection()).await?;

@@ -4,20 +4,19 @@ use countersign_domain::{
     dossier::Dossier,
     id::{CaseId, MessageId},
 };
-use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec_with_limit};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{
     Reader, Result, StoreError, Writer,
     audit::{Event, SYSTEM},
+    deflate::DOSSIER,
     group_commit::Write,
     sql::Sql,
 };
 
 /// A worker can write any row, and must not fill our memory with a small one.
 const MOST_INFLATED_BYTES: usize = 256 << 20;
-const QUICKEST: u8 = 1;
 const DOSSIERS: &str = "SELECT case_id, dossier, transcript, deflated FROM dossiers";
 
 /// A row, with both its parts as JSON.
@@ -57,8 +56,7 @@ impl Kept {
         (case_id, dossier, transcript, deflated): (String, String, String, Option<Vec<u8>>),
     ) -> Self {
         let Some(deflated) = deflated else { return Self { case_id, dossier, transcript } };
-        let bytes =
-            decompress_to_vec_with_limit(&deflated, MOST_INFLATED_BYTES).unwrap_or_default();
+        let bytes = DOSSIER.inflate(&deflated, MOST_INFLATED_BYTES).unwrap_or_default();
         let both = String::from_utf8(bytes).unwrap_or_default();
         let (dossier, transcript) = both.split_once('\0').unwrap_or_default();
         Self { case_id, dossier: dossier.into(), transcript: transcript.into() }
@@ -115,7 +113,7 @@ impl Writer {
         let both = [dossier.json(), transcript].join("\0");
         sqlx::query("INSERT INTO dossiers VALUES ($1, '', '', $2)")
             .bind(dossier.id.as_str())
-            .bind(compress_to_vec(both.as_bytes(), QUICKEST))
+            .bind(DOSSIER.deflate(both.as_bytes()))
             .execute(self.connection())
             .await?;
         events.iter().for_each(|event| self.audit(event.clone()));

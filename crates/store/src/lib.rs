@@ -31,6 +31,7 @@ pub mod tokens;
 mod watches;
 
 mod connect;
+mod deflate;
 mod fingerprint;
 mod location;
 mod schema;

@@ -3,18 +3,23 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
-use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec};
 use serde::{Serialize, de::DeserializeOwned};
+use sqlx::{FromRow, Row, any::AnyRow};
 
-use super::{Reader, Result, Writer, sql, sql::Sql};
+use super::{
+    Reader, Result, Writer,
+    deflate::READING,
+    sql,
+    sql::{Sql, Value},
+};
 
-/// A longer record, as the ledger's reading of a case is, is kept deflated.
-const LONGEST_PLAIN_BODY: usize = 1_500;
 const DEFLATED: &str = "deflated:";
-const LEVEL: u8 = 4;
+const MOST_INFLATED_BYTES: usize = 256 << 20;
 
 pub trait Attested: Serialize + DeserializeOwned + Send + Sync {
     const KIND: &'static str;
+    /// For a kind that is long and that every case has.
+    const IS_DEFLATED: bool = false;
 
     /// Unique within the kind.
     fn id(&self) -> String;
@@ -52,8 +57,29 @@ impl<'a> Listing<'a> {
     }
 }
 
-type Row = (String, String, String, String, String);
-const RECORDS: &str = "SELECT id, subject, state, body, tag FROM records WHERE kind = ";
+const RECORDS: &str = "SELECT * FROM records WHERE kind = ";
+
+struct Tagged {
+    id: String,
+    subject: String,
+    state: String,
+    body: String,
+    tag: String,
+}
+
+impl FromRow<'_, AnyRow> for Tagged {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        // A store that is examined before its upgrade has no such column.
+        let deflated: Option<&[u8]> = row.try_get("deflated").unwrap_or_default();
+        Ok(Self {
+            id: row.try_get("id")?,
+            subject: row.try_get("subject")?,
+            state: row.try_get("state")?,
+            body: tagged_text(row.try_get("body")?, deflated),
+            tag: row.try_get("tag")?,
+        })
+    }
+}
 
 impl Reader {
     pub async fn get<T: Attested>(&mut self, id: &str) -> Result<Option<T>> {
@@ -76,7 +102,7 @@ impl Reader {
 
     async fn authenticated<T: Attested>(&mut self, sql: Sql) -> Result<Vec<T>> {
         let rows = sql.fetch(self.connection()).await?;
-        let open = |(id, subject, state, body, tag): Row| {
+        let open = |Tagged { id, subject, state, body, tag }| {
             self.authenticate(&[T::KIND, &id, &subject, &state, &body], &tag)?;
             Ok(serde_json::from_slice(&json_of(body))?)
         };
@@ -84,16 +110,14 @@ impl Reader {
     }
 }
 
-fn body_of(json: String) -> String {
-    if json.len() <= LONGEST_PLAIN_BODY {
-        return json;
-    }
-    format!("{DEFLATED}{}", BASE64_STANDARD.encode(compress_to_vec(json.as_bytes(), LEVEL)))
+/// What a tag covers of a row's two columns for its body.
+pub fn tagged_text(body: String, deflated: Option<&[u8]>) -> String {
+    deflated.map_or(body, |bytes| format!("{DEFLATED}{}", BASE64_STANDARD.encode(bytes)))
 }
 
 /// For a body that its tag has vouched for.
 fn json_of(body: String) -> Vec<u8> {
-    let inflated = |text| decompress_to_vec(&BASE64_STANDARD.decode(text).ok()?).ok();
+    let inflated = |text| READING.inflate(&BASE64_STANDARD.decode(text).ok()?, MOST_INFLATED_BYTES);
     body.strip_prefix(DEFLATED).and_then(inflated).unwrap_or_else(|| body.into_bytes())
 }
 
@@ -116,12 +140,16 @@ impl Writer {
             IfTaken::Keep => "ON CONFLICT DO NOTHING",
             IfTaken::Replace => {
                 "ON CONFLICT (kind, id) DO UPDATE SET subject = excluded.subject,
-                state = excluded.state, at = excluded.at, body = excluded.body, tag = excluded.tag"
+                state = excluded.state, at = excluded.at, body = excluded.body, tag = excluded.tag,
+                deflated = excluded.deflated"
             }
         };
         let (id, subject) = (sql::storable(record.id()), sql::storable(record.subject()));
-        let body = body_of(serde_json::to_string(record)?);
-        let tag = tag(&[T::KIND, &id, &subject, record.state(), &body])?;
+        let json = serde_json::to_string(record)?;
+        let deflated = T::IS_DEFLATED.then(|| READING.deflate(json.as_bytes()));
+        let body = if T::IS_DEFLATED { String::new() } else { json };
+        let text = tagged_text(body.clone(), deflated.as_deref());
+        let tag = tag(&[T::KIND, &id, &subject, record.state(), &text])?;
         let row = [
             T::KIND.into(),
             id.into(),
@@ -130,8 +158,9 @@ impl Writer {
             record.at().as_millisecond().into(),
             body.into(),
             tag.into(),
+            Value::Bytes(deflated),
         ];
-        let head = "INSERT INTO records (kind, id, subject, state, at, body, tag)";
+        let head = "INSERT INTO records (kind, id, subject, state, at, body, tag, deflated)";
         Ok(sql::insert(self.connection(), head, vec![row], tail).await? == 1)
     }
 }

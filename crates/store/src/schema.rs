@@ -13,6 +13,7 @@ pub(crate) const MIGRATIONS: &[(&str, &str)] = &[
     ("load", include_str!("../migrations/0004_load.sql")),
     ("deflate", include_str!("../migrations/0005_deflate.sql")),
     ("calls", include_str!("../migrations/0006_calls.sql")),
+    ("bytes", include_str!("../migrations/0007_bytes.sql")),
 ];
 
 /// What they leave in SQLite, which reads its whole schema again at each `ALTER TABLE`.

@@ -1,4 +1,3 @@
-use base64::prelude::{BASE64_STANDARD, Engine};
 use countersign_domain::id::CaseId;
 use countersign_ledger::{Rail, cases::Correction, people::Role};
 use countersign_rails::payment_file;
@@ -118,6 +117,15 @@ const TAMPERINGS: [(Tampering, &str); 3] = [
     (Tampering::Dossier, "changed in the database"),
 ];
 
+/// A stored block in front gives any inflater the dictionary (RFC 1951, 3.2.4).
+fn inflate_reading(deflated: &[u8]) -> Vec<u8> {
+    let dictionary = include_bytes!("../../../crates/store/dictionaries/reading.txt");
+    let length = dictionary.len() as u16;
+    let (length, complement) = (length.to_le_bytes(), (!length).to_le_bytes());
+    let stream = [&[0][..], &length, &complement, dictionary, deflated].concat();
+    decompress_to_vec(&stream).unwrap().split_off(dictionary.len())
+}
+
 async fn tamper_with(site: &Site, case: &CaseId, tampering: Tampering) {
     let replace = |table, column, from, to| {
         format!("UPDATE {table} SET {column} = REPLACE({column}, '{from}', '{to}')")
@@ -126,14 +134,15 @@ async fn tamper_with(site: &Site, case: &CaseId, tampering: Tampering) {
         Tampering::Account => replace("supplier_versions", "body", ON_FILE, NOT_ON_FILE),
         Tampering::Reading => {
             let mut reader = site.app.store.read().await.unwrap();
-            let body = sqlx::query_scalar("SELECT body FROM records WHERE kind = 'reading'");
-            let body: String = body.fetch_one(reader.connection()).await.unwrap();
-            let deflated = BASE64_STANDARD.decode(body.strip_prefix("deflated:").unwrap()).unwrap();
-            let json = String::from_utf8(decompress_to_vec(&deflated).unwrap()).unwrap();
+            let stored = sqlx::query_scalar("SELECT deflated FROM records WHERE kind = 'reading'");
+            let stored: Vec<u8> = stored.fetch_one(reader.connection()).await.unwrap();
+            let json = String::from_utf8(inflate_reading(&stored)).unwrap();
             assert!(json.contains("1250.00"));
             let forged = compress_to_vec(json.replace("1250.00", "9250.00").as_bytes(), 1);
-            let forged = BASE64_STANDARD.encode(forged);
-            format!("UPDATE records SET body = 'deflated:{forged}' WHERE kind = 'reading'")
+            format!(
+                "UPDATE records SET deflated = x'{}' WHERE kind = 'reading'",
+                hex::encode(forged)
+            )
         }
         Tampering::Dossier => {
             site.inflate(case).await;

@@ -127,6 +127,7 @@ impl Reading {
 
 impl Attested for Reading {
     const KIND: &'static str = "reading";
+    const IS_DEFLATED: bool = true;
 
     fn id(&self) -> String {
         self.case_id.to_string()

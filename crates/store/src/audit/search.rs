@@ -88,11 +88,10 @@ impl Reader {
             let rows: Vec<Packed> =
                 filter.rows_before(before, page).fetch(self.connection()).await?;
             let is_last_page = (rows.len() as i64) < page;
-            before = rows.last().map(|row| row.entry.seq);
-            let entries = rows.into_iter().flat_map(|row| match wants_calls {
-                true => row.into_entries().into_iter().rev(),
-                false => vec![row.entry].into_iter().rev(),
-            });
+            before = rows.last().map(Packed::seq);
+            let in_row = if wants_calls { usize::MAX } else { 1 };
+            let entries =
+                rows.into_iter().flat_map(|row| row.into_entries().into_iter().rev().take(in_row));
             found.extend(entries.filter(|entry| filter.wants(entry)).take(limit - found.len()));
             if is_last_page || found.len() == limit {
                 return Ok(found);

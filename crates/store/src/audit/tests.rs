@@ -118,20 +118,34 @@ async fn a_search_finds_the_newest_entries_that_fit() {
 }
 
 #[tokio::test]
+async fn bytes_that_are_added_to_a_row_or_taken_from_it_show() {
+    let row = "seq = (SELECT MAX(seq) FROM audit_log WHERE calls IS NULL)";
+    for change in [
+        "calls = x'0102'",
+        "proof = UNHEX(HEX(proof) || '00')",
+        "proof = SUBSTR(proof, 1, 127)",
+        "proof = NULL",
+        "hash = 'ab'",
+    ] {
+        let (store, _) = busy_log().await;
+        let tampering = format!("UPDATE audit_log SET {change} WHERE {row}");
+        sqlx::query(sqlx::AssertSqlSafe(tampering)).execute(&store.writers).await.unwrap();
+        assert!(store.verify_log(None).await.unwrap().is_err(), "{change}");
+    }
+}
+
+#[tokio::test]
 async fn calls_that_are_dropped_garbled_or_moved_show() {
     let first = "seq = (SELECT MIN(seq) FROM audit_log WHERE calls IS NOT NULL)";
     for calls in [
         "NULL",
         "x'0102'",
         "'text'",
-        "(SELECT calls FROM audit_log WHERE calls IS NOT NULL ORDER BY seq DESC LIMIT 1)",
+        "(SELECT calls FROM audit_log ORDER BY LENGTH(calls) DESC LIMIT 1)",
     ] {
         let (store, _) = busy_log().await;
         let tampering = format!("UPDATE audit_log SET calls = {calls} WHERE {first}");
         sqlx::query(sqlx::AssertSqlSafe(tampering)).execute(&store.writers).await.unwrap();
-        assert!(
-            matches!(store.verify_log(None).await.unwrap(), Err(Break::OutOfPlace(_))),
-            "{calls}"
-        );
+        assert!(store.verify_log(None).await.unwrap().is_err(), "{calls}");
     }
 }

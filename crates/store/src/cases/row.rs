@@ -1,5 +1,7 @@
 //! A line as a row of the `cases` table.
 
+use std::collections::HashSet;
+
 use countersign_domain::{dossier::Dossier, signal::Level};
 use rust_decimal::prelude::ToPrimitive;
 use serde::de::DeserializeOwned;
@@ -87,7 +89,11 @@ impl Summary {
             Some(self.id.to_string()),
         ];
         let accounts = fields.accounts.iter().map(|account| account.value.to_string());
-        searchable(&Vec::from_iter(words.into_iter().flatten().chain(accounts)).join(" "))
+        let all =
+            searchable(&Vec::from_iter(words.into_iter().flatten().chain(accounts)).join(" "));
+        // A search looks for each of its words by itself, and a subject repeats the name and number.
+        let mut seen = HashSet::new();
+        Vec::from_iter(all.split_whitespace().filter(|word| seen.insert(*word))).join(" ")
     }
 }
 
