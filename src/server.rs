@@ -2,7 +2,15 @@
 
 use std::{io, sync::Arc};
 
-use axum::Router;
+use axum::{
+    Router,
+    extract::State,
+    http::{StatusCode, header::CONTENT_TYPE},
+    middleware::map_response_with_state,
+    response::{IntoResponse, Response},
+};
+use countersign_api::ApiError;
+use countersign_store::ReadOnly;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -71,5 +79,20 @@ fn router(app: &App) -> anyhow::Result<Router> {
         .merge(webhook::routes(outside.clone()));
     let api =
         countersign_api::router(store.read_only(), intake.clone(), &config.inboxes, of_ledger)?;
-    Ok(api.merge(mcp::router(outside)).merge(console::router(console)))
+    let all = api.merge(mcp::router(outside)).merge(console::router(console));
+    Ok(all.layer(map_response_with_state(store.read_only(), explain_replaced_key)))
+}
+
+/// To a server with a replaced key every record looks forged, though nothing is wrong with the store.
+async fn explain_replaced_key(State(store): State<ReadOnly>, response: Response) -> Response {
+    let is_replaced = async { store.read().await?.is_key_replaced().await };
+    if response.status() != StatusCode::INTERNAL_SERVER_ERROR || !is_replaced.await.unwrap_or(false)
+    {
+        return response;
+    }
+    let kind = response.headers().get(CONTENT_TYPE);
+    if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
+        return console::key_replaced().await;
+    }
+    ApiError::key_replaced().into_response()
 }

@@ -50,9 +50,9 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    http::{HeaderValue, header},
+    http::{HeaderValue, StatusCode, header},
     middleware::{from_fn_with_state, map_response},
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use countersign_fleet::Fleet;
 use countersign_inboxes::Intake;
@@ -118,6 +118,12 @@ pub(crate) fn router(console: Arc<Console>) -> Router {
         .layer(map_response(protect))
         .layer(from_fn_with_state(zone, local_time::keep))
         .with_state(console)
+}
+
+pub(crate) async fn key_replaced() -> Response {
+    let why = "The key has been replaced, and this server still has the old one. \
+               Ask your administrator to restart it with the new console.key.";
+    protect(Problem::Refused(StatusCode::SERVICE_UNAVAILABLE, why.into()).into_response()).await
 }
 
 async fn protect(mut response: Response) -> Response {

@@ -37,6 +37,11 @@ impl ApiError {
         Self::new(StatusCode::METHOD_NOT_ALLOWED, "the route has no such method")
     }
 
+    pub fn key_replaced() -> Self {
+        let why = "the key has been replaced: give this server the new console.key, and restart it";
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, why)
+    }
+
     pub fn not_found(what: &str) -> Self {
         Self::new(StatusCode::NOT_FOUND, format!("there is no such {what}"))
     }

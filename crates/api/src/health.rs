@@ -6,7 +6,7 @@ use axum::{
     Json,
     extract::State,
     http::{StatusCode, header::CONTENT_TYPE},
-    response::{IntoResponse, Response},
+    response::IntoResponse,
 };
 use countersign_metrics::exposition;
 use countersign_store::{ReadOnly, StoreError, tokens::Scope};
@@ -39,39 +39,22 @@ async fn health() -> Json<Value> {
     ),
 )]
 async fn ready(State(Api { store, intake }): State<Api>) -> Result<Json<Value>, ApiError> {
-    let silent = |_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer");
-    if tokio::time::timeout(READY_WITHIN, is_key_replaced(&store)).await.map_err(silent)?? {
-        return Err(key_replaced());
+    let unready = |why: &str| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why);
+    let ask = async {
+        let mut reader = store.read().await?;
+        Ok::<_, StoreError>((reader.is_key_replaced().await?, reader.stopped_inboxes().await?))
+    };
+    let answer = tokio::time::timeout(READY_WITHIN, ask).await;
+    let (is_key_replaced, stopped) = answer.map_err(|_| unready("the store does not answer"))??;
+    if is_key_replaced {
+        return Err(ApiError::key_replaced());
     }
-    intake.check_storage().map_err(|why| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why))?;
+    intake.check_storage().map_err(|why| unready(&why))?;
     // Anyone may ask, so the mailbox is not named.
-    if !store.read().await?.stopped_inboxes().await?.is_empty() {
-        let why = "a mailbox has stopped: the console's first page says why";
-        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why));
+    if !stopped.is_empty() {
+        return Err(unready("a mailbox has stopped: the console's first page says why"));
     }
     Ok(Json(json!({ "status": "ready" })))
-}
-
-/// To a server with a replaced key every record looks forged, though nothing is wrong with the store.
-pub(super) async fn explain_replaced_key(
-    State(store): State<ReadOnly>,
-    response: Response,
-) -> Response {
-    let has_failed = response.status() == StatusCode::INTERNAL_SERVER_ERROR;
-    if has_failed && is_key_replaced(&store).await.unwrap_or(false) {
-        return key_replaced().into_response();
-    }
-    response
-}
-
-async fn is_key_replaced(store: &ReadOnly) -> Result<bool, StoreError> {
-    let mut reader = store.read().await?;
-    Ok(reader.owner().await? != Some(reader.keyring()?.current.to_string()))
-}
-
-fn key_replaced() -> ApiError {
-    let why = "the key has been replaced: give this server the new console.key, and restart it";
-    ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why)
 }
 
 /// Metrics in Prometheus's text format.

@@ -13,11 +13,7 @@ mod providers;
 mod state;
 mod suppliers;
 
-use axum::{
-    Json, Router,
-    middleware::{map_response, map_response_with_state},
-    routing::get,
-};
+use axum::{Json, Router, middleware::map_response, routing::get};
 use countersign_inboxes::{Config, Intake};
 use countersign_store::ReadOnly;
 use utoipa::openapi::{
@@ -53,13 +49,12 @@ pub fn router(
         .merge(providers::routes(inboxes)?)
         .merge(cases::routes())
         .merge(suppliers::routes())
-        .with_state::<()>(Api { store: store.clone(), intake })
+        .with_state::<()>(Api { store, intake })
         .merge(of_ledger)
         .split_for_parts();
 
     Ok(router
         .route_layer(map_response(reshape))
-        .route_layer(map_response_with_state(store, health::explain_replaced_key))
         .route("/openapi.json", get(Json(document)))
         .route("/v1/{*unknown}", axum::routing::any(ApiError::not_found("route")))
         .method_not_allowed_fallback(ApiError::wrong_method()))

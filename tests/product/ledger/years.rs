@@ -17,7 +17,10 @@ use countersign_store::{
 use jiff::SignedDuration;
 
 use super::{Office, refused};
-use crate::support::{NAME_SENDER, ON_FILE, PASSWORD, Site, honest_mail, invoice, mail};
+use crate::{
+    console::Visitor,
+    support::{NAME_SENDER, ON_FILE, PASSWORD, Site, honest_mail, invoice, mail},
+};
 
 const A_YEAR: SignedDuration = SignedDuration::from_hours(366 * 24);
 
@@ -173,17 +176,22 @@ async fn a_forged_row_is_not_laundered_by_a_rotation() {
 }
 
 #[tokio::test]
-async fn a_server_that_is_left_with_the_old_key_says_so_to_a_monitor_and_to_the_inbox() {
+async fn a_server_that_is_left_with_the_old_key_says_so_to_whoever_asks() {
     let site = Site::start("").await;
-    let token = site.token(&[Scope::Inbox]).await;
+    let token = site.token(&[Scope::Inbox, Scope::Mcp]).await;
+    let mut ann = Visitor::stranger(&site);
+    site.person("ann", Role::Reviewer).await;
     site.operator.clone().rotate_key(&site.location).await.unwrap();
     let client = reqwest::Client::new();
     for request in [
         client.get(format!("{}/readyz", site.url)),
-        client.post(format!("{}/v1/inbox", site.url)).bearer_auth(token).body(honest_mail("A-1")),
+        client.post(format!("{}/v1/inbox", site.url)).bearer_auth(&token).body(honest_mail("A-1")),
+        client.post(format!("{}/mcp", site.url)).bearer_auth(&token).body("{}"),
     ] {
         let answer = request.send().await.unwrap();
         assert_eq!(answer.status(), 503);
         assert!(answer.text().await.unwrap().contains("key has been replaced"));
     }
+    let attempt = ann.log_in(&[("name", "ann"), ("password", PASSWORD)]).await;
+    attempt.says("key has been replaced");
 }

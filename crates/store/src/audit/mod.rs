@@ -56,6 +56,11 @@ impl Reader {
         Ok(query.fetch_optional(self.connection()).await?)
     }
 
+    /// Whether the store has passed to another key since this process loaded its own.
+    pub async fn is_key_replaced(&mut self) -> Result<bool> {
+        Ok(self.owner().await? != Some(self.keyring()?.current.to_string()))
+    }
+
     pub async fn checkpoint(&mut self) -> Result<Checkpoint> {
         let query = sqlx::query_as("SELECT seq, hash, signature FROM audit_head");
         let (seq, hash, signature) = query.fetch_one(self.connection()).await?;
