@@ -85,6 +85,16 @@ impl Connector {
         self.ask_for_tokens(form, now).await
     }
 
+    /// Whether the system knows our app. Using a real refresh token would replace it, so this
+    /// offers one that was never issued, which a known app is refused as `invalid_grant`.
+    pub async fn probe(&self, now: Timestamp) -> Result<(), Fault> {
+        let form = vec![("grant_type", "refresh_token"), ("refresh_token", "never-issued")];
+        match self.ask_for_tokens(form, now).await {
+            Ok(_) | Err(Fault::CutOff) => Ok(()),
+            Err(fault) => Err(fault),
+        }
+    }
+
     /// A Xero app has either a secret or PKCE.
     fn uses_pkce(&self) -> bool {
         self.system == System::Xero && self.registration.client_secret.is_none()

@@ -111,9 +111,29 @@ impl Destination {
             },
         }
     }
+
+    /// Calls it without telling it anything.
+    pub(super) async fn probe(&self) -> anyhow::Result<String> {
+        match &self.way {
+            Way::Http(endpoint) => endpoint.probe().await,
+            Way::Mail(mailer) => tokio::time::timeout(TIME_LIMIT, mailer.probe())
+                .await
+                .context("it does not answer")?,
+        }
+    }
 }
 
 impl Endpoint {
+    /// A receiver that takes only POST may refuse this in any way, so any answer counts.
+    async fn probe(&self) -> anyhow::Result<String> {
+        let sent = async {
+            let request = self.clients.configured(&self.url)?.head(self.url.clone());
+            request.timeout(TIME_LIMIT).send().await.map_err(describe)
+        };
+        let status = sent.await.map_err(anyhow::Error::msg)?.status();
+        Ok(format!("it can be reached, and answered {status} to HEAD. Nothing was posted"))
+    }
+
     async fn send(&self, news: &News, now: Timestamp) -> Answer {
         let sent = async { self.request(news, now)?.send().await.map_err(describe) };
         let response = match sent.await {

@@ -67,3 +67,9 @@ pub fn start(
         join_all(couriers.iter().map(|courier| courier.run(&stop))).await;
     }))
 }
+
+/// Calls each destination, and sends no notice. Gives its table's name, and what came back.
+pub async fn probe(config: &Config) -> anyhow::Result<Vec<(String, anyhow::Result<String>)>> {
+    let probe = async |to: Destination| (to.name.clone(), to.probe().await);
+    Ok(join_all(Destination::all(config)?.into_iter().map(probe)).await)
+}

@@ -1,7 +1,7 @@
 //! Notices by SMTP. A mail program makes a link of whatever looks like one, so these hold only our
 //! own words, and a link to the console.
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use countersign_outbound::{Secret, is_this_machine};
 use countersign_store::audit::Entry;
 use lettre::{
@@ -68,6 +68,11 @@ impl Mailer {
             return self.team.clone();
         }
         Vec::from_iter(entry.facts()["notify"].as_str().and_then(|address| address.parse().ok()))
+    }
+
+    pub(super) async fn probe(&self) -> anyhow::Result<String> {
+        ensure!(self.transport.test_connection().await?, "it let us in, and then did not answer");
+        Ok("it let us in. Nothing was sent".into())
     }
 
     pub(super) async fn send(&self, news: &News) -> anyhow::Result<()> {

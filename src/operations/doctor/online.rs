@@ -35,6 +35,15 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
             tell(report, &format!("inboxes.{table}"), outcome);
         }
         paypal(config, report).await;
+        erps(config, report).await;
+        match countersign_outbox::probe(&config.notify).await {
+            Ok(probed) => {
+                for (table, outcome) in probed {
+                    tell(report, &format!("notify.{table}"), outcome);
+                }
+            }
+            Err(error) => report.note(CHECK, Health::Fault, error),
+        }
     }
     if report.0.len() == before {
         report.note(CHECK, Health::Ok, "there is no service to call");
@@ -47,6 +56,15 @@ async fn paypal(config: &Config, report: &mut Report) {
         let logged_in = async { PayPal::new(service)?.log_in().await }.await;
         let answer = logged_in.map(|()| "it gave us a token, and nothing was paid".to_owned());
         tell(report, &format!("payments.paypal of {company}"), answer);
+    }
+}
+
+async fn erps(config: &Config, report: &mut Report) {
+    for system in config.connectors.systems() {
+        let Some(connector) = config.connectors.connector(system) else { continue };
+        let known = connector.probe(Clock::default().now()).await;
+        let answer = known.map(|()| "it did not refuse our app, and no books were read".to_owned());
+        tell(report, &format!("connectors.{}", system.name()), answer);
     }
 }
 

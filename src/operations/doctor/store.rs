@@ -4,7 +4,9 @@ use std::{fs, os::unix::fs::PermissionsExt};
 
 use anyhow::{Context, ensure};
 use countersign_ledger::{
-    People, key_file,
+    People,
+    erp::Connection,
+    key_file,
     payments::Freeze,
     people::{Role, User},
 };
@@ -45,6 +47,9 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
         report.check("logins", logins(&store, &config.people).await);
         report.check("releases", releases(&store).await);
         report.check("polling", polling(&store).await);
+        if !config.connectors.systems().is_empty() {
+            report.check("erp", connections(&store).await);
+        }
     }
     store.close().await;
 }
@@ -131,4 +136,17 @@ async fn polling(store: &Store) -> Outcome {
         Vec::from_iter(stopped.iter().map(|it| format!("{} has stopped: {}", it.inbox, it.why)));
     ensure!(told.is_empty(), "{}", told.join("; "));
     Ok((Health::Ok, "no mailbox has stopped".into()))
+}
+
+async fn connections(store: &Store) -> Outcome {
+    let all = Connection::all(&mut store.read().await?).await?;
+    if all.is_empty() {
+        return Ok((Health::Missing, "connect it under Suppliers → Connections".into()));
+    }
+    let tell = |it: &Connection| {
+        let read = it.read_at.map_or("not read yet".into(), |at| format!("last read at {at:.0}"));
+        format!("{} of {}: {}", it.system, it.company, it.trouble.clone().unwrap_or(read))
+    };
+    let health = if all.iter().any(|it| it.trouble.is_some()) { Health::Fault } else { Health::Ok };
+    Ok((health, Vec::from_iter(all.iter().map(tell)).join("; ")))
 }

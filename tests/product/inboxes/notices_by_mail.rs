@@ -6,7 +6,9 @@ use tokio::{
     net::TcpListener,
 };
 
-use crate::support::{NAME_PHONE, NAME_SENDER, NOT_ON_FILE, Site, confirmed_on, invoice, mail};
+use crate::support::{
+    NAME_PHONE, NAME_SENDER, NOT_ON_FILE, Shell, Site, confirmed_on, invoice, mail,
+};
 
 /// All that the next client says in one session, without quoted-printable's soft line breaks.
 async fn next_mail(server: &TcpListener) -> String {
@@ -57,4 +59,17 @@ async fn a_notice_carries_a_link_and_nothing_that_a_sender_wrote() {
     for theirs in ["A-100", "Name Tools", &NOT_ON_FILE[4..12]] {
         assert!(!question.contains(theirs) && !approval.contains(theirs), "{theirs}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn doctor_greets_the_relay_and_sends_nothing() {
+    let server = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let port = server.local_addr().unwrap().port();
+    let relay = format!("[notify.mail]\nhost = '127.0.0.1'\nport = {port}\nfrom = 'ap@us.example'");
+    let shell = Shell::new(&relay).await;
+    shell.run("init").ok();
+    let session = tokio::spawn(async move { next_mail(&server).await });
+    assert!(shell.run("doctor --online").ok().out.contains("notify.mail: it let us in"));
+    let said = session.await.unwrap();
+    assert!(said.contains("NOOP") && !said.contains("MAIL FROM"), "{said}");
 }

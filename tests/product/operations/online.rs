@@ -23,6 +23,9 @@ async fn doctor_calls_each_service_only_when_asked_and_says_what_came_back() {
         ("/tenant/oauth2/v2.0/token", 200, token),
         ("/v1.0/users/ap/mailFolders/INBOX", 403, denial),
         ("/v1/oauth2/token", 401, json!({ "error": "invalid_client" })),
+        ("/connect/token", 400, json!({ "error": "invalid_grant" })),
+        ("/oauth2/v1/tokens/bearer", 401, json!({ "error": "invalid_client" })),
+        ("/channel", 405, json!({})),
     ];
     for (at, status, body) in &calls {
         let answer = ResponseTemplate::new(*status).set_body_json(body);
@@ -34,13 +37,19 @@ async fn doctor_calls_each_service_only_when_asked_and_says_what_came_back() {
          [models]\nprovider = 'ollama'\nmodel = 'small'\nurl = '{url}'
          [esign]\nsigners = []\n[esign.foxit]\nurl = '{url}/esign/api/v1'\n{client}
          [payments.paypal]\nurl = '{url}'\n{client}
+         [connectors.xero]\nlogin_url = '{url}'\n{client}
+         [connectors.quickbooks]\nlogin_url = '{url}'\n{client}
+         [notify.slack]\nurl.file = 'slack.txt'
+         [server]\npublic_url = 'https://countersign.example.com'
          [inboxes.graph]\ntenant_id = 'tenant'\nmailbox = 'ap'\n{client}
          url = '{url}'\nlogin_url = '{url}'"
     ))
     .await;
     shell.write("secret.txt", "s3cret");
+    shell.write("slack.txt", format!("{url}/channel"));
     shell.run("init").ok();
-    shell.run("doctor").ok();
+    shell.run("vendors import vendors.csv").ok();
+    assert!(shell.run("doctor").ok().out.contains("connect it under Suppliers"));
     assert!(server.received_requests().await.unwrap().is_empty());
 
     let ran = shell.run("doctor --online --json");
@@ -52,6 +61,9 @@ async fn doctor_calls_each_service_only_when_asked_and_says_what_came_back() {
         ("ok", "esign.foxit: it took our secret; drafts since yesterday: 2"),
         ("fault", "(ErrorAccessDenied: Access is denied.)"),
         ("fault", "PayPal did not accept our client id and secret (401, invalid_client)"),
+        ("ok", "connectors.xero: it did not refuse our app"),
+        ("fault", "connectors.quickbooks: it answered 401 Unauthorized"),
+        ("ok", "notify.slack: it can be reached, and answered 405"),
     ];
     assert_eq!((ran.code, online.len()), (Some(1), expected.len()), "{ran:#?}");
     for (finding, (health, words)) in online.iter().zip(expected) {
@@ -59,6 +71,7 @@ async fn doctor_calls_each_service_only_when_asked_and_says_what_came_back() {
         assert!(finding["health"] == health && detail.contains(words), "{finding}");
     }
     let asked = server.received_requests().await.unwrap();
+    assert_eq!(asked.last().unwrap().method, "HEAD");
     let asked: Vec<_> = asked.iter().map(|request| request.url.path()).collect();
     assert_eq!(asked, calls.map(|(at, ..)| at));
 }
