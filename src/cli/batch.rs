@@ -59,10 +59,11 @@ pub(super) async fn investigate(
     let bar = terminal::progress_bar(inputs.len())?;
     let memory = Arc::new(Semaphore::new(BYTES_IN_FLIGHT as usize));
     let admitted = stream::iter(inputs).then(async |it| (it, room_for(&it.path, &memory).await));
-    let started = admitted.zip(stream::iter(Slot::in_order())).map(|((input, room), slot)| {
-        let work = investigate_one(investigator.clone(), limits.clone(), input.clone(), slot);
-        tokio::spawn(work.inspect(|_| drop(room)))
-    });
+    let started =
+        admitted.zip(stream::iter(Slot::in_order(inputs.len()))).map(|((input, room), slot)| {
+            let work = investigate_one(investigator.clone(), limits.clone(), input.clone(), slot);
+            tokio::spawn(work.inspect(|_| drop(room)))
+        });
     let mut results = pin!(started.buffered(IN_FLIGHT).zip(stream::iter(inputs)));
     while let Some((result, input)) = results.next().await {
         let result = result?;

@@ -9,8 +9,8 @@ use std::{
 use anyhow::Context;
 use countersign_domain::{id::CaseId, signal::Level};
 use countersign_fleet::Crew;
-use countersign_ledger::Ledger;
-use countersign_store::cases::WithPayable;
+use countersign_ledger::{Ledger, Operator};
+use countersign_store::{Store, cases::WithPayable};
 use serde::Serialize;
 
 use super::{
@@ -62,16 +62,18 @@ impl Args {
         if setting.data_named {
             setting.keep_lookups();
         }
-        let Setting { config, data_named, .. } = &setting;
-        let operator =
-            if *data_named { setting.operator().await? } else { app::throwaway(config).await? };
-        let ledger = operator.ledger();
+        let (config, operator) = (&setting.config, self.operator(&setting).await?);
         // Nothing is paid from a throwaway store, but a callback sheet is of an admitted case.
-        let admits = *data_named || self.sheets.is_some();
-        let filer =
-            if admits { Filer::admitting(ledger) } else { Filer::forgetting(ledger.store()) };
+        let admits = setting.data_named || self.sheets.is_some();
+        let filer = match operator.as_ref().map(Operator::ledger) {
+            Some(ledger) if admits => Filer::admitting(ledger),
+            Some(ledger) => Filer::forgetting(ledger.store()),
+            None => Filer::forgetting(&Store::for_arrivals().await?),
+        };
         let investigator = Investigator::start(config, Crew::default(), filer).await?;
-        self.records.load_into(&operator, &setting.config.limits).await?;
+        if let Some(operator) = &operator {
+            self.records.load_into(operator, &config.limits).await?;
+        }
 
         let inputs: Vec<_> = self.files.iter().map(|path| Input::new(path, Age::New)).collect();
         let (mut highest, mut failed, mut case_ids) = (None, false, Vec::new());
@@ -82,16 +84,27 @@ impl Args {
             self.report(input, result)
         })
         .await?;
-        if let Some(directory) = &self.sheets {
-            write_sheets(ledger, &case_ids, directory).await?;
+        if let Some((directory, operator)) = self.sheets.as_ref().zip(operator) {
+            write_sheets(operator.ledger(), &case_ids, directory).await?;
         }
-        ledger.store().close().await;
+        investigator.store.close().await;
 
         Ok(match self.fail_on {
             _ if failed => ExitCode::FAILURE,
             Some(level) if highest >= Some(level) => ExitCode::from(LEVEL_REACHED),
             _ => ExitCode::SUCCESS,
         })
+    }
+
+    /// `None` where a ledger would have nothing to keep, import or print.
+    async fn operator(&self, setting: &Setting) -> anyhow::Result<Option<Operator>> {
+        if setting.data_named {
+            setting.operator().await.map(Some)
+        } else if self.sheets.is_some() || self.records.are_given() {
+            app::throwaway(&setting.config).await.map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     fn report(&self, input: &str, result: anyhow::Result<Vec<WithPayable>>) -> anyhow::Result<()> {

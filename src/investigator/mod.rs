@@ -166,10 +166,14 @@ impl Investigator {
             inquiries.iter().map(|it| (it.id().to_owned(), it.as_past_invoice())).collect();
         let cut_offs: Vec<_> =
             invoices.iter().map(|(_, it)| it.issue_date.filter(|_| slot.backdated)).collect();
+        let horizon = |(arrival, paid_before)| Horizon { arrival, paid_before };
+        // No other case will ever be compared with it.
+        if let ([cut_off], true) = (&cut_offs[..], slot.is_alone && self.filer.forgets()) {
+            return Ok(vec![horizon((Horizon::IMPORTED.arrival, *cut_off))]);
+        }
         slot.wait().await;
         let noted = self.noting.write(NoteArrivals(invoices));
         drop(slot);
-        let horizon = |(arrival, paid_before)| Horizon { arrival, paid_before };
         Ok(noted.await?.into_iter().zip(cut_offs).map(horizon).collect())
     }
 }

@@ -8,8 +8,9 @@ use sqlx::{
     any::{AnyConnectOptions, AnyPoolOptions},
     sqlite::SqliteConnectOptions,
 };
+use tokio::sync::OnceCell;
 
-use super::{Engine, Location, Store};
+use super::{Engine, Location, ReadOnly, Store};
 use crate::{
     clock::Clock,
     notary::Notary,
@@ -31,6 +32,32 @@ enum Durability {
     /// A commit survives a power cut.
     Full,
     Throwaway,
+}
+
+/// What a throwaway store has in place of a data directory and migrations.
+pub(crate) struct Scratch {
+    /// It goes when the last handle does.
+    _directory: tempfile::TempDir,
+    holds: Holds,
+    tables: OnceCell<()>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    Anything,
+    Arrivals,
+}
+
+impl ReadOnly {
+    /// False if it is sure to have no suppliers, habits, orders or watches.
+    pub fn may_hold_records(&self) -> bool {
+        self.0.scratch.as_ref().is_none_or(|scratch| scratch.holds == Holds::Anything)
+    }
+
+    /// False if it is sure to have no past invoices.
+    pub fn may_hold_history(&self) -> bool {
+        self.0.scratch.as_ref().is_none_or(|scratch| scratch.tables.initialized())
+    }
 }
 
 impl Store {
@@ -76,13 +103,34 @@ impl Store {
 
     /// An empty store in a directory that is deleted when the last handle is dropped.
     pub async fn throwaway() -> anyhow::Result<(Self, Location)> {
-        let scratch = tempfile::Builder::new().prefix("countersign-").tempdir()?;
-        let location = Location::sqlite(scratch.path());
-        let store = Self::connect(&location, Durability::Throwaway).await?;
-        let mut writer = store.write().await?;
-        writer.connection().execute(schema::AT_ONCE).await?;
-        writer.commit().await?;
-        Ok((Self { scratch: Some(Arc::new(scratch)), ..store }, location))
+        let store = Self::in_scratch(Holds::Anything).await?;
+        store.make_scratch_tables().await?;
+        let location = Location::clone(&store.location);
+        Ok((store, location))
+    }
+
+    /// A throwaway store into which nothing will be imported. It opens no database until an
+    /// invoice is noted in it.
+    pub async fn for_arrivals() -> anyhow::Result<Self> {
+        Self::in_scratch(Holds::Arrivals).await
+    }
+
+    async fn in_scratch(holds: Holds) -> anyhow::Result<Self> {
+        let directory = tempfile::Builder::new().prefix("countersign-").tempdir()?;
+        let store =
+            Self::connect(&Location::sqlite(directory.path()), Durability::Throwaway).await?;
+        let scratch = Scratch { _directory: directory, holds, tables: OnceCell::new() };
+        Ok(Self { scratch: Some(Arc::new(scratch)), ..store })
+    }
+
+    pub(crate) async fn make_scratch_tables(&self) -> crate::Result<()> {
+        let Some(scratch) = &self.scratch else { return Ok(()) };
+        let make = || async {
+            let mut transaction = self.writers.begin().await?;
+            transaction.execute(schema::AT_ONCE).await?;
+            transaction.commit().await
+        };
+        Ok(scratch.tables.get_or_try_init(make).await.copied()?)
     }
 
     /// Opens the store if there is one, of whichever version. Makes and changes nothing.
@@ -169,7 +217,11 @@ async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow
         Durability::Throwaway => "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL",
     };
     let options = pool(connections, SQLITE_PATIENCE, pragmas).test_before_acquire(false);
-    options.connect(url.as_str()).await.with_context(|| format!("cannot open {}", file.display()))
+    let pool = match durability {
+        Durability::Full => options.connect(url.as_str()).await,
+        Durability::Throwaway => options.connect_lazy(url.as_str()),
+    };
+    pool.with_context(|| format!("cannot open {}", file.display()))
 }
 
 fn pool(connections: u32, patience: Duration, first_sql: &'static str) -> AnyPoolOptions {

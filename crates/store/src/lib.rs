@@ -100,8 +100,8 @@ pub struct Store {
     /// `None` in a worker.
     notary: Option<Arc<dyn Notary>>,
     clock: Clock,
-    /// A throwaway store's directory, which goes when the last handle does.
-    scratch: Option<Arc<tempfile::TempDir>>,
+    /// `None` unless it is a throwaway store.
+    scratch: Option<Arc<connect::Scratch>>,
 }
 
 impl Store {
@@ -136,12 +136,14 @@ impl Store {
 
     pub fn read(&self) -> BoxFuture<'_, Result<Reader>> {
         Box::pin(async move {
+            self.make_scratch_tables().await?;
             Ok(Reader { link: Link::Pooled(self.readers.acquire().await?), store: self.clone() })
         })
     }
 
     pub fn write(&self) -> BoxFuture<'_, Result<Writer>> {
         Box::pin(async move {
+            self.make_scratch_tables().await?;
             let transaction = match self.engine {
                 // A deferred transaction that reads first can fail to become a writer.
                 Engine::Sqlite => self.writers.begin_with("BEGIN IMMEDIATE").await?,

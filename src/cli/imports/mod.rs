@@ -199,6 +199,11 @@ impl Orders {
 }
 
 impl Records {
+    pub(super) fn are_given(&self) -> bool {
+        let Self { vendors, history, orders, habits, formats: _ } = self;
+        vendors.iter().chain(history).chain(orders).chain(habits).next().is_some()
+    }
+
     /// Reads every export before it imports any, so that a faulty one changes nothing.
     pub(super) async fn load_into(
         &self,

@@ -18,8 +18,8 @@ impl Serve<FindSuppliers> for Resources {
         notebook: &Notebook,
         receipts: &mut Receipts,
     ) -> Reply<FindSuppliers> {
-        let found = async { self.store.read().await?.suppliers_under(&request.keys).await };
-        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        let question = async { self.store.read().await?.suppliers_under(&request.keys).await };
+        let found = ask(self.store.may_hold_records(), question, notebook).await?;
         Ok(cite(found, receipts, |supplier| Record::Supplier { supplier }))
     }
 }
@@ -31,8 +31,8 @@ impl Serve<ReadHabits> for Resources {
         notebook: &Notebook,
         receipts: &mut Receipts,
     ) -> Reply<ReadHabits> {
-        let found = async { self.store.read().await?.habits(&request.supplier_id).await };
-        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        let question = async { self.store.read().await?.habits(&request.supplier_id).await };
+        let found = ask(self.store.may_hold_records(), question, notebook).await?;
         Ok(cite(Vec::from_iter(found), receipts, |habits| Record::Habits { habits }).pop())
     }
 }
@@ -45,8 +45,8 @@ impl Serve<ReadHistory> for Resources {
         receipts: &mut Receipts,
     ) -> Reply<ReadHistory> {
         let horizon = notebook.entries().horizon.unwrap_or(Horizon::EVERYTHING);
-        let found = async { self.store.read().await?.history(request, horizon).await };
-        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        let question = async { self.store.read().await?.history(request, horizon).await };
+        let found = ask(self.store.may_hold_history(), question, notebook).await?;
         Ok(cite(found, receipts, |invoice| Record::PastInvoice { invoice }))
     }
 }
@@ -59,8 +59,8 @@ impl Serve<ReadOrder> for Resources {
         receipts: &mut Receipts,
     ) -> Reply<ReadOrder> {
         let horizon = notebook.entries().horizon.unwrap_or(Horizon::EVERYTHING);
-        let found = async { self.store.read().await?.ordered(request, horizon).await };
-        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        let question = async { self.store.read().await?.ordered(request, horizon).await };
+        let found = ask(self.store.may_hold_records(), question, notebook).await?;
         Ok(found.map(|(orders, billed)| Ordered {
             orders: cite(orders, receipts, |order| Record::Order { order }),
             billed: cite(billed, receipts, |invoice| Record::PastInvoice { invoice }),
@@ -75,8 +75,8 @@ impl Serve<ReadWatches> for Resources {
         notebook: &Notebook,
         receipts: &mut Receipts,
     ) -> Reply<ReadWatches> {
-        let found = async { self.store.read().await?.watches_sharing(&request.traces).await };
-        let found = found.await.map_err(|error| unavailable(error, notebook))?;
+        let question = async { self.store.read().await?.watches_sharing(&request.traces).await };
+        let found = ask(self.store.may_hold_records(), question, notebook).await?;
         Ok(cite(found, receipts, |watch| Record::Watch { watch }))
     }
 }
@@ -91,6 +91,18 @@ fn cite<T: Clone>(
         Cited::new(value, source)
     };
     found.into_iter().map(keep).collect()
+}
+
+/// A store that is sure to have nothing is not asked.
+async fn ask<T: Default>(
+    may_hold_any: bool,
+    question: impl Future<Output = Result<T, StoreError>>,
+    notebook: &Notebook,
+) -> Result<T, ToolError> {
+    if !may_hold_any {
+        return Ok(T::default());
+    }
+    question.await.map_err(|error| unavailable(error, notebook))
 }
 
 /// An outage is no reason to hold an honest invoice for good: the case is tried again instead.
