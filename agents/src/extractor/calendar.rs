@@ -52,9 +52,12 @@ impl Written<'_> {
 
 pub(super) fn dates_in<'s>(phrase: &'s Phrase<'s>) -> Vec<Written<'s>> {
     let find = || {
+        let names_month =
+            phrase.whole().has_digits() && phrase.tokens.iter().any(|it| month(it).is_some());
         let (mut found, mut at) = (Vec::new(), 0);
         while at < phrase.tokens.len() {
-            let date = in_figures(phrase, at).or_else(|| with_month_name(phrase, at));
+            let date = in_figures(phrase, at)
+                .or_else(|| names_month.then(|| with_month_name(phrase, at))?);
             at = date.map_or(at + 1, |date| date.snippet.end);
             found.extend(date.map(|it| (it.snippet.start..at, [it.day_first, it.month_first])));
         }
@@ -105,11 +108,8 @@ fn is_inside_code(snippet: Snippet, mark: char) -> bool {
 }
 
 fn with_month_name<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>> {
-    let month = |token: &Token| token.is_word().then(|| VOCABULARY.month(&token.key))?;
     let opener = &phrase.tokens[at];
-    let has_year = || phrase.tokens[at + 1..].iter().take(MAX_DATE_TOKENS).any(Token::is_digits);
-    let has_name = || phrase.tokens[at..].iter().take(MAX_DATE_TOKENS).any(Token::is_word);
-    if !has_year() || !has_name() || !opener.is_digits() && month(opener).is_none() {
+    if !opener.is_digits() && month(opener).is_none() {
         return None;
     }
     let counts = |at: &usize| {
@@ -133,6 +133,10 @@ fn with_month_name<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<Written<'s>>
         day_first: date,
         month_first: date,
     })
+}
+
+fn month(token: &Token) -> Option<i8> {
+    token.is_word().then(|| VOCABULARY.month(&token.key))?
 }
 
 fn small(token: &Token) -> Option<i8> {

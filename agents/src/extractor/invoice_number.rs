@@ -19,6 +19,8 @@ use super::{
 use crate::prelude::*;
 use countersign_domain::message::Channel;
 
+/// [`features`] rules out a caption that has none of these.
+const NAMING: Labels = OWN_NUMBER.and(TITLES).and(Labels::of(&[Number, Reference]));
 const ADVANCES: Labels = Labels::of(&[ProForma, Deposit]);
 /// In ems. A value this close to its caption plainly belongs to it.
 const TAB_GAP: f32 = 5.0;
@@ -88,6 +90,10 @@ pub(super) fn is_sure(layout: &Layout, number: Snippet) -> bool {
 /// The numbers that are plainly captioned as the document's own, best first. One in a sentence or
 /// in a row of figures is another invoice's.
 pub(super) fn own_numbers<'s>(layout: &'s Layout<'s>, is_credit_note: bool) -> Vec<Snippet<'s>> {
+    // Most pages of a long bill are a table, with no such caption.
+    if !layout.phrases.iter().any(|phrase| phrase.whole().labels().meets(NAMING)) {
+        return Vec::new();
+    }
     let scale = &WEIGHTS[&Field::InvoiceNumber];
     let plain = codes::captioned(layout).into_iter().filter_map(|(code, caption)| {
         let features = features(layout, code, caption, is_credit_note)?;

@@ -143,9 +143,10 @@ impl<'a> Phrase<'a> {
 
 fn look_up(tokens: &[Token]) -> Vec<Term> {
     let (mut terms, mut at) = (Vec::new(), 0);
+    let may_have_address = tokens.iter().any(|token| token.first() == '@' || opens_link(token));
     while at < tokens.len() {
         // `invoice@example.com` is no title.
-        if let Some(length) = web_address(&tokens[at..]) {
+        if may_have_address && let Some(length) = web_address(&tokens[at..]) {
             at += length;
         } else if let Some((length, key, labels)) =
             VOCABULARY.longest(&tokens[at..]).or_else(|| VOCABULARY.compound(&tokens[at]))
@@ -195,10 +196,14 @@ fn is_region(term: &Term, tokens: &[Token], terms: &[Term]) -> bool {
 /// The length of the e-mail or web address that these tokens begin with.
 pub(super) fn web_address(tokens: &[Token]) -> Option<usize> {
     let first = tokens.first().filter(|first| !first.is_sign())?;
-    let is_link = matches!(first.key.as_str(), "www" | "http" | "https");
+    let is_link = opens_link(first);
     let belongs = |token: &&Token| !token.spaced && (is_link || !token.is_any(":,;<>()"));
     let length = 1 + tokens[1..].iter().take_while(belongs).count();
     (is_link || tokens[..length].iter().any(|token| token.is_any("@"))).then_some(length)
+}
+
+fn opens_link(token: &Token) -> bool {
+    matches!(token.key.as_str(), "www" | "http" | "https")
 }
 
 pub(super) fn web_addresses<'s>(phrase: &'s Phrase<'s>) -> impl Iterator<Item = Snippet<'s>> {

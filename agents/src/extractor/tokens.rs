@@ -55,7 +55,8 @@ impl Token {
 
 /// The tokens in these bytes of the text, up to a limit.
 pub(super) fn tokenise(text: &str, bytes: Range<usize>, limit: usize) -> Vec<Token> {
-    let (mut tokens, mut spaced, mut start) = (Vec::<Token>::new(), true, bytes.start);
+    let mut tokens = Vec::<Token>::with_capacity((bytes.len() / 4 + 3).min(limit));
+    let (mut spaced, mut start) = (true, bytes.start);
     while let Some(first) = text[start..bytes.end].chars().next() {
         let class = class_of(first);
         let end = start + piece_length(&text[start..bytes.end], first);
@@ -89,12 +90,11 @@ fn piece_length(text: &str, first: char) -> usize {
 }
 
 fn key_of(piece: &str, first: char) -> CompactString {
-    let mut key = CompactString::default();
-    if first.is_ascii_alphanumeric() {
-        key.push_str(piece);
-        key.make_ascii_lowercase();
-    } else {
-        fold_into(first, |folded| key.push(folded));
+    let mut key = CompactString::new(if first.is_ascii_alphanumeric() { piece } else { "" });
+    match first {
+        '0'..='9' => {}
+        'a'..='z' | 'A'..='Z' => key.make_ascii_lowercase(),
+        _ => fold_into(first, |folded| key.push(folded)),
     }
     key
 }

@@ -142,7 +142,7 @@ fn read_pictures(bytes: &[u8], ocr: &Ocr, document: &mut Document) -> Result<(),
     Ok(())
 }
 
-fn scan(image: image::GrayImage) -> Scan {
+fn scan(image: image::GrayImage) -> Scan<'static> {
     let tallest = if image.len() <= BANNER_PIXELS { TALLEST_LETTER } else { f64::MAX };
     Scan::new(image, tallest)
 }

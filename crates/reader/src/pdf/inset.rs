@@ -25,6 +25,7 @@ const LONGEST_SIDE: f64 = 8_000.0;
 pub(super) struct Picture {
     grey: GrayImage,
     alpha: Option<GrayImage>,
+    on_paper: OnceCell<GrayImage>,
     codes: OnceCell<Vec<qr::Code>>,
     phrases: OnceCell<Result<Vec<Phrase>, String>>,
 }
@@ -122,6 +123,7 @@ impl Picture {
         Some(Self {
             grey: fit(colour),
             alpha: alpha.map(fit),
+            on_paper: OnceCell::new(),
             codes: OnceCell::new(),
             phrases: OnceCell::new(),
         })
@@ -144,12 +146,12 @@ impl Picture {
     }
 
     pub(super) fn codes(&self) -> &[qr::Code] {
-        self.codes.get_or_init(|| qr::find(&self.flattened()))
+        self.codes.get_or_init(|| qr::find(self.flattened()))
     }
 
-    fn flattened(&self) -> Cow<'_, GrayImage> {
-        let Some(alpha) = &self.alpha else { return Cow::Borrowed(&self.grey) };
-        Cow::Owned(file::flatten(&self.grey, alpha))
+    fn flattened(&self) -> &GrayImage {
+        let Some(alpha) = &self.alpha else { return &self.grey };
+        self.on_paper.get_or_init(|| file::flatten(&self.grey, alpha))
     }
 }
 
@@ -161,7 +163,7 @@ impl Inset {
         }
         let as_stored = || {
             let tallest = TALLEST_LETTER / self.transform.determinant().abs().sqrt();
-            Scan::new(self.picture.flattened().into_owned(), tallest).read_inset(ocr)
+            Scan::of(Cow::Borrowed(self.picture.flattened()), tallest).read_inset(ocr)
         };
         let read = || {
             let pixels = self.picture.area().area().min(2.0 * PAGE_PIXELS);
@@ -177,7 +179,7 @@ impl Inset {
                 * Affine::translate(-self.bounds.origin().to_vec2())
                 * self.transform;
             let shown =
-                picture::warp(&self.picture.flattened(), as_shown, self.bounds.size() * per_point);
+                picture::warp(self.picture.flattened(), as_shown, self.bounds.size() * per_point);
             let phrases = Scan::new(shown, TALLEST_LETTER * per_point).read_inset(ocr)?;
             if phrases.is_empty() {
                 // It may be upright in itself, and turned to run along a margin.

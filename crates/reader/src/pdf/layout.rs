@@ -64,7 +64,7 @@ pub(super) fn spans(glyphs: Vec<Glyph>, canvas: Canvas) -> Vec<Span> {
     let mut pieces: Vec<_> = runs.enumerate().flat_map(|(index, run)| pieces(run, index)).collect();
     pieces.sort_by(|a, b| a.group().cmp(&b.group()).then(a.baseline.total_cmp(&b.baseline)));
 
-    let mut spans = Vec::new();
+    let (mut spans, mut seen) = (Vec::new(), HashSet::default());
     let mut rest = pieces.as_mut_slice();
     while let Some(first) = rest.first() {
         let (group, lowest) = (first.group(), first.baseline + BASELINE_DRIFT * first.size());
@@ -74,7 +74,7 @@ pub(super) fn spans(glyphs: Vec<Glyph>, canvas: Canvas) -> Vec<Span> {
             .count();
         let (line, after) = rest.split_at_mut(count.max(1));
         line.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let mut seen = HashSet::default();
+        seen.clear();
         for phrase in phrases(line) {
             let place = (phrase[0].start / phrase[0].size()).round() as i64;
             spans.extend(
@@ -219,7 +219,8 @@ fn pieces(run: &[Glyph], number: usize) -> Vec<Piece<'_>> {
 /// The space that a letter-spaced run puts between all of its letters.
 fn tracking(run: &[Glyph]) -> f64 {
     let pairs = run.windows(2).filter(|pair| !pair.iter().any(Glyph::is_space));
-    let mut gaps: Vec<_> = pairs.map(|pair| gap(&pair[0], &pair[1])).collect();
+    let mut gaps = Vec::with_capacity(run.len());
+    gaps.extend(pairs.map(|pair| gap(&pair[0], &pair[1])));
     if gaps.len() < SPACED_LETTERS - 1 {
         return 0.0;
     }

@@ -45,7 +45,7 @@ pub(super) fn show(page: &Page) -> DynamicImage {
 }
 
 /// The whole page, with as many pixels as A4 has at 300 dpi, whatever size it claims to be.
-pub(super) fn scan(page: &Page) -> Scan {
+pub(super) fn scan(page: &Page) -> Scan<'static> {
     let area = area(page);
     Scan::new(grey(page, area, affordable(area, 2.0 * OCR_SCALE), Glyphs::Sharp).0, f64::MAX)
 }

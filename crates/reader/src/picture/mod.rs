@@ -10,6 +10,8 @@ pub(crate) mod ocr;
 mod pose;
 pub(crate) mod qr;
 
+use std::borrow::Cow;
+
 use countersign_domain::message::{Channel, Document};
 use image::{DynamicImage, GrayImage, imageops::FilterType};
 use kurbo::{Affine, Size};
@@ -36,8 +38,8 @@ const LIGHT: u8 = 140;
 const PAPER_SAMPLE_STEP: usize = 97;
 
 /// A picture that has been looked over, but not yet read.
-pub(crate) struct Scan {
-    image: GrayImage,
+pub(crate) struct Scan<'a> {
+    image: Cow<'a, GrayImage>,
     /// From the picture as it was given to `image`.
     reduction: f64,
     pub pose: Pose,
@@ -56,13 +58,19 @@ fn resized(image: GrayImage, by: f64) -> GrayImage {
         .into_luma8()
 }
 
-impl Scan {
+impl<'a> Scan<'a> {
     /// Letters higher than `tallest` pixels are taken for artwork.
     pub(crate) fn new(image: GrayImage, tallest: f64) -> Self {
+        Self::of(Cow::Owned(image), tallest)
+    }
+
+    pub(crate) fn of(mut image: Cow<'a, GrayImage>, tallest: f64) -> Self {
         let pixels = size(&image).area();
         let reduction =
             if pixels > 2.0 * PAGE_PIXELS { (PAGE_PIXELS / pixels).sqrt() } else { 1.0 };
-        let image = if reduction < 1.0 { resized(image, reduction) } else { image };
+        if reduction < 1.0 {
+            image = Cow::Owned(resized(image.into_owned(), reduction));
+        }
         let marks = marks::find(&image);
         let (pose, lettering) = Pose::find(&marks, size(&image), tallest * reduction);
         let light =
@@ -129,8 +137,8 @@ impl Scan {
         let wanted = self.lettering.height().map(|height| LETTER_HEIGHT / height);
         let zoom = wanted.filter(|zoom| !GOOD_ENOUGH.contains(zoom)).unwrap_or(1.0).min(most);
         ocr.available()?;
-        let image =
-            if zoom == 1.0 { self.image.clone() } else { resized(self.image.clone(), zoom) };
+        let image = GrayImage::clone(&self.image);
+        let image = if zoom == 1.0 { image } else { resized(image, zoom) };
         let mut image = self.pose.apply(image.into()).into_luma8();
         clean::clean(&mut image);
         let mut read = ocr.read(&image)?;

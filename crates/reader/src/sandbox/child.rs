@@ -23,7 +23,7 @@ const INHERITED: [&str; 2] = ["PATH", ocr::DATA_VARIABLE];
 /// glibc would hand each picture's buffer back to the system, and fault it in again for the next.
 const FEWER_PAGE_FAULTS: (&str, &str) = (
     "GLIBC_TUNABLES",
-    "glibc.malloc.mmap_threshold=12582912:glibc.malloc.trim_threshold=67108864:\
+    "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=67108864:\
      glibc.malloc.top_pad=4194304:glibc.malloc.arena_max=1",
 );
 /// A file that has taken this long no longer keeps others waiting.
