@@ -107,8 +107,9 @@ async fn investigate_one(
 /// Reads no more than the limit, since a pipe has no length to check first.
 pub(super) fn read_within(path: &Path, limits: &Limits) -> anyhow::Result<Vec<u8>> {
     let read = || -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limits.message_bytes() as u64 + 1).read_to_end(&mut bytes)?;
+        let (file, most) = (File::open(path)?, limits.message_bytes() as u64 + 1);
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+        file.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
     let bytes = read().context("cannot open the file")?;

@@ -100,9 +100,9 @@ impl Picture {
                 |data, mask| {
                     colour = match data {
                         ImageData::Luma(data) => grey(data),
-                        ImageData::Rgb(data) => Some(picture::grey::of_pixels::<3>(
+                        ImageData::Rgb(data) => Some(picture::grey::in_place_of_rgb(
                             (data.width, data.height),
-                            &data.data,
+                            data.data,
                         )),
                     };
                     alpha = mask

@@ -17,12 +17,28 @@ pub(crate) fn of_pixels<const BYTES: usize>(
     (width, height): (u32, u32),
     bytes: &[u8],
 ) -> GrayImage {
-    let lightness = |pixel: &[u8; BYTES]| {
-        let [red, green, blue] = [pixel[0] as u16, pixel[1] as u16, pixel[2] as u16];
-        ((WEIGHTS[0] * red + WEIGHTS[1] * green + WEIGHTS[2] * blue + 128) >> 8) as u8
-    };
-    let pixels = bytes.as_chunks().0.iter().map(lightness).collect();
+    let pixels = bytes.as_chunks::<BYTES>().0.iter().map(lightness).collect();
     GrayImage::from_raw(width, height, pixels).unwrap_or_default()
+}
+
+/// As [`of_pixels`], in the same memory. Fresh memory for a large picture costs more than the sums.
+pub(crate) fn in_place_of_rgb((width, height): (u32, u32), mut bytes: Vec<u8>) -> GrayImage {
+    const STRETCH: usize = 4096;
+    let (count, mut stretch) = (bytes.len() / 3, Vec::with_capacity(STRETCH));
+    for start in (0..count).step_by(STRETCH) {
+        let end = count.min(start + STRETCH);
+        stretch.clear();
+        stretch.extend(bytes.as_chunks::<3>().0[start..end].iter().map(lightness));
+        bytes[start..end].copy_from_slice(&stretch);
+    }
+    bytes.truncate(count);
+    bytes.shrink_to_fit();
+    GrayImage::from_raw(width, height, bytes).unwrap_or_default()
+}
+
+fn lightness<const BYTES: usize>(pixel: &[u8; BYTES]) -> u8 {
+    let [red, green, blue] = [pixel[0] as u16, pixel[1] as u16, pixel[2] as u16];
+    ((WEIGHTS[0] * red + WEIGHTS[1] * green + WEIGHTS[2] * blue + 128) >> 8) as u8
 }
 
 /// Each pixel is the nearest one of the original, which must not be empty.
@@ -55,9 +71,11 @@ mod tests {
     #[test]
     fn it_is_within_a_shade_of_the_image_crates_grey_and_keeps_white_white() {
         let shade = |step: u32| (step % 16 * 17) as u8;
-        let colours = RgbImage::from_fn(256, 16, |x, y| [x, x / 16, y].map(shade).into());
+        let colours = RgbImage::from_fn(256, 48, |x, y| [x, x / 16, y].map(shade).into());
+        let in_place = in_place_of_rgb(colours.dimensions(), colours.to_vec());
         let (ours, theirs) =
             (of(&colours.clone().into()), DynamicImage::from(colours).into_luma8());
+        assert_eq!(in_place, ours);
         assert_eq!(ours.dimensions(), theirs.dimensions());
         assert!(ours.iter().zip(theirs.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
         assert_eq!((ours[(0, 0)][0], ours[(255, 15)][0]), (0, 255));

@@ -11,6 +11,7 @@ use crate::{RenderError, limits};
 /// A child's frames begin after this line. Whatever its program printed first is passed over.
 pub(super) const GREETING: &[u8] = b"countersign reader\n";
 const LONGEST_PREAMBLE: u64 = 4 << 10;
+const USUAL_FRAME: u64 = 4 << 20;
 const LONGEST_FRAME: u64 = limits::MEMORY_BYTES / 4;
 
 /// Sent with the original as its payload.
@@ -52,9 +53,10 @@ pub(super) fn receive<T: DeserializeOwned>(input: &mut impl Read) -> io::Result<
     Ok((value, frame(input, payload)?))
 }
 
-/// Memory is taken as the bytes come, and not on the word of a child that a file may have taken over.
+/// Past the usual, memory is taken as the bytes come, and not on the word of a child that a file
+/// may have taken over.
 fn frame(input: &mut impl Read, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(length.min(USUAL_FRAME) as usize);
     if length > LONGEST_FRAME || input.take(length).read_to_end(&mut bytes)? as u64 != length {
         return Err(io::ErrorKind::InvalidData.into());
     }
