@@ -17,8 +17,8 @@ use countersign_fleet::{Crew, Fleet, Inquiry};
 use countersign_inboxes::Accept;
 use countersign_ledger::cases::payable_as_reported;
 use countersign_store::{
-    Store, cases::WithPayable, clock::day_of, dossiers::Filing, group_commit::GroupCommit,
-    history::Horizon, messages::Arrival,
+    Store, cases::WithPayable, clock::day_of, group_commit::GroupCommit, history::Horizon,
+    messages::Arrival,
 };
 use tokio::sync::SemaphorePermit;
 
@@ -134,7 +134,7 @@ impl Investigator {
         for (inquiry, horizon) in inquiries.into_iter().zip(horizons) {
             cases.push(inquiry.conclude(horizon).await?);
         }
-        self.filer.file(Filing { message_id: arrival.id, cases }, given).await
+        self.filer.file(arrival.id, cases, given).await
     }
 
     /// A long message that must wait is dropped and read again, or those that wait would fill the

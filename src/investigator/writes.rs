@@ -1,10 +1,15 @@
 //! What an investigation writes.
 
-use countersign_domain::{case::Case, dossier::Dossier, id::CaseId, invoice::PastInvoice};
+use countersign_domain::{
+    case::Case,
+    dossier::Dossier,
+    id::{CaseId, MessageId},
+    invoice::PastInvoice,
+};
 use countersign_ledger::{Admissions, Ledger};
 use countersign_store::{
     Result, Store, Writer,
-    dossiers::Filing,
+    dossiers::{Filing, Investigated},
     group_commit::{GroupCommit, Write},
 };
 
@@ -62,13 +67,14 @@ impl Filer {
     /// Gives the dossiers that stand, which are another process's if it finished first.
     pub(super) async fn file(
         &self,
-        filing: Filing,
-        cases: Vec<Case>,
+        message_id: MessageId,
+        cases: Vec<Investigated>,
+        given: Vec<Case>,
     ) -> anyhow::Result<Vec<Dossier>> {
         Ok(match &self.way {
-            Way::Admitted(admissions) => admissions.file(filing, cases).await?,
-            Way::Unadmitted(commits) => commits.write(filing).await?,
-            Way::Nowhere => filing.cases.into_iter().map(|case| case.dossier).collect(),
+            Way::Admitted(ledger) => ledger.file(Filing::new(message_id, cases), given).await?,
+            Way::Unadmitted(commits) => commits.write(Filing::new(message_id, cases)).await?,
+            Way::Nowhere => cases.into_iter().map(|case| case.dossier).collect(),
         })
     }
 }

@@ -126,7 +126,7 @@ impl Worker {
             }
             cases.push(Investigated { dossier: dossier.unwrap_or(filed.dossier), ..filed });
         }
-        Ok(Filing { message_id: arrival.id.clone(), cases })
+        Ok(Filing::new(arrival.id.clone(), cases))
     }
 }
 

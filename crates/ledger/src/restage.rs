@@ -25,11 +25,17 @@ impl Writer {
     pub(crate) fn restage<'a>(&'a mut self, case_id: &'a CaseId) -> BoxFuture<'a, Result<Review>> {
         Box::pin(async move {
             let review = self.review(case_id).await?;
+            self.restage_by(review).await
+        })
+    }
+
+    /// The review must be of this transaction, and later than its last write to the case.
+    pub(crate) fn restage_by(&mut self, review: Review) -> BoxFuture<'_, Result<Review>> {
+        Box::pin(async move {
             self.relist_case(&review.line(), &review.dossier).await?;
             self.learn_from(&review).await?;
 
-            let stated = Payable::stated_by(self, case_id).await?;
-            let wanted = review.payable_to_state(stated.as_ref());
+            let (stated, wanted) = (review.stated.clone(), review.payable_to_state());
             match (&stated, &wanted) {
                 _ if stated == wanted => return Ok(review),
                 (_, Some(wanted)) => wanted.save(self).await?,
@@ -102,12 +108,9 @@ impl Ledger {
     pub(crate) async fn current(&self, case_id: &CaseId) -> Result<(Review, BTreeSet<Affected>)> {
         let mut reader = self.read().await?;
         let review = Review::of(&mut reader, self, case_id).await?;
-        let (line, stated) = (
-            reader.summary(case_id).await.ok().flatten(),
-            Payable::stated_by(&mut reader, case_id).await?,
-        );
+        let line = reader.summary(case_id).await.ok().flatten();
         drop(reader);
-        if line == Some(review.line()) && stated == review.payable_to_state(stated.as_ref()) {
+        if line == Some(review.line()) && review.stated == review.payable_to_state() {
             return Ok((review, BTreeSet::new()));
         }
         let mut writer = self.write().await?;

@@ -74,7 +74,24 @@ impl Kept {
 /// All that the agents made of one message.
 pub struct Filing {
     pub message_id: MessageId,
-    pub cases: Vec<Investigated>,
+    cases: Vec<(Investigated, Deflated)>,
+}
+
+/// Made before the transaction, for which every other writer waits.
+struct Deflated(Vec<u8>);
+
+impl Filing {
+    pub fn new(message_id: MessageId, cases: Vec<Investigated>) -> Self {
+        let with_bytes = |case: Investigated| {
+            let both = [case.dossier.json(), &case.transcript].join("\0");
+            (case, Deflated(DOSSIER.deflate(both.as_bytes())))
+        };
+        Self { message_id, cases: cases.into_iter().map(with_bytes).collect() }
+    }
+
+    pub fn dossiers(&self) -> impl Iterator<Item = &Dossier> {
+        self.cases.iter().map(|(case, _)| &case.dossier)
+    }
 }
 
 pub struct Investigated {
@@ -91,29 +108,29 @@ impl Write for Filing {
     type Done = Vec<Dossier>;
 
     async fn apply(&self, writer: &mut Writer) -> Result<Vec<Dossier>> {
-        if !writer.finish_job(&self.message_id).await? {
-            return writer.dossiers_of(&self.message_id).await;
-        }
-        // A message that was queued again keeps the cases that were admitted.
-        let kept = writer.case_ids_of(&self.message_id).await?;
-        for case in self.cases.iter().filter(|case| !kept.contains(&case.dossier.id)) {
-            writer.file_case(case).await?;
+        let kept = match writer.finish_job(&self.message_id).await? {
+            None => return writer.dossiers_of(&self.message_id).await,
+            Some(false) => Vec::new(),
+            // A message that was queued again keeps the cases that were admitted.
+            Some(true) => writer.case_ids_of(&self.message_id).await?,
+        };
+        for (case, deflated) in self.cases.iter().filter(|(it, _)| !kept.contains(&it.dossier.id)) {
+            writer.file_case(case, deflated).await?;
         }
         if !kept.is_empty() {
             return writer.dossiers_of(&self.message_id).await;
         }
-        Ok(self.cases.iter().map(|case| case.dossier.clone()).collect())
+        Ok(self.dossiers().cloned().collect())
     }
 }
 
 impl Writer {
-    async fn file_case(&mut self, case: &Investigated) -> Result<()> {
-        let Investigated { dossier, transcript, events } = case;
+    async fn file_case(&mut self, case: &Investigated, deflated: &Deflated) -> Result<()> {
+        let Investigated { dossier, events, .. } = case;
         self.list_case(dossier).await?;
-        let both = [dossier.json(), transcript].join("\0");
         sqlx::query("INSERT INTO dossiers VALUES ($1, '', '', $2)")
             .bind(dossier.id.as_str())
-            .bind(DOSSIER.deflate(both.as_bytes()))
+            .bind(&deflated.0[..])
             .execute(self.connection())
             .await?;
         events.iter().for_each(|event| self.audit(event.clone()));

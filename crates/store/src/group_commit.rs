@@ -3,7 +3,11 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, oneshot},
+    task::spawn_blocking,
+};
 
 use super::{Store, StoreError, Writer};
 
@@ -33,7 +37,7 @@ impl Database for Store {
 
 /// A change that is safe to make twice, since a commit that seemed to fail may have succeeded.
 pub trait Write<D: Database = Store>: Send + Sync + 'static {
-    type Done: Send;
+    type Done: Send + 'static;
 
     fn apply(
         &self,
@@ -73,13 +77,21 @@ impl<W: Write<D>, D: Database> GroupCommit<W, D> {
     }
 }
 
+/// Each group has a thread. As a task it would wait behind other work after every statement,
+/// while every other writer waits for it.
 async fn commit_groups<W: Write<D>, D: Database>(
     database: D,
     mut waiting: mpsc::UnboundedReceiver<Waiting<W, D>>,
 ) {
     while let Some(first) = waiting.recv().await {
-        // A failure drops the replies, which tells each caller to try alone.
-        drop(commit_group(&database, first, &mut waiting).await);
+        let database = database.clone();
+        let commit = spawn_blocking(move || {
+            // A failure drops the replies, which tells each caller to try alone.
+            drop(Handle::current().block_on(commit_group(&database, first, &mut waiting)));
+            waiting
+        });
+        let Ok(rest) = commit.await else { return };
+        waiting = rest;
     }
 }
 

@@ -51,9 +51,19 @@ impl Reader {
             Some(id) => self.supplier(id).await?,
             None => None,
         };
+        self.history_of(on_file.as_ref(), asked, horizon).await
+    }
+
+    /// For a caller that has the record of the supplier that is asked about.
+    pub async fn history_of(
+        &mut self,
+        on_file: Option<&Supplier>,
+        asked: &ReadHistory,
+        horizon: Horizon,
+    ) -> Result<Vec<PastInvoice>> {
         let as_asked =
             [asked.supplier_id.as_deref().map(by_id), asked.supplier_name.as_deref().map(by_name)];
-        let joined = on_file.iter().filter(|it| !it.other_ids.is_empty()).flat_map(payees_of);
+        let joined = on_file.into_iter().filter(|it| !it.other_ids.is_empty()).flat_map(payees_of);
         let payees: BTreeSet<_> = as_asked.into_iter().flatten().chain(joined).collect();
 
         let sql = history_query(asked, &payees, horizon);
@@ -143,13 +153,21 @@ impl Writer {
 
     /// Has later cases compared with these values, in place of those that were first read.
     pub async fn restate_arrival(&mut self, case_id: &CaseId, invoice: &PastInvoice) -> Result<()> {
-        let arrival = match self.arrival_of(case_id).await? {
-            Some(arrival) => arrival,
-            None => self.next_arrival().await?,
-        };
-        let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
-        let row =
-            row(case_id.to_string(), arrival, payee, invoice, serde_json::to_string(invoice)?);
+        let (payee, body) = (
+            payee_column(invoice.supplier_id.as_deref(), invoice),
+            serde_json::to_string(invoice)?,
+        );
+        let placed =
+            |arrival| row(case_id.to_string(), arrival, payee.clone(), invoice, body.clone());
+        let [id, _, values @ ..] = placed(IMPORTED);
+        let mut update = Sql::new(
+            "UPDATE past_invoices SET (payee, number_key, total, issue_date, body, order_key) = ",
+        );
+        update.list(values).push(" WHERE id = ").bind(id).push(" AND arrival > ").bind(IMPORTED);
+        if update.execute(self.connection()).await? == 1 {
+            return Ok(());
+        }
+        let row = placed(self.next_arrival().await?);
         sql::insert(self.connection(), INSERT, vec![row], REPLACE).await.map(drop)
     }
 

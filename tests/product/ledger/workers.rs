@@ -54,10 +54,8 @@ impl Office {
         edit(&mut json);
         let dossier = Dossier::load(json.to_string()).unwrap();
         let (case, worker) = (dossier.id.clone(), Store::open(&self.site.location).await.unwrap());
-        let filing = Filing {
-            message_id: self.lease_out(original).await,
-            cases: vec![Investigated { dossier, transcript: "{}".into(), events: Vec::new() }],
-        };
+        let cases = vec![Investigated { dossier, transcript: "{}".into(), events: Vec::new() }];
+        let filing = Filing::new(self.lease_out(original).await, cases);
         let mut writer = worker.write().await.unwrap();
         filing.apply(&mut writer).await.unwrap();
         writer.commit().await.unwrap();

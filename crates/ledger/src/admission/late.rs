@@ -128,8 +128,8 @@ impl Ledger {
         }
 
         let mut writer = self.write().await?;
-        for reading in &readings {
-            admit(&mut writer, reading).await?;
+        for (dossier, reading) in filed.waiting.iter().zip(&readings) {
+            admit(&mut writer, dossier, reading).await?;
         }
         for case_id in &filed.unfit {
             writer.discard_case(case_id).await?;

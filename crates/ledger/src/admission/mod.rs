@@ -45,8 +45,7 @@ impl Admissions {
     /// Returns the dossiers that stand.
     pub async fn file(&self, filing: Filing, cases: Vec<Case>) -> Result<Vec<Dossier>> {
         let mut readings = Vec::new();
-        for (filed, case) in filing.cases.iter().zip(cases) {
-            let dossier = &filed.dossier;
+        for (dossier, case) in filing.dossiers().zip(cases) {
             readings.push(self.ledger.read_again(dossier, case, dossier.received_at).await?);
         }
         self.commits.write(Admit { filing, readings }).await
@@ -66,8 +65,8 @@ impl Write<Locked> for Admit {
         // Those of another process that finished first are admitted later, as a worker's are.
         let read = self.readings.iter().map(|reading| reading.dossier_digest.as_str());
         if standing.iter().map(Dossier::digest).eq(read) {
-            for reading in &self.readings {
-                admit(writer, reading).await?;
+            for (dossier, reading) in standing.iter().zip(&self.readings) {
+                admit(writer, dossier, reading).await?;
             }
             writer.mark_admitted(&self.filing.message_id).await?;
         }
@@ -75,11 +74,16 @@ impl Write<Locked> for Admit {
     }
 }
 
-async fn admit(writer: &mut Writer, reading: &Reading) -> Result<()> {
+async fn admit(writer: &mut Writer, dossier: &Dossier, reading: &Reading) -> Result<()> {
     if !writer.add(reading).await? {
         return Ok(());
     }
-    match writer.restage(&reading.case_id).await {
+    let staged = async {
+        let admitted = (dossier.clone(), reading.clone());
+        let review = Review::of_admitted(&mut writer.transaction, &writer.ledger, admitted).await?;
+        writer.restage_by(review).await
+    };
+    match staged.await {
         // Later cases are compared with the ledger's reading, whatever the agents noted.
         Ok(review) => {
             other_bills::record(writer, &review).await?;

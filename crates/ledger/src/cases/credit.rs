@@ -15,7 +15,7 @@ use jiff::SignedDuration;
 use rust_decimal::Decimal;
 use serde::Serialize;
 
-use super::Review;
+use super::{Reading, Review};
 use crate::{
     ledger::Ledger,
     payables::Payable,
@@ -58,7 +58,11 @@ impl Credit {
         for (Payable { debt, company, .. }, amount) in
             credits.into_iter().filter(|it| !it.1.is_zero())
         {
-            let review = match Review::assessed(reader, ledger, &debt.case_id).await {
+            let assessed = async {
+                let admitted = Reading::with_dossier(reader, &debt.case_id).await?;
+                Review::assessed(reader, ledger, admitted).await
+            };
+            let review = match assessed.await {
                 Err(refusal) if is_one_case_alone(&refusal) => continue,
                 review => review?,
             };

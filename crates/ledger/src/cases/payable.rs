@@ -41,7 +41,8 @@ impl Review {
     }
 
     /// The payable that this case should state.
-    pub(crate) fn payable_to_state(&self, stated: Option<&Payable>) -> Option<Payable> {
+    pub(crate) fn payable_to_state(&self) -> Option<Payable> {
+        let stated = self.stated.as_ref();
         if self.casework.run_id.is_some() || !self.dues.allocated.is_zero() {
             return stated.cloned();
         }

@@ -159,9 +159,10 @@ async fn past(
         ..ReadHistory::default()
     };
     let arrival = reader.arrival_of(&casework.case_id).await?.unwrap_or(i64::MAX);
-    let mut past = reader.history(&question, Horizon { arrival, paid_before: None }).await?;
+    let horizon = Horizon { arrival, paid_before: None };
+    let mut past = reader.history_of(Some(supplier), &question, horizon).await?;
     if is_recast {
-        for later in reader.history(&question, Horizon::EVERYTHING).await? {
+        for later in reader.history_of(Some(supplier), &question, Horizon::EVERYTHING).await? {
             if let Some(case_id) = later.case.as_ref().filter(|_| !past.contains(&later))
                 && let Some(Casework { run_id: Some(_), .. }) = reader.get(case_id).await?
             {

@@ -43,6 +43,8 @@ pub struct Review {
     pub casework: Casework,
     pub particulars: Particulars,
     pub dues: Dues,
+    /// The payable that the ledger holds under this case.
+    pub(crate) stated: Option<Payable>,
     /// Its latest payment, if a person recorded that as made outside.
     pub paid_outside: Option<Allocation>,
     /// The record as it is now, which may be later than the one that the dossier cites.
@@ -73,7 +75,19 @@ impl Review {
         case_id: &'a CaseId,
     ) -> BoxFuture<'a, Result<Self>> {
         Box::pin(async move {
-            let mut review = Self::assessed(reader, ledger, case_id).await?;
+            let admitted = Reading::with_dossier(reader, case_id).await?;
+            Self::of_admitted(reader, ledger, admitted).await
+        })
+    }
+
+    /// For a caller that holds what [`Reading::with_dossier`] would give.
+    pub(crate) fn of_admitted<'a>(
+        reader: &'a mut Reader,
+        ledger: &'a Ledger,
+        admitted: (Dossier, Reading),
+    ) -> BoxFuture<'a, Result<Self>> {
+        Box::pin(async move {
+            let mut review = Self::assessed(reader, ledger, admitted).await?;
             // What was released stands, whatever has happened to the supplier or the policy since.
             if let (Some(_), Some(signed)) =
                 (&review.casework.run_id, review.casework.signatures.first())
@@ -92,9 +106,9 @@ impl Review {
     pub(super) async fn assessed(
         reader: &mut Reader,
         ledger: &Ledger,
-        case_id: &CaseId,
+        (dossier, reading): (Dossier, Reading),
     ) -> Result<Self> {
-        let (dossier, reading) = Reading::with_dossier(reader, case_id).await?;
+        let case_id = &reading.case_id;
         let untouched = || Casework { case_id: case_id.clone(), ..Casework::default() };
         let casework = reader.get(case_id).await?.unwrap_or_else(untouched);
         let mut particulars = Particulars::of(&reading, &dossier, &casework);
@@ -124,7 +138,8 @@ impl Review {
             Some(account) => AccountNotice::holding(reader, account).await?,
             None => Vec::new(),
         };
-        let mut allocations = match Payable::stated_by(reader, case_id).await? {
+        let stated = Payable::stated_by(reader, case_id).await?;
+        let mut allocations = match &stated {
             Some(stated) => stated.allocations(reader).await?,
             None => Vec::new(),
         };
@@ -167,6 +182,7 @@ impl Review {
             casework,
             particulars,
             dues,
+            stated,
             paid_outside: allocations.pop().filter(|it| it.run_id.is_none() && !it.is_credit),
             supplier,
             account,

@@ -69,10 +69,14 @@ impl Writer {
         self.await_admission(arrival).await
     }
 
-    /// Returns false if another process finished first, whose dossiers then stand.
-    pub async fn finish_job(&mut self, message_id: &MessageId) -> Result<bool> {
-        let delete =
-            sqlx::query("DELETE FROM jobs WHERE message_id = $1").bind(message_id.as_str());
-        Ok(delete.execute(self.connection()).await?.rows_affected() == 1)
+    /// `None` if another process finished first, whose dossiers then stand. Otherwise whether the
+    /// message has cases already.
+    pub async fn finish_job(&mut self, message_id: &MessageId) -> Result<Option<bool>> {
+        let delete = sqlx::query_scalar::<_, i64>(
+            "DELETE FROM jobs WHERE message_id = $1
+             RETURNING (SELECT COUNT(*) FROM cases WHERE cases.message_id = $1)",
+        );
+        let cases = delete.bind(message_id.as_str()).fetch_all(self.connection()).await?.pop();
+        Ok(cases.map(|count| count > 0))
     }
 }
