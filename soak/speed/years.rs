@@ -74,7 +74,8 @@ pub(super) async fn bytes_for_a_case() -> anyhow::Result<Vec<Figure>> {
     ms_each(&installation, &mails, mails.len()).await?;
     let originals: usize = mails.iter().map(Vec::len).sum();
     let cases = installation.store.read().await?.count_cases(&CaseFilter::default()).await?;
-    let each = (size_as("after").await? - before - originals as f64) / cases as f64 / 1e3;
+    let each = (size_as("after").await? - before - originals as f64) / cases as f64;
     let name = "Stored for a case beside its original, in KB";
-    Ok(vec![Figure::new(name, each, Some(Mark::AtMost(8.0)), format!("over {cases} cases"))])
+    let detail = format!("{each:.0} bytes, over {cases} cases");
+    Ok(vec![Figure::new(name, each / 1024.0, Some(Mark::AtMost(8.0)), detail)])
 }

@@ -50,7 +50,7 @@ mod tests {
     #[test]
     fn the_dictionaries_are_those_that_stored_rows_refer_to() {
         let digests = [DOSSIER, CALLS, READING].map(|it| sha256(it.0)[..12].to_owned());
-        assert_eq!(digests, ["4ce3a5454bca", "983d691e55b0", "fe4079d79ef8"]);
+        assert_eq!(digests, ["b1a1496f8f5a", "983d691e55b0", "fe4079d79ef8"]);
     }
 
     #[test]

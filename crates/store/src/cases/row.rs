@@ -12,7 +12,7 @@ use sqlx::{
     query::Query,
 };
 
-use super::line::{Need, Stage, Summary};
+use super::line::{Need, PayableLine, Stage, Summary};
 use crate::{
     clock::from_millis,
     sql::{searchable, storable},
@@ -57,7 +57,7 @@ impl Summary {
             self.currency.clone(),
             self.amount.map(|amount| amount.to_string()),
             self.company.as_ref().map(ToString::to_string),
-            self.payable.as_ref().map(|payable| json!(payable).to_string()),
+            self.payable.as_ref().map(in_brief),
             self.sender.clone(),
             self.subject.clone(),
             self.need.map(|need| need.name().to_owned()),
@@ -95,6 +95,12 @@ impl Summary {
         let mut seen = HashSet::new();
         Vec::from_iter(all.split_whitespace().filter(|word| seen.insert(*word))).join(" ")
     }
+}
+
+/// Its fields in order and without their names, which serde reads as it does an object.
+fn in_brief(payable: &PayableLine) -> String {
+    let PayableLine { state, amount, currency, due_date, company, order_matched } = payable;
+    json!([state, amount, currency, due_date, company, order_matched]).to_string()
 }
 
 /// A worker can insert any row. One that makes no sense is listed as held, and stops no list.
