@@ -58,12 +58,16 @@ pub(super) async fn investigate(
 ) -> anyhow::Result<()> {
     let bar = terminal::progress_bar(inputs.len())?;
     let memory = Arc::new(Semaphore::new(BYTES_IN_FLIGHT as usize));
-    let admitted = stream::iter(inputs).then(async |it| (it, room_for(&it.path, &memory).await));
-    let started =
-        admitted.zip(stream::iter(Slot::in_order(inputs.len()))).map(|((input, room), slot)| {
-            let work = investigate_one(investigator.clone(), limits.clone(), input.clone(), slot);
-            tokio::spawn(work.inspect(|_| drop(room)))
-        });
+    // One at a time, since a thread for each file would cost more than reading it.
+    let read = stream::iter(inputs).then(async |input| {
+        let room = room_for(&input.path, &memory).await;
+        (input.age, room, arrive(investigator.store.clock().now(), limits, input).await)
+    });
+    let slots = stream::iter(Slot::in_order(inputs.len()));
+    let started = read.zip(slots).map(|((age, room, arrival), slot)| {
+        let slot = if age == Age::New { slot } else { slot.backdated() };
+        tokio::spawn(investigate_one(investigator.clone(), arrival, slot).inspect(|_| drop(room)))
+    });
     let mut results = pin!(started.buffered(IN_FLIGHT).zip(stream::iter(inputs)));
     while let Some((result, input)) = results.next().await {
         let result = result?;
@@ -80,20 +84,21 @@ async fn room_for(path: &Path, memory: &Arc<Semaphore>) -> Option<OwnedSemaphore
     memory.clone().acquire_many_owned(length as u32).await.ok()
 }
 
+async fn arrive(now: Timestamp, limits: &Limits, input: &Input) -> anyhow::Result<Arrival> {
+    let received_at = if let Age::SentAt(sent) = input.age { sent.min(now) } else { now };
+    let (path, limits) = (input.path.clone(), limits.clone());
+    let read =
+        move || Ok(Arrival::new(read_within(&path, &limits)?, Channel::Command, received_at));
+    tokio::task::spawn_blocking(read).await?
+}
+
 async fn investigate_one(
     investigator: Arc<Investigator>,
-    limits: Limits,
-    Input { path, age, .. }: Input,
+    arrival: anyhow::Result<Arrival>,
     mut slot: Slot,
 ) -> anyhow::Result<Vec<WithPayable>> {
-    let now = investigator.store.clock().now();
-    let received_at = if let Age::SentAt(sent) = age { sent.min(now) } else { now };
-    let arrive = move || {
-        read_within(&path, &limits).map(|bytes| Arrival::new(bytes, Channel::Command, received_at))
-    };
-    match tokio::task::spawn_blocking(arrive).await? {
+    match arrival {
         Ok(arrival) => {
-            let slot = if age == Age::New { slot } else { slot.backdated() };
             let dossiers = investigator.investigate_now(arrival, COMMAND_LINE, slot).await?;
             try_join_all(dossiers.into_iter().map(|it| investigator.with_payable(it))).await
         }

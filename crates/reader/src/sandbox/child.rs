@@ -6,8 +6,11 @@ use std::{
     io::{self, BufReader},
     os::unix::process::CommandExt,
     path::Path,
-    process::{self, ChildStdin, Command, Stdio},
-    sync::mpsc::{self, Receiver, RecvTimeoutError},
+    process::{self, Command, Stdio},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -46,10 +49,10 @@ pub(super) enum Failure {
 
 pub(super) struct Child {
     process: process::Child,
-    input: ChildStdin,
+    requests: SyncSender<(Request, Arc<[u8]>)>,
     replies: Receiver<Answer>,
     pub confinement: Confinement,
-    requests: usize,
+    asked: usize,
     worked: Duration,
 }
 
@@ -71,15 +74,16 @@ impl Child {
         // A panic's message may quote the document, so it must not reach the log.
         let mut process =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let (input, output) =
+        let (mut input, output) =
             process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let (sender, replies) = mpsc::sync_channel(0);
+        let (requests, to_send) = mpsc::sync_channel(1);
         let mut child = Self {
             process,
-            input,
+            requests,
             replies,
             confinement: Confinement::default(),
-            requests: 0,
+            asked: 0,
             worked: Duration::ZERO,
         };
         thread::Builder::new().spawn(move || -> io::Result<()> {
@@ -88,7 +92,13 @@ impl Child {
             while sender.send(wire::receive(&mut output)?).is_ok() {}
             Ok(())
         })?;
-        wire::send(&mut child.input, options, &[])?;
+        wire::send(&mut input, options, &[])?;
+        // A child that has stopped reading must not stop us too.
+        thread::Builder::new().spawn(move || {
+            to_send
+                .iter()
+                .try_for_each(|(request, original)| wire::send(&mut input, &request, &original))
+        })?;
         match child.replies.recv_timeout(Duration::from_secs(limits::SECONDS)) {
             Ok((Reply::Ready(confinement), _)) => child.confinement = confinement,
             _ => return Err(io::Error::other("the program did not answer as a reader")),
@@ -103,30 +113,24 @@ impl Child {
     /// Asks `may_go_on` at intervals once the answer is overdue. After a failure the child is dead.
     pub(super) fn ask(
         &mut self,
-        request: &Request,
-        original: &[u8],
+        request: Request,
+        original: &Arc<[u8]>,
         time: Duration,
         may_go_on: impl FnMut() -> bool,
     ) -> Result<Answer, Failure> {
         let started = Instant::now();
-        let Self { process, input, replies, .. } = self;
-        let answer = thread::scope(|scope| {
-            // A child that has stopped reading must not stop us too.
-            let (sent, was_sent) = mpsc::channel();
-            scope.spawn(move || sent.send(wire::send(input, request, original)));
-            let answer = await_answer(replies, time, may_go_on);
-            if answer.is_err() || was_sent.recv_timeout(PATIENCE).is_err() {
-                drop(process.kill());
-            }
-            answer
-        });
-        self.requests += 1;
+        let sent = self.requests.try_send((request, original.clone())).map_err(|_| Failure::Died);
+        let answer = sent.and_then(|()| await_answer(&self.replies, time, may_go_on));
+        if answer.is_err() {
+            drop(self.process.kill());
+        }
+        self.asked += 1;
         self.worked += started.elapsed();
         answer
     }
 
     pub(super) fn is_worn(&self) -> bool {
-        self.requests >= MOST_REQUESTS || self.worked >= MOST_WORK
+        self.asked >= MOST_REQUESTS || self.worked >= MOST_WORK
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
     ffi::OsString,
     io,
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -67,7 +67,7 @@ impl Pool {
     }
 
     /// As [`crate::read`]. A file that kills or stalls its child is a document with a gap.
-    pub fn read(&self, original: &[u8]) -> Message {
+    pub fn read(&self, original: &Arc<[u8]>) -> Message {
         let why = match self.ask_in_turn(Lane::Quick, original) {
             Ok((Reply::Message(message), _)) => {
                 return Message::new(message.mails, message.documents);
@@ -85,8 +85,13 @@ impl Pool {
     }
 
     /// As [`crate::render`]. A person is waiting, so it does not queue behind files being read.
-    pub fn render(&self, original: &[u8], sha256: &str, page: u32) -> Result<Vec<u8>, RenderError> {
-        match self.ask(&Request::Render { sha256: sha256.into(), page }, original, || true) {
+    pub fn render(
+        &self,
+        original: &Arc<[u8]>,
+        sha256: &str,
+        page: u32,
+    ) -> Result<Vec<u8>, RenderError> {
+        match self.ask(Request::Render { sha256: sha256.into(), page }, original, || true) {
             Ok((Reply::Bytes, png)) => Ok(png),
             Ok((Reply::Refused(error), _)) => Err(error),
             _ => Err(RenderError::Undrawable),
@@ -94,9 +99,9 @@ impl Pool {
     }
 
     /// As [`crate::attachment`].
-    pub fn attachment(&self, original: &[u8], sha256: &str) -> Option<Vec<u8>> {
+    pub fn attachment(&self, original: &Arc<[u8]>, sha256: &str) -> Option<Vec<u8>> {
         let (_, bytes) =
-            self.ask(&Request::Attachment { sha256: sha256.into() }, original, || true).ok()?;
+            self.ask(Request::Attachment { sha256: sha256.into() }, original, || true).ok()?;
         Some(bytes).filter(|bytes| crate::unpack::digest(bytes) == sha256)
     }
 
@@ -109,9 +114,9 @@ impl Pool {
     }
 
     /// A slow file that finds the slow lane full waits for a place there, and starts again.
-    fn ask_in_turn(&self, lane: Lane, original: &[u8]) -> Result<Answer, Failure> {
+    fn ask_in_turn(&self, lane: Lane, original: &Arc<[u8]>) -> Result<Answer, Failure> {
         let mut place = self.lanes.enter(lane);
-        let answer = self.ask(&Request::Read, original, || place.gets_out_of_the_way());
+        let answer = self.ask(Request::Read, original, || place.gets_out_of_the_way());
         drop(place);
         match answer {
             Err(Failure::Deferred) => self.ask_in_turn(Lane::Slow, original),
@@ -121,8 +126,8 @@ impl Pool {
 
     fn ask(
         &self,
-        request: &Request,
-        original: &[u8],
+        request: Request,
+        original: &Arc<[u8]>,
         may_go_on: impl FnMut() -> bool,
     ) -> Result<Answer, Failure> {
         let mut child = self.child().map_err(|_| Failure::NotStarted)?;

@@ -46,8 +46,8 @@ fn stall() -> ! {
     }
 }
 
-fn invoice() -> Vec<u8> {
-    Pdf::new(&text(50, 700, OLD)).bytes()
+fn invoice() -> Arc<[u8]> {
+    Pdf::new(&text(50, 700, OLD)).bytes().into()
 }
 
 #[test]
@@ -60,16 +60,19 @@ fn one_child_gives_many_callers_what_the_reader_gives() {
     let digest = &expected.documents[0].sha256;
     assert_eq!(pool.render(&file, digest, 1), crate::render(&file, digest, 1));
     assert_eq!(pool.render(&file, digest, 2), Err(RenderError::NoSuchPage));
-    assert_eq!((pool.attachment(&file, digest), pool.attachment(&file, "00")), (Some(file), None));
+    assert_eq!(
+        (pool.attachment(&file, digest), pool.attachment(&file, "00")),
+        (Some(file.to_vec()), None)
+    );
     assert_eq!(pool.idle().len(), 1);
 }
 
 #[test]
 fn a_file_that_kills_or_stalls_its_child_is_a_gap_and_the_next_is_read() {
     let mut pool = pool(false, fragile);
-    assert_gap(&pool.read(b"kill"), "crashed the reader");
+    assert_gap(&pool.read(&b"kill"[..].into()), "crashed the reader");
     let time = std::mem::replace(&mut pool.time, Duration::from_millis(50));
-    assert_gap(&pool.read(b"stall"), "took longer");
+    assert_gap(&pool.read(&b"stall"[..].into()), "took longer");
     pool.time = time;
     assert_eq!(shown(&pool.read(&invoice())), [OLD]);
 }
@@ -87,7 +90,7 @@ fn a_slow_file_lets_others_past_even_when_the_slow_lane_is_full() {
     pool.confinement().unwrap();
     let full = [Lane::Slow; 2].map(|lane| pool.lanes.enter(lane));
     thread::scope(|scope| {
-        let slow = scope.spawn(|| pool.read(b"stall if first"));
+        let slow = scope.spawn(|| pool.read(&b"stall if first"[..].into()));
         while !pool.idle().is_empty() {
             thread::yield_now();
         }
@@ -143,5 +146,5 @@ fn a_child_cannot_do_what_it_reports_that_it_cannot() {
 fn ocr_works_in_confinement() {
     let pool = pool(true, serve);
     let scan = encoded(&picture_of(&text(20, 200, OLD), 400, 400), ImageFormat::Png);
-    assert_eq!(shown(&pool.read(&scan)).concat().replace(' ', ""), OLD.replace(' ', ""));
+    assert_eq!(shown(&pool.read(&scan.into())).concat().replace(' ', ""), OLD.replace(' ', ""));
 }
