@@ -33,12 +33,20 @@ impl Amount<'_> {
 
 /// Every amount, in reading order.
 pub(super) fn all<'s>(layout: &'s Layout<'s>) -> Vec<Amount<'s>> {
+    among(layout, |_| true)
+}
+
+/// Those that are wanted. All figures have a say in which mark is the decimal one.
+pub(super) fn among<'s>(
+    layout: &'s Layout<'s>,
+    is_wanted: impl Fn(&Snippet) -> bool,
+) -> Vec<Amount<'s>> {
     let figures: Vec<Snippet> = layout.phrases.iter().flat_map(figures).collect();
     let count =
         |mark| figures.iter().filter(|snippet| plain_decimal_mark(**snippet) == Some(mark)).count();
     let (points, commas) = (count('.'), count(','));
     let mark = (points != commas).then_some(if points > commas { '.' } else { ',' });
-    let amounts = figures.into_iter().filter_map(|snippet| read(snippet, mark));
+    let amounts = figures.into_iter().filter(is_wanted).filter_map(|snippet| read(snippet, mark));
     let signed = |amount: Amount<'s>| {
         let is_ours = amount.value > Decimal::ZERO
             && amount.looks_like_money()

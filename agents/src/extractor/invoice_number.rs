@@ -30,6 +30,8 @@ const FAR_GAP: f32 = 20.0;
 const TITLE_GAP: f32 = 3.0;
 /// How far down the page an invoice's own particulars mostly end.
 const HEAD_OF_PAGE: f32 = 0.3;
+/// A number no longer than this comes up twice by chance.
+const LONGEST_CHANCE_NUMBER: usize = 3;
 const SHORTEST_FILE_NAME: usize = 4;
 
 /// `is_advance` says that the document is itself a pro forma or a deposit invoice.
@@ -41,7 +43,9 @@ pub(super) fn rank<'s>(
 ) -> Ranking<Snippet<'s>> {
     let mut mentions: BTreeMap<String, usize> = BTreeMap::new();
     let codes = layout.phrases.iter().flat_map(codes_in);
-    codes.for_each(|code| *mentions.entry(code.key()).or_default() += 1);
+    for code in codes.filter(|code| code.key_length() > LONGEST_CHANCE_NUMBER) {
+        *mentions.entry(code.key()).or_default() += 1;
+    }
     let in_figures = captioned.iter().filter_map(|&(code, caption)| {
         if let Some(part) = joint::invoice_number(code, caption.words) {
             return Some(placed(layout, part, Feature::JointCaption.into()));
@@ -49,7 +53,7 @@ pub(super) fn rank<'s>(
         let is_anothers =
             caption.words.has(Replaces) || !is_advance && caption.words.labels().meets(ADVANCES);
         let features = features(layout, code, caption, is_credit_note).filter(|_| !is_anothers)?;
-        let is_repeated = code.key().len() > 3 && mentions.get(&code.key()) > Some(&1);
+        let is_repeated = mentions.get(&code.key()) > Some(&1);
         Some(placed(layout, code, features.with(Feature::Repeated, is_repeated)))
     });
     let in_letters = (layout.phrases.iter().filter_map(|phrase| number_in_letters(layout, phrase)))
@@ -70,8 +74,8 @@ pub(super) fn rank<'s>(
 
 /// As in `Invoice_INV-1042.pdf`. A year or a postcode may be a part of the number by chance.
 fn names_the_file(layout: &Layout, code: Snippet) -> bool {
-    let key = code.key();
-    let lead = layout.file_name.strip_suffix(&key).filter(|_| key.len() >= SHORTEST_FILE_NAME);
+    let is_long = code.key_length() >= SHORTEST_FILE_NAME;
+    let lead = is_long.then(|| layout.file_name.strip_suffix(&code.key())).flatten();
     lead.is_some_and(|lead| !lead.contains(|c: char| c.is_ascii_digit()))
 }
 

@@ -244,6 +244,10 @@ impl<'a> Snippet<'a> {
         tokens.map(|token| token.key.as_str()).collect()
     }
 
+    pub(super) fn key_length(self) -> usize {
+        self.tokens().iter().filter(|token| !token.is_sign()).map(|token| token.key.len()).sum()
+    }
+
     pub(super) fn source(self) -> Source {
         self.phrase.span.cite_part(self.bytes())
     }

@@ -121,10 +121,8 @@ fn is_same<T: PartialEq>(read: Option<&Cited<T>>, cited: &Cited<T>) -> bool {
 
 /// The whole figure with its sign, under the decimal mark that its document uses.
 fn shows_amount(layout: &Layout, cited: &Cited<Decimal>) -> bool {
-    let amounts = amounts::all(layout);
-    amounts
-        .iter()
-        .any(|it| it.value == cited.value && it.snippet.source() == *cited.sources.first())
+    let amounts = amounts::among(layout, |figure| figure.source() == *cited.sources.first());
+    amounts.iter().any(|amount| amount.value == cited.value)
 }
 
 /// No rule repairs a number or a reference, so even OCR's must be quoted letter for letter.

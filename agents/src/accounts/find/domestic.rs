@@ -98,7 +98,8 @@ impl Search<'_, '_> {
             let (length, is_captioned) = (self.passage.word(start).len(), self.is_captioned(start));
             let mut possible = NOTATIONS.iter().filter(|it| is_captioned || it.fields[0] == length);
             let found = possible.find_map(|notation| self.domestic(notation, start));
-            let found = found.or_else(|| self.czech(start)).or_else(|| self.danish(start));
+            let czech = || is_captioned.then(|| self.czech(start))?;
+            let found = found.or_else(czech).or_else(|| self.danish(start));
             if let Some((account, words)) = found {
                 self.sight(account, words);
             }
@@ -122,7 +123,7 @@ impl Search<'_, '_> {
         Some((beside.cloned().unwrap_or_else(derived), words))
     }
 
-    /// `19-2000145399/0800`: a prefix if there is one, the number and the bank.
+    /// `19-2000145399/0800`: a prefix if there is one, the number and the bank. It takes a caption.
     fn czech(&self, start: usize) -> Option<(Account, Vec<usize>)> {
         let passage = self.passage;
         let last = start + usize::from(passage.after(start) == "-" && passage.is_number(start + 1));
@@ -130,8 +131,7 @@ impl Search<'_, '_> {
         let is_sound = |at| self.is_free(at) && is_czech(passage.word(at));
         let fits = passage.after(last).trim() == "/"
             && passage.is_number(last + 1)
-            && number.clone().all(is_sound)
-            && self.is_captioned(start);
+            && number.clone().all(is_sound);
         let account = fits.then(|| in_country("CZ", bank, &passage.quote(number)))??;
         // Slovaks write theirs alike.
         let is_it =

@@ -21,6 +21,8 @@ const DESCENT: f64 = 0.2;
 const STEM_HEIGHT: f64 = 171.0;
 /// Regular faces have stems of 70 to 105 font units, and bold ones from 125.
 const BOLD_STEM: f64 = 120.0;
+/// How many of a run's codes are remembered.
+const MOST_KNOWN: usize = 48;
 
 #[derive(Clone, Debug)]
 pub(super) struct Glyph {
@@ -55,10 +57,17 @@ impl Glyph {
     ) {
         let start = glyphs.len();
         let mut letters = String::new();
+        let mut known: Vec<(u32, Letter)> = Vec::with_capacity(run.glyphs().len().min(MOST_KNOWN));
         for drawn in run.glyphs() {
-            let (advance, stem) = match &**drawn {
-                font::Glyph::Outline(outline) => (outline.advance_width(), stems.of(outline)),
-                font::Glyph::Type3(procedure) => (procedure.advance_width(), Some(0.0)),
+            // A run has one font, in which a look-up is slow.
+            let code = drawn.char_code();
+            let Letter { advance, stem, mapped } = match known.iter().find(|it| it.0 == code) {
+                Some((_, letter)) => letter.clone(),
+                None => {
+                    let letter = Letter::of(drawn, stems);
+                    known.extend((known.len() < MOST_KNOWN).then(|| (code, letter.clone())));
+                    letter
+                }
             };
             let [a, b, c, d, x, y] = (transform * drawn.transform()).as_coeffs();
             let (along, up) = (Vec2::new(a, b) * UNITS_PER_EM, Vec2::new(c, d) * UNITS_PER_EM);
@@ -67,7 +76,7 @@ impl Glyph {
                 continue;
             }
             let direction = if em > 0.0 { along / em } else { Vec2::new(1.0, 0.0) };
-            spell(drawn.as_unicode(), stem.is_none(), advance != Some(0.0), &mut letters);
+            spell(mapped, stem.is_none(), advance != Some(0.0), &mut letters);
             let ems = advance.map_or(USUAL_ADVANCE, |units| f64::from(units) / UNITS_PER_EM);
             let advance = ems * em / letters.chars().count() as f64;
             glyphs.extend(letters.chars().zip(0..).map(|(character, index)| Self {
@@ -102,6 +111,24 @@ impl Glyph {
         let (above, below) = (self.up * ASCENT, self.up * -DESCENT);
         let diagonal = Rect::from_points(self.origin + below, self.end() + above);
         diagonal.union_pt(self.origin + above).union_pt(self.end() + below)
+    }
+}
+
+/// What a font says of one code.
+#[derive(Clone)]
+struct Letter {
+    advance: Option<f32>,
+    stem: Option<f64>,
+    mapped: Option<BfString>,
+}
+
+impl Letter {
+    fn of(drawn: &font::Glyph, stems: &mut Stems) -> Self {
+        let (advance, stem) = match drawn {
+            font::Glyph::Outline(outline) => (outline.advance_width(), stems.of(outline)),
+            font::Glyph::Type3(procedure) => (procedure.advance_width(), Some(0.0)),
+        };
+        Self { advance, stem, mapped: drawn.as_unicode() }
     }
 }
 

@@ -107,29 +107,32 @@ fn manner(glyph: &Glyph) -> impl Ord + use<> {
 }
 
 /// Keeps one impression of text that is painted twice to look bold, shadowed or outlined.
-fn without_overprint(glyphs: Vec<Glyph>) -> Vec<Glyph> {
-    let mut kept: Vec<Glyph> = Vec::with_capacity(glyphs.len());
-    let mut previous = 0;
-    for impression in glyphs.chunk_by(|a, b| a.order == b.order) {
-        let twins = |(a, b): (&Glyph, &Glyph)| {
-            a.character == b.character
-                && a.origin.distance(b.origin) <= (OVERPRINT * a.size).min(a.advance / 2.0)
-        };
-        if kept.len() - previous == impression.len()
-            && kept[previous..].iter().zip(impression).all(twins)
-        {
-            for (first, second) in kept[previous..].iter_mut().zip(impression) {
+fn without_overprint(mut glyphs: Vec<Glyph>) -> Vec<Glyph> {
+    let twins = |(a, b): (&Glyph, &Glyph)| {
+        a.character == b.character
+            && a.origin.distance(b.origin) <= (OVERPRINT * a.size).min(a.advance / 2.0)
+    };
+    let (mut previous, mut start, mut repeats) = (0..0, 0, HashSet::default());
+    while let Some(&Glyph { order, .. }) = glyphs.get(start) {
+        let (before, rest) = glyphs.split_at_mut(start);
+        let length = rest.iter().take_while(|glyph| glyph.order == order).count();
+        let (kept, impression) = (&mut before[previous.clone()], &rest[..length]);
+        if kept.len() == length && kept.iter().zip(impression).all(twins) {
+            for (first, second) in kept.iter_mut().zip(impression) {
                 first.bold |= first.hidden.is_none() && second.hidden.is_none();
                 if second.hidden.is_none() && first.hidden.is_some() {
                     *first = second.clone();
                 }
             }
+            repeats.extend(start..start + length);
         } else {
-            previous = kept.len();
-            kept.extend_from_slice(impression);
+            previous = start..start + length;
         }
+        start += length;
     }
-    kept
+    let mut places = 0..;
+    glyphs.retain(|_| places.next().is_some_and(|place| !repeats.contains(&place)));
+    glyphs
 }
 
 fn join_accent(second: &mut Glyph, first: &mut Glyph) -> bool {

@@ -23,12 +23,18 @@ pub(crate) fn of_pixels<const BYTES: usize>(
 
 /// As [`of_pixels`], in the same memory. Fresh memory for a large picture costs more than the sums.
 pub(crate) fn in_place_of_rgb((width, height): (u32, u32), mut bytes: Vec<u8>) -> GrayImage {
-    const STRETCH: usize = 4096;
+    const STRETCH: usize = 256;
     let (count, mut stretch) = (bytes.len() / 3, Vec::with_capacity(STRETCH));
     for start in (0..count).step_by(STRETCH) {
         let end = count.min(start + STRETCH);
+        let pixels = &bytes.as_chunks::<3>().0[start..end];
         stretch.clear();
-        stretch.extend(bytes.as_chunks::<3>().0[start..end].iter().map(lightness));
+        // Most of a logo is of one colour.
+        if pixels[1..] == pixels[..pixels.len() - 1] {
+            stretch.resize(pixels.len(), lightness(&pixels[0]));
+        } else {
+            stretch.extend(pixels.iter().map(lightness));
+        }
         bytes[start..end].copy_from_slice(&stretch);
     }
     bytes.truncate(count);
@@ -71,7 +77,9 @@ mod tests {
     #[test]
     fn it_is_within_a_shade_of_the_image_crates_grey_and_keeps_white_white() {
         let shade = |step: u32| (step % 16 * 17) as u8;
-        let colours = RgbImage::from_fn(256, 48, |x, y| [x, x / 16, y].map(shade).into());
+        let colours = RgbImage::from_fn(256, 48, |x, y| {
+            if y < 16 { [x, x / 16, y] } else { [y, 3, 7] }.map(shade).into()
+        });
         let in_place = in_place_of_rgb(colours.dimensions(), colours.to_vec());
         let (ours, theirs) =
             (of(&colours.clone().into()), DynamicImage::from(colours).into_luma8());
