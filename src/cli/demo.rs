@@ -15,11 +15,7 @@ use countersign_store::{
     messages::{Arrival, Channel},
 };
 
-use super::{
-    Outcome, Setting,
-    serve::{Listen, stop_signal},
-    terminal,
-};
+use super::{Outcome, Setting, serve::Listen, signals::stop_signal, terminal};
 use crate::{
     app,
     app::App,

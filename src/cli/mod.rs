@@ -17,6 +17,7 @@ mod replay;
 mod retention;
 mod serve;
 mod setting;
+mod signals;
 mod terminal;
 mod token;
 mod user;
@@ -25,7 +26,10 @@ use std::{io, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::setting::{Places, Setting};
+use self::{
+    setting::{Places, Setting},
+    signals::unless_stopped,
+};
 use crate::telemetry;
 
 /// Investigates supplier invoices for fraud, and lets only people sign and pay.
@@ -114,13 +118,13 @@ fn run(Cli { command, places }: Cli) -> Outcome {
     let outcome = runtime.block_on(async {
         match command {
             Command::Demo(args) => args.run(setting).await,
-            Command::Backtest(args) => args.run(setting).await,
+            Command::Backtest(args) => unless_stopped(args.run(setting)).await,
             Command::User(command) => command.run(setting).await,
             Command::CheckRun(args) => args.run(setting).await,
             Command::Verify(args) => args.run(setting).await,
             Command::Operate(command) => command.run(setting).await,
             Command::Completions { shell } => print_completions(shell),
-            Command::Investigate(args) => args.run(setting).await,
+            Command::Investigate(args) => unless_stopped(args.run(setting)).await,
             Command::Serve(args) => args.run(setting).await,
             Command::Vendors(command) => command.run(setting).await,
             Command::History(command) => command.run(setting).await,

@@ -1,16 +1,12 @@
 //! `serve`: the webhook, the API and the console, until a signal says to stop.
 
-use std::{process, process::ExitCode};
+use std::process::ExitCode;
 
 use anyhow::Context;
 use countersign_fleet::Crew;
-use tokio::{
-    net::TcpListener,
-    signal::unix::{SignalKind, signal},
-};
-use tokio_util::sync::CancellationToken;
+use tokio::net::TcpListener;
 
-use super::{Outcome, Setting};
+use super::{Outcome, Setting, signals::stop_signal};
 use crate::{app::App, server};
 
 /// Serve the webhook, the API and the console, and investigate what arrives
@@ -55,20 +51,4 @@ impl Args {
         app.store.close().await;
         Ok(ExitCode::SUCCESS)
     }
-}
-
-/// Cancelled by SIGTERM or Ctrl-C. A second one ends the process at once, which loses nothing.
-pub(super) fn stop_signal() -> std::io::Result<CancellationToken> {
-    let stop = CancellationToken::new();
-    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
-        let (mut signal, stop) = (signal(kind)?, stop.clone());
-        tokio::spawn(async move {
-            signal.recv().await;
-            tracing::info!("finishing the work in hand; signal again to stop at once");
-            stop.cancel();
-            signal.recv().await;
-            process::exit(1);
-        });
-    }
-    Ok(stop)
 }

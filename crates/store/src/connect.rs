@@ -1,6 +1,6 @@
 //! Opening a store: its connections and its migrations.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{fs::Permissions, os::unix::fs::PermissionsExt, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
 use sqlx::{
@@ -32,6 +32,8 @@ enum Durability {
     /// A commit survives a power cut.
     Full,
     Throwaway,
+    /// A throwaway with so little to do that one connection reads and writes.
+    Unshared,
 }
 
 /// What a throwaway store has in place of a data directory and migrations.
@@ -103,7 +105,7 @@ impl Store {
 
     /// An empty store in a directory that is deleted when the last handle is dropped.
     pub async fn throwaway() -> anyhow::Result<(Self, Location)> {
-        let store = Self::in_scratch(Holds::Anything).await?;
+        let store = Self::in_scratch(Holds::Anything, Durability::Throwaway).await?;
         store.make_scratch_tables().await?;
         let location = Location::clone(&store.location);
         Ok((store, location))
@@ -112,13 +114,14 @@ impl Store {
     /// A throwaway store into which nothing will be imported. It opens no database until an
     /// invoice is noted in it.
     pub async fn for_arrivals() -> anyhow::Result<Self> {
-        Self::in_scratch(Holds::Arrivals).await
+        Self::in_scratch(Holds::Arrivals, Durability::Unshared).await
     }
 
-    async fn in_scratch(holds: Holds) -> anyhow::Result<Self> {
-        let directory = tempfile::Builder::new().prefix("countersign-").tempdir()?;
-        let store =
-            Self::connect(&Location::sqlite(directory.path()), Durability::Throwaway).await?;
+    async fn in_scratch(holds: Holds, durability: Durability) -> anyhow::Result<Self> {
+        let private = Permissions::from_mode(0o700);
+        let directory =
+            tempfile::Builder::new().prefix("countersign-").permissions(private).tempdir()?;
+        let store = Self::connect(&Location::sqlite(directory.path()), durability).await?;
         let scratch = Scratch { _directory: directory, holds, tables: OnceCell::new() };
         Ok(Self { scratch: Some(Arc::new(scratch)), ..store })
     }
@@ -175,7 +178,11 @@ impl Store {
                 location.make_directory()?;
                 let file = std::path::absolute(location.sqlite_file())?;
                 let writers = sqlite(&file, 1, durability).await?;
-                (Engine::Sqlite, sqlite(&file, 4, durability).await?, writers)
+                let readers = match durability {
+                    Durability::Unshared => writers.clone(),
+                    _ => sqlite(&file, 4, durability).await?,
+                };
+                (Engine::Sqlite, readers, writers)
             }
         };
         let (location, clock) = (Arc::new(location.clone()), Clock::default());
@@ -215,11 +222,14 @@ async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow
              PRAGMA secure_delete = ON"
         }
         Durability::Throwaway => "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL",
+        Durability::Unshared => {
+            "PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY"
+        }
     };
     let options = pool(connections, SQLITE_PATIENCE, pragmas).test_before_acquire(false);
     let pool = match durability {
         Durability::Full => options.connect(url.as_str()).await,
-        Durability::Throwaway => options.connect_lazy(url.as_str()),
+        Durability::Throwaway | Durability::Unshared => options.connect_lazy(url.as_str()),
     };
     pool.with_context(|| format!("cannot open {}", file.display()))
 }

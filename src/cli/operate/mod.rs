@@ -8,10 +8,7 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::bail;
-use tokio::signal::unix::{SignalKind, signal};
-
-use super::{Outcome, Setting};
+use super::{Outcome, Setting, signals::unless_stopped};
 use crate::operations::{backup, init, init::Placed};
 
 #[derive(clap::Subcommand)]
@@ -98,16 +95,4 @@ async fn copy_to_postgres(setting: &Setting) -> anyhow::Result<()> {
     println!("Copied. The audit log is intact: {entries} entries.");
     println!("The SQLite file is out of use, and is now {}.", retired.display());
     Ok(())
-}
-
-/// SIGTERM and Ctrl-C drop the work, which deletes its unfinished files.
-async fn unless_stopped<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    tokio::select! {
-        done = work => return done,
-        _ = terminate.recv() => {}
-        _ = interrupt.recv() => {}
-    }
-    bail!("it was stopped before it was finished: run it again")
 }

@@ -6,7 +6,7 @@ use countersign_fleet::Crew;
 use countersign_store::Store;
 
 use crate::{
-    cli::{Setting, serve::stop_signal},
+    cli::{Setting, signals::stop_signal},
     investigator::{Filer, Investigator},
     worker,
 };

@@ -1,6 +1,13 @@
 //! Nothing that was accepted is lost or done twice, whatever fails.
 
-use std::{cell::RefCell, process::Command, time::Duration};
+use std::{
+    cell::RefCell,
+    fs,
+    io::{BufRead, BufReader},
+    os::unix::fs::PermissionsExt,
+    process::{Command, Stdio},
+    time::Duration,
+};
 
 use countersign_domain::signal::Level;
 use countersign_store::messages::{Arrival, Channel};
@@ -13,7 +20,7 @@ use super::{
     relay::Relay,
 };
 use crate::support::{
-    Mail, NAME_SENDER, NOT_ON_FILE, Site, eventually, honest_mail, invoice, mail,
+    Mail, NAME_SENDER, NOT_ON_FILE, Shell, Site, eventually, honest_mail, invoice, mail,
 };
 
 /// A register that answers nobody, and its table. A job that has connected to it is in hand.
@@ -191,4 +198,22 @@ async fn with_every_look_up_hanging_the_verdicts_stand() {
     assert_eq!(fraud.level, Level::High);
     let skipped = format!("{:?}", fraud.not_checked);
     assert!(skipped.contains("did not answer in time"), "{skipped}");
+}
+
+#[tokio::test]
+async fn an_investigation_that_is_stopped_leaves_nothing_and_was_private() {
+    let (shell, temporary) = (Shell::new("").await, tempfile::tempdir().unwrap());
+    let mut command = shell.command("investigate --vendors vendors.csv /dev/stdin");
+    command.env("TMPDIR", temporary.path()).stdin(Stdio::piped()).stderr(Stdio::piped());
+    let mut process = command.spawn().unwrap();
+    let left = || Vec::from_iter(fs::read_dir(temporary.path()).unwrap().flatten());
+    let store = eventually(async || left().pop()).await;
+    assert_eq!(store.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+
+    signal("TERM", process.id());
+    let mut said = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.next().unwrap().contains("clearing up"));
+    drop(process.stdin.take());
+    assert!(said.last().unwrap().contains("stopped before it was finished"));
+    assert_eq!((process.wait().unwrap().code(), left().len()), (Some(1), 0));
 }
