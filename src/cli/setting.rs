@@ -10,7 +10,7 @@ use countersign_ledger::Operator;
 use countersign_store::{Location, Store};
 use reqwest::Url;
 
-use crate::{app, config, config::Config};
+use crate::{app, config, config::Config, operations::backup::why_no_store};
 
 const DEFAULT_DATA: &str = "countersign-data";
 const DATA_VARIABLE: &str = "COUNTERSIGN_DATA";
@@ -80,7 +80,7 @@ impl Setting {
     /// For a command whose answer about a new, empty store would mislead.
     pub(super) async fn existing_operator(&self) -> anyhow::Result<Operator> {
         let exists = Store::exists_at(&self.location).await?;
-        ensure!(exists, "there is no store in {}: name it with --data", self.place());
+        ensure!(exists, why_no_store(&self.location));
         self.operator().await
     }
 

@@ -78,7 +78,7 @@ pub(crate) async fn restore(
 pub(crate) async fn copy_to_postgres(location: &Location) -> anyhow::Result<(i64, PathBuf)> {
     ensure!(location.postgres.is_some(), "set database.url to an empty PostgreSQL database first");
     let old = Location::sqlite(&location.directory);
-    ensure!(old.exists(), "there is no {}: name it with --data", old.sqlite_file().display());
+    ensure!(old.exists(), why_no_store(&old));
     // A message that was accepted after the snapshot would be lost.
     old.ensure_sqlite_unused().await?;
     let store = open(&old).await?;
@@ -118,9 +118,21 @@ fn place_key(from: &Path, to: &Location) -> anyhow::Result<()> {
 }
 
 async fn open(location: &Location) -> anyhow::Result<Store> {
-    let missing =
-        || format!("there is no store in {}: name it with --data", location.directory.display());
-    countersign_ledger::inspect(location).await?.with_context(missing)
+    countersign_ledger::inspect(location).await?.with_context(|| why_no_store(location))
+}
+
+/// What to tell someone whose command needs a store, where there is none.
+pub(crate) fn why_no_store(location: &Location) -> String {
+    let directory = location.directory.display();
+    if location.postgres.is_some() {
+        "there is no store in the database at database.url: check that setting".into()
+    } else if location.directory.join(RETIRED).exists() {
+        format!(
+            "the store in {directory} has been copied to PostgreSQL, and is at database.url now"
+        )
+    } else {
+        format!("there is no store in {directory}: name it with --data")
+    }
 }
 
 async fn intact(store: &Store) -> anyhow::Result<i64> {

@@ -12,13 +12,15 @@ pub(super) fn of(step: &'static str) -> impl FnMut(u64, u64) {
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%");
     let bar = ProgressBar::no_length().with_prefix(step).with_finish(ProgressFinish::AndClear);
     let bar = bar.with_style(style.expect("the template is well formed"));
-    let mut printed_at: Option<Instant> = None;
+    let mut printed = None;
     move |done, all| {
         bar.set_length(all);
         bar.set_position(done);
-        if bar.is_hidden() && printed_at.is_none_or(|at| at.elapsed() >= BETWEEN_LINES) {
+        let is_due =
+            |(at, was): (Instant, u64)| at.elapsed() >= BETWEEN_LINES || was < all && done == all;
+        if bar.is_hidden() && printed.is_none_or(is_due) {
             eprintln!("{step}: {done} of {all}");
-            printed_at = Some(Instant::now());
+            printed = Some((Instant::now(), done));
         }
     }
 }

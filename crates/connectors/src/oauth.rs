@@ -118,6 +118,11 @@ impl Connector {
         if reply.status == StatusCode::BAD_REQUEST && reply.text().contains("invalid_grant") {
             return Err(Fault::CutOff);
         }
+        if reply.status.is_client_error() && reply.text().contains("invalid_client") {
+            return Err(Fault::Other(
+                "it does not know our app: check client_id and client_secret".into(),
+            ));
+        }
         let Granted { access_token: access, refresh_token: refresh, expires_in } = reply.json()?;
         Ok(Tokens {
             access,

@@ -124,14 +124,20 @@ impl Destination {
 }
 
 impl Endpoint {
-    /// A receiver that takes only POST may refuse this in any way, so any answer counts.
+    /// A receiver that takes only POST may refuse this in any way, so only a failure counts against it.
     async fn probe(&self) -> anyhow::Result<String> {
         let sent = async {
             let request = self.clients.configured(&self.url)?.head(self.url.clone());
             request.timeout(TIME_LIMIT).send().await.map_err(describe)
         };
         let status = sent.await.map_err(anyhow::Error::msg)?.status();
-        Ok(format!("it can be reached, and answered {status} to HEAD. Nothing was posted"))
+        let has_failed = status.is_server_error() && status != StatusCode::NOT_IMPLEMENTED;
+        ensure!(!has_failed && status != StatusCode::GONE, "it answered {status} to HEAD");
+        let advice = match status.as_u16() {
+            401 | 403 | 404 => ", as it would to a wrong URL: check that",
+            _ => "",
+        };
+        Ok(format!("it can be reached, and answered {status} to HEAD{advice}. Nothing was posted"))
     }
 
     async fn send(&self, news: &News, now: Timestamp) -> Answer {

@@ -68,6 +68,11 @@ pub fn start(
     }))
 }
 
+/// Fails where [`start`] would.
+pub fn check(config: &Config) -> anyhow::Result<()> {
+    Destination::all(config).map(drop)
+}
+
 /// Calls each destination, and sends no notice. Gives its table's name, and what came back.
 pub async fn probe(config: &Config) -> anyhow::Result<Vec<(String, anyhow::Result<String>)>> {
     let probe = async |to: Destination| (to.name.clone(), to.probe().await);

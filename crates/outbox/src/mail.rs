@@ -1,7 +1,7 @@
 //! Notices by SMTP. A mail program makes a link of whatever looks like one, so these hold only our
 //! own words, and a link to the console.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use countersign_outbound::{Secret, is_this_machine};
 use countersign_store::audit::Entry;
 use lettre::{
@@ -71,7 +71,9 @@ impl Mailer {
     }
 
     pub(super) async fn probe(&self) -> anyhow::Result<String> {
-        ensure!(self.transport.test_connection().await?, "it let us in, and then did not answer");
+        // Its error quotes its own cause, which a chain of causes would repeat.
+        let answers = self.transport.test_connection().await.map_err(|error| anyhow!("{error}"))?;
+        ensure!(answers, "it let us in, and then did not answer");
         Ok("it let us in. Nothing was sent".into())
     }
 

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use sqlx::{ConnectOptions, Connection, Executor, sqlite::SqliteConnectOptions};
 
 pub const SQLITE_FILE: &str = "countersign.db";
@@ -68,6 +68,6 @@ impl Location {
         let folded = connection.execute("PRAGMA journal_mode = DELETE").await;
         connection.close().await?;
         let in_use = || format!("{} is in use: stop `serve` and the workers", file.display());
-        folded.map(drop).with_context(in_use)
+        folded.map(drop).map_err(|error| anyhow!("{error}")).with_context(in_use)
     }
 }

@@ -122,7 +122,9 @@ impl Sql {
         let within = |word: &str| {
             format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
         };
-        for word in words.to_lowercase().split_whitespace().take(MOST_WORDS) {
+        for word in
+            words.to_lowercase().replace(['€', '$', '£'], " ").split_whitespace().take(MOST_WORDS)
+        {
             self.push(" AND (search LIKE ").bind(within(word)).push(" ESCAPE '!'");
             self.push(" OR search LIKE ").bind(within(&searchable(word))).push(" ESCAPE '!')");
         }

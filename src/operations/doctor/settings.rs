@@ -39,6 +39,9 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
         report.note("start-up", Health::Fault, error);
     }
     if !installation.is_worker {
+        if let Err(error) = countersign_outbox::check(&config.notify) {
+            report.note("start-up", Health::Fault, error);
+        }
         report.check("payments", payments(config));
     }
 }

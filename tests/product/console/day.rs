@@ -65,6 +65,7 @@ async fn a_search_finds_what_the_page_prints_however_it_is_typed() {
     let mut vic = Visitor::person(&site, "vic", Role::Viewer).await;
     for words in [
         "2,871.40",
+        "%E2%82%AC2,871.40",
         "2871,40",
         "2.871,40",
         "20-44-13+71234409",

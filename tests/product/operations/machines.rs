@@ -137,6 +137,7 @@ async fn one_command_moves_an_sqlite_installation_to_postgresql() {
     shell.run("copy-to-postgres").fails_with("is in use");
     drop(server);
     shell.run("copy-to-postgres").ok();
+    shell.run("copy-to-postgres").fails_with("has been copied to PostgreSQL");
 
     assert_eq!(shell.run("audit export").ok().out, log);
     let server = installation.serve("");

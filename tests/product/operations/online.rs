@@ -62,7 +62,7 @@ async fn doctor_calls_each_service_only_when_asked_and_says_what_came_back() {
         ("fault", "(ErrorAccessDenied: Access is denied.)"),
         ("fault", "PayPal did not accept our client id and secret (401, invalid_client)"),
         ("ok", "connectors.xero: it did not refuse our app"),
-        ("fault", "connectors.quickbooks: it answered 401 Unauthorized"),
+        ("fault", "connectors.quickbooks: it does not know our app: check client_id"),
         ("ok", "notify.slack: it can be reached, and answered 405"),
     ];
     assert_eq!((ran.code, online.len()), (Some(1), expected.len()), "{ran:#?}");
@@ -89,4 +89,14 @@ async fn an_answer_is_kept_for_the_next_run_only_where_there_is_a_data_directory
         shell.run(&format!("{flags} investigate mail.eml")).ok();
         assert_eq!(server.received_requests().await.unwrap().len(), asked_so_far, "run {number}");
     }
+}
+
+#[tokio::test]
+async fn doctor_finds_a_notice_secret_that_would_stop_the_server() {
+    let shell = Shell::new("[notify.slack]\nurl.file = 'slack.txt'").await;
+    shell.write("slack.txt", "hooks/s3cret");
+    shell.run("init").ok();
+    let ran = shell.run("doctor");
+    assert!(ran.code == Some(1) && ran.out.contains("must be an http or https URL"), "{ran:#?}");
+    assert!(!ran.out.contains("s3cret"));
 }
