@@ -45,6 +45,7 @@ pub async fn serve(
     ];
     if !config.server.no_worker {
         background.push(tokio::spawn(worker::work(
+            store.clone(),
             investigator.clone(),
             intake.job_queued(),
             stop.clone(),

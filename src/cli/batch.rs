@@ -61,9 +61,9 @@ pub(super) async fn investigate(
     // One at a time, since a thread for each file would cost more than reading it.
     let read = stream::iter(inputs).then(async |input| {
         let room = room_for(&input.path, &memory).await;
-        (input.age, room, arrive(investigator.store.clock().now(), limits, input).await)
+        (input.age, room, arrive(investigator.fleet.now(), limits, input).await)
     });
-    let slots = stream::iter(Slot::in_order(inputs.len()));
+    let slots = stream::iter(Slot::in_order());
     let started = read.zip(slots).map(|((age, room, arrival), slot)| {
         let slot = if age == Age::New { slot } else { slot.backdated() };
         tokio::spawn(investigate_one(investigator.clone(), arrival, slot).inspect(|_| drop(room)))

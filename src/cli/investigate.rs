@@ -10,7 +10,7 @@ use anyhow::Context;
 use countersign_domain::{id::CaseId, signal::Level};
 use countersign_fleet::Crew;
 use countersign_ledger::{Ledger, Operator};
-use countersign_store::{Store, cases::WithPayable};
+use countersign_store::cases::WithPayable;
 use serde::Serialize;
 
 use super::{
@@ -68,7 +68,7 @@ impl Args {
         let filer = match operator.as_ref().map(Operator::ledger) {
             Some(ledger) if admits => Filer::admitting(ledger),
             Some(ledger) => Filer::forgetting(ledger.store()),
-            None => Filer::forgetting(&Store::for_arrivals().await?),
+            None => Filer::without_a_store(),
         };
         let investigator = Investigator::start(config, Crew::default(), filer).await?;
         if let Some(operator) = &operator {
@@ -84,10 +84,12 @@ impl Args {
             self.report(input, result)
         })
         .await?;
-        if let Some((directory, operator)) = self.sheets.as_ref().zip(operator) {
-            write_sheets(operator.ledger(), &case_ids, directory).await?;
+        if let Some(ledger) = operator.as_ref().map(Operator::ledger) {
+            if let Some(directory) = &self.sheets {
+                write_sheets(ledger, &case_ids, directory).await?;
+            }
+            ledger.store().close().await;
         }
-        investigator.store.close().await;
 
         Ok(match self.fail_on {
             _ if failed => ExitCode::FAILURE,

@@ -1,8 +1,8 @@
 //! The way of a message from its original to its filed dossiers.
 
+mod filer;
 mod room;
 mod slot;
-mod writes;
 
 use std::sync::Arc;
 
@@ -14,17 +14,13 @@ use countersign_domain::{
     message::{Message, Portion},
 };
 use countersign_fleet::{Crew, Fleet, Inquiry};
-use countersign_inboxes::Accept;
 use countersign_ledger::cases::payable_as_reported;
-use countersign_store::{
-    Store, cases::WithPayable, clock::day_of, group_commit::GroupCommit, history::Horizon,
-    messages::Arrival,
-};
+use countersign_store::{cases::WithPayable, clock::day_of, history::Horizon, messages::Arrival};
 use tokio::sync::SemaphorePermit;
 
 pub(crate) use self::room::Bulk;
-use self::{room::Room, writes::NoteArrivals};
-pub use self::{slot::Slot, writes::Filer};
+use self::room::Room;
+pub use self::{filer::Filer, slot::Slot};
 use crate::{
     config::{Config, Mail},
     parser::Parser,
@@ -33,29 +29,23 @@ use crate::{
 pub struct Investigator {
     pub(crate) fleet: Arc<Fleet>,
     pub(crate) parser: Arc<Parser>,
-    pub(crate) store: Store,
     organisation: Arc<Organisation>,
     mail: Mail,
-    accepting: GroupCommit<Accept>,
-    noting: GroupCommit<NoteArrivals>,
     filer: Filer,
     room: Room,
 }
 
 impl Investigator {
     pub async fn start(config: &Config, crew: Crew, filer: Filer) -> Result<Arc<Self>> {
-        let (store, grants) = (filer.store.clone(), config.grants()?);
-        let resources = config.services().open(store.read_only()).await?;
+        let (grants, resources) =
+            (config.grants()?, config.services().open(filer.records()).await?);
         Ok(Arc::new(Self {
             fleet: Arc::new(Fleet::launch(crew, grants, resources)),
             parser: Arc::new(Parser::new(&config.ocr)),
             organisation: Arc::new(config.organisation.clone()),
             mail: config.mail.clone(),
-            accepting: GroupCommit::start(&store),
-            noting: GroupCommit::start(&store),
             filer,
             room: Room::new(),
-            store,
         }))
     }
 
@@ -67,13 +57,12 @@ impl Investigator {
         actor: &str,
         mut slot: Slot,
     ) -> Result<Vec<Dossier>> {
-        let accept = Accept { arrival: arrival.clone(), actor: actor.to_owned() };
-        if self.filer.forgets() || self.accepting.write(accept).await? {
+        let Some(store) = self.filer.accept(&arrival, actor).await? else {
             let message = self.parser.read(&arrival.original).await;
             return self.investigate(arrival, message, slot).await;
-        }
+        };
         slot.wait().await;
-        let mut reader = self.store.read().await?;
+        let mut reader = store.read().await?;
         let (known, first) =
             (reader.dossiers_of(&arrival.id).await?, reader.arrival(&arrival.id).await?);
         drop(reader);
@@ -92,15 +81,16 @@ impl Investigator {
 
     /// By the ledger's word if it admits these dossiers, and by the agents' if not.
     pub async fn with_payable(&self, dossier: Dossier) -> Result<WithPayable> {
-        if self.filer.admits() {
-            return Ok(self.store.read().await?.with_payable(dossier).await?);
+        if let Some(store) = self.filer.store().filter(|_| self.filer.admits()) {
+            return Ok(store.read().await?.with_payable(dossier).await?);
         }
         Ok(WithPayable { payable: payable_as_reported(&dossier, &self.organisation), dossier })
     }
 
     /// Recomputes a case from its original and what its tools answered. Changes nothing.
     pub async fn replay(&self, stored: &Dossier) -> Result<Option<Dossier>> {
-        let mut reader = self.store.read().await?;
+        let Some(store) = self.filer.store() else { return Ok(None) };
+        let mut reader = store.read().await?;
         let kept =
             (reader.transcript(&stored.id).await?, reader.arrival(&stored.message_id).await?);
         drop(reader);
@@ -166,14 +156,10 @@ impl Investigator {
             inquiries.iter().map(|it| (it.id().to_owned(), it.as_past_invoice())).collect();
         let cut_offs: Vec<_> =
             invoices.iter().map(|(_, it)| it.issue_date.filter(|_| slot.backdated)).collect();
-        let horizon = |(arrival, paid_before)| Horizon { arrival, paid_before };
-        // No other case will ever be compared with it.
-        if let ([cut_off], true) = (&cut_offs[..], slot.is_alone && self.filer.forgets()) {
-            return Ok(vec![horizon((Horizon::IMPORTED.arrival, *cut_off))]);
-        }
         slot.wait().await;
-        let noted = self.noting.write(NoteArrivals(invoices));
+        let noted = self.filer.note(invoices);
         drop(slot);
+        let horizon = |(arrival, paid_before)| Horizon { arrival, paid_before };
         Ok(noted.await?.into_iter().zip(cut_offs).map(horizon).collect())
     }
 }

@@ -11,17 +11,14 @@ pub struct Slot {
     _next: Option<oneshot::Sender<()>>,
     /// The mail is old, and the paid history may already hold its invoice.
     pub(super) backdated: bool,
-    /// There is no other message in its batch.
-    pub(super) is_alone: bool,
 }
 
 impl Slot {
-    pub fn in_order(count: usize) -> impl Iterator<Item = Self> {
+    pub fn in_order() -> impl Iterator<Item = Self> {
         let mut previous = None;
-        (0..count).map(move |_| {
+        std::iter::repeat_with(move || {
             let (next, done) = oneshot::channel();
-            let after = previous.replace(done);
-            Self { after, _next: Some(next), backdated: false, is_alone: count == 1 }
+            Self { after: previous.replace(done), _next: Some(next), backdated: false }
         })
     }
 

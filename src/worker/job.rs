@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use countersign_domain::message::Message;
-use countersign_store::jobs::Job;
+use countersign_store::{ReadOnly, jobs::Job};
 use tokio_util::sync::CancellationToken;
 
 use super::{logged, turns::Ticket};
@@ -24,6 +24,7 @@ pub(super) enum Outcome {
 }
 
 pub(super) async fn attempt(
+    store: ReadOnly,
     investigator: Arc<Investigator>,
     job: Job,
     ticket: Ticket,
@@ -33,7 +34,7 @@ pub(super) async fn attempt(
         return Outcome::NotBegun;
     };
     let investigation = async {
-        let Some(arrival) = investigator.store.read().await?.arrival(&job.message_id).await? else {
+        let Some(arrival) = store.read().await?.arrival(&job.message_id).await? else {
             return Ok(Vec::new());
         };
         let message = if job.interruptions >= MOST_INTERRUPTIONS {

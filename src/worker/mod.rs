@@ -8,7 +8,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use countersign_domain::id::MessageId;
 use countersign_store::{
-    Result,
+    Result, Store,
     jobs::{Job, LEASE},
 };
 use tokio::{
@@ -31,11 +31,12 @@ pub(crate) const TIME_TO_FINISH: Duration = Duration::from_secs(30);
 /// Once `stop` is cancelled, takes no more jobs, and returns when those in hand are done or have
 /// been handed back.
 pub async fn work(
+    store: Store,
     investigator: Arc<Investigator>,
     job_queued: Arc<Notify>,
     stop: CancellationToken,
 ) {
-    let mut worker = Worker::new(investigator, stop.clone());
+    let mut worker = Worker::new(store, investigator, stop.clone());
     let (mut poll, mut renewal) = (interval(POLL), interval(LEASE / 4));
     let mut time_is_up = std::pin::pin!(async {
         stop.cancelled().await;
@@ -59,6 +60,7 @@ pub async fn work(
 }
 
 struct Worker {
+    store: Store,
     investigator: Arc<Investigator>,
     stop: CancellationToken,
     running: JoinSet<Outcome>,
@@ -72,8 +74,9 @@ struct Worker {
 }
 
 impl Worker {
-    fn new(investigator: Arc<Investigator>, stop: CancellationToken) -> Self {
+    fn new(store: Store, investigator: Arc<Investigator>, stop: CancellationToken) -> Self {
         Self {
+            store,
             investigator,
             stop,
             running: JoinSet::new(),
@@ -95,7 +98,7 @@ impl Worker {
             return Ok(());
         }
         (self.may_be_more, self.passed_over) = (false, busy);
-        let mut writer = self.investigator.store.write().await?;
+        let mut writer = self.store.write().await?;
         let jobs = writer.lease(room, &self.passed_over).await?;
         let suspect = if self.suspect.is_none() { writer.lease_suspect().await? } else { None };
         writer.commit().await?;
@@ -112,7 +115,13 @@ impl Worker {
 
     fn begin(&mut self, job: Job) -> Id {
         let (message_id, ticket) = (job.message_id.clone(), self.turns.ticket(&job.sender));
-        let attempt = job::attempt(self.investigator.clone(), job, ticket, self.stop.clone());
+        let attempt = job::attempt(
+            self.store.read_only(),
+            self.investigator.clone(),
+            job,
+            ticket,
+            self.stop.clone(),
+        );
         let task = self.running.spawn(attempt).id();
         self.held.insert(task, message_id);
         task
@@ -138,13 +147,13 @@ impl Worker {
     }
 
     async fn renew(&self) -> Result<()> {
-        let mut writer = self.investigator.store.write().await?;
+        let mut writer = self.store.write().await?;
         writer.renew_leases(self.held.values().cloned().collect()).await?;
         writer.commit().await
     }
 
     async fn hand_back(&self, message_ids: &[MessageId], pause: Duration) -> Result<()> {
-        let mut writer = self.investigator.store.write().await?;
+        let mut writer = self.store.write().await?;
         writer.hand_back(message_ids, pause).await?;
         writer.commit().await
     }

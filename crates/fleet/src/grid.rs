@@ -39,7 +39,7 @@ impl Fleet {
         tool: &str,
         arguments: Value,
     ) -> Result<Value, ToolError> {
-        let arrival = Arrival::new([], Channel::Command, self.resources.store.clock().now());
+        let arrival = Arrival::new([], Channel::Command, self.now());
         let case = Case {
             message: Arc::default(),
             organisation: Arc::default(),

@@ -28,6 +28,7 @@ use countersign_domain::{
     proposal::{Citation, Opinion},
 };
 use countersign_store::{StoreError, history::Horizon, messages::Arrival};
+use jiff::Timestamp;
 
 use self::{actor::Actor, notebook::Notebook};
 pub use self::{
@@ -38,7 +39,7 @@ pub use self::{
     inquiry::Inquiry,
     notebook::LONGEST_TOOL_NAME,
     tools::{
-        Resources, Services,
+        Records, Resources, Services,
         model::{mask, object},
     },
     transcript::{Transcript, Turn},
@@ -73,6 +74,11 @@ impl Fleet {
 
     pub fn grants(&self) -> &Grants {
         &self.grants
+    }
+
+    /// By the store's clock, if there is a store.
+    pub fn now(&self) -> Timestamp {
+        self.resources.records.now()
     }
 
     pub fn model(&self) -> Option<&countersign_models::Model> {

@@ -8,9 +8,8 @@ use sqlx::{
     any::{AnyConnectOptions, AnyPoolOptions},
     sqlite::SqliteConnectOptions,
 };
-use tokio::sync::OnceCell;
 
-use super::{Engine, Location, ReadOnly, Store};
+use super::{Engine, Location, Store};
 use crate::{
     clock::Clock,
     notary::Notary,
@@ -32,34 +31,6 @@ enum Durability {
     /// A commit survives a power cut.
     Full,
     Throwaway,
-    /// A throwaway with so little to do that one connection reads and writes.
-    Unshared,
-}
-
-/// What a throwaway store has in place of a data directory and migrations.
-pub(crate) struct Scratch {
-    /// It goes when the last handle does.
-    _directory: tempfile::TempDir,
-    holds: Holds,
-    tables: OnceCell<()>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Holds {
-    Anything,
-    Arrivals,
-}
-
-impl ReadOnly {
-    /// False if it is sure to have no suppliers, habits, orders or watches.
-    pub fn may_hold_records(&self) -> bool {
-        self.0.scratch.as_ref().is_none_or(|scratch| scratch.holds == Holds::Anything)
-    }
-
-    /// False if it is sure to have no past invoices.
-    pub fn may_hold_history(&self) -> bool {
-        self.0.scratch.as_ref().is_none_or(|scratch| scratch.tables.initialized())
-    }
 }
 
 impl Store {
@@ -105,35 +76,15 @@ impl Store {
 
     /// An empty store in a directory that is deleted when the last handle is dropped.
     pub async fn throwaway() -> anyhow::Result<(Self, Location)> {
-        let store = Self::in_scratch(Holds::Anything, Durability::Throwaway).await?;
-        store.make_scratch_tables().await?;
-        let location = Location::clone(&store.location);
-        Ok((store, location))
-    }
-
-    /// A throwaway store into which nothing will be imported. It opens no database until an
-    /// invoice is noted in it.
-    pub async fn for_arrivals() -> anyhow::Result<Self> {
-        Self::in_scratch(Holds::Arrivals, Durability::Unshared).await
-    }
-
-    async fn in_scratch(holds: Holds, durability: Durability) -> anyhow::Result<Self> {
         let private = Permissions::from_mode(0o700);
-        let directory =
+        let scratch =
             tempfile::Builder::new().prefix("countersign-").permissions(private).tempdir()?;
-        let store = Self::connect(&Location::sqlite(directory.path()), durability).await?;
-        let scratch = Scratch { _directory: directory, holds, tables: OnceCell::new() };
-        Ok(Self { scratch: Some(Arc::new(scratch)), ..store })
-    }
-
-    pub(crate) async fn make_scratch_tables(&self) -> crate::Result<()> {
-        let Some(scratch) = &self.scratch else { return Ok(()) };
-        let make = || async {
-            let mut transaction = self.writers.begin().await?;
-            transaction.execute(schema::AT_ONCE).await?;
-            transaction.commit().await
-        };
-        Ok(scratch.tables.get_or_try_init(make).await.copied()?)
+        let location = Location::sqlite(scratch.path());
+        let store = Self::connect(&location, Durability::Throwaway).await?;
+        let mut writer = store.write().await?;
+        writer.connection().execute(schema::AT_ONCE).await?;
+        writer.commit().await?;
+        Ok((Self { scratch: Some(Arc::new(scratch)), ..store }, location))
     }
 
     /// Opens the store if there is one, of whichever version. Makes and changes nothing.
@@ -178,11 +129,7 @@ impl Store {
                 location.make_directory()?;
                 let file = std::path::absolute(location.sqlite_file())?;
                 let writers = sqlite(&file, 1, durability).await?;
-                let readers = match durability {
-                    Durability::Unshared => writers.clone(),
-                    _ => sqlite(&file, 4, durability).await?,
-                };
-                (Engine::Sqlite, readers, writers)
+                (Engine::Sqlite, sqlite(&file, 4, durability).await?, writers)
             }
         };
         let (location, clock) = (Arc::new(location.clone()), Clock::default());
@@ -222,16 +169,9 @@ async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow
              PRAGMA secure_delete = ON"
         }
         Durability::Throwaway => "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL",
-        Durability::Unshared => {
-            "PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY"
-        }
     };
     let options = pool(connections, SQLITE_PATIENCE, pragmas).test_before_acquire(false);
-    let pool = match durability {
-        Durability::Full => options.connect(url.as_str()).await,
-        Durability::Throwaway | Durability::Unshared => options.connect_lazy(url.as_str()),
-    };
-    pool.with_context(|| format!("cannot open {}", file.display()))
+    options.connect(url.as_str()).await.with_context(|| format!("cannot open {}", file.display()))
 }
 
 fn pool(connections: u32, patience: Duration, first_sql: &'static str) -> AnyPoolOptions {

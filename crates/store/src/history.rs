@@ -19,6 +19,10 @@ use super::{
     sql::{Sql, Value},
 };
 
+/// Of those that one question names.
+pub(super) const MOST_ACCOUNTS: usize = 20;
+/// Numbers that differ only in where their zeros are share an index.
+pub(super) const NUMBERS_PER_INDEX: usize = 4;
 pub(super) const IMPORTED: i64 = 0;
 pub(super) const INSERT: &str = "INSERT INTO past_invoices";
 pub(super) const KEEP_FIRST: &str = "ON CONFLICT DO NOTHING";
@@ -61,10 +65,8 @@ impl Reader {
         asked: &ReadHistory,
         horizon: Horizon,
     ) -> Result<Vec<PastInvoice>> {
-        let as_asked =
-            [asked.supplier_id.as_deref().map(by_id), asked.supplier_name.as_deref().map(by_name)];
         let joined = on_file.into_iter().filter(|it| !it.other_ids.is_empty()).flat_map(payees_of);
-        let payees: BTreeSet<_> = as_asked.into_iter().flatten().chain(joined).collect();
+        let payees: BTreeSet<_> = payees_asked(asked).chain(joined).collect();
 
         let sql = history_query(asked, &payees, horizon);
         let mut past = self.fetch_past(sql).await?;
@@ -189,14 +191,11 @@ impl Writer {
 
 /// Each part follows an index, so that it takes no longer for a supplier with many bills.
 fn history_query(asked: &ReadHistory, payees: &BTreeSet<String>, horizon: Horizon) -> Sql {
-    const MOST_ACCOUNTS: usize = 20;
-    // Numbers that differ only in where their zeros are share an index.
-    const NUMBERS_PER_INDEX: i64 = 4;
     let limit = ReadHistory::PER_QUESTION as i64;
     let narrowings = [
         Some(("", None, limit)),
         asked.number.as_deref().map(|number| {
-            (" AND number_key = ", Some(number_column(number)), limit * NUMBERS_PER_INDEX)
+            (" AND number_key = ", Some(number_column(number)), limit * NUMBERS_PER_INDEX as i64)
         }),
         asked.total.map(|total| (" AND total = ", Some(total_column(total)), limit)),
     ];
@@ -223,7 +222,7 @@ fn history_query(asked: &ReadHistory, payees: &BTreeSet<String>, horizon: Horizo
         sql.list(named.map(|number| number_column(number)));
         sql.push(" AND arrival < ").bind(horizon.arrival);
         sql.push(" ORDER BY number_key, issue_date DESC, id");
-        sql.limit(ReadHistory::MOST_NAMED as i64 * NUMBERS_PER_INDEX).push(") AS named");
+        sql.limit((ReadHistory::MOST_NAMED * NUMBERS_PER_INDEX) as i64).push(") AS named");
     }
     for account in asked.accounts.iter().take(MOST_ACCOUNTS) {
         sql.push(" UNION ALL SELECT * FROM (SELECT invoice_id FROM past_accounts");
@@ -258,6 +257,15 @@ pub(super) fn payee_column(supplier_id: Option<&str>, invoice: &PastInvoice) -> 
     supplier_id.map(by_id).or(invoice.supplier_name.as_deref().map(by_name)).unwrap_or_default()
 }
 
+pub(super) fn payees_asked(asked: &ReadHistory) -> impl Iterator<Item = String> {
+    asked
+        .supplier_id
+        .as_deref()
+        .map(by_id)
+        .into_iter()
+        .chain(asked.supplier_name.as_deref().map(by_name))
+}
+
 /// All that a supplier's bills may be filed under.
 pub(super) fn payees_of(supplier: &Supplier) -> Vec<String> {
     let names = names_of(supplier).map(|name| by_name(name));
@@ -280,7 +288,7 @@ pub(super) fn order_column(number: &str) -> String {
     indexable(&order_index(number))
 }
 
-fn total_column(total: Decimal) -> String {
+pub(super) fn total_column(total: Decimal) -> String {
     total.normalize().to_string()
 }
 

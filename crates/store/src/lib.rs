@@ -6,6 +6,7 @@
 //! Internal to Countersign: nothing here is a stable API.
 
 pub mod audit;
+pub mod batch_history;
 pub mod bookmarks;
 pub mod cases;
 pub mod clock;
@@ -100,8 +101,8 @@ pub struct Store {
     /// `None` in a worker.
     notary: Option<Arc<dyn Notary>>,
     clock: Clock,
-    /// `None` unless it is a throwaway store.
-    scratch: Option<Arc<connect::Scratch>>,
+    /// A throwaway store's directory, which goes when the last handle does.
+    scratch: Option<Arc<tempfile::TempDir>>,
 }
 
 impl Store {
@@ -136,14 +137,12 @@ impl Store {
 
     pub fn read(&self) -> BoxFuture<'_, Result<Reader>> {
         Box::pin(async move {
-            self.make_scratch_tables().await?;
             Ok(Reader { link: Link::Pooled(self.readers.acquire().await?), store: self.clone() })
         })
     }
 
     pub fn write(&self) -> BoxFuture<'_, Result<Writer>> {
         Box::pin(async move {
-            self.make_scratch_tables().await?;
             let transaction = match self.engine {
                 // A deferred transaction that reads first can fail to become a writer.
                 Engine::Sqlite => self.writers.begin_with("BEGIN IMMEDIATE").await?,

@@ -23,7 +23,7 @@ pub(super) async fn run(mut setting: Setting) -> anyhow::Result<()> {
     let stop = stop_signal()?;
     println!("Working");
     // Nothing is accepted in this process, so it finds its jobs by looking.
-    worker::work(investigator, Arc::default(), stop).await;
+    worker::work(store.clone(), investigator, Arc::default(), stop).await;
     store.close().await;
     Ok(())
 }

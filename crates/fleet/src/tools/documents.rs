@@ -107,7 +107,7 @@ impl Serve<DraftEsignEnvelope> for Resources {
         receipts.keep(Record::Lookup(LookupReply {
             service: ESIGN_SERVICE.into(),
             query: "create a draft".into(),
-            fetched_at: self.store.clock().now(),
+            fetched_at: self.records.now(),
             sha256: sha256(&id),
             reply: id,
         }));

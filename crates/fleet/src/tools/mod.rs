@@ -16,14 +16,14 @@ use countersign_domain::{
 use countersign_lookups::Lookups;
 use countersign_models::Model;
 use countersign_rails::foxit::Esign;
-use countersign_store::ReadOnly;
 
 use self::esign::Drafts;
+pub use self::records::Records;
 use crate::notebook::Notebook;
 
 /// Opened once, at start-up. Only a granted token refers to them.
 pub struct Resources {
-    pub(crate) store: ReadOnly,
+    pub(crate) records: Records,
     pub(crate) lookups: Lookups,
     pub(crate) model: Option<Model>,
     pub(crate) esign: Option<Drafts>,
@@ -38,10 +38,10 @@ pub struct Services<'a> {
 }
 
 impl Services<'_> {
-    pub async fn open(self, store: ReadOnly) -> anyhow::Result<Resources> {
+    pub async fn open(self, records: Records) -> anyhow::Result<Resources> {
         let lookups = Lookups::open(self.lookups).await?;
         let (model, esign) = self.clients()?;
-        Ok(Resources { store, lookups, model, esign })
+        Ok(Resources { records, lookups, model, esign })
     }
 
     /// Fails where [`Self::open`] would, and downloads nothing.

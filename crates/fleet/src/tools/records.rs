@@ -1,15 +1,47 @@
 //! The supplier file, the habits, the history, the orders and the watches, read-only.
 
+use std::sync::Arc;
+
 use countersign_domain::{
     evidence::Cited,
     record::{Receipts, Record},
     token::ToolError,
     tools::records::{FindSuppliers, Ordered, ReadHabits, ReadHistory, ReadOrder, ReadWatches},
 };
-use countersign_store::{StoreError, history::Horizon};
+use countersign_store::{
+    ReadOnly, Reader, StoreError, batch_history::BatchHistory, clock::Clock, history::Horizon,
+};
+use jiff::Timestamp;
 
 use super::{Reply, Resources, Serve};
 use crate::notebook::Notebook;
+
+/// Where the tools look things up.
+pub enum Records {
+    Stored(ReadOnly),
+    /// There are none but the invoices that came earlier in one batch.
+    OfBatch(Arc<BatchHistory>),
+}
+
+impl Records {
+    pub fn now(&self) -> Timestamp {
+        match self {
+            Self::Stored(store) => store.clock().now(),
+            Self::OfBatch(_) => Clock::default().now(),
+        }
+    }
+
+    /// Without a store, the answer is empty.
+    async fn ask<T: Default, Answer: Future<Output = Result<T, StoreError>>>(
+        &self,
+        question: impl FnOnce(Reader) -> Answer,
+        notebook: &Notebook,
+    ) -> Result<T, ToolError> {
+        let Self::Stored(store) = self else { return Ok(T::default()) };
+        let answer = async { question(store.read().await?).await };
+        answer.await.map_err(|error| unavailable(error, notebook))
+    }
+}
 
 impl Serve<FindSuppliers> for Resources {
     async fn serve(
@@ -18,8 +50,9 @@ impl Serve<FindSuppliers> for Resources {
         notebook: &Notebook,
         receipts: &mut Receipts,
     ) -> Reply<FindSuppliers> {
-        let question = async { self.store.read().await?.suppliers_under(&request.keys).await };
-        let found = ask(self.store.may_hold_records(), question, notebook).await?;
+        let question =
+            |mut reader: Reader| async move { reader.suppliers_under(&request.keys).await };
+        let found = self.records.ask(question, notebook).await?;
         Ok(cite(found, receipts, |supplier| Record::Supplier { supplier }))
     }
 }
@@ -31,8 +64,9 @@ impl Serve<ReadHabits> for Resources {
         notebook: &Notebook,
         receipts: &mut Receipts,
     ) -> Reply<ReadHabits> {
-        let question = async { self.store.read().await?.habits(&request.supplier_id).await };
-        let found = ask(self.store.may_hold_records(), question, notebook).await?;
+        let question =
+            |mut reader: Reader| async move { reader.habits(&request.supplier_id).await };
+        let found = self.records.ask(question, notebook).await?;
         Ok(cite(Vec::from_iter(found), receipts, |habits| Record::Habits { habits }).pop())
     }
 }
@@ -45,8 +79,11 @@ impl Serve<ReadHistory> for Resources {
         receipts: &mut Receipts,
     ) -> Reply<ReadHistory> {
         let horizon = notebook.entries().horizon.unwrap_or(Horizon::EVERYTHING);
-        let question = async { self.store.read().await?.history(request, horizon).await };
-        let found = ask(self.store.may_hold_history(), question, notebook).await?;
+        let question = |mut reader: Reader| async move { reader.history(request, horizon).await };
+        let found = match &self.records {
+            Records::OfBatch(batch) => batch.history(request, horizon),
+            stored => stored.ask(question, notebook).await?,
+        };
         Ok(cite(found, receipts, |invoice| Record::PastInvoice { invoice }))
     }
 }
@@ -59,8 +96,8 @@ impl Serve<ReadOrder> for Resources {
         receipts: &mut Receipts,
     ) -> Reply<ReadOrder> {
         let horizon = notebook.entries().horizon.unwrap_or(Horizon::EVERYTHING);
-        let question = async { self.store.read().await?.ordered(request, horizon).await };
-        let found = ask(self.store.may_hold_records(), question, notebook).await?;
+        let question = |mut reader: Reader| async move { reader.ordered(request, horizon).await };
+        let found = self.records.ask(question, notebook).await?;
         Ok(found.map(|(orders, billed)| Ordered {
             orders: cite(orders, receipts, |order| Record::Order { order }),
             billed: cite(billed, receipts, |invoice| Record::PastInvoice { invoice }),
@@ -75,8 +112,9 @@ impl Serve<ReadWatches> for Resources {
         notebook: &Notebook,
         receipts: &mut Receipts,
     ) -> Reply<ReadWatches> {
-        let question = async { self.store.read().await?.watches_sharing(&request.traces).await };
-        let found = ask(self.store.may_hold_records(), question, notebook).await?;
+        let question =
+            |mut reader: Reader| async move { reader.watches_sharing(&request.traces).await };
+        let found = self.records.ask(question, notebook).await?;
         Ok(cite(found, receipts, |watch| Record::Watch { watch }))
     }
 }
@@ -91,18 +129,6 @@ fn cite<T: Clone>(
         Cited::new(value, source)
     };
     found.into_iter().map(keep).collect()
-}
-
-/// A store that is sure to have nothing is not asked.
-async fn ask<T: Default>(
-    may_hold_any: bool,
-    question: impl Future<Output = Result<T, StoreError>>,
-    notebook: &Notebook,
-) -> Result<T, ToolError> {
-    if !may_hold_any {
-        return Ok(T::default());
-    }
-    question.await.map_err(|error| unavailable(error, notebook))
 }
 
 /// An outage is no reason to hold an honest invoice for good: the case is tried again instead.
