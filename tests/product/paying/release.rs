@@ -139,10 +139,11 @@ async fn tamper_with(site: &Site, case: &CaseId, tampering: Tampering) {
             let json = String::from_utf8(inflate_reading(&stored)).unwrap();
             assert!(json.contains("1250.00"));
             let forged = compress_to_vec(json.replace("1250.00", "9250.00").as_bytes(), 1);
-            format!(
-                "UPDATE records SET deflated = x'{}' WHERE kind = 'reading'",
-                hex::encode(forged)
-            )
+            let forged = match site.location.postgres {
+                Some(_) => format!("DECODE('{}', 'hex')", hex::encode(forged)),
+                None => format!("x'{}'", hex::encode(forged)),
+            };
+            format!("UPDATE records SET deflated = {forged} WHERE kind = 'reading'")
         }
         Tampering::Dossier => {
             site.inflate(case).await;
