@@ -117,9 +117,16 @@ async fn a_search_finds_the_newest_entries_that_fit() {
     }
 }
 
+async fn verified_after(change: &str, row: &str) -> Result<i64, Break> {
+    let (store, _) = busy_log().await;
+    let tampering = format!("UPDATE audit_log SET {change} WHERE seq = ({row})");
+    sqlx::query(sqlx::AssertSqlSafe(tampering)).execute(&store.writers).await.unwrap();
+    store.verify_log(None).await.unwrap()
+}
+
 #[tokio::test]
 async fn bytes_that_are_added_to_a_row_or_taken_from_it_show() {
-    let row = "seq = (SELECT MAX(seq) FROM audit_log WHERE calls IS NULL)";
+    let row = "SELECT MAX(seq) FROM audit_log WHERE calls IS NULL";
     for change in [
         "calls = x'0102'",
         "proof = UNHEX(HEX(proof) || '00')",
@@ -127,25 +134,26 @@ async fn bytes_that_are_added_to_a_row_or_taken_from_it_show() {
         "proof = NULL",
         "hash = 'ab'",
     ] {
-        let (store, _) = busy_log().await;
-        let tampering = format!("UPDATE audit_log SET {change} WHERE {row}");
-        sqlx::query(sqlx::AssertSqlSafe(tampering)).execute(&store.writers).await.unwrap();
-        assert!(store.verify_log(None).await.unwrap().is_err(), "{change}");
+        assert!(verified_after(change, row).await.is_err(), "{change}");
     }
 }
 
 #[tokio::test]
 async fn calls_that_are_dropped_garbled_or_moved_show() {
-    let first = "seq = (SELECT MIN(seq) FROM audit_log WHERE calls IS NOT NULL)";
-    for calls in [
-        "NULL",
-        "x'0102'",
-        "'text'",
-        "(SELECT calls FROM audit_log ORDER BY LENGTH(calls) DESC LIMIT 1)",
+    let first = "SELECT MIN(seq) FROM audit_log WHERE calls IS NOT NULL";
+    for change in [
+        "calls = NULL",
+        "calls = x'0102'",
+        "calls = 'text'",
+        "(calls, proof) =
+         (SELECT calls, proof FROM audit_log WHERE calls IS NOT NULL ORDER BY seq DESC LIMIT 1)",
     ] {
-        let (store, _) = busy_log().await;
-        let tampering = format!("UPDATE audit_log SET calls = {calls} WHERE {first}");
-        sqlx::query(sqlx::AssertSqlSafe(tampering)).execute(&store.writers).await.unwrap();
-        assert!(store.verify_log(None).await.unwrap().is_err(), "{calls}");
+        assert!(
+            matches!(verified_after(change, first).await, Err(Break::OutOfPlace(_))),
+            "{change}"
+        );
     }
+    let without_their_proof =
+        "calls = (SELECT calls FROM audit_log ORDER BY LENGTH(calls) DESC LIMIT 1)";
+    assert!(verified_after(without_their_proof, first).await.is_err());
 }
