@@ -91,6 +91,9 @@ async fn explain_replaced_key(State(store): State<ReadOnly>, response: Response)
     {
         return response;
     }
+    tracing::error!(
+        "a request failed because the key has been replaced: restart with the new console.key"
+    );
     let kind = response.headers().get(CONTENT_TYPE);
     if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
         return console::key_replaced().await;

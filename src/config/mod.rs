@@ -41,6 +41,7 @@ pub struct Config {
     pub connectors: countersign_connectors::Config,
     #[validate(nested)]
     pub people: People,
+    #[validate(nested)]
     pub retention: Option<Retention>,
     pub sso: Option<Provider<Role>>,
     pub payments: Rails,

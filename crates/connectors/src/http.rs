@@ -54,7 +54,7 @@ pub(crate) async fn send(request: RequestBuilder) -> Result<Reply, Fault> {
     let request = request.header(ACCEPT, "application/json").timeout(TIME_LIMIT);
     for _ in 0..ATTEMPTS {
         let attempt = request.try_clone().expect("no body of ours is a stream");
-        let response = attempt.send().await.map_err(describe).map_err(Fault::Other)?;
+        let response = attempt.send().await.map_err(unreached)?;
         let status = response.status();
         if status != StatusCode::TOO_MANY_REQUESTS {
             let body = read_body(response, LARGEST_REPLY).await;
@@ -66,6 +66,12 @@ pub(crate) async fn send(request: RequestBuilder) -> Result<Reply, Fault> {
         }
     }
     Err(Fault::Throttled(MINUTE))
+}
+
+/// A system has one host for its tokens and another for its books.
+fn unreached(error: reqwest::Error) -> Fault {
+    let host = error.url().and_then(|url| url.host_str()).unwrap_or("it").to_owned();
+    Fault::Other(format!("{host} did not answer: {}", describe(error)))
 }
 
 impl Reply {

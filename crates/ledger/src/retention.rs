@@ -96,9 +96,8 @@ impl Ledger {
     pub async fn remove_expired(&self, dry_run: bool) -> Result<Expired> {
         let mut expired = Expired::default();
         let Some(Retention { years }) = self.settings.retention else { return Ok(expired) };
-        let before = start_of(
-            self.clock().today().first_of_year().saturating_sub(i64::from(years.get()).years()),
-        );
+        let before =
+            start_of(self.clock().today().first_of_year().saturating_sub(i64::from(years).years()));
         let messages = self.read().await?.messages_kept_from_before(before).await?;
         for message_id in messages {
             let mut writer = self.begin_removal().await?;

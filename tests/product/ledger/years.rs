@@ -30,6 +30,12 @@ impl Office {
     }
 }
 
+#[test]
+fn a_period_of_no_years_is_refused() {
+    let refusal = countersign::config::Config::parse("[retention]\nyears = 0").unwrap_err();
+    assert!(refusal.to_string().contains("retention.years: must be at least 1"), "{refusal}");
+}
+
 #[tokio::test]
 async fn what_is_settled_and_old_is_removed_and_is_still_not_paid_again() {
     let office = Office::at(Site::start("[retention]\nyears = 1").await).await;

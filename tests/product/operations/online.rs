@@ -100,3 +100,18 @@ async fn doctor_finds_a_notice_secret_that_would_stop_the_server() {
     assert!(ran.code == Some(1) && ran.out.contains("must be an http or https URL"), "{ran:#?}");
     assert!(!ran.out.contains("s3cret"));
 }
+
+#[tokio::test]
+async fn an_erp_that_cannot_be_reached_is_named_by_its_host() {
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let shell = Shell::new(&format!(
+        "[server]\npublic_url = 'https://countersign.example.com'
+         [connectors.xero]\nlogin_url = 'http://{closed}'
+         client_id = 'us'\nclient_secret.file = 'secret.txt'"
+    ))
+    .await;
+    shell.write("secret.txt", "s3cret");
+    shell.run("init").ok();
+    let ran = shell.run("doctor --online");
+    assert!(ran.out.contains("127.0.0.1 did not answer: Connection refused"), "{ran:#?}");
+}

@@ -109,9 +109,13 @@ impl Default for People {
 }
 
 /// The `[retention]` table.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Validate)]
 #[serde(deny_unknown_fields)]
 pub struct Retention {
     /// Counted from the end of the calendar year in which a case was last worked on, as tax law counts.
-    pub years: std::num::NonZeroU8,
+    #[validate(range(
+        min = 1,
+        message = "must be at least 1. To keep everything, leave [retention] out"
+    ))]
+    pub years: u8,
 }
