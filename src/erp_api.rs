@@ -112,7 +112,9 @@ async fn put_records(
         ..Imported::default()
     };
     Ok(Json(match taken {
-        Taken::Rows(added) => Imported { added, ..read },
+        Taken::Rows { new_or_changed: added, caution } => {
+            Imported { added, notes: Vec::from_iter(caution), ..read }
+        }
         Taken::Suppliers(report) => Imported {
             added: report.added as u64,
             baseline: report.baseline,

@@ -228,7 +228,7 @@ fn report(visit: &Visit, taken: Taken, kind: ExtractKind) -> Reply {
                 &format!("Imported: {added} added, and {changes} to verify under Callbacks."),
             )
         }
-        Taken::Rows(count) => {
+        Taken::Rows { new_or_changed: count, .. } => {
             let notice = format!(
                 "Imported: {} new or changed.",
                 show::counted(count, kind.name().trim_end_matches('s'))

@@ -215,6 +215,19 @@ fn section<'a>(help: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str>
 }
 
 #[tokio::test]
+async fn a_history_that_can_match_no_supplier_is_warned_of() {
+    let shell = shell_with_mail().await;
+    shell.write("paid.csv", "vendor_id,supplier,invoice_number\nV1,,A-1\nV8,Wren,A-2\nV9,,A-3\n");
+    let warning = |command: &str| shell.run(command).ok().err;
+    assert!(warning("investigate --history paid.csv honest.eml").contains("on file: V1, V9. "));
+    shell.run("vendors import vendors.csv --data store").ok();
+    assert!(warning("history import paid.csv --data store").contains("on file: V9. "));
+
+    shell.write("paid.csv", "vendor_id,invoice_number,total\nV1,A-1,10.00\n");
+    assert_eq!(warning("history import paid.csv --data store"), "");
+}
+
+#[tokio::test]
 async fn a_store_remembers_replays_and_proves_it() {
     let shell = shell_with_mail().await;
     shell.write(

@@ -62,7 +62,7 @@ impl Reader {
     }
 
     /// As [`Self::supplier_ids`], with each record's other ids.
-    pub(super) async fn known_supplier_ids(&mut self) -> Result<BTreeSet<SupplierId>> {
+    pub async fn known_supplier_ids(&mut self) -> Result<BTreeSet<SupplierId>> {
         let mut sql = Sql::new(CURRENT);
         sql.push(" AND id IN (SELECT supplier_id FROM supplier_keys WHERE key LIKE 'id:%')");
         let others = self.fetch_suppliers(sql).await?.into_iter().flat_map(|it| it.other_ids);

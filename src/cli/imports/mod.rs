@@ -159,6 +159,7 @@ impl Flags {
         let extract = read(kind, paths, self.formats.options(&self.map))?;
         let taken = operator.import(&extract, &self.company, self.dry_run).await?;
         writeln!(io::stdout(), "{}", report::describe(&extract, &taken))?;
+        warn_of(&taken);
         if self.dry_run {
             writeln!(io::stdout(), "This was a dry run: nothing was changed.")?;
         } else if matches!(taken, Taken::Suppliers(report) if report.baseline) {
@@ -214,12 +215,18 @@ impl Records {
         let given = ExtractKind::ALL.into_iter().zip(paths).filter(|(_, paths)| !paths.is_empty());
         let extracts = given.map(|(kind, paths)| read(kind, paths, self.formats.options(&[])));
         for extract in extracts.collect::<anyhow::Result<Vec<_>>>()? {
-            operator.import(&extract, &CompanyId::main(), false).await?;
+            warn_of(&operator.import(&extract, &CompanyId::main(), false).await?);
         }
         if !self.habits.is_empty() {
             operator.attest(&habits::read(operator, &self.habits, limits).await?, false).await?;
         }
         Ok(())
+    }
+}
+
+fn warn_of(taken: &Taken) {
+    if let Taken::Rows { caution: Some(caution), .. } = taken {
+        eprintln!("warning: {}", inert(caution));
     }
 }
 

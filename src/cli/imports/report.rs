@@ -24,7 +24,7 @@ pub(super) fn describe(extract: &Extract, taken: &Taken) -> String {
     }
     lines.push(match taken {
         Taken::Suppliers(report) => describe_report(report),
-        Taken::Rows(new) => {
+        Taken::Rows { new_or_changed: new, .. } => {
             let done =
                 if matches!(extract, Extract::Bills(_)) { "added" } else { "new or changed" };
             format!("{new} {done}, {} known already.", extract.count() as u64 - new)

@@ -1,6 +1,7 @@
 //! Where orders are loaded, an invoice is held against the one that it names.
 
 use countersign_domain::id::CaseId;
+use countersign_ledger::erp::Taken;
 
 use super::{Office, refused, rule};
 use crate::support::{ON_FILE, invoice};
@@ -11,8 +12,8 @@ impl Office {
         let export = countersign_erp::read_orders(file.as_bytes(), &Default::default()).unwrap();
         let (orders, main) = (countersign_erp::Extract::Orders(export), "main".into());
         let taken = self.site.operator.import(&orders, &main, false).await.unwrap();
-        let countersign_ledger::erp::Taken::Rows(changed) = taken else { panic!("{taken:?}") };
-        changed
+        let Taken::Rows { new_or_changed, .. } = taken else { panic!("{taken:?}") };
+        new_or_changed
     }
 
     pub(super) async fn bill_under(&self, order: &str, number: &str, total: &str) -> CaseId {

@@ -1,5 +1,7 @@
 //! Taking an ERP's suppliers, bills and orders in.
 
+use std::collections::BTreeSet;
+
 use countersign_domain::{
     digest::sha256,
     id::{CompanyId, SupplierId},
@@ -23,8 +25,11 @@ use crate::{
 #[derive(Debug)]
 pub enum Taken {
     Suppliers(ImportReport),
-    /// So many bills or orders are new or changed.
-    Rows(u64),
+    /// Bills or orders.
+    Rows {
+        new_or_changed: u64,
+        caution: Option<String>,
+    },
 }
 
 /// For a preview, drop the writer without committing it.
@@ -40,14 +45,39 @@ pub(crate) async fn take(
             let imported = Imported::read(export).in_erp_of(company.clone());
             Taken::Suppliers(suppliers::import(writer, &imported, actor).await?)
         }
-        Extract::Bills(export) => {
-            Taken::Rows(take_bills(writer, &export.records, company, actor).await?)
-        }
+        Extract::Bills(export) => Taken::Rows {
+            new_or_changed: take_bills(writer, &export.records, company, actor).await?,
+            caution: of_nobody_on_file(writer, &export.records, company).await?,
+        },
         Extract::Orders(export) => {
             let orders = export.records.iter().map(|order| (None, order.clone())).collect();
-            Taken::Rows(take_orders(writer, orders, company, actor).await?)
+            let new_or_changed = take_orders(writer, orders, company, actor).await?;
+            Taken::Rows { new_or_changed, caution: None }
         }
     })
+}
+
+/// A caution about the bills that no invoice can be compared with.
+async fn of_nobody_on_file(
+    writer: &mut Writer,
+    bills: &[PastInvoice],
+    company: &CompanyId,
+) -> Result<Option<String>> {
+    const MOST_NAMED: usize = 5;
+    let on_file = writer.known_supplier_ids().await?;
+    let nameless = bills.iter().filter(|bill| bill.supplier_name.is_none());
+    let ids = nameless.filter_map(|bill| bill.supplier_id.as_ref());
+    let unknown = BTreeSet::from_iter(ids.filter(|id| !on_file.contains(&id.in_erp_of(company))));
+    let named = Vec::from_iter(unknown.iter().take(MOST_NAMED).map(|id| id.as_str())).join(", ");
+    let more = match unknown.len() {
+        0 => return Ok(None),
+        1..=MOST_NAMED => String::new(),
+        all => format!(" and {} more", all - MOST_NAMED),
+    };
+    Ok(Some(format!(
+        "These supplier ids are not on file: {named}{more}. A second copy of one of their invoices \
+         would go unnoticed. Import those suppliers, or add a column with the supplier's name."
+    )))
 }
 
 pub(crate) async fn take_bills(
