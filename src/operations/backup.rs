@@ -9,10 +9,10 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use countersign_store::{Location, Store};
+use countersign_store::{Location, Store, scratch::Scratch};
 use tempfile::NamedTempFile;
 
-use super::{progress, scratch::Scratch};
+use super::progress;
 use crate::{app, config::Config};
 
 /// Not the name of a live store's file, so `--data` cannot use a backup and skip the freeze.

@@ -5,4 +5,3 @@ pub(crate) mod doctor;
 pub(crate) mod init;
 
 mod progress;
-mod scratch;

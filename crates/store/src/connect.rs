@@ -1,6 +1,6 @@
 //! Opening a store: its connections and its migrations.
 
-use std::{fs::Permissions, os::unix::fs::PermissionsExt, path::Path, sync::Arc, time::Duration};
+use std::{env, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
 use sqlx::{
@@ -15,6 +15,7 @@ use crate::{
     notary::Notary,
     schema,
     schema::{MIGRATIONS, migrator},
+    scratch::Scratch,
 };
 
 /// How long a query waits for an SQLite file.
@@ -76,9 +77,7 @@ impl Store {
 
     /// An empty store in a directory that is deleted when the last handle is dropped.
     pub async fn throwaway() -> anyhow::Result<(Self, Location)> {
-        let private = Permissions::from_mode(0o700);
-        let scratch =
-            tempfile::Builder::new().prefix("countersign-").permissions(private).tempdir()?;
+        let scratch = Scratch::within(&env::temp_dir())?;
         let location = Location::sqlite(scratch.path());
         let store = Self::connect(&location, Durability::Throwaway).await?;
         let mut writer = store.write().await?;

@@ -25,6 +25,7 @@ pub mod outbox;
 pub mod random;
 pub mod records;
 mod removal;
+pub mod scratch;
 pub mod sql;
 pub mod statistics;
 pub mod suppliers;
@@ -102,7 +103,7 @@ pub struct Store {
     notary: Option<Arc<dyn Notary>>,
     clock: Clock,
     /// A throwaway store's directory, which goes when the last handle does.
-    scratch: Option<Arc<tempfile::TempDir>>,
+    scratch: Option<Arc<scratch::Scratch>>,
 }
 
 impl Store {

@@ -201,6 +201,24 @@ async fn with_every_look_up_hanging_the_verdicts_stand() {
 }
 
 #[tokio::test]
+async fn what_a_killed_investigation_leaves_is_deleted_by_the_next_and_not_before() {
+    let (shell, temporary) = (Shell::new("").await, tempfile::tempdir().unwrap());
+    let investigate = |file: &str| {
+        let mut command = shell.command(&format!("investigate --vendors vendors.csv {file}"));
+        command.env("TMPDIR", temporary.path()).stdin(Stdio::piped()).stdout(Stdio::null());
+        command.spawn().unwrap()
+    };
+    let left = || Vec::from_iter(fs::read_dir(temporary.path()).unwrap().flatten());
+    let left_after_another = || investigate("vendors.csv").wait().map(|_| left().len()).unwrap();
+
+    let mut waiting = investigate("/dev/stdin");
+    eventually(async || left().pop().filter(|it| it.path().join("countersign").is_dir())).await;
+    assert_eq!(left_after_another(), 1);
+    waiting.kill().and_then(|()| waiting.wait()).unwrap();
+    assert_eq!((left().len(), left_after_another()), (1, 0));
+}
+
+#[tokio::test]
 async fn an_investigation_that_is_stopped_leaves_nothing_and_was_private() {
     let (shell, temporary) = (Shell::new("").await, tempfile::tempdir().unwrap());
     let mut command = shell.command("investigate --vendors vendors.csv /dev/stdin");

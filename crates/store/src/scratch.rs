@@ -1,9 +1,9 @@
-//! A directory for a copy of the store that is not finished yet.
+//! A private directory for a store that is not to be kept, or for a copy that is not finished yet.
 
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, DirBuilder, File, Permissions},
     io,
-    os::unix::fs::DirBuilderExt,
+    os::unix::fs::{DirBuilderExt, PermissionsExt},
     path::{Path, PathBuf},
 };
 
@@ -15,7 +15,7 @@ const PREFIX: &str = ".unfinished-";
 const COPY: &str = "countersign";
 
 /// Deleted when dropped. If its process is killed, the next one made beside it deletes it.
-pub(super) struct Scratch {
+pub struct Scratch {
     copy: PathBuf,
     _directory: TempDir,
     /// The system releases it however the process ends.
@@ -23,13 +23,15 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    pub(super) fn within(parent: &Path) -> anyhow::Result<Self> {
+    pub fn within(parent: &Path) -> anyhow::Result<Self> {
         let make = || -> io::Result<Self> {
-            for entry in fs::read_dir(parent)? {
-                // One that is in use, or is another user's, stays.
-                drop(delete_if_abandoned(&entry?));
+            // One that is in use, or is another user's, stays. A shared folder may not be listed.
+            for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+                drop(delete_if_abandoned(&entry));
             }
-            let directory = TempDir::with_prefix_in(PREFIX, parent)?;
+            let private = Permissions::from_mode(0o700);
+            let directory =
+                tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent)?;
             let (lock, copy) = (File::open(directory.path())?, directory.path().join(COPY));
             // Where the file system has no locks, nothing is taken for abandoned either.
             drop(lock.lock());
@@ -39,7 +41,7 @@ impl Scratch {
         make().with_context(|| format!("cannot write in {}", parent.display()))
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.copy
     }
 }
