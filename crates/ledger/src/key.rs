@@ -2,20 +2,22 @@
 
 use std::{fs, io, io::Write, path::Path};
 
-use aws_lc_rs::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
+use aws_lc_rs::{
+    aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey},
+    signature::{Ed25519KeyPair, KeyPair},
+};
 use countersign_store::{
     bookmarks,
     notary::{Keyring, Notary, PublicKey, Purpose},
     random,
 };
-use ed25519_dalek::{Signer, SigningKey};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 
 /// Its file has the secret on its first line. Each further line is of a retired key: the last entry
 /// of the log that it signed, and its public half.
 pub(crate) struct Keys {
-    signing: SigningKey,
+    signing: Ed25519KeyPair,
     authenticating: Hmac<Sha256>,
     keyring: Keyring,
 }
@@ -34,10 +36,11 @@ impl Keys {
         let retired = retired
             .collect::<Option<_>>()
             .ok_or_else(|| invalid("a retired key in it is garbled"))?;
-        let signing = SigningKey::from_bytes(&seed);
+        let signing = Ed25519KeyPair::from_seed_unchecked(&seed).map_err(io::Error::other)?;
+        let current = hex::encode(signing.public_key()).parse().map_err(io::Error::other)?;
         let secret = Sha256::new().chain_update("countersign:records:").chain_update(seed);
         Ok(Self {
-            keyring: Keyring { current: PublicKey(signing.verifying_key()), retired },
+            keyring: Keyring { current, retired },
             signing,
             authenticating: Hmac::new_from_slice(&secret.finalize()).map_err(io::Error::other)?,
         })
@@ -71,7 +74,7 @@ impl Keys {
     }
 
     pub(crate) fn sign(&self, purpose: Purpose, digest: &str) -> String {
-        hex::encode(self.signing.sign(purpose.message(digest).as_bytes()).to_bytes())
+        hex::encode(self.signing.sign(purpose.message(digest).as_bytes()))
     }
 
     /// Authenticates a row, so that one written without the key is noticed when it is read.
