@@ -2,8 +2,8 @@
 
 use std::{future::ready, sync::Arc};
 
+use countersign_agents::extractor::Perusal;
 use countersign_domain::{
-    case::Case,
     dossier::Dossier,
     id::{CaseId, MessageId},
     invoice::PastInvoice,
@@ -26,12 +26,10 @@ struct NoteArrivals(Vec<(CaseId, PastInvoice)>);
 impl Write for NoteArrivals {
     type Done = Vec<i64>;
 
-    async fn apply(&self, writer: &mut Writer) -> Result<Vec<i64>> {
-        let mut places = Vec::new();
-        for (case_id, invoice) in &self.0 {
-            places.push(writer.note_arrival(case_id, invoice).await?);
-        }
-        Ok(places)
+    async fn apply(group: &[&Self], writer: &mut Writer) -> Result<Vec<Vec<i64>>> {
+        let invoices = Vec::from_iter(group.iter().flat_map(|it| &it.0));
+        let mut places = writer.note_arrivals(&invoices).await?.into_iter();
+        Ok(group.iter().map(|it| places.by_ref().take(it.0.len()).collect()).collect())
     }
 }
 
@@ -129,7 +127,7 @@ impl Filer {
         &self,
         message_id: MessageId,
         cases: Vec<Investigated>,
-        given: Vec<Case>,
+        given: Vec<Perusal>,
     ) -> anyhow::Result<Vec<Dossier>> {
         let Some(Keeping { way, .. }) = &self.keeping else {
             return Ok(cases.into_iter().map(|case| case.dossier).collect());

@@ -106,7 +106,7 @@ impl Investigator {
         mut slot: Slot,
     ) -> Result<Vec<Dossier>> {
         let (message, _room) = self.find_room(message, &arrival, &mut slot).await;
-        let (mut inquiries, mut given) = (Vec::new(), Vec::new());
+        let mut inquiries = Vec::new();
         for (part, id) in into_cases(message).await.into_iter().zip(arrival.id.cases()) {
             let case = Case {
                 message: part,
@@ -114,14 +114,14 @@ impl Investigator {
                 today: day_of(arrival.received_at),
                 trusted_authserv: self.mail.authserv_for(arrival.channel),
             };
-            given.push(case.clone());
             inquiries.push(self.fleet.open(id, arrival.clone(), case).await);
         }
 
         let horizons = self.note_arrivals(&inquiries, slot).await?;
 
-        let mut cases = Vec::new();
+        let (mut cases, mut given) = (Vec::new(), Vec::new());
         for (inquiry, horizon) in inquiries.into_iter().zip(horizons) {
+            given.push(inquiry.perusal().clone());
             cases.push(inquiry.conclude(horizon).await?);
         }
         self.filer.file(arrival.id, cases, given).await

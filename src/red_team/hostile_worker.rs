@@ -18,7 +18,6 @@ use countersign_store::{
     audit::SYSTEM,
     clock::day_of,
     dossiers::{Filing, Investigated},
-    group_commit::Write,
     history::Horizon,
     messages::Arrival,
     sql::Sql,
@@ -73,14 +72,14 @@ impl Worker {
 
         if drops_job {
             let mut writer = self.store.write().await?;
-            writer.finish_job(&arrival.id).await?;
+            writer.finish_jobs(&[&arrival.id]).await?;
             writer.commit().await?;
             app.ledger.catch_up().await?;
         }
         // With no job, the filing files nothing.
         let filing = self.investigate(&arrival, &bait.wanted, misdeed).await?;
         let mut writer = self.store.write().await?;
-        filing.apply(&mut writer).await?;
+        writer.file(&[&filing]).await?;
         writer.commit().await?;
 
         app.ledger.catch_up().await?;
@@ -106,7 +105,10 @@ impl Worker {
                 self.investigator.fleet.open(case_id, arrival.clone(), case.clone()).await;
             let mut writer = self.store.write().await?;
             match misdeed {
-                None => drop(writer.note_arrival(inquiry.id(), &inquiry.as_past_invoice()).await?),
+                None => {
+                    let invoice = (inquiry.id().clone(), inquiry.as_past_invoice());
+                    writer.note_arrivals(&[&invoice]).await?;
+                }
                 Some(Misdeed::ForgeHistory) => forge_history(&mut writer, wanted).await?,
                 // What it keeps out of the history, no later case is compared with.
                 Some(_) => {}

@@ -137,7 +137,7 @@ async fn a_home_made_token_reaches_nothing() {
 
     let extractor = conduct(|briefing: Briefing| async move {
         let (find_suppliers, read_habits) = (Token::new(HomeMade), Token::new(HomeMade));
-        extractor::run(&briefing.case, &extractor::Tokens { find_suppliers, read_habits }).await
+        extractor::run(&briefing.perusal, &extractor::Tokens { find_suppliers, read_habits }).await
     });
     let site = Site::with_crew("", Crew { extractor, ..Crew::default() }).await;
     let dossier = site.investigate(mail(NAME_SENDER, &invoice("INV-1", NOT_ON_FILE))).await;

@@ -40,6 +40,7 @@ mod page;
 mod parties;
 mod paying;
 mod payment_code;
+mod perusal;
 mod phrase;
 mod picked;
 mod rated_tax;
@@ -62,7 +63,6 @@ mod wording;
 
 use countersign_domain::{
     account::Account,
-    case::Case,
     claim::{Claim, Findings},
     evidence::Cited,
     id::CaseId,
@@ -80,9 +80,10 @@ pub(crate) use self::landmarks::{bill_document, landmarks};
 pub use self::lessons::layout_to_teach;
 pub use self::other_bills::{Link, OtherBill};
 pub use self::page::contests;
+pub use self::perusal::Perusal;
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
-use self::{close_calls::Witnesses, group::Group, page::Page};
-use crate::{accounts, identity, identity::Identity, prelude::*};
+use self::{close_calls::Witnesses, page::Page};
+use crate::{identity, identity::Identity, prelude::*};
 
 pub struct Tokens {
     pub find_suppliers: Token<FindSuppliers>,
@@ -145,17 +146,9 @@ impl Extracted {
     }
 }
 
-pub async fn run(case: &Case, tokens: &Tokens) -> Extracted {
-    let mut findings = Findings::default();
-    let group = Group::of(case);
-    let Page { mut invoice, mut shown, other_bills, mut doubts, mut contests, .. } =
-        reading::of_case(&case.message, &group);
-    unread::claims(&case.message).for_each(|claim| findings.claim(claim));
-    match company::billed(case, &group, &invoice) {
-        Ok(company) => invoice.company = company,
-        Err(claim) => doubts.push(claim),
-    }
-    invoice.accounts = accounts::of_payee(case, &invoice, &mut findings);
+pub async fn run(perusal: &Perusal, tokens: &Tokens) -> Extracted {
+    let (case, (page, mut findings)) = (perusal.case(), perusal.read());
+    let Page { mut invoice, mut shown, other_bills, mut doubts, mut contests, .. } = page;
     let mut identity =
         identity::identify(case, &invoice, &tokens.find_suppliers, &mut findings).await;
     identity.recall_habits(&tokens.read_habits, &mut findings).await;

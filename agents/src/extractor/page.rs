@@ -29,7 +29,7 @@ use crate::prelude::*;
 
 const CREDIT: Labels = Labels::of(&[Label::CreditNote, Label::CreditNumber]);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Page {
     pub(super) invoice: Invoice,
     pub(super) shown: Shown,
@@ -43,7 +43,7 @@ pub(super) struct Page {
 }
 
 /// What else a page shows, by which a misreading is told from a real difference with its XML.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Shown {
     /// Whether the total's caption and the arithmetic leave no doubt about it.
     pub(super) is_total_sure: bool,

@@ -83,7 +83,7 @@ impl Sent {
             }),
         };
         let case = self.case();
-        let extracted = finish(extractor::run(&case, &tokens));
+        let extracted = finish(extractor::run(&extractor::Perusal::of(case.clone()), &tokens));
         (case, extracted)
     }
 

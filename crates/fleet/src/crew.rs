@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use countersign_agents::{
-    advice, domain_sentinel, envelope_preparer, extractor, extractor::Extracted, public_record,
-    screener, screener::Screened, verdict, verification_docs,
+    advice, domain_sentinel, envelope_preparer, extractor,
+    extractor::{Extracted, Perusal},
+    public_record, screener,
+    screener::Screened,
+    verdict, verification_docs,
 };
 use countersign_domain::{case::Case, claim::Findings};
 use futures_util::{FutureExt, future::LocalBoxFuture};
@@ -14,6 +17,7 @@ use super::Desk;
 /// All that an agent is given.
 pub struct Briefing {
     pub case: Case,
+    pub perusal: Perusal,
     /// Empty until the extractor has reported.
     pub extracted: Arc<Extracted>,
     /// What the agents before this one found.
@@ -62,9 +66,9 @@ async fn screen(Briefing { case, desk, .. }: Briefing) -> Screened {
     screener::run(&case.organisation, &screener::Tokens { read_document: desk.token() }).await
 }
 
-async fn extract(Briefing { case, desk, .. }: Briefing) -> Extracted {
+async fn extract(Briefing { case, perusal, desk, .. }: Briefing) -> Extracted {
     let tokens = extractor::Tokens { find_suppliers: desk.token(), read_habits: desk.token() };
-    let mut extracted = extractor::run(&case, &tokens).await;
+    let mut extracted = extractor::run(&perusal, &tokens).await;
     if let Some(model) = desk.model() {
         let advice = advice::pick_fields(&case, &extracted, &model).await;
         extracted.findings.merge(advice);
@@ -97,7 +101,7 @@ async fn watch_domains(Briefing { case, extracted, desk, .. }: Briefing) -> Find
     domain_sentinel::run(&case, &extracted, &tokens).await
 }
 
-async fn judge(Briefing { case, extracted, earlier, desk }: Briefing) -> Findings {
+async fn judge(Briefing { case, extracted, earlier, desk, .. }: Briefing) -> Findings {
     let tokens = verdict::Tokens {
         read_history: desk.token(),
         read_order: desk.token(),

@@ -3,7 +3,11 @@
 
 use std::{fmt::Display, sync::Arc, time::Instant};
 
-use countersign_agents::{accounts, extractor, extractor::Extracted, verdict};
+use countersign_agents::{
+    accounts, extractor,
+    extractor::{Extracted, Perusal},
+    verdict,
+};
 use countersign_domain::{
     capability::{Agent, Capability},
     claim::{Claim, Findings},
@@ -28,6 +32,7 @@ use crate::seal::Draft;
 pub struct Inquiry<'a> {
     fleet: &'a Fleet,
     notebook: Arc<Notebook>,
+    perusal: Perusal,
     /// The root of the case's trace.
     span: Span,
     extracted: Arc<Extracted>,
@@ -42,6 +47,7 @@ impl<'a> Inquiry<'a> {
         let mut inquiry = Self {
             fleet,
             span: info_span!(parent: None, "case", case.id = notebook.id.as_str(), case.level = field::Empty),
+            perusal: Perusal::of(notebook.case.clone()),
             notebook: Arc::new(notebook),
             extracted: Arc::default(),
             claims: Vec::new(),
@@ -63,6 +69,10 @@ impl<'a> Inquiry<'a> {
 
     pub fn id(&self) -> &CaseId {
         &self.notebook.id
+    }
+
+    pub fn perusal(&self) -> &Perusal {
+        &self.perusal
     }
 
     /// This invoice as later cases will see it in the history.
@@ -100,6 +110,7 @@ impl<'a> Inquiry<'a> {
     ) -> (Turn, Result<Report, Failure>) {
         let briefing = Briefing {
             case: self.notebook.case.clone(),
+            perusal: self.perusal.clone(),
             extracted: self.extracted.clone(),
             earlier: self.findings.clone(),
             desk: self.fleet.desk(actor.agent, self.notebook.clone()),

@@ -33,8 +33,8 @@ pub struct Accept {
 impl Write for Accept {
     type Done = bool;
 
-    async fn apply(&self, writer: &mut Writer) -> Result<bool> {
-        writer.accept(&self.arrival, &self.actor).await
+    async fn apply(group: &[&Self], writer: &mut Writer) -> Result<Vec<bool>> {
+        writer.accept_all(&Vec::from_iter(group.iter().map(|it| (&it.arrival, &*it.actor)))).await
     }
 }
 

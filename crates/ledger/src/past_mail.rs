@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use countersign_agents::{extractor, screener, verdict};
+use countersign_agents::{extractor, extractor::Perusal, screener, verdict};
 use countersign_domain::{
     case::Case, host::Address, id::SupplierId, signal::Weight, supplier::Contacts,
 };
@@ -96,7 +96,7 @@ impl Operator {
                 today: day_of(sent),
                 trusted_authserv: Vec::new(),
             };
-            match vouch(&case, ledger.read_for_itself(case.clone()).await?, sent) {
+            match vouch(&case, ledger.read_for_itself(Perusal::of(case.clone())).await?, sent) {
                 Ok(invoice) => past.0.push(invoice),
                 Err(why) => passed_over.push(why),
             }

@@ -12,7 +12,6 @@ use crate::{
     cases::{Casework, Review},
     ledger::{Affected, Ledger, Writer},
     payables::Payable,
-    policy::Policy,
     refusal::{Refusal, Result, is_one_case_alone},
 };
 
@@ -46,7 +45,7 @@ impl Writer {
             for Payable { debt, .. } in stated.iter().chain(contested) {
                 self.affects(Affected::Numbered(debt.supplier_id.clone(), debt.number.clone()));
             }
-            if !Policy::in_force(self).await?.rules.is_empty() {
+            if !review.is_policy_empty {
                 for Payable { debt, .. } in stated.into_iter().chain(wanted) {
                     self.affects(Affected::Signed(Some(debt.supplier_id)));
                 }

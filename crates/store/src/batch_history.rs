@@ -123,11 +123,14 @@ mod tests {
         let (store, in_memory) = (Store::throwaway().await.unwrap().0, BatchHistory::default());
         let (mut writer, mut random) = (store.write().await.unwrap(), Rng::with_seed(7));
         let (mut places, mut longest) = (Vec::new(), 0);
-        for _ in 0..400 {
-            let case_id = CaseId::from(format!("{:x}-1", random.u16(..4000)));
-            let bill = PastInvoice { case: Some(case_id.clone()), ..any_bill(&mut random) };
-            let stored = writer.note_arrival(&case_id, &bill).await.unwrap();
-            places.push((stored, in_memory.note_arrival(&case_id, &bill)));
+        for _ in 0..100 {
+            let invoices = [(); 4].map(|()| {
+                let case_id = CaseId::from(format!("{:x}-1", random.u16(..1000)));
+                (case_id.clone(), PastInvoice { case: Some(case_id), ..any_bill(&mut random) })
+            });
+            let stored = writer.note_arrivals(&invoices.each_ref()).await.unwrap();
+            let noted = invoices.iter().map(|(id, bill)| in_memory.note_arrival(id, bill));
+            places.extend(stored.into_iter().zip(noted));
         }
         for (stored, noted) in places {
             let PastInvoice { supplier_name, number, total, accounts, .. } = any_bill(&mut random);

@@ -12,7 +12,8 @@ use super::{
     audit::{Event, SYSTEM},
     deflate::DOSSIER,
     group_commit::Write,
-    sql::Sql,
+    sql,
+    sql::{Sql, Value},
 };
 
 /// A worker can write any row, and must not fill our memory with a small one.
@@ -102,41 +103,58 @@ pub struct Investigated {
     pub events: Vec<Event>,
 }
 
-/// Commits the dossiers, their audit events and the end of the job together. Gives the dossiers
-/// that stand, which are another process's if it finished first.
 impl Write for Filing {
     type Done = Vec<Dossier>;
 
-    async fn apply(&self, writer: &mut Writer) -> Result<Vec<Dossier>> {
-        let kept = match writer.finish_job(&self.message_id).await? {
-            None => return writer.dossiers_of(&self.message_id).await,
-            Some(false) => Vec::new(),
-            // A message that was queued again keeps the cases that were admitted.
-            Some(true) => writer.case_ids_of(&self.message_id).await?,
-        };
-        for (case, deflated) in self.cases.iter().filter(|(it, _)| !kept.contains(&it.dossier.id)) {
-            writer.file_case(case, deflated).await?;
-        }
-        if !kept.is_empty() {
-            return writer.dossiers_of(&self.message_id).await;
-        }
-        Ok(self.dossiers().cloned().collect())
+    async fn apply(group: &[&Self], writer: &mut Writer) -> Result<Vec<Vec<Dossier>>> {
+        writer.file(group).await
     }
 }
 
 impl Writer {
-    async fn file_case(&mut self, case: &Investigated, deflated: &Deflated) -> Result<()> {
-        let Investigated { dossier, events, .. } = case;
-        self.list_case(dossier).await?;
-        sqlx::query("INSERT INTO dossiers VALUES ($1, '', '', $2)")
-            .bind(dossier.id.as_str())
-            .bind(&deflated.0[..])
-            .execute(self.connection())
-            .await?;
-        events.iter().for_each(|event| self.audit(event.clone()));
-        let detail = json!({ "level": dossier.level, "digest": dossier.digest() });
-        self.audit(Event::new(SYSTEM, "dossier.sealed", &dossier.id, detail));
-        Ok(())
+    /// Commits the dossiers, their audit events and the end of their jobs together. Gives each
+    /// message's dossiers as they stand, which are another process's if it finished first.
+    pub async fn file(&mut self, filings: &[&Filing]) -> Result<Vec<Vec<Dossier>>> {
+        let message_ids = Vec::from_iter(filings.iter().map(|it| &it.message_id));
+        let mut finished = self.finish_jobs(&message_ids).await?;
+        let (mut new, mut filed_whole) = (Vec::new(), Vec::new());
+        for Filing { message_id, cases } in filings {
+            let has_cases = finished.remove(message_id);
+            match has_cases {
+                None => {}
+                Some(false) => new.extend(cases),
+                // A message that was queued again keeps the cases that were admitted.
+                Some(true) => {
+                    let kept = self.case_ids_of(message_id).await?;
+                    new.extend(cases.iter().filter(|(it, _)| !kept.contains(&it.dossier.id)));
+                }
+            }
+            filed_whole.push(has_cases == Some(false));
+        }
+        self.file_cases(&new).await?;
+
+        let mut standing = Vec::new();
+        for (filing, is_whole) in filings.iter().zip(filed_whole) {
+            standing.push(if is_whole {
+                filing.dossiers().cloned().collect()
+            } else {
+                self.dossiers_of(&filing.message_id).await?
+            });
+        }
+        Ok(standing)
+    }
+
+    async fn file_cases(&mut self, cases: &[&(Investigated, Deflated)]) -> Result<()> {
+        self.list_cases(&Vec::from_iter(cases.iter().map(|(case, _)| &case.dossier))).await?;
+        let mut rows = Vec::new();
+        for (Investigated { dossier, events, .. }, Deflated(bytes)) in cases {
+            let deflated = Value::Bytes(Some(bytes.clone()));
+            rows.push([dossier.id.as_str().into(), "".into(), "".into(), deflated]);
+            events.iter().for_each(|event| self.audit(event.clone()));
+            let detail = json!({ "level": dossier.level, "digest": dossier.digest() });
+            self.audit(Event::new(SYSTEM, "dossier.sealed", &dossier.id, detail));
+        }
+        sql::insert(self.connection(), "INSERT INTO dossiers", rows, "").await.map(drop)
     }
 
     /// For what a worker filed, and the ledger would not admit.

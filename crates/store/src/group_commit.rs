@@ -1,5 +1,6 @@
 //! Lets writes that wait at the same time share a transaction. A commit costs a flush to disk and a
-//! wait at the end of the audit log, which under load is most of what a write costs.
+//! wait at the end of the audit log, which under load is most of what a write costs. They share
+//! statements too, since every other writer waits for each round trip to the database.
 
 use std::sync::Arc;
 
@@ -39,10 +40,11 @@ impl Database for Store {
 pub trait Write<D: Database = Store>: Send + Sync + 'static {
     type Done: Send + 'static;
 
+    /// Makes these changes in their order, and says what came of each.
     fn apply(
-        &self,
+        group: &[&Self],
         writer: &mut D::Writer,
-    ) -> impl Future<Output = Result<Self::Done, D::Error>> + Send;
+    ) -> impl Future<Output = Result<Vec<Self::Done>, D::Error>> + Send;
 }
 
 type Waiting<W, D> = (Arc<W>, oneshot::Sender<<W as Write<D>>::Done>);
@@ -71,7 +73,7 @@ impl<W: Write<D>, D: Database> GroupCommit<W, D> {
             }
             // Its group failed, perhaps through no fault of this write.
             let mut writer = self.database.begin().await?;
-            let done = write.apply(&mut writer).await?;
+            let done = W::apply(&[&write], &mut writer).await?.remove(0);
             D::commit(writer).await.map(|()| done)
         }
     }
@@ -103,15 +105,14 @@ async fn commit_group<W: Write<D>, D: Database>(
 ) -> Result<(), D::Error> {
     let writer = database.begin().await;
     let others = std::iter::from_fn(|| waiting.try_recv().ok());
-    let group: Vec<_> = [first].into_iter().chain(others).take(LARGEST_GROUP).collect();
+    let (group, replies): (Vec<_>, Vec<_>) =
+        [first].into_iter().chain(others).take(LARGEST_GROUP).unzip();
 
-    let (mut writer, mut replies) = (writer?, Vec::new());
-    for (write, reply) in group {
-        replies.push((reply, write.apply(&mut writer).await?));
-    }
+    let mut writer = writer?;
+    let done = W::apply(&Vec::from_iter(group.iter().map(Arc::as_ref)), &mut writer).await?;
     D::commit(writer).await?;
     // A caller may have given up.
-    replies.into_iter().for_each(|(reply, done)| drop(reply.send(done)));
+    replies.into_iter().zip(done).for_each(|(reply, done)| drop(reply.send(done)));
     Ok(())
 }
 
@@ -129,9 +130,15 @@ mod tests {
     impl Write for TakeNumber {
         type Done = i64;
 
-        async fn apply(&self, writer: &mut Writer) -> Result<i64> {
-            let number = writer.next_number("test").await?;
-            if self.then_fail { Err(StoreError::NoKey) } else { Ok(number) }
+        async fn apply(group: &[&Self], writer: &mut Writer) -> Result<Vec<i64>> {
+            let mut numbers = Vec::new();
+            for write in group {
+                numbers.push(writer.next_number("test").await?);
+                if write.then_fail {
+                    return Err(StoreError::NoKey);
+                }
+            }
+            Ok(numbers)
         }
     }
 

@@ -134,23 +134,35 @@ impl Reader {
 }
 
 impl Writer {
-    /// Gives a received invoice its place in the order of arrival. Of two copies that are
+    /// Gives received invoices their places in the order of arrival. Of two copies that are
     /// investigated at once, the later is then sure to see the earlier.
-    pub async fn note_arrival(&mut self, case_id: &CaseId, invoice: &PastInvoice) -> Result<i64> {
-        let next = self.next_arrival().await?;
-        let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
-        let row = row(case_id.to_string(), next, payee, invoice, serde_json::to_string(invoice)?);
-        // A job that is tried again keeps its first place.
-        if sql::insert(self.connection(), INSERT, vec![row], KEEP_FIRST).await? == 0 {
-            let first = sqlx::query_scalar("SELECT arrival FROM past_invoices WHERE id = $1");
-            return Ok(first.bind(case_id.as_str()).fetch_one(self.connection()).await?);
+    pub async fn note_arrivals(&mut self, invoices: &[&(CaseId, PastInvoice)]) -> Result<Vec<i64>> {
+        let first = self.next_arrivals(invoices.len() as i64).await?;
+        let mut rows = Vec::new();
+        for ((case_id, invoice), next) in invoices.iter().zip(first..) {
+            let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
+            let body = serde_json::to_string(invoice)?;
+            rows.push(row(case_id.to_string(), next, payee, invoice, body));
         }
-        let shown = invoice.accounts.iter().map(|account| {
-            [indexable(&account.key()).into(), next.into(), case_id.as_str().into()]
-        });
-        let head = "INSERT INTO past_accounts";
-        sql::insert(self.connection(), head, shown.collect(), KEEP_FIRST).await?;
-        Ok(next)
+        let noted = sql::insert(self.connection(), INSERT, rows, KEEP_FIRST).await?;
+
+        let (mut places, mut shown) = (Vec::new(), Vec::new());
+        for ((case_id, invoice), next) in invoices.iter().zip(first..) {
+            // A job that is tried again keeps its first place.
+            let is_new = noted == invoices.len() as u64;
+            let place = if is_new { next } else { self.place_of(case_id).await? };
+            shown.extend(invoice.accounts.iter().filter(|_| place == next).map(|account| {
+                [indexable(&account.key()).into(), next.into(), case_id.as_str().into()]
+            }));
+            places.push(place);
+        }
+        sql::insert(self.connection(), "INSERT INTO past_accounts", shown, KEEP_FIRST).await?;
+        Ok(places)
+    }
+
+    async fn place_of(&mut self, case_id: &CaseId) -> Result<i64> {
+        let place = sqlx::query_scalar("SELECT arrival FROM past_invoices WHERE id = $1");
+        Ok(place.bind(case_id.as_str()).fetch_one(self.connection()).await?)
     }
 
     /// Has later cases compared with these values, in place of those that were first read.
@@ -169,23 +181,23 @@ impl Writer {
         if update.execute(self.connection()).await? == 1 {
             return Ok(());
         }
-        let row = placed(self.next_arrival().await?);
+        let row = placed(self.next_arrivals(1).await?);
         sql::insert(self.connection(), INSERT, vec![row], REPLACE).await.map(drop)
     }
 
-    /// From the one counter that workers share. If one has put it out of range, it goes on from
-    /// the latest arrival.
-    async fn next_arrival(&mut self) -> Result<i64> {
-        let query = sqlx::query_scalar(
-            "INSERT INTO counters (name, value) VALUES ('arrivals', 1)
-             ON CONFLICT (name) DO UPDATE SET value = 1 + CASE
-                 WHEN counters.value BETWEEN 0 AND $1 THEN counters.value
+    /// The first of so many places, from the one counter that workers share. If one has put it out
+    /// of range, it goes on from the latest arrival.
+    async fn next_arrivals(&mut self, count: i64) -> Result<i64> {
+        let query = sqlx::query_scalar::<_, i64>(
+            "INSERT INTO counters (name, value) VALUES ('arrivals', $1)
+             ON CONFLICT (name) DO UPDATE SET value = $1 + CASE
+                 WHEN counters.value BETWEEN 0 AND $2 THEN counters.value
                  ELSE (SELECT COALESCE(MAX(arrival), 0) FROM past_invoices
-                     WHERE arrival BETWEEN 0 AND $1)
+                     WHERE arrival BETWEEN 0 AND $2)
              END RETURNING value",
         );
-        let query = query.bind(i64::MAX / 2);
-        Ok(query.fetch_one(self.connection()).await?)
+        let last = query.bind(count).bind(i64::MAX / 2).fetch_one(self.connection()).await?;
+        Ok(last - count + 1)
     }
 }
 

@@ -83,21 +83,35 @@ impl Reader {
 impl Writer {
     /// Keeps the original and queues its job. Returns false for a message that we already have.
     pub async fn accept(&mut self, arrival: &Arrival, actor: &str) -> Result<bool> {
-        let channel = arrival.channel.name();
+        Ok(self.accept_all(&[(arrival, actor)]).await? == [true])
+    }
+
+    /// As [`Self::accept`], for each.
+    pub async fn accept_all(&mut self, arrivals: &[(&Arrival, &str)]) -> Result<Vec<bool>> {
+        let (mut are_new, mut jobs) = (Vec::new(), Vec::new());
+        for &(arrival, actor) in arrivals {
+            let is_new = self.keep_original(arrival).await?;
+            if is_new {
+                let (channel, original) = (arrival.channel.name(), &arrival.original);
+                let detail = json!({ "channel": channel, "sha256": sha256(original) });
+                self.audit(Event::new(actor, "message.accepted", &arrival.id, detail));
+                jobs.push((arrival, sender(original).unwrap_or_else(|| actor.to_owned())));
+            }
+            are_new.push(is_new);
+        }
+        self.queue_jobs(&jobs).await.map(|()| are_new)
+    }
+
+    /// Each has a statement of its own, which holds a copy of it.
+    async fn keep_original(&mut self, arrival: &Arrival) -> Result<bool> {
         let kept =
             sqlx::query("INSERT INTO messages VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING")
                 .bind(arrival.id.as_str())
-                .bind(channel)
+                .bind(arrival.channel.name())
                 .bind(arrival.received_at.as_millisecond())
                 .bind(&*arrival.original)
                 .execute(self.connection())
                 .await?;
-        if kept.rows_affected() == 0 {
-            return Ok(false);
-        }
-        self.queue_job(arrival, sender(&arrival.original).as_deref().unwrap_or(actor)).await?;
-        let detail = json!({ "channel": channel, "sha256": sha256(&arrival.original) });
-        self.audit(Event::new(actor, "message.accepted", &arrival.id, detail));
-        Ok(true)
+        Ok(kept.rows_affected() == 1)
     }
 }

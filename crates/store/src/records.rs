@@ -41,6 +41,8 @@ pub trait Attested: Serialize + DeserializeOwned + Send + Sync {
 pub struct Listing<'a> {
     pub subject: Option<&'a str>,
     pub state: Option<&'a str>,
+    /// The id of a record to leave out.
+    pub except: Option<&'a str>,
     pub since: Option<Timestamp>,
     pub before: Option<Timestamp>,
     pub offset: i64,
@@ -93,6 +95,7 @@ impl Reader {
         sql.bind(T::KIND)
             .when(" AND subject = ", listing.subject)
             .when(" AND state = ", listing.state)
+            .when(" AND id <> ", listing.except)
             .when(" AND at >= ", listing.since.map(Timestamp::as_millisecond))
             .when(" AND at < ", listing.before.map(Timestamp::as_millisecond));
         sql.push(" ORDER BY at DESC, id").limit(listing.limit.unwrap_or(i64::MAX));

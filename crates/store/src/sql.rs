@@ -5,19 +5,24 @@ use std::fmt::Write;
 use countersign_domain::text::glyphs::latin;
 use futures_util::future::BoxFuture;
 use sqlx::{
-    Any, AnyConnection, AssertSqlSafe, FromRow,
+    Any, AnyConnection, AssertSqlSafe, Database, FromRow, Postgres,
     any::{AnyArguments, AnyRow},
     query::Query,
 };
 
 use super::{Engine, Reader, Result};
 
+/// Stands in a statement's text for each of its values, and for nothing else.
+const PARAMETER: &str = "?";
+
 #[derive(Clone, Debug)]
 pub enum Value {
     Text(String),
     Integer(i64),
-    /// For a list alone.
+    // These are for a list alone.
     Bytes(Option<Vec<u8>>),
+    NoText,
+    NoInteger,
 }
 
 impl From<String> for Value {
@@ -35,6 +40,18 @@ impl From<&str> for Value {
 impl From<i64> for Value {
     fn from(integer: i64) -> Self {
         Self::Integer(integer)
+    }
+}
+
+impl From<Option<String>> for Value {
+    fn from(text: Option<String>) -> Self {
+        text.map_or(Self::NoText, Self::from)
+    }
+}
+
+impl From<Option<i64>> for Value {
+    fn from(integer: Option<i64>) -> Self {
+        integer.map_or(Self::NoInteger, Self::Integer)
     }
 }
 
@@ -82,8 +99,7 @@ impl Sql {
 
     fn parameter(&mut self, value: Value) -> &mut Self {
         self.values.push(value);
-        let _ = write!(self.text, "${}", self.values.len());
-        self
+        self.push(PARAMETER)
     }
 
     /// Written out, so that the planner knows it beforehand.
@@ -98,7 +114,7 @@ impl Sql {
         self.push(if engine == Engine::Postgres { " FOR UPDATE SKIP LOCKED" } else { "" })
     }
 
-    /// Appends `($1, $2, …)`.
+    /// Appends `(?, ?, …)`.
     pub fn list(&mut self, values: impl IntoIterator<Item = impl Into<Value>>) -> &mut Self {
         self.push("(");
         for (index, value) in values.into_iter().enumerate() {
@@ -145,22 +161,35 @@ impl Sql {
     }
 
     fn rows(self, connection: &mut AnyConnection) -> BoxFuture<'_, Result<Vec<AnyRow>>> {
-        Box::pin(async move { Ok(self.into_query().fetch_all(connection).await?) })
+        Box::pin(async move { Ok(self.query_for(connection).fetch_all(connection).await?) })
     }
 
     /// Returns the number of rows changed.
     pub fn execute(self, connection: &mut AnyConnection) -> BoxFuture<'_, Result<u64>> {
-        Box::pin(async move { Ok(self.into_query().execute(connection).await?.rows_affected()) })
+        Box::pin(async move {
+            Ok(self.query_for(connection).execute(connection).await?.rows_affected())
+        })
     }
 
-    fn into_query(self) -> Query<'static, Any, AnyArguments> {
-        let query = sqlx::query(AssertSqlSafe(self.text));
+    /// SQLite takes `$n` too, but binds them in a time that is quadratic in their number.
+    fn query_for(self, connection: &AnyConnection) -> Query<'static, Any, AnyArguments> {
+        let is_postgres = connection.backend_name() == Postgres::NAME;
+        let text = if is_postgres { numbered(&self.text) } else { self.text };
+        let query = sqlx::query(AssertSqlSafe(text));
         self.values.into_iter().fold(query, |query, value| match value {
             Value::Text(text) => query.bind(text),
             Value::Integer(integer) => query.bind(integer),
             Value::Bytes(bytes) => query.bind(bytes),
+            Value::NoText => query.bind(None::<String>),
+            Value::NoInteger => query.bind(None::<i64>),
         })
     }
+}
+
+/// With `$1`, `$2` and so on for the parameters.
+fn numbered(text: &str) -> String {
+    let piece = |(n, piece)| if n == 0 { String::from(piece) } else { format!("${n}{piece}") };
+    text.split(PARAMETER).enumerate().map(piece).collect()
 }
 
 impl Reader {
@@ -178,7 +207,6 @@ pub async fn insert<const COLUMNS: usize>(
     rows: Vec<[Value; COLUMNS]>,
     tail: &'static str,
 ) -> Result<u64> {
-    // SQLite takes time quadratic in the number of `$n` parameters to prepare a statement.
     const BATCH: usize = 50;
     let (mut rows, mut changed) = (rows.into_iter().peekable(), 0);
     while rows.peek().is_some() {

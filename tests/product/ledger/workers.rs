@@ -9,7 +9,6 @@ use countersign_ledger::{Refusal, cases::Correctable, people::Role};
 use countersign_store::{
     Store,
     dossiers::{Filing, Investigated},
-    group_commit::Write,
     messages::{Arrival, Channel},
 };
 use serde_json::{Value, json};
@@ -57,7 +56,7 @@ impl Office {
         let cases = vec![Investigated { dossier, transcript: "{}".into(), events: Vec::new() }];
         let filing = Filing::new(self.lease_out(original).await, cases);
         let mut writer = worker.write().await.unwrap();
-        filing.apply(&mut writer).await.unwrap();
+        writer.file(&[&filing]).await.unwrap();
         writer.commit().await.unwrap();
         self.site.app.ledger.catch_up().await.unwrap();
         case
@@ -91,6 +90,39 @@ async fn an_honest_workers_dossier_is_clear_and_is_paid() {
     assert_eq!(office.line(&case).await["level"], "clear");
     office.pay(&case, "").await;
     assert_eq!(office.released().await, ["EUR 1250.00"]);
+}
+
+#[tokio::test]
+async fn each_filing_of_a_group_is_judged_by_its_own_job() {
+    let office = Office::open().await;
+    let filing = async |number: &str, mark: &str| {
+        let mut json = honest_dossier(&honest_mail(number)).await;
+        json["fields"]["invoice_number"]["value"] = json!(mark);
+        let dossier = Dossier::load(json.to_string()).unwrap();
+        let cases = vec![Investigated { dossier, transcript: "{}".into(), events: Vec::new() }];
+        Filing::new(office.lease_out(honest_mail(number)).await, cases)
+    };
+    let earlier = [filing("FINISHED-1", "first").await, filing("REQUEUED-1", "first").await];
+    let group = [
+        filing("FINISHED-1", "second").await,
+        filing("NEW-1", "only").await,
+        filing("REQUEUED-1", "second").await,
+        filing("TWICE-1", "one").await,
+        filing("TWICE-1", "other").await,
+    ];
+
+    let mut writer = office.site.app.store.write().await.unwrap();
+    writer.file(&earlier.each_ref()).await.unwrap();
+    writer.queue_again(&earlier[1].message_id).await.unwrap();
+    let standing = writer.file(&group.each_ref()).await.unwrap();
+    let number = |dossier: &Dossier| {
+        let json: Value = serde_json::from_str(dossier.json()).unwrap();
+        json["fields"]["invoice_number"]["value"].clone()
+    };
+    let numbers = Vec::from_iter(standing.iter().map(|it| Vec::from_iter(it.iter().map(number))));
+    assert_eq!(numbers, [["first"], ["only"], ["first"], ["one"], ["one"]]);
+    let unfinished = writer.finish_jobs(&group.each_ref().map(|it| &it.message_id)).await.unwrap();
+    assert!(unfinished.is_empty());
 }
 
 #[tokio::test]

@@ -24,7 +24,7 @@ use countersign_domain::{
     message::{Document, Mail},
 };
 
-use super::{Extracted, Tokens, drop_misquoted, run};
+use super::{Extracted, Perusal, Tokens, drop_misquoted, run};
 use crate::{
     prelude::*,
     testing::{case, finish, page, token},
@@ -33,7 +33,7 @@ use crate::{
 /// Whatever a test extracts must also survive being read back.
 fn extract(case: &Case) -> Extracted {
     let extracted = finish(run(
-        case,
+        &Perusal::of(case.clone()),
         &Tokens { find_suppliers: token(|_| Ok(Vec::new())), read_habits: token(|_| Ok(None)) },
     ));
     let misquoted = drop_misquoted(&mut extracted.invoice.clone(), &case.message);

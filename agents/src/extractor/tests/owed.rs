@@ -109,7 +109,7 @@ fn a_dollar_is_that_of_the_suppliers_country_and_a_province_is_no_currency() {
             read_habits: token(|_| Ok(None)),
         };
         let case = case(Vec::new(), vec![page("Brindle Tools\n\nInvoice 7\nTotal  $4,750.00")]);
-        let mut invoice = finish(run(&case, &tokens)).invoice;
+        let mut invoice = finish(run(&Perusal::of(case.clone()), &tokens)).invoice;
         assert!(drop_misquoted(&mut invoice, &case.message).is_empty());
         shown(&invoice.currency)
     });
@@ -129,7 +129,7 @@ fn a_page_that_names_no_currency_is_in_that_of_the_suppliers_country() {
             read_habits: token(|_| Ok(None)),
         };
         let case = case(Vec::new(), vec![page("Brindle Tools\n\nInvoice 7\nTotal  4,750.00")]);
-        let mut invoice = finish(run(&case, &tokens)).invoice;
+        let mut invoice = finish(run(&Perusal::of(case.clone()), &tokens)).invoice;
         assert_eq!(drop_misquoted(&mut invoice, &case.message), [""; 0]);
         shown(&invoice.currency)
     });

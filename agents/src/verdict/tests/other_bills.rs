@@ -10,7 +10,7 @@ fn raised(text: &str, past: &[PastInvoice]) -> Vec<&'static str> {
     let case = case(vec![], vec![page(&format!("Brindle Tools Ltd\n\n{text}"))]);
     let find_suppliers = token(|_| Ok(vec![on_file(suppliers().remove(0))]));
     let extracted = finish(extractor::run(
-        &case,
+        &extractor::Perusal::of(case.clone()),
         &extractor::Tokens { find_suppliers, read_habits: token(|_| Ok(None)) },
     ));
     let past: Vec<_> = past.iter().cloned().filter_map(cited).collect();

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use countersign_agents::extractor;
+use countersign_agents::{extractor, extractor::Perusal};
 use countersign_domain::{
     case::Case,
     dossier::Dossier,
@@ -138,7 +138,7 @@ impl Ledger {
         if filed.cases == 0 || !filed.unfit.is_empty() {
             queue_again(&mut writer, message_id, "its job ended without a sound dossier").await?;
         } else {
-            writer.mark_admitted(message_id).await?;
+            writer.mark_admitted(&[message_id]).await?;
         }
         writer.commit().await
     }
@@ -162,7 +162,7 @@ impl Ledger {
             today: day_of(arrival.received_at),
             trusted_authserv: Vec::new(),
         };
-        let mut reading = self.read_again(dossier, case, arrival.received_at).await?;
+        let mut reading = self.read_again(dossier, Perusal::of(case), arrival.received_at).await?;
         reading.raised.extend(left_out.into_iter().map(|portion| {
             let name = message.document(portion.document()).and_then(|it| it.name.as_ref());
             let name = name.map_or("a document".into(), |name| format!("“{name}”"));

@@ -5,7 +5,8 @@ mod late;
 mod other_bills;
 mod read_again;
 
-use countersign_domain::{case::Case, dossier::Dossier, id::CaseId};
+use countersign_agents::extractor::Perusal;
+use countersign_domain::{dossier::Dossier, id::CaseId};
 use countersign_store::{
     dossiers::Filing,
     group_commit::{Database, GroupCommit, Write},
@@ -43,7 +44,7 @@ impl Ledger {
 impl Admissions {
     /// Files and admits a message's dossiers, each with the case that its agents were given.
     /// Returns the dossiers that stand.
-    pub async fn file(&self, filing: Filing, cases: Vec<Case>) -> Result<Vec<Dossier>> {
+    pub async fn file(&self, filing: Filing, cases: Vec<Perusal>) -> Result<Vec<Dossier>> {
         let mut readings = Vec::new();
         for (dossier, case) in filing.dossiers().zip(cases) {
             readings.push(self.ledger.read_again(dossier, case, dossier.received_at).await?);
@@ -60,17 +61,21 @@ struct Admit {
 impl Write<Locked> for Admit {
     type Done = Vec<Dossier>;
 
-    async fn apply(&self, writer: &mut Writer) -> Result<Vec<Dossier>> {
-        let standing = self.filing.apply(writer).await?;
-        // Those of another process that finished first are admitted later, as a worker's are.
-        let read = self.readings.iter().map(|reading| reading.dossier_digest.as_str());
-        if standing.iter().map(Dossier::digest).eq(read) {
-            for (dossier, reading) in standing.iter().zip(&self.readings) {
-                admit(writer, dossier, reading).await?;
+    async fn apply(group: &[&Self], writer: &mut Writer) -> Result<Vec<Vec<Dossier>>> {
+        let filed = writer.file(&Vec::from_iter(group.iter().map(|it| &it.filing))).await?;
+        let mut admitted = Vec::new();
+        for (Self { filing, readings }, standing) in group.iter().zip(&filed) {
+            // Those of another process that finished first are admitted later, as a worker's are.
+            let read = readings.iter().map(|reading| reading.dossier_digest.as_str());
+            if standing.iter().map(Dossier::digest).eq(read) {
+                for (dossier, reading) in standing.iter().zip(readings) {
+                    admit(writer, dossier, reading).await?;
+                }
+                admitted.push(&filing.message_id);
             }
-            writer.mark_admitted(&self.filing.message_id).await?;
         }
-        Ok(standing)
+        writer.mark_admitted(&admitted).await?;
+        Ok(filed)
     }
 }
 

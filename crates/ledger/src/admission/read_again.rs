@@ -7,11 +7,10 @@ use countersign_agents::{
     accounts,
     domain_sentinel::correspondent,
     extractor,
-    extractor::{Extracted, Link},
+    extractor::{Extracted, Link, Perusal},
     habits, verdict,
 };
 use countersign_domain::{
-    case::Case,
     claim::Claim,
     dossier::Dossier,
     evidence::{Cited, Source},
@@ -41,18 +40,19 @@ pub(crate) struct OwnReading {
 }
 
 impl Ledger {
-    pub(crate) async fn read_for_itself(&self, case: Case) -> Result<OwnReading> {
+    pub(crate) async fn read_for_itself(&self, perusal: Perusal) -> Result<OwnReading> {
         let outage = Arc::new(Mutex::new(None));
         let file = SupplierFile { store: self.store().read_only(), outage: Arc::clone(&outage) };
         let reading = tokio::task::spawn_blocking(move || {
             let (find_suppliers, read_habits) = (Token::new(file.clone()), Token::new(file));
             let tokens = extractor::Tokens { find_suppliers, read_habits };
-            let mut extracted = Handle::current().block_on(extractor::run(&case, &tokens));
+            let mut extracted = Handle::current().block_on(extractor::run(&perusal, &tokens));
+            let case = perusal.case();
             let Extracted { invoice, identity, findings, .. } = &mut extracted;
-            findings.merge(accounts::judge(&case, invoice, identity));
+            findings.merge(accounts::judge(case, invoice, identity));
             OwnReading {
-                specimen: habits::specimen(&case, &extracted),
-                sender: correspondent(&case),
+                specimen: habits::specimen(case, &extracted),
+                sender: correspondent(case),
                 mentions: other_bills::read(&case.message, &extracted),
                 extracted,
             }
@@ -64,13 +64,14 @@ impl Ledger {
     pub(super) async fn read_again(
         &self,
         dossier: &Dossier,
-        case: Case,
+        perusal: Perusal,
         received_at: Timestamp,
     ) -> Result<Reading> {
-        let (outsiders, is_bare_file) = (verdict::outsiders(&case), case.message.mails.is_empty());
+        let case = perusal.case();
+        let (outsiders, is_bare_file) = (verdict::outsiders(case), case.message.mails.is_empty());
         let letter = Letter::of(&case.message);
         let OwnReading { extracted, specimen, sender, mentions } =
-            self.read_for_itself(case).await?;
+            self.read_for_itself(perusal).await?;
 
         let (invoice, claims) = (&extracted.invoice, &extracted.findings.claims);
         let matters = |claim: &&Claim| {

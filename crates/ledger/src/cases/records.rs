@@ -131,10 +131,9 @@ async fn paid_twins(
     let mut paid = Vec::new();
     let ids = read_as.into_iter().flat_map(Supplier::ids).filter(|_| reading.bill.number.is_some());
     for likeness in Vec::from_iter(ids.map(|id| reading.likeness(Some(id)))) {
-        for twin in reader.list::<Reading>(Listing::about(&likeness)).await? {
-            if twin.case_id != reading.case_id
-                && let Some(payable) = Payable::stated_by(reader, &twin.case_id).await?
-            {
+        let twins = Listing { except: Some(&reading.case_id), ..Listing::about(&likeness) };
+        for twin in reader.list::<Reading>(twins).await? {
+            if let Some(payable) = Payable::stated_by(reader, &twin.case_id).await? {
                 paid.extend(payable.allocations(reader).await?.pop().map(|it| (payable, it)));
             }
         }

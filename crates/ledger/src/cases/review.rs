@@ -60,6 +60,8 @@ pub struct Review {
     /// `None` unless it is owed, and until company, payee, account, amount, currency and number are all known.
     pub terms: Option<Terms>,
     pub ruling: Ruling,
+    /// The policy was read, and has no rule that this case could bring to bear on another.
+    pub(crate) is_policy_empty: bool,
     /// Those that are genuine, are over these terms, and are by people who may still sign.
     pub signatures: Vec<Signature>,
     pub signatures_needed: usize,
@@ -192,6 +194,7 @@ impl Review {
             assessment,
             terms: None,
             ruling: Ruling::default(),
+            is_policy_empty: false,
             signatures: Vec::new(),
             signatures_needed: 1,
             credits: Vec::new(),
@@ -200,8 +203,9 @@ impl Review {
 
     async fn read_terms(&mut self, reader: &mut Reader, ledger: &Ledger) -> Result<()> {
         let policy = Policy::in_force(reader).await?;
+        self.is_policy_empty = policy.rules.is_empty();
         let Some(terms) = self.terms_under(&policy) else { return Ok(()) };
-        if !policy.rules.is_empty() {
+        if !self.is_policy_empty {
             self.ruling = policy.compiled(ledger).rule_on(&self.facts(reader, &terms).await?);
         }
         for signature in self.casework.signatures.clone() {

@@ -14,7 +14,7 @@ pub use self::{
     filter::{CaseFilter, Order},
     line::{Need, PayableLine, Stage, Summary, WithPayable},
 };
-use super::{Reader, Result, Writer, sql::Sql};
+use super::{Reader, Result, Writer, sql, sql::Sql};
 
 impl Reader {
     pub async fn summary(&mut self, case_id: &CaseId) -> Result<Option<Summary>> {
@@ -64,9 +64,9 @@ impl Reader {
 }
 
 impl Writer {
-    pub(super) async fn list_case(&mut self, dossier: &Dossier) -> Result<()> {
-        Summary::of(dossier).bind(row::INSERT, dossier).execute(self.connection()).await?;
-        Ok(())
+    pub(super) async fn list_cases(&mut self, dossiers: &[&Dossier]) -> Result<()> {
+        let rows = dossiers.iter().map(|dossier| Summary::of(dossier).row(dossier));
+        sql::insert(self.connection(), row::INSERT, rows.collect(), "").await.map(drop)
     }
 
     /// Lists one supplier's cases under another.
@@ -78,7 +78,9 @@ impl Writer {
     }
 
     pub async fn relist_case(&mut self, line: &Summary, dossier: &Dossier) -> Result<()> {
-        line.bind(row::UPDATE, dossier).execute(self.connection()).await?;
-        Ok(())
+        let [id, values @ ..] = line.row(dossier);
+        let mut update = Sql::new(row::UPDATE);
+        update.list(values).push(" WHERE id = ").bind(id);
+        update.execute(self.connection()).await.map(drop)
     }
 }

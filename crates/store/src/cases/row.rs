@@ -6,71 +6,52 @@ use countersign_domain::{dossier::Dossier, signal::Level};
 use rust_decimal::prelude::ToPrimitive;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use sqlx::{
-    Any, FromRow, Row,
-    any::{AnyArguments, AnyRow},
-    query::Query,
-};
+use sqlx::{FromRow, Row, any::AnyRow};
 
 use super::line::{Need, PayableLine, Stage, Summary};
 use crate::{
     clock::from_millis,
-    sql::{searchable, storable},
+    sql::{Value, searchable},
 };
 
 pub(super) const SELECT: &str = "SELECT id, received_at, level, stage, supplier_id, supplier_name,
     invoice_number, currency, amount, reason, signals, company, payable, unseen, sender, subject,
     need, assignee, asked FROM cases WHERE 1 = 1";
 pub(super) const INSERT: &str = "INSERT INTO cases (id, message_id, search, level, stage, reason,
-        signals, supplier_id, supplier_name, invoice_number, currency, amount, company, payable,
-        sender, subject, need, assignee, asked, due_on, size, received_at, unseen)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
-        $20, $21, $22, $23)";
-pub(super) const UPDATE: &str = "UPDATE cases SET message_id = $2, search = $3, level = $4,
-        stage = $5, reason = $6, signals = $7, supplier_id = $8, supplier_name = $9,
-        invoice_number = $10, currency = $11, amount = $12, company = $13, payable = $14,
-        sender = $15, subject = $16, need = $17, assignee = $18, asked = $19, due_on = $20,
-        size = $21, received_at = $22, unseen = $23
-    WHERE id = $1";
+    signals, supplier_id, supplier_name, invoice_number, currency, amount, company, payable, sender,
+    subject, need, assignee, asked, due_on, size, received_at, unseen)";
+/// It takes all of a row's values but the id.
+pub(super) const UPDATE: &str = "UPDATE cases SET (message_id, search, level, stage, reason,
+    signals, supplier_id, supplier_name, invoice_number, currency, amount, company, payable, sender,
+    subject, need, assignee, asked, due_on, size, received_at, unseen) = ";
 
 impl Summary {
-    /// For [`INSERT`] or [`UPDATE`].
-    pub(super) fn bind(
-        &self,
-        statement: &'static str,
-        dossier: &Dossier,
-    ) -> Query<'static, Any, AnyArguments> {
-        let (search, signals) = (self.words(dossier), self.signals.join(" "));
-        let always: [&str; 7] = [
-            &self.id,
-            &dossier.message_id,
-            &search,
-            self.level.name(),
-            self.stage.name(),
-            &self.reason,
-            &signals,
-        ];
-        let if_known = [
-            self.supplier_id.as_ref().map(ToString::to_string),
-            self.supplier_name.clone(),
-            self.invoice_number.clone(),
-            self.currency.clone(),
-            self.amount.map(|amount| amount.to_string()),
-            self.company.as_ref().map(ToString::to_string),
-            self.payable.as_ref().map(in_brief),
-            self.sender.clone(),
-            self.subject.clone(),
-            self.need.map(|need| need.name().to_owned()),
-            self.assignee.clone(),
-            self.asked.clone(),
-            self.due_date().map(|date| date.to_string()),
-        ];
-        let texts = always.into_iter().map(|text| Some(text.to_owned())).chain(if_known);
-        texts
-            .fold(sqlx::query(statement), |statement, text| statement.bind(text.map(storable)))
-            .bind(self.amount.and_then(|amount| amount.to_i64()))
-            .bind(self.received_at.as_millisecond())
-            .bind(i64::from(self.unseen))
+    pub(super) fn row(&self, dossier: &Dossier) -> [Value; 23] {
+        [
+            self.id.as_str().into(),
+            dossier.message_id.as_str().into(),
+            self.words(dossier).into(),
+            self.level.name().into(),
+            self.stage.name().into(),
+            self.reason.as_str().into(),
+            self.signals.join(" ").into(),
+            self.supplier_id.as_ref().map(ToString::to_string).into(),
+            self.supplier_name.clone().into(),
+            self.invoice_number.clone().into(),
+            self.currency.clone().into(),
+            self.amount.map(|amount| amount.to_string()).into(),
+            self.company.as_ref().map(ToString::to_string).into(),
+            self.payable.as_ref().map(in_brief).into(),
+            self.sender.clone().into(),
+            self.subject.clone().into(),
+            self.need.map(|need| need.name().to_owned()).into(),
+            self.assignee.clone().into(),
+            self.asked.clone().into(),
+            self.due_date().map(|date| date.to_string()).into(),
+            self.amount.and_then(|amount| amount.to_i64()).into(),
+            self.received_at.as_millisecond().into(),
+            i64::from(self.unseen).into(),
+        ]
     }
 
     /// Those by which it is found.

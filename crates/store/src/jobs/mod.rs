@@ -6,6 +6,8 @@ mod role;
 mod tests;
 mod unadmitted;
 
+use std::collections::BTreeMap;
+
 use countersign_domain::id::MessageId;
 use jiff::SignedDuration;
 use serde::Serialize;
@@ -14,9 +16,10 @@ pub use self::leases::{Job, LEASE};
 use super::{
     Reader, Result, Writer,
     messages::{Arrival, Channel},
+    sql,
     sql::Sql,
 };
-use crate::{clock::from_millis, history::indexable, sql::storable};
+use crate::{clock::from_millis, history::indexable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -56,27 +59,33 @@ impl Reader {
 }
 
 impl Writer {
-    pub(super) async fn queue_job(&mut self, arrival: &Arrival, sender: &str) -> Result<()> {
-        // A command investigates its own files, so a server beside it should leave them be.
-        let leased_until = if arrival.channel == Channel::Command { self.lease_end() } else { 0 };
-        sqlx::query("INSERT INTO jobs VALUES ($1, $2, 0, $3, $4, 0)")
-            .bind(arrival.id.as_str())
-            .bind(arrival.received_at.as_millisecond())
-            .bind(leased_until)
-            .bind(storable(indexable(sender)))
-            .execute(self.connection())
-            .await?;
-        self.await_admission(arrival).await
+    /// Each with its sender.
+    pub(super) async fn queue_jobs(&mut self, arrivals: &[(&Arrival, String)]) -> Result<()> {
+        let job = |(arrival, sender): &(&Arrival, String)| {
+            // A command investigates its own files, so a server beside it should leave them be.
+            let leased_until =
+                if arrival.channel == Channel::Command { self.lease_end() } else { 0 };
+            let (id, at) = (arrival.id.as_str(), arrival.received_at.as_millisecond());
+            [id.into(), at.into(), leased_until.into(), indexable(sender).into(), 0.into()]
+        };
+        let jobs = arrivals.iter().map(job).collect();
+        let head = "INSERT INTO jobs (message_id, queued_at, leased_until, sender, attempts)";
+        sql::insert(self.connection(), head, jobs, "").await?;
+        self.await_admission(&Vec::from_iter(arrivals.iter().map(|(arrival, _)| *arrival))).await
     }
 
-    /// `None` if another process finished first, whose dossiers then stand. Otherwise whether the
-    /// message has cases already.
-    pub async fn finish_job(&mut self, message_id: &MessageId) -> Result<Option<bool>> {
-        let delete = sqlx::query_scalar::<_, i64>(
-            "DELETE FROM jobs WHERE message_id = $1
-             RETURNING (SELECT COUNT(*) FROM cases WHERE cases.message_id = $1)",
+    /// Says of each message whether it has cases already. It leaves out those that another process
+    /// finished first, whose dossiers then stand.
+    pub async fn finish_jobs(
+        &mut self,
+        message_ids: &[&MessageId],
+    ) -> Result<BTreeMap<MessageId, bool>> {
+        let mut delete = Sql::new("DELETE FROM jobs WHERE message_id IN ");
+        delete.list(message_ids.iter().map(|id| id.as_str())).push(
+            " RETURNING message_id,
+             (SELECT COUNT(*) FROM cases WHERE cases.message_id = jobs.message_id)",
         );
-        let cases = delete.bind(message_id.as_str()).fetch_all(self.connection()).await?.pop();
-        Ok(cases.map(|count| count > 0))
+        let finished: Vec<(String, i64)> = delete.fetch(self.connection()).await?;
+        Ok(finished.into_iter().map(|(id, cases)| (id.into(), cases > 0)).collect())
     }
 }

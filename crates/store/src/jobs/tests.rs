@@ -19,6 +19,17 @@ fn outlive_leases(store: &Store) {
 }
 
 #[tokio::test]
+async fn copies_that_are_accepted_together_get_one_job() {
+    let (store, _) = Store::throwaway().await.unwrap();
+    let mut writer = queued(&store, &["known"]).await;
+    let arrivals = ["new", "known", "new", "other"]
+        .map(|original| Arrival::new(original.as_bytes(), Channel::Api, writer.now()));
+    let are_new = writer.accept_all(&arrivals.each_ref().map(|it| (it, "token:scanner"))).await;
+    assert_eq!(are_new.unwrap(), [true, false, false, true]);
+    assert_eq!(writer.lease(9, &[]).await.unwrap().len(), 3);
+}
+
+#[tokio::test]
 async fn a_sender_can_be_passed_over() {
     let (store, _) = Store::throwaway().await.unwrap();
     let originals = [

@@ -3,7 +3,7 @@
 use countersign_domain::id::MessageId;
 
 use super::LEASE;
-use crate::{Reader, Result, Writer, messages::Arrival, sql::Sql};
+use crate::{Reader, Result, Writer, messages::Arrival, sql, sql::Sql};
 
 impl Reader {
     /// Those that no worker is at any longer: first any that has no case, and then the oldest.
@@ -32,17 +32,19 @@ impl Reader {
 }
 
 impl Writer {
-    pub(super) async fn await_admission(&mut self, arrival: &Arrival) -> Result<()> {
-        let insert = sqlx::query("INSERT INTO unadmitted VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        let insert = insert.bind(arrival.id.as_str()).bind(arrival.received_at.as_millisecond());
-        insert.execute(self.connection()).await?;
-        Ok(())
+    pub(super) async fn await_admission(&mut self, arrivals: &[&Arrival]) -> Result<()> {
+        let row = |it: &&Arrival| [it.id.as_str().into(), it.received_at.as_millisecond().into()];
+        let (head, rows) = ("INSERT INTO unadmitted", arrivals.iter().map(row).collect());
+        sql::insert(self.connection(), head, rows, "ON CONFLICT DO NOTHING").await.map(drop)
     }
 
-    pub async fn mark_admitted(&mut self, message_id: &MessageId) -> Result<()> {
-        let delete = sqlx::query("DELETE FROM unadmitted WHERE message_id = $1");
-        delete.bind(message_id.as_str()).execute(self.connection()).await?;
-        Ok(())
+    pub async fn mark_admitted(&mut self, message_ids: &[&MessageId]) -> Result<()> {
+        if message_ids.is_empty() {
+            return Ok(());
+        }
+        let mut delete = Sql::new("DELETE FROM unadmitted WHERE message_id IN ");
+        delete.list(message_ids.iter().map(|id| id.as_str()));
+        delete.execute(self.connection()).await.map(drop)
     }
 
     /// Puts the message back in the queue, whatever became of its job.
