@@ -187,3 +187,4 @@ CREATE INDEX past_invoices_by_date ON past_invoices (payee, issue_date DESC, id)
 CREATE INDEX past_invoices_by_number ON past_invoices (payee, number_key, issue_date DESC, id);
 CREATE INDEX past_invoices_by_total ON past_invoices (payee, total, issue_date DESC, id);
 CREATE INDEX past_invoices_imported ON past_invoices (payee, issue_date DESC, id) WHERE arrival = 0;
+CREATE INDEX past_invoices_booked ON past_invoices (total, number_key) WHERE arrival = 0;

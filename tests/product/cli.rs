@@ -219,11 +219,14 @@ async fn a_history_that_can_match_no_supplier_is_warned_of() {
     let shell = shell_with_mail().await;
     shell.write("paid.csv", "vendor_id,supplier,invoice_number\nV1,,A-1\nV8,Wren,A-2\nV9,,A-3\n");
     let warning = |command: &str| shell.run(command).ok().err;
-    assert!(warning("investigate --history paid.csv honest.eml").contains("on file: V1, V9. "));
+    assert!(warning("investigate --history paid.csv honest.eml").contains("on file: V1; V9. "));
     shell.run("vendors import vendors.csv --data store").ok();
-    assert!(warning("history import paid.csv --data store").contains("on file: V9. "));
+    assert!(warning("history import paid.csv --data store").contains("on file: V9; Wren. "));
 
-    shell.write("paid.csv", "vendor_id,invoice_number,total\nV1,A-1,10.00\n");
+    shell.write(
+        "paid.csv",
+        "vendor_id,supplier,invoice_number,total\nV1,Wren,A-1,10\nV8,NAME TOOLS,A-2,20\n",
+    );
     assert_eq!(warning("history import paid.csv --data store"), "");
 }
 

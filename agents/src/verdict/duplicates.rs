@@ -19,6 +19,8 @@ use crate::prelude::*;
 const SHORTEST_PERIOD: i32 = 6;
 /// Some suppliers count from one again each year.
 const NUMBERS_START_AGAIN: i32 = 300;
+/// An ERP may date a bill by the day on which it was booked.
+const DAYS_UNTIL_BOOKED: i32 = 31;
 /// A number with fewer digits turns up inside others by chance.
 const FEWEST_DIGITS: usize = 3;
 /// A total within one part in this many of another is that total, slightly altered.
@@ -34,14 +36,15 @@ pub(super) fn judge<'a>(
     // That a bill is paid is the stronger warning.
     pairs.sort_by_key(|pair| pair.past.unpaid);
     let is_booked_copy = is_copy && pairs.iter().any(Pair::repeats_booked);
-    if matches!(bill.kind, Kind::Reminder | Kind::Statement | Kind::CreditNote) && !is_booked_copy {
+    if only_refers(bill) && !is_booked_copy {
         let original = pairs.iter().find(|pair| pair.same_number())?;
         return Some(original.precedent(&REFERS_TO_EARLIER_INVOICE, "This refers to"));
     }
     // The invoice for a pro forma has its total, and may have its number. `advances` judges those.
     pairs.retain(|pair| !pair.follows_advance());
     let is_compared = |past: &&PastInvoice| !Pair { bill, past }.follows_advance();
-    if let Some(past) = repeats(bill, earlier).filter(is_compared).min_by_key(|past| past.unpaid) {
+    // Of several, this gives the last, which is the original.
+    if let Some(past) = repeats(bill, earlier).filter(is_compared).max_by_key(|past| !past.unpaid) {
         let pair = Pair { bill, past };
         return Some(pair.precedent(&DUPLICATE_INVOICE, "This has the same number as"));
     }
@@ -67,6 +70,29 @@ pub(super) fn judge<'a>(
     }
     let twin = same_total.find(|pair| pair.is_issued_again())?;
     Some(twin.precedent(&POSSIBLE_DUPLICATE, "This has the same total and about the same date as"))
+}
+
+/// The ERP may have this bill under another spelling of its supplier, or under a second record.
+pub(super) fn booked_under_another<'a>(
+    bill: &PastInvoice,
+    is_copy: bool,
+    others: &[&'a PastInvoice],
+) -> Option<Precedent<'a>> {
+    let is_this_bill = |pair: &Pair| {
+        pair.past.case.is_none()
+            && pair.same_number()
+            && pair.same_total()
+            && pair.days_apart().is_none_or(|days| days <= DAYS_UNTIL_BOOKED)
+    };
+    let pairs = others.iter().map(|past| Pair { bill, past }).filter(is_this_bill);
+    let pair = pairs.min_by_key(|it| it.past.unpaid).filter(|_| is_copy || !only_refers(bill))?;
+    let supplier = pair.past.supplier_name.as_deref().or(pair.past.supplier_id.as_deref())?;
+    let lead = format!("Under “{supplier}”, your records have the same number and total:");
+    Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead))
+}
+
+fn only_refers(bill: &PastInvoice) -> bool {
+    matches!(bill.kind, Kind::Reminder | Kind::Statement | Kind::CreditNote)
 }
 
 /// Those of this supplier's past invoices that are this bill, under this number.

@@ -4,7 +4,7 @@
 use countersign_domain::{
     invoice::{Kind, PastInvoice},
     name::name_key,
-    signal::{Signal, verdict::UNUSUAL_AMOUNT},
+    signal::{Signal, Weight, verdict::UNUSUAL_AMOUNT},
 };
 use rust_decimal::Decimal;
 
@@ -24,8 +24,7 @@ pub struct Precedent<'a> {
     pub past: &'a PastInvoice,
 }
 
-/// At most one finding about duplicates, and then one about the amount. Only the invoices of the
-/// bill's own supplier count.
+/// At most one finding about duplicates, and then one about the amount.
 pub fn precedents<'a>(bill: &PastInvoice, past: &'a [PastInvoice]) -> Vec<Precedent<'a>> {
     among(bill, false, past)
 }
@@ -33,7 +32,7 @@ pub fn precedents<'a>(bill: &PastInvoice, past: &'a [PastInvoice]) -> Vec<Preced
 /// The supplier's past invoices that have this bill's number and are this bill: not another period
 /// of a number that recurs, nor another year's series. The bill's own kind plays no part.
 pub fn repeats<'a>(bill: &PastInvoice, past: &'a [PastInvoice]) -> Vec<&'a PastInvoice> {
-    duplicates::repeats(bill, &own_invoices(bill, past)).collect()
+    duplicates::repeats(bill, &own_and_others(bill, past).0).collect()
 }
 
 /// `is_copy` says that the bill is a reminder only by its stamp.
@@ -42,8 +41,12 @@ pub(super) fn among<'a>(
     is_copy: bool,
     past: impl IntoIterator<Item = &'a PastInvoice>,
 ) -> Vec<Precedent<'a>> {
-    let own = own_invoices(bill, past);
-    duplicates::judge(bill, is_copy, &own).into_iter().chain(unusual_amount(bill, &own)).collect()
+    let (own, others) = own_and_others(bill, past);
+    let repeat = match duplicates::judge(bill, is_copy, &own) {
+        Some(hold) if hold.signal.weight >= Weight::Hold => Some(hold),
+        note => duplicates::booked_under_another(bill, is_copy, &others).or(note),
+    };
+    repeat.into_iter().chain(unusual_amount(bill, &own)).collect()
 }
 
 pub(super) fn same_supplier(one: &PastInvoice, other: &PastInvoice) -> bool {
@@ -54,11 +57,11 @@ pub(super) fn same_supplier(one: &PastInvoice, other: &PastInvoice) -> bool {
     }
 }
 
-fn own_invoices<'a>(
+fn own_and_others<'a>(
     bill: &PastInvoice,
     past: impl IntoIterator<Item = &'a PastInvoice>,
-) -> Vec<&'a PastInvoice> {
-    past.into_iter().filter(|it| it.kind == Kind::Invoice && same_supplier(it, bill)).collect()
+) -> (Vec<&'a PastInvoice>, Vec<&'a PastInvoice>) {
+    past.into_iter().filter(|it| it.kind == Kind::Invoice).partition(|it| same_supplier(it, bill))
 }
 
 fn unusual_amount<'a>(bill: &PastInvoice, own: &[&'a PastInvoice]) -> Option<Precedent<'a>> {

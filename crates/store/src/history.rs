@@ -68,18 +68,17 @@ impl Reader {
         let joined = on_file.into_iter().filter(|it| !it.other_ids.is_empty()).flat_map(payees_of);
         let payees: BTreeSet<_> = payees_asked(asked).chain(joined).collect();
 
-        let sql = history_query(asked, &payees, horizon);
-        let mut past = self.fetch_past(sql).await?;
-        for bill in &mut past {
+        let rows = history_query(asked, &payees, horizon).fetch(self.connection()).await?;
+        let read = |(payee, body): (String, String)| {
+            let mut bill: PastInvoice = serde_json::from_str(&body)?;
             let is_theirs = |id: &SupplierId| on_file.iter().any(|it| it.is_known_as(id));
-            if bill.supplier_id.iter().any(is_theirs) {
+            // One that was found by name may carry another system's id.
+            if payees.contains(&payee) || bill.supplier_id.iter().any(is_theirs) {
                 bill.supplier_id.clone_from(&asked.supplier_id);
-            } else if bill.case.is_none() {
-                // It was found by name, and another system's id says nothing.
-                bill.supplier_id.take_if(|id| asked.supplier_id.as_ref() != Some(id));
             }
-        }
-        Ok(past)
+            Ok(bill)
+        };
+        rows.into_iter().map(read).collect()
     }
 
     /// Every bill of this supplier: those imported, and then those received. A worker can write the
@@ -211,7 +210,7 @@ fn history_query(asked: &ReadHistory, payees: &BTreeSet<String>, horizon: Horizo
         }),
         asked.total.map(|total| (" AND total = ", Some(total_column(total)), limit)),
     ];
-    let mut sql = Sql::new("SELECT body FROM past_invoices WHERE id IN (SELECT ''");
+    let mut sql = Sql::new("SELECT payee, body FROM past_invoices WHERE id IN (SELECT ''");
     for payee in payees {
         for (clause, value, limit) in narrowings.iter().flatten() {
             sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE payee = ");
@@ -235,6 +234,13 @@ fn history_query(asked: &ReadHistory, payees: &BTreeSet<String>, horizon: Horizo
         sql.push(" AND arrival < ").bind(horizon.arrival);
         sql.push(" ORDER BY number_key, issue_date DESC, id");
         sql.limit((ReadHistory::MOST_NAMED * NUMBERS_PER_INDEX) as i64).push(") AS named");
+    }
+    if let Some((number, total)) = asked.number.as_deref().zip(asked.total) {
+        sql.push(" UNION ALL SELECT * FROM (SELECT id FROM past_invoices WHERE arrival = 0");
+        sql.push(" AND total = ").bind(total_column(total));
+        sql.push(" AND number_key = ").bind(number_column(number));
+        sql.when(" AND issue_date < ", horizon.paid_before.map(|day| day.to_string()));
+        sql.push(" ORDER BY issue_date DESC, id").limit(limit).push(") AS booked");
     }
     for account in asked.accounts.iter().take(MOST_ACCOUNTS) {
         sql.push(" UNION ALL SELECT * FROM (SELECT invoice_id FROM past_accounts");
@@ -331,9 +337,10 @@ mod tests {
                 query.fetch(reader.connection()).await.unwrap();
             let indexes = plan.iter().filter_map(|(.., step)| step.split_once(" past_invoices_"));
             let by_number = "by_number (payee=? AND number_key=?)";
+            let booked = "booked (total=? AND number_key=?)";
             assert_eq!(
                 indexes.map(|(_, index)| index).collect::<Vec<_>>(),
-                [latest, by_number, "by_total (payee=? AND total=?)", by_number]
+                [latest, by_number, "by_total (payee=? AND total=?)", by_number, booked]
             );
         }
     }

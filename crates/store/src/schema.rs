@@ -14,6 +14,7 @@ pub(crate) const MIGRATIONS: &[(&str, &str)] = &[
     ("deflate", include_str!("../migrations/0005_deflate.sql")),
     ("calls", include_str!("../migrations/0006_calls.sql")),
     ("bytes", include_str!("../migrations/0007_bytes.sql")),
+    ("booked", include_str!("../migrations/0008_booked.sql")),
 ];
 
 /// What they leave in SQLite, which reads its whole schema again at each `ALTER TABLE`.

@@ -199,6 +199,7 @@ fn a_copy_is_held_once_its_original_is_paid() {
 fn an_unverified_account_under_another_supplier_is_held() {
     let showing = |account: &str| {
         let theirs = PastInvoice {
+            case: Some("earlier-1".into()),
             supplier_id: Some("oak".into()),
             accounts: vec![account.parse().unwrap()],
             ..paid("1042", "500", 0)

@@ -43,7 +43,7 @@ pub static DUPLICATE_INVOICE: Signal = Signal {
 pub static POSSIBLE_DUPLICATE: Signal = Signal {
     name: "possible_duplicate",
     weight: Weight::Hold,
-    meaning: "An invoice that was already paid or received looks like this one under another number.",
+    meaning: "An invoice that was already paid or received looks like this one under another number or another supplier.",
     next_step: "Compare the two, and pay this one only if it is for something else.",
 };
 

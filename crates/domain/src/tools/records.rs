@@ -38,8 +38,8 @@ pub struct ReadHabits {
 tool!("read_habits" needs SupplierRead: ReadHabits => Option<Cited<Habits>>);
 
 /// The past invoices that bear on the one in hand: the supplier's latest, its latest with this
-/// number and its latest with this total, and anyone's that showed one of these accounts. At most
-/// [`ReadHistory::PER_QUESTION`] of each, and each invoice once.
+/// number and its latest with this total, anyone's that the ERP has with both, and anyone's that
+/// showed one of these accounts. At most [`ReadHistory::PER_QUESTION`] of each, and each invoice once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ReadHistory {
     pub supplier_id: Option<SupplierId>,

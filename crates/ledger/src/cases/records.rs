@@ -169,7 +169,7 @@ async fn past(
             }
         }
     }
-    Ok(as_theirs(past, supplier))
+    Ok(past)
 }
 
 async fn objections(

@@ -1,6 +1,6 @@
 //! Taking an ERP's suppliers, bills and orders in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_domain::{
     digest::sha256,
@@ -8,7 +8,7 @@ use countersign_domain::{
     invoice::PastInvoice,
     name::name_key,
     order::Order,
-    supplier::SupplierKey,
+    supplier::{SupplierKey, names_of},
 };
 use countersign_erp::Extract;
 use countersign_store::{audit::Event, erp_bills::ErpBill};
@@ -57,7 +57,7 @@ pub(crate) async fn take(
     })
 }
 
-/// A caution about the bills that no invoice can be compared with.
+/// A caution about the bills that belong to no supplier's history.
 async fn of_nobody_on_file(
     writer: &mut Writer,
     bills: &[PastInvoice],
@@ -65,18 +65,31 @@ async fn of_nobody_on_file(
 ) -> Result<Option<String>> {
     const MOST_NAMED: usize = 5;
     let on_file = writer.known_supplier_ids().await?;
-    let nameless = bills.iter().filter(|bill| bill.supplier_name.is_none());
-    let ids = nameless.filter_map(|bill| bill.supplier_id.as_ref());
-    let unknown = BTreeSet::from_iter(ids.filter(|id| !on_file.contains(&id.in_erp_of(company))));
-    let named = Vec::from_iter(unknown.iter().take(MOST_NAMED).map(|id| id.as_str())).join(", ");
+    let (mut unknown, mut names) = (BTreeSet::new(), BTreeMap::new());
+    for PastInvoice { supplier_id, supplier_name, .. } in bills {
+        match (supplier_id, supplier_name) {
+            (Some(id), _) if on_file.contains(&id.in_erp_of(company)) => {}
+            // Without a supplier file, it is the invoice's own name that finds them.
+            (_, Some(_)) if on_file.is_empty() => {}
+            (_, Some(name)) => drop(names.insert(name_key(name), name.as_str())),
+            (id, None) => unknown.extend(id.as_deref()),
+        }
+    }
+    let keys = Vec::from_iter(names.keys().map(|key| SupplierKey::name(key)));
+    for name in writer.suppliers_under(&keys).await?.iter().flat_map(names_of) {
+        names.remove(&name_key(name));
+    }
+    unknown.extend(names.into_values());
+    let named = Vec::from_iter(unknown.iter().take(MOST_NAMED).copied()).join("; ");
     let more = match unknown.len() {
         0 => return Ok(None),
         1..=MOST_NAMED => String::new(),
-        all => format!(" and {} more", all - MOST_NAMED),
+        all => format!("; and {} more", all - MOST_NAMED),
     };
     Ok(Some(format!(
-        "These supplier ids are not on file: {named}{more}. A second copy of one of their invoices \
-         would go unnoticed. Import those suppliers, or add a column with the supplier's name."
+        "These suppliers are not on file: {named}{more}. A second copy of one of their invoices is \
+         noticed only if its number and total are the same. If you still buy from them, import \
+         them as suppliers, or give their bills the id or name that is on file."
     )))
 }
 
