@@ -63,8 +63,8 @@ pub(super) fn propose(
                     release.rail.execution_date(release.execution_date, today).unwrap_or(today);
                 ProposedRun { company, currency, rails, release, day, rows: Vec::new() }
             });
-        let is_ticked =
-            draft.map_or(is_due(&review, run.day, due_by), |it| it.ticked.contains(&terms.case_id));
+        let is_proposed = is_due(&review, run.day, due_by) && !review.is_copy_of_a_signed_case();
+        let is_ticked = draft.map_or(is_proposed, |it| it.ticked.contains(&terms.case_id));
         run.add(terms, review, is_ticked);
     }
     runs.into_values().collect()

@@ -67,7 +67,7 @@ async fn a_third_copy_needs_a_new_one_even_if_it_had_one_before_the_second_was_p
     let third = office.bill_of("2026-12-02", "R-77", "310.00").await;
     except_and_sign(&office, &second).await;
     except_and_sign(&office, &third).await;
-    refused(office.release(&[&second, &third]).await, "EUR 310.00, in run");
+    refused(office.release(&[&second, &third]).await, "ticked twice, so nothing was released");
 
     office.release(&[&second]).await.unwrap();
     assert_eq!(office.line(&third).await["stage"], "open");

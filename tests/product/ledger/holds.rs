@@ -60,8 +60,9 @@ async fn two_signed_copies_are_paid_once_whether_in_one_run_or_two() {
     for case in [&first, &copy] {
         office.sign(&office.ada, case, REASON).await.unwrap();
     }
-    refused(office.release(&[&first, &copy]).await, "A-1 was paid");
-    refused(office.release(&[&first, &first]).await, "It was released");
+    for run in [[&first, &copy], [&copy, &first], [&first, &first]] {
+        refused(office.release(&run).await, "ticked twice, so nothing was released");
+    }
     assert!(office.released().await.is_empty());
 
     office.release(&[&copy]).await.unwrap();
@@ -81,6 +82,53 @@ async fn a_signed_invoice_that_the_history_then_shows_paid_is_refused() {
         refused(office.release(&[&case]).await, "as paid: EUR 1250.00");
         refused(office.sign(&office.ben, &case, REASON).await, "as paid: EUR 1250.00");
     }
+}
+
+#[tokio::test]
+async fn a_bill_that_the_erp_paid_under_another_supplier_is_held() {
+    let office = Office::open().await;
+    let rows = [
+        (",Name Tools Ltd (EUR),A-100,2026-12-01,EUR,1250.00", "A-100", "1250.00", true),
+        ("V9,,b/0270,2026-12-20,EUR,270.00", "B-270", "270.00", true),
+        ("V2,,C-31,,EUR,31.00", "C-31", "31.00", true),
+        ("V2,,D-44,2026-12-01,EUR,45.00", "D-44", "44.00", false),
+        ("V2,,E-55,2026-06-01,EUR,55.00", "E-55", "55.00", false),
+        ("V2,,F-66,2026-12-01,USD,66.00", "F-66", "66.00", false),
+        ("V2,,G-78,2026-12-01,EUR,77.00", "G-77", "77.00", false),
+    ];
+    for (paid, number, total, is_held) in rows {
+        office.site.import_history(&format!("{HISTORY}\n{paid},paid")).await;
+        let case = office.bill_of("2026-12-01", number, total).await;
+        let expected = Vec::from_iter(is_held.then_some("possible_duplicate"));
+        assert_eq!(office.open_holds(&case).await, expected, "{paid}");
+        let claims = office.site.review(&case).await.dossier.claims.clone();
+        assert_eq!(claims.iter().any(|it| it.signal == "possible_duplicate"), is_held, "{paid}");
+    }
+}
+
+#[tokio::test]
+async fn a_signed_invoice_is_held_when_the_erp_then_shows_it_under_another_supplier() {
+    let office = Office::open().await;
+    let case = office.bill_of("2026-12-01", "A-100", "1250.00").await;
+    office.sign(&office.ada, &case, "").await.unwrap();
+    let paid = format!("{HISTORY}\n,Nane Tools,A-100,2026-12-01,EUR,1250.00,paid");
+    office.site.import_history(&paid).await;
+    refused(office.release(&[&case]).await, "Under “Nane Tools”");
+}
+
+#[tokio::test]
+async fn a_copy_points_to_the_original_and_knows_that_it_is_signed() {
+    let office = Office::open().await;
+    let original = office.bill("A-100", "1250.00").await;
+    office.sign(&office.ada, &original, "").await.unwrap();
+    office.bill("A100", "1250.00").await;
+    let copy = office.bill("a/100", "1250.00").await;
+    let holds = office.site.review(&copy).await.assessment.holds;
+    assert_eq!(Vec::from_iter(holds.iter().flat_map(|it| &it.other_case)), [&original]);
+
+    office.sign(&office.ada, &copy, REASON).await.unwrap();
+    assert!(office.site.review(&copy).await.is_copy_of_a_signed_case());
+    assert!(!office.site.review(&original).await.is_copy_of_a_signed_case());
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 use countersign_domain::{
     case::Organisation,
     dossier::{Dossier, Evidence},
+    id::RunId,
     money::Money,
     owing::Owing,
     record::Record,
@@ -73,6 +74,17 @@ impl Review {
         let is_foremost = self.records.rivals.is_empty()
             || self.casework.is_being_signed() && !self.records.is_rival_signed;
         self.assessment.has_exception() || is_foremost && !self.assessment.is_paid_already()
+    }
+
+    /// Whether another case states this debt and is signed for it.
+    pub fn is_copy_of_a_signed_case(&self) -> bool {
+        self.records.is_rival_signed && self.stated.is_none()
+    }
+
+    /// Whether this run pays the debt, from this case or another.
+    pub(crate) fn is_paid_by(&self, run_id: &RunId) -> bool {
+        let of_others = self.records.paid_here.iter().flat_map(|(_, paid)| &paid.run_id);
+        of_others.chain(&self.casework.run_id).any(|it| it == run_id)
     }
 
     /// A rejected case makes nothing payable.

@@ -111,6 +111,9 @@ impl Human {
         for case_id in &case_ids {
             let review = writer.review(case_id).await?;
             let (name, deductions) = (review.name(), release.deductions(&review, day, &[]));
+            let why = "This number is ticked twice, so nothing was released. Untick one of the \
+                       two and release the rest. The case that is left will say what to do.";
+            require(!review.is_paid_by(&run.id), why).map_err(|it| it.about(&name))?;
             let payment = self.pay(&mut writer, review, deductions, &run).await;
             let payment = payment.map_err(|it| it.about(&name))?;
             run.include(&payment);
