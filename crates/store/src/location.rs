@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, bail};
 use sqlx::{ConnectOptions, Connection, Executor, sqlite::SqliteConnectOptions};
 
 pub const SQLITE_FILE: &str = "countersign.db";
@@ -67,7 +67,12 @@ impl Location {
         let mut connection = SqliteConnectOptions::new().filename(&file).connect().await?;
         let folded = connection.execute("PRAGMA journal_mode = DELETE").await;
         connection.close().await?;
-        let in_use = || format!("{} is in use: stop `serve` and the workers", file.display());
-        folded.map(drop).map_err(|error| anyhow!("{error}")).with_context(in_use)
+        const BUSY: &str = "5";
+        match folded {
+            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(BUSY) => {
+                bail!("{} is in use: stop `serve` and the workers", file.display())
+            }
+            other => other.map(drop).with_context(|| format!("cannot open {}", file.display())),
+        }
     }
 }

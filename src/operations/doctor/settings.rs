@@ -23,7 +23,11 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
     let config = installation.config;
     match installation.config_file {
         Some(path) => report.note("configuration", Health::Ok, path.display()),
-        None => report.note("configuration", Health::Missing, "`countersign init` writes one"),
+        None => {
+            let advice =
+                "after a restore, copy the old one back; `countersign init` writes a new one";
+            report.note("configuration", Health::Missing, advice);
+        }
     }
     report.check("organisation", Ok(organisation(config)));
     report.check("grants", grants(config));
