@@ -73,7 +73,7 @@ impl Setting {
         if Store::exists_at(&self.location).await? {
             return self.operator().await;
         }
-        eprintln!("note: there is no store in {} yet", self.place());
+        eprintln!("note: there is no store in {} yet; your first import makes it", self.place());
         app::throwaway(&self.config).await
     }
 

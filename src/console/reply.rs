@@ -101,8 +101,11 @@ impl IntoResponse for Problem {
                 (StatusCode::PRECONDITION_REQUIRED, page.unwrap_or_default()).into_response()
             }
             Self::Refused(status, why) => {
-                let missing = [StatusCode::NOT_FOUND, StatusCode::GONE].contains(&status);
-                let heading = if missing { "Not found" } else { "That was not done" };
+                let heading = match status {
+                    StatusCode::NOT_FOUND => "Not found",
+                    StatusCode::GONE => "No longer kept",
+                    _ => "That was not done",
+                };
                 let is_busy = status == StatusCode::SERVICE_UNAVAILABLE;
                 let advice = is_busy.then_some([(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);
                 let page = html(&ProblemPage { heading, why, ask: None }).unwrap_or_default();
