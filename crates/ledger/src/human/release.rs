@@ -111,9 +111,6 @@ impl Human {
         for case_id in &case_ids {
             let review = writer.review(case_id).await?;
             let (name, deductions) = (review.name(), release.deductions(&review, day, &[]));
-            let why = "This number is ticked twice, so nothing was released. Untick one of the \
-                       two and release the rest. The case that is left will say what to do.";
-            require(!review.is_paid_by(&run.id), why).map_err(|it| it.about(&name))?;
             let payment = self.pay(&mut writer, review, deductions, &run).await;
             let payment = payment.map_err(|it| it.about(&name))?;
             run.include(&payment);
@@ -171,6 +168,9 @@ impl Human {
         deductions: Vec<Deduction>,
         run: &Run,
     ) -> Result<Payment> {
+        let why = "This number is ticked twice, so nothing was released. Untick one of the two \
+                   and release the rest. The case that is left will say what to do.";
+        require(!review.is_paid_by(&run.id), why)?;
         let approval = Approval::of(&review, &LiveSession::of(writer, &self.session).await?)?;
         let terms = review.releasable_terms()?;
         for signature in &review.signatures {
