@@ -78,17 +78,20 @@ pub(super) fn booked_under_another<'a>(
     is_copy: bool,
     others: &[&'a PastInvoice],
 ) -> Option<Precedent<'a>> {
-    let is_this_bill = |pair: &Pair| {
-        pair.past.case.is_none()
-            && pair.same_number()
-            && pair.same_total()
-            && pair.days_apart().is_none_or(|days| days <= DAYS_UNTIL_BOOKED)
-    };
-    let pairs = others.iter().map(|past| Pair { bill, past }).filter(is_this_bill);
+    let pairs = others.iter().filter(|it| is_booked_as(bill, it)).map(|past| Pair { bill, past });
     let pair = pairs.min_by_key(|it| it.past.unpaid).filter(|_| is_copy || !only_refers(bill))?;
     let supplier = pair.past.supplier_name.as_deref().or(pair.past.supplier_id.as_deref())?;
     let lead = format!("Under “{supplier}”, your records have the same number and total:");
     Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead))
+}
+
+/// Whether this row of the ERP's looks like the bill, whichever supplier it is under.
+pub fn is_booked_as(bill: &PastInvoice, past: &PastInvoice) -> bool {
+    let pair = Pair { bill, past };
+    (past.case.is_none() && past.kind == Kind::Invoice)
+        && pair.same_number()
+        && pair.same_total()
+        && pair.days_apart().is_none_or(|days| days <= DAYS_UNTIL_BOOKED)
 }
 
 fn only_refers(bill: &PastInvoice) -> bool {

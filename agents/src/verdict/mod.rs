@@ -24,6 +24,7 @@ use countersign_domain::{
     tools::records::{ReadHistory, ReadOrder, ReadWatches},
 };
 pub use debt::settlement;
+pub use duplicates::is_booked_as;
 pub use fuse::fuse;
 pub use orders::OrderedBill;
 pub use precedent::{Precedent, precedents, repeats};

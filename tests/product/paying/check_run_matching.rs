@@ -124,6 +124,42 @@ async fn a_bill_that_the_erp_lists_as_unpaid_passes_until_it_is_paid_or_has_a_ca
 }
 
 #[tokio::test]
+async fn a_bill_that_the_erp_has_under_two_suppliers_is_paid_once() {
+    let site = Site::start("").await;
+    site.import_history(
+        "vendor_id,vendor_name,issue_date,currency,invoice_number,total,status
+V1,Name Tools Ltd,2026-03-01,USD,B-1001,70.00,unpaid
+V2,Quillon Labs Inc.,2026-03-03,USD,B-1001,70.00,paid
+V1,Name Tools Ltd,2026-03-01,USD,B-1002,80.00,unpaid
+V2,Quillon Labs Inc.,2026-03-01,USD,B-1002,80.00,unpaid
+V1,Name Tools Ltd,2026-03-01,USD,B-1003,90.00,unpaid
+V2,Quillon Labs Inc.,2026-03-01,USD,B-1003,95.00,paid
+V1,Name Tools Ltd,2026-03-01,USD,B-1004,60.00,unpaid
+V2,Quillon Labs Inc.,2025-03-01,USD,B-1004,60.00,paid",
+    )
+    .await;
+    let file = format!(
+        "payee,iban,routing_number,account_number,currency,amount,reference
+Name Tools Ltd,{ON_FILE},,,USD,70.00,B-1001
+Name Tools Ltd,{ON_FILE},,,USD,80.00,B-1002
+Quillon Labs Inc.,,123456780,9481056132,USD,80.00,B-1002
+Name Tools Ltd,{ON_FILE},,,USD,90.00,B-1003
+Name Tools Ltd,{ON_FILE},,,USD,60.00,B-1004"
+    );
+    let lines = report(&site, &file, &Question::default()).await.lines.into_iter();
+    assert_eq!(
+        Vec::from_iter(lines.map(|it| if it.passed { it.invoices.join("+") } else { it.detail })),
+        [
+            "Under “Quillon Labs Inc.”, the ERP has an invoice with the number and total of B-1001, which is paid already. If they are different invoices, send this one here and have it signed.",
+            "B-1002",
+            "Under “Name Tools Ltd”, the ERP has an invoice with the number and total of B-1002, which row 3 of this file pays. If they are different invoices, send this one here and have it signed.",
+            "B-1003",
+            "B-1004",
+        ]
+    );
+}
+
+#[tokio::test]
 async fn an_account_must_be_verified_for_the_lines_own_payee() {
     let (site, _) = owing(&[("A-101", "900.00")], &[]).await;
     for (payee, account, is_verified) in [

@@ -1,6 +1,11 @@
 //! What a line of a payment file can be made up of.
 
-use countersign_domain::id::{CaseId, SupplierId};
+use std::sync::Arc;
+
+use countersign_domain::{
+    id::{CaseId, SupplierId},
+    invoice::PastInvoice,
+};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
@@ -27,7 +32,7 @@ pub(super) struct Bill {
 pub(super) enum Ground {
     Signed(Box<Signed>),
     /// The ERP's history lists it as unpaid, and it never came here.
-    UnpaidInErp,
+    UnpaidInErp(Arc<PastInvoice>),
     /// What comes off the signed invoice of this number, since it is paid early.
     Discount {
         on: String,

@@ -163,7 +163,7 @@ impl Book {
                 Ground::Credit { case_id: None, only_if_named: is_paid },
             );
         } else if !is_paid && !self.is_collected() && !self.released.has(number) {
-            self.add(number, total, bill, Ground::UnpaidInErp);
+            self.add(number, total, bill, Ground::UnpaidInErp(bill.clone().into()));
         }
     }
 
@@ -179,6 +179,13 @@ impl Book {
             ground,
             paid_by: None,
         });
+    }
+
+    /// The position of the line that pays this row of the ERP's history.
+    pub(super) fn line_paying(&self, row: &PastInvoice) -> Option<&str> {
+        let mut bills = self.places.get(row.number.as_ref()?).map(|at| &self.bills[*at]);
+        let bill = bills.find(|it| matches!(&it.ground, Ground::UnpaidInErp(its) if **its == *row));
+        bill?.paid_by.as_deref()
     }
 
     fn is_paid_in_erp(&self, number: &str) -> bool {

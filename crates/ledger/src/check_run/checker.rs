@@ -18,7 +18,7 @@ use super::{
     controls::{Controls, company_with},
     naming::Naming,
     payee::{Payee, is_named},
-    sums,
+    sums, twins,
 };
 use crate::{
     ledger::Ledger,
@@ -98,6 +98,7 @@ impl Checker<'_> {
             else {
                 return Ok(None);
             };
+            twins::require_none_paid(self.reader, &self.books, &bills).await?;
             self.controls.admit(self.reader, line, account, &bills).await?;
             self.mark_paid(line, &bills, &naming)
         };
@@ -243,12 +244,12 @@ impl Checker<'_> {
             pass.cases.extend(match &bill.ground {
                 Ground::Signed(signed) => Some(signed.terms.case_id.clone()),
                 Ground::Credit { case_id, .. } => case_id.clone(),
-                Ground::UnpaidInErp | Ground::Discount { .. } => None,
+                Ground::UnpaidInErp(_) | Ground::Discount { .. } => None,
             });
         }
         let described = bills.iter().map(|Bill { number, ground, .. }| match ground {
             Ground::Signed(_) => format!("{number} (signed)"),
-            Ground::UnpaidInErp => {
+            Ground::UnpaidInErp(_) => {
                 format!("{number} (not signed here, and unpaid in the ERP’s history)")
             }
             Ground::Discount { .. } => format!("less {number}"),

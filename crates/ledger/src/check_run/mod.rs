@@ -8,6 +8,7 @@ mod controls;
 mod naming;
 mod payee;
 mod sums;
+mod twins;
 
 use std::collections::BTreeMap;
 
