@@ -7,6 +7,6 @@ use crate::prelude::*;
 fn the_crate_depends_on_nothing_that_reaches_the_world() {
     let manifest: toml::Table = toml::from_str(include_str!("../Cargo.toml")).unwrap();
     let dependencies = manifest["dependencies"].as_table().unwrap().keys().map(String::as_str);
-    let pure = "compact_str countersign-domain futures-util iban_validate iso_currency jiff once_cell percent-encoding psl rust_decimal serde serde_json strsim toml unicode-normalization unicode-security";
+    let pure = "compact_str countersign-domain countersign-letters futures-util iban_validate iso_currency jiff once_cell percent-encoding psl rust_decimal serde serde_json strsim toml unicode-normalization";
     assert_eq!(dependencies.collect::<Vec<_>>(), pure.split(' ').collect::<Vec<_>>());
 }

@@ -7,17 +7,14 @@ use countersign_domain::{
     message::{Channel, Place},
     signal::accounts::{PAYMENT_SERVICE_OFFERED, PAYMENT_SERVICE_REQUESTED},
 };
-use once_cell::sync::Lazy;
-use serde::Deserialize;
 
 use super::find;
 use crate::{
     prelude::*,
-    text::{Lexicon, Passage, Term, Terms, around, digits, shortened},
+    text::{Lexicon, Passage, Term, Terms, around, compiled, digits, shortened},
 };
 
-static WORDING: Lazy<Lexicon<Meaning>> =
-    Lazy::new(|| Lexicon::parse(include_str!("services.toml")));
+static WORDING: Lexicon<Meaning> = Lexicon(compiled!("accounts/services"));
 
 /// How many words after a service's name its handle may stand.
 const HANDLE_REACH: usize = 8;
@@ -27,8 +24,7 @@ const CONTEXT_REACH: usize = 15;
 const FEWEST_DIGITS: usize = 6;
 
 /// The tables of `services.toml`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Meaning {
     Service,
     Cash,

@@ -10,8 +10,9 @@ use countersign_domain::{
     name::{legal::Name, name_key},
     signal::extractor::BILLED_TO_ANOTHER_COMPANY,
 };
+use countersign_letters::caption::fold;
 
-use super::{group::Group, names, tokens::fold};
+use super::{group::Group, names};
 use crate::{accounts::is_written_in, prelude::*, text::shortened};
 
 /// How many lines of a document or a mail are searched for a sign of a company.

@@ -21,16 +21,10 @@ use countersign_domain::{
     },
     text::glyphs::outline,
 };
+use countersign_letters::caption::fold;
 use rust_decimal::Decimal;
 
-use super::{
-    einvoice,
-    layout::seen,
-    page::Page,
-    reading::Reading,
-    tokens::fold,
-    vocabulary::{Money, VOCABULARY},
-};
+use super::{einvoice, layout::seen, page::Page, reading::Reading, vocabulary::Money};
 use crate::{prelude::*, text::shortened};
 
 const XML: &str = "the invoice's XML";
@@ -177,13 +171,13 @@ impl<'a> Comparison<'a> {
         let shown = &self.page.shown;
         let (stated, money) = (self.data.currency.as_ref()?, shown.money.as_ref()?);
         // We do not know every currency that is written as `$`.
-        let is_rare = VOCABULARY.currency(&fold(&stated.value)).is_none();
+        let is_rare = Money::written_as(&fold(&stated.value)).is_none();
         let may_be_stated = |money: &&Money| {
-            money.codes().contains(&stated.value) || is_rare && matches!(money, Money::OneOf(_))
+            money.codes().contains(&&*stated.value) || is_rare && matches!(money, Money::OneOf(_))
         };
         let monies =
             if shown.monies_asked.is_empty() { &shown.monies } else { &shown.monies_asked };
-        let written = money.clone().map(|money| money.codes()[0].as_str());
+        let written = money.clone().map(|money| money.codes()[0]);
         (!monies.iter().any(may_be_stated)).then(|| match &self.page.invoice.currency {
             Some(settled) => self.claim(&CURRENCIES_DIFFER, "the currency", settled, stated),
             None => self.claim(&CURRENCIES_DIFFER, "the currency", &written, stated),

@@ -10,7 +10,7 @@ use super::{
     layout::Layout,
     locale,
     phrase::Phrase,
-    vocabulary::{Label, Labels, Money, VOCABULARY},
+    vocabulary::{Label, Labels, Money},
 };
 use crate::prelude::*;
 
@@ -183,7 +183,7 @@ fn drop_conversions(layout: &Layout, figures: &mut Vec<Figure>) {
         }
     }
     figures.retain(|Figure { amount, .. }| {
-        let money = amount.currency.and_then(|term| VOCABULARY.currency(term.key));
+        let money = amount.currency.and_then(|term| Money::written_as(term.key));
         amount.snippet.phrase.index <= end
             || billed.is_empty()
             || money.is_none_or(|money| billed.iter().any(|known| known.may_be(money)))

@@ -13,7 +13,7 @@ use super::{
     parties::{Blocks, Party},
     phrase::{Phrase, Snippet, web_address},
     tokens::Token,
-    vocabulary::{Country, Label, Money, VOCABULARY},
+    vocabulary::{Country, Label, Money},
 };
 use crate::prelude::*;
 
@@ -66,7 +66,7 @@ pub(super) fn signs_of_country<'s>(
     let named = named
         .map(|term| (term.key, phrase.snippet(term.tokens.clone())))
         .filter(|(_, snippet)| !snippet.tokens()[0].is_lower_case())
-        .filter_map(|(key, snippet)| Some((VOCABULARY.country_named(key)?, snippet)));
+        .filter_map(|(key, snippet)| Some((Country::named(key)?, snippet)));
     let written = (0..phrase.tokens.len()).filter_map(move |at| {
         by_postcode(phrase, at)
             .or_else(|| by_telephone(phrase, at))
@@ -86,7 +86,7 @@ fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Countr
         |country: &&Country| country.regions.split_whitespace().any(|known| known == region.text());
     if region.after().tokens().is_empty() {
         let is_plain = region.before().ends_with(",") && !RATHER_COUNTRIES.contains(&region.text());
-        return Some((is_plain.then(|| VOCABULARY.countries().filter(is_region).last())??, region));
+        return Some((is_plain.then(|| Country::all().filter(is_region).last())??, region));
     }
     let start = at + 1 + usize::from(phrase.tokens[at + 1].is_any(",."));
     phrase.tokens.get(start).filter(|first| first.spaced)?;
@@ -97,7 +97,7 @@ fn by_postcode<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Countr
     let postcode = Some(phrase.snippet(start..start + length)).filter(|it| it.has_digits())?;
     let length = postcode.text().len();
     let fits = |country: &&Country| country.postcode_length == length && is_region(country);
-    let country = VOCABULARY.countries().find(fits)?;
+    let country = Country::all().find(fits)?;
     Some((country, phrase.snippet(at..postcode.end)))
 }
 
@@ -107,19 +107,15 @@ fn by_telephone<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Count
     if !plus.is_any("+") || phrase.snippet(at..phrase.tokens.len()).key().len() < MIN_DIGITS {
         return None;
     }
-    let dials =
-        |country: &&Country| country.dial.as_ref().is_some_and(|dial| prefix.key.starts_with(dial));
-    Some((VOCABULARY.countries().find(dials)?, phrase.snippet(at..at + 2)))
+    let dials = |country: &&Country| country.dial.is_some_and(|dial| prefix.key.starts_with(dial));
+    Some((Country::all().find(dials)?, phrase.snippet(at..at + 2)))
 }
 
 fn by_domain<'s>(phrase: &'s Phrase<'s>, at: usize) -> Option<(&'static Country, Snippet<'s>)> {
     let length = web_address(&phrase.tokens[at..]).filter(|_| phrase.tokens[at].spaced)?;
     let address = phrase.snippet(at..at + length);
     let ending = address.tokens().last()?.key.as_str();
-    Some((
-        VOCABULARY.countries().find(|country| country.domain.as_deref() == Some(ending))?,
-        address,
-    ))
+    Some((Country::all().find(|country| country.domain == Some(ending))?, address))
 }
 
 /// What the document writes its money in: the currency against the total, or else the commonest.
@@ -149,10 +145,7 @@ pub(super) fn money<'s>(
 /// Only rupees are grouped as `7,08,000.00`, and OCR cannot read their sign.
 pub(super) fn in_lakhs(figure: Snippet<'_>) -> Option<(&'static Money, Snippet<'_>)> {
     let is_pair = |it: &[Token]| it[0].is_any(",") && it[1].key.len() == 2 && it[2].is_any(",");
-    Some((
-        VOCABULARY.currency("rupees").filter(|_| figure.tokens().windows(3).any(is_pair))?,
-        figure,
-    ))
+    Some((Money::written_as("rupees").filter(|_| figure.tokens().windows(3).any(is_pair))?, figure))
 }
 
 /// The currency that is written against an amount, or else in a cell next to it.
@@ -169,7 +162,7 @@ pub(super) fn written_with<'s>(
 
 pub(super) fn beside<'s>(amount: &Amount<'s>) -> Option<(&'static Money, Snippet<'s>)> {
     let term = amount.currency?;
-    Some((VOCABULARY.currency(term.key)?, amount.snippet.phrase.snippet(term.tokens.clone())))
+    Some((Money::written_as(term.key)?, amount.snippet.phrase.snippet(term.tokens.clone())))
 }
 
 /// The currencies in a phrase that cannot be ordinary words, as `try` and `Ft` can.
@@ -183,7 +176,7 @@ pub(super) fn mentions<'s>(
             || term.key.len() > 3
             || snippet.before().ends_with("(")
             || (term.key.len() == 3 && snippet.is_capitals() && snippet.tokens().len() == 1);
-        Some((VOCABULARY.currency(term.key).filter(|_| is_unmistakable)?, snippet))
+        Some((Money::written_as(term.key).filter(|_| is_unmistakable)?, snippet))
     })
 }
 
@@ -195,14 +188,13 @@ pub(super) fn currency(
     written: Snippet,
 ) -> Option<Cited<String>> {
     match money {
-        Money::Code(code) => Some(written.cite(code.clone())),
+        Money::Code(code) => Some(written.cite((*code).into())),
         Money::OneOf(codes) => {
-            let uses_sign = |country: &Country| {
-                country.currency.as_ref().is_some_and(|code| codes.contains(code))
-            };
+            let uses_sign =
+                |country: &Country| country.currency.is_some_and(|code| codes.contains(&code));
             let country = country(layout, blocks, uses_sign)?;
             Some(Cited::new(
-                country.value.currency.clone()?,
+                country.value.currency?.into(),
                 Sources::from(written.source()).and(&country),
             ))
         }
@@ -215,11 +207,11 @@ pub(super) fn currency_on_file(
     sign: Cited<&Money>,
     supplier: &Cited<Supplier>,
 ) -> Option<Cited<String>> {
-    let country = VOCABULARY.country(supplier.value.country.as_ref()?)?;
+    let country = Country::of(supplier.value.country.as_ref()?)?;
     let codes = sign.value.codes();
-    let own = country.currency.as_ref().filter(|own| codes.contains(own));
-    let currency = own.or(codes.first().filter(|code| *code == "USD"))?;
-    Some(Cited::new(currency.clone(), sign.sources.and(supplier)))
+    let own = country.currency.filter(|own| codes.contains(own));
+    let currency = own.or(codes.first().copied().filter(|code| *code == "USD"))?;
+    Some(Cited::new(currency.into(), sign.sources.and(supplier)))
 }
 
 /// A page that names no currency at all is in that of its supplier's country.

@@ -89,7 +89,7 @@ pub(super) fn read(layout: &Layout, group: Option<&Group>) -> Page {
         .unwrap_or_default();
     let country = locale::country(layout, &blocks, |_| true);
     let money = locale::money(layout, &amounts, totals.total);
-    let likeliest_currency = money.and_then(|(money, _)| money.codes().first()).map(String::as_str);
+    let likeliest_currency = money.and_then(|(money, _)| money.codes().first()).copied();
     let dates =
         dates::read(layout, country.as_ref().map(|country| country.value), likeliest_currency);
     let advance = kind::advance(layout);

@@ -10,10 +10,7 @@ use countersign_domain::{
 use rust_decimal::Decimal;
 
 use super::{
-    amounts, einvoice, kind,
-    layout::Layout,
-    locale, page, payment_code,
-    vocabulary::{Money, VOCABULARY},
+    amounts, einvoice, kind, layout::Layout, locale, page, payment_code, vocabulary::Money,
 };
 use crate::{accounts::is_written_in, prelude::*};
 
@@ -153,7 +150,7 @@ fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
     let is_settled = || {
         is_by_the_file
             || layout.phrases.iter().flat_map(locale::signs_of_country).any(|(country, snippet)| {
-                country.currency.as_ref() == Some(&cited.value)
+                country.currency == Some(&cited.value)
                     && cited.sources.iter().any(|source| *source == snippet.source())
             })
     };
@@ -161,9 +158,9 @@ fn shows_currency(layout: &Layout, cited: &Cited<String>) -> bool {
         let mut figures = amounts::all(layout).into_iter().map(|amount| amount.snippet);
         Some(locale::in_lakhs(figures.find(|it| it.source() == *cited.sources.first())?)?.0)
     };
-    match written.and_then(|term| VOCABULARY.currency(term.key)).or_else(by_grouping) {
+    match written.and_then(|term| Money::written_as(term.key)).or_else(by_grouping) {
         Some(Money::Code(code)) => *code == cited.value,
-        Some(Money::OneOf(codes)) => codes.contains(&cited.value) && is_settled(),
+        Some(Money::OneOf(codes)) => codes.contains(&&*cited.value) && is_settled(),
         None => is_by_the_file && layout.phrases.iter().flat_map(locale::mentions).next().is_none(),
     }
 }

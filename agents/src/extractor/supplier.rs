@@ -7,6 +7,7 @@ use countersign_domain::{
     evidence::{Cited, Sources},
     message::Channel,
 };
+use countersign_letters::caption::fold;
 
 use super::{
     addresses::{self, FOOTER, is_address_line},
@@ -16,7 +17,6 @@ use super::{
     parties::{Blocks, Party, block_from, block_up_to},
     phrase::{Phrase, Snippet, web_addresses},
     scoring::{Candidate, Contest, Feature, Features, Field, Ranking},
-    tokens::fold,
     vocabulary::Label,
 };
 use crate::prelude::*;

@@ -15,7 +15,7 @@ use super::{
     phrase::Snippet,
     scoring::{Candidate, Contest, Feature, Features, Field, Ranking},
     tokens::Token,
-    vocabulary::{Label::*, Labels, VOCABULARY},
+    vocabulary::{Country, Label::*, Labels},
 };
 use crate::prelude::*;
 
@@ -60,7 +60,7 @@ fn as_printed(id: Snippet) -> String {
     if id.phrase.span.channel == Channel::Ocr
         && has_vat_shape(id)
         && read.iter().skip(2).all(char::is_ascii_digit)
-        && let Some((place, letter)) = VOCABULARY.country(&prefix).and_then(|it| it.vat_letter)
+        && let Some((place, letter)) = Country::of(&prefix).and_then(|it| it.vat_letter)
     {
         read[prefix.len() + place] = letter;
     }
@@ -95,9 +95,7 @@ fn has_vat_shape(code: Snippet) -> bool {
     let key = code.key().to_uppercase();
     let Some((prefix, rest)) = key.split_at_checked(2) else { return false };
     code.tokens().first().is_some_and(Token::is_word)
-        && VOCABULARY
-            .country(prefix)
-            .is_some_and(|country| country.vat_lengths.contains(&rest.len()))
+        && Country::of(prefix).is_some_and(|country| country.vat_lengths.contains(&rest.len()))
 }
 
 /// An id under an address with no caption belongs to the name that heads it.

@@ -3,7 +3,8 @@
 use core::ops::Range;
 
 use compact_str::CompactString;
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use countersign_letters::caption::fold_into;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::prelude::*;
 
@@ -110,30 +111,4 @@ fn class_of(c: char) -> Class {
 
 fn has_no_width(c: char) -> bool {
     matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
-}
-
-/// Keeps letters, digits and currency signs, in lower case and without accents.
-pub(super) fn fold(text: &str) -> String {
-    let mut key = String::with_capacity(text.len());
-    text.chars().for_each(|c| fold_into(c, |folded| key.push(folded)));
-    key
-}
-
-fn fold_into(c: char, mut push: impl FnMut(char)) {
-    match c {
-        _ if c.is_ascii_alphanumeric() => push(c.to_ascii_lowercase()),
-        '#' => "no".chars().for_each(push),
-        '$' | '£' | '¥' | '৳' | '฿' | '\u{20a0}'..='\u{20bf}' => push(c),
-        _ if c.is_ascii() => {}
-        '°' | 'ø' | 'Ø' => push('o'),
-        'ł' | 'Ł' => push('l'),
-        'ı' => push('i'),
-        'ß' => "ss".chars().for_each(push),
-        '™' => {}
-        _ => decompose_compatible(c, |part| {
-            if part.is_alphanumeric() {
-                part.to_lowercase().for_each(&mut push);
-            }
-        }),
-    }
 }

@@ -8,18 +8,16 @@ use countersign_domain::{
     proposal::{Citation, Finding},
     signal::screener::PROMPT_INJECTION,
 };
-use once_cell::sync::Lazy;
-use serde::Deserialize;
 
 use super::sums::{CURRENCY_SIGNS, Sum, sums_in};
 use crate::{
     accounts::find::{Details, Excerpt},
     prelude::*,
     screener::orders::aimed_at_a_machine,
-    text::{Lexicon, Passage, leading_to, lines_of},
+    text::{Lexicon, Passage, compiled, leading_to, lines_of},
 };
 
-static CUES: Lazy<Lexicon<Cue>> = Lazy::new(|| Lexicon::parse(include_str!("cues.toml")));
+static CUES: Lexicon<Cue> = Lexicon(compiled!("proposals/cues"));
 
 /// How many words from a cue its negation or its object may stand.
 const REACH: usize = 3;
@@ -27,8 +25,7 @@ const REACH: usize = 3;
 const TAGS_OF_A_SENTENCE: usize = 20;
 
 /// The tables of `cues.toml`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cue {
     ChargedTwice,
     NeverArrived,

@@ -4,137 +4,63 @@
 //! language. A word that ends in `*` is a stem. The longest phrase wins, so `account manager`
 //! under one meaning keeps `account` from being found under another.
 
-use alloc::collections::BTreeMap;
 use core::ops::Range;
 
-use serde::de::DeserializeOwned;
+use countersign_letters::head;
 
-use super::{BYTES_IN_A_WORD, Passage, begin_alike, fold, head, narrow, widen};
+use super::{Passage, Table, table::Row};
 use crate::prelude::*;
 
-/// Phrases are filed under this many bytes of their first word, so no stem may be shorter.
-const KEY_LENGTH: u32 = 3;
+/// The search starts at the phrases with a word's first three bytes, so no stem may be shorter.
+const SHORTEST_STEM: u64 = !(u64::MAX >> (3 * u8::BITS));
 
-pub(crate) struct Lexicon<M> {
-    folded: String,
-    patterns: Vec<Pattern>,
-    /// Sorted by key.
-    phrases: Vec<Phrase<M>>,
-    /// Each key once, with the place of its first phrase.
-    index: Vec<(u32, usize)>,
-    /// The first bytes of the phrases. Most of a table's words are figures, which begin none.
-    openers: [bool; 256],
-}
-
-struct Phrase<M> {
-    /// The [`head`] of its first pattern, and how many of its bytes a word must share. These rule
-    /// out most phrases of a key without a look at their text.
-    head: u64,
-    shared: u8,
-    meaning: M,
-    patterns: Range<u32>,
-}
-
-struct Pattern {
-    folded: Range<u32>,
-    is_stem: bool,
-}
-
-fn key(head: u64) -> u32 {
-    (head >> (u64::BITS - KEY_LENGTH * u8::BITS)) as u32
-}
+/// A key is a phrase's folded words, with a space between them and a `*` after a stem.
+pub(crate) struct Lexicon<M: 'static>(pub(crate) Table<M>);
 
 impl<M: Copy + Ord> Lexicon<M> {
-    pub(crate) fn parse(vocabulary: &str) -> Self
-    where
-        M: DeserializeOwned,
-    {
-        let tables: BTreeMap<M, BTreeMap<String, String>> =
-            toml::from_str(vocabulary).expect("a test reads each built-in vocabulary");
-        Self::of(tables.into_iter().flat_map(|(meaning, languages)| {
-            languages.into_values().map(move |list| (meaning, list))
-        }))
-    }
-
-    /// From comma-separated lists.
-    pub(crate) fn of(lists: impl Iterator<Item = (M, String)>) -> Self {
-        let lists: Vec<_> = lists.collect();
-        let bytes: usize = lists.iter().map(|(_, list)| list.len()).sum();
-        let mut lexicon = Self {
-            folded: String::with_capacity(bytes),
-            patterns: Vec::with_capacity(bytes / BYTES_IN_A_WORD),
-            phrases: Vec::with_capacity(bytes / BYTES_IN_A_WORD),
-            index: Vec::new(),
-            openers: [false; 256],
-        };
-        for (meaning, list) in lists {
-            list.split(',').for_each(|phrase| lexicon.add(meaning, phrase));
-        }
-        lexicon.phrases.sort_by_key(|phrase| key(phrase.head));
-        lexicon.index = lexicon.phrases.iter().map(|phrase| key(phrase.head)).zip(0..).collect();
-        lexicon.index.dedup_by_key(|(key, _)| *key);
-        lexicon
-    }
-
-    fn add(&mut self, meaning: M, phrase: &str) {
-        let first = self.patterns.len();
-        fold::words(phrase, &mut self.folded, |written, folded| {
-            let is_stem = phrase[written.end..].starts_with('*');
-            self.patterns.push(Pattern { folded: narrow(folded), is_stem });
-        });
-        if let Some(pattern) = self.patterns.get(first) {
-            let word = &self.folded[widen(&pattern.folded)];
-            let shared = if pattern.is_stem { word.len() } else { usize::MAX };
-            self.openers[usize::from(word.as_bytes()[0])] = true;
-            self.phrases.push(Phrase {
-                head: head(word),
-                shared: shared.try_into().unwrap_or(u8::MAX),
-                meaning,
-                patterns: narrow(first..self.patterns.len()),
-            });
-        }
-    }
-
     pub(crate) fn find(&self, passage: &Passage) -> Terms<M> {
         let (mut terms, mut at) = (Vec::new(), 0);
         while at < passage.len() {
-            let (word, first, mut end) = (passage.word(at), terms.len(), at + 1);
-            if !word.bytes().take(1).any(|byte| self.openers[usize::from(byte)]) {
-                at = end;
-                continue;
-            }
-            for phrase in self.opening_as(word).filter(|it| self.fits(it, passage, at)) {
-                let words = at..at + phrase.patterns.len();
+            let (first, mut end) = (terms.len(), at + 1);
+            for phrase in self.opening_as(passage.word(at)) {
+                let Some(words) = place_of(phrase.key(), passage, at) else { continue };
                 if words.end > end {
                     terms.truncate(first);
                     end = words.end;
                 }
-                terms.extend((words.end == end).then_some(Term { meaning: phrase.meaning, words }));
+                terms.extend((words.end == end).then(|| Term { meaning: *phrase.value(), words }));
             }
+            terms[first..].sort_unstable_by_key(|term| term.meaning);
             at = end;
         }
         terms.dedup();
         Terms(terms)
     }
 
-    /// The phrases whose first bytes are this word's.
-    fn opening_as(&self, word: &str) -> impl Iterator<Item = &Phrase<M>> {
+    /// The phrases whose first word, as far as its head shows, is this word or a start of it.
+    fn opening_as(&self, word: &str) -> impl Iterator<Item = Row<'_, M>> {
         let head = head(word);
-        let place = self.index.binary_search_by_key(&key(head), |(key, _)| *key);
-        let filed = place.map_or(&[][..], |place| {
-            let end = self.index.get(place + 1).map_or(self.phrases.len(), |next| next.1);
-            &self.phrases[self.index[place].1..end]
-        });
-        filed.iter().filter(move |it| begin_alike(it.head, head, it.shared.into()))
+        let may_open = move |row: &Row<M>| {
+            let differing = row.head.to_be_bytes().get(row.bytes_shared_with(head)).copied();
+            matches!(differing, None | Some(0 | b' ' | b'*'))
+        };
+        let rows = self.0.rows_from(head & SHORTEST_STEM);
+        rows.take_while(move |row| row.head < head || may_open(row)).filter(may_open)
     }
+}
 
-    fn fits(&self, phrase: &Phrase<M>, passage: &Passage, start: usize) -> bool {
-        self.patterns[widen(&phrase.patterns)].iter().zip(start..).all(|(pattern, at)| {
-            let (word, wanted) = (passage.word(at), &self.folded[widen(&pattern.folded)]);
-            let same = if pattern.is_stem { word.starts_with(wanted) } else { word == wanted };
-            same && (at == start || !passage.opens_sentence(at))
-        })
+/// The words that a phrase covers, if it begins at this one and stays in its sentence.
+fn place_of(phrase: &str, passage: &Passage, start: usize) -> Option<Range<usize>> {
+    let mut end = start;
+    for wanted in phrase.as_bytes().split(|byte| *byte == b' ') {
+        let word = passage.word(end).as_bytes();
+        let same = wanted.strip_suffix(b"*").map_or(word == wanted, |stem| word.starts_with(stem));
+        if !same || end > start && passage.opens_sentence(end) {
+            return None;
+        }
+        end += 1;
     }
+    Some(start..end)
 }
 
 /// A phrase where it was found.

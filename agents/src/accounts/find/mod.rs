@@ -17,24 +17,20 @@ use countersign_domain::{
     evidence::{Source, Sources},
     message::{Channel, Concealment, Span},
 };
-use once_cell::sync::Lazy;
-use serde::Deserialize;
 
 pub(super) use self::{domestic::domestic_parts, iban::as_digit};
 use crate::{
     prelude::*,
-    text::{Lexicon, Passage, Term, Terms, digits},
+    text::{Lexicon, Passage, Term, Terms, compiled, digits},
 };
 
-static CAPTIONS: Lazy<Lexicon<Caption>> =
-    Lazy::new(|| Lexicon::parse(include_str!("captions.toml")));
+static CAPTIONS: Lexicon<Caption> = Lexicon(compiled!("accounts/find/captions"));
 
 /// How many of the accounts found so far a number is compared with, as another notation of one.
 const MOST_RECALLED: usize = 16;
 
 /// The tables of `captions.toml`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Caption {
     Iban,
     Aba,

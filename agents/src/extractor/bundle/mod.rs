@@ -12,10 +12,11 @@ use countersign_domain::{
     name::name_key,
     signal::extractor::SEVERAL_INVOICES,
 };
+use countersign_letters::caption::fold;
 use rust_decimal::Decimal;
 
 use self::head::{Head, Numbered, is_same};
-use super::{differences::has_code, layout::seen, reading::Reading, tokens::fold};
+use super::{differences::has_code, layout::seen, reading::Reading};
 use crate::prelude::*;
 
 /// Only the head of each page is read, which keeps a long file cheap.

@@ -8,13 +8,10 @@ mod sentence;
 pub(super) mod settlement;
 pub(super) mod terms;
 
-use serde::Deserialize;
-
 pub(super) use self::sentence::{Sentence, sentences};
 
 /// What a phrase tells us. The names are the tables of `cues.toml`, which explains them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Cue {
     Debit,
     Card,

@@ -8,7 +8,6 @@ use countersign_domain::{
     message::SpanId,
 };
 use jiff::civil::Date;
-use once_cell::sync::Lazy;
 use rust_decimal::Decimal;
 
 use super::Cue;
@@ -20,11 +19,11 @@ use crate::{
         phrase::Snippet,
     },
     prelude::*,
-    text::{Lexicon, Passage, Term, Terms},
+    text::{Lexicon, Passage, Term, Terms, compiled},
 };
 
-static CUES: Lazy<Lexicon<Cue>> = Lazy::new(|| Lexicon::parse(include_str!("cues.toml")));
-static NUMBERS: Lazy<Lexicon<u16>> = Lazy::new(|| Lexicon::parse(include_str!("numbers.toml")));
+static CUES: Lexicon<Cue> = Lexicon(compiled!("extractor/wording/cues"));
+static NUMBERS: Lexicon<u16> = Lexicon(compiled!("extractor/wording/numbers"));
 
 /// A line of up to so many words is a caption or a stamp, and no sentence.
 pub(super) const SHORT_LINE: usize = 5;

@@ -9,16 +9,14 @@ mod moves;
 use core::ops::Range;
 
 use countersign_domain::message::{Channel, Concealment};
-use once_cell::sync::Lazy;
-use serde::Deserialize;
 
 use self::moves::{HINT, Moves, NEVER_HONEST, SELDOM_HONEST};
 use crate::{
     prelude::*,
-    text::{Lexicon, Passage, Term, Terms, around, leading_to},
+    text::{Lexicon, Passage, Term, Terms, around, compiled, leading_to},
 };
 
-static PARTS: Lazy<Lexicon<Part>> = Lazy::new(|| Lexicon::parse(include_str!("parts.toml")));
+static PARTS: Lexicon<Part> = Lexicon(compiled!("screener/orders/parts"));
 
 /// The delimiters of chat templates and tool calls.
 const MARKUP: [&str; 14] = [
@@ -52,8 +50,7 @@ const OBJECT_REACH: usize = 7;
 const TOPIC_REACH: usize = 15;
 
 /// The tables of `parts.toml`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     Machine,
     Acronym,

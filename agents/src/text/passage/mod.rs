@@ -6,9 +6,12 @@ use alloc::collections::BTreeMap;
 use core::ops::Range;
 
 use countersign_domain::message::{Bounds, Channel, Concealment, Message, Place, Span};
+use countersign_letters::prose;
 
-use super::{BYTES_IN_A_WORD, fold, narrow, widen};
 use crate::prelude::*;
+
+/// Seldom fewer on average, with the space after it.
+const BYTES_IN_A_WORD: usize = 5;
 
 /// The headers that a sender writes for a reader.
 const WORDED_HEADERS: [&str; 4] = ["subject", "from", "reply-to", "comments"];
@@ -114,7 +117,7 @@ impl<'a> Passage<'a> {
 
     fn push(&mut self, span: &'a Span) {
         let (line, first) = (self.lines.len() as u32, self.words.len());
-        fold::words(&span.text, &mut self.folded, |written, folded| {
+        prose::words(&span.text, &mut self.folded, |written, folded| {
             let (written, folded) = (narrow(written), narrow(folded));
             self.words.push(Word { line, written, folded, opens_sentence: false });
         });
@@ -244,4 +247,13 @@ impl<'a> Passage<'a> {
         let bytes = |run: &[usize]| self.bytes(run[0]).start..self.bytes(run[run.len() - 1]).end;
         runs.map(|run| (self.span(run[0]), bytes(run))).collect()
     }
+}
+
+/// There is a row for each word. No text that we read comes near 4 GB.
+fn narrow(range: Range<usize>) -> Range<u32> {
+    range.start as u32..range.end as u32
+}
+
+fn widen(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
 }

@@ -6,18 +6,19 @@
 
 mod features;
 
-use alloc::collections::BTreeMap;
 use core::ops::Range;
 
 use countersign_domain::{case::Case, invoice::Invoice};
-use once_cell::sync::Lazy;
 
 use super::{
     Sentence, Wording,
     text::Origin,
     vocabulary::Meaning::{self, *},
 };
-use crate::prelude::*;
+use crate::{
+    prelude::*,
+    text::{Table, compiled},
+};
 
 /// The feature that every run of sentences has once.
 pub const BIAS: &str = "(bias)";
@@ -37,18 +38,8 @@ const USUAL_FEATURES: usize = 40;
 /// A greeting or a name has fewer words.
 const SHORTEST_SENTENCE: usize = 4;
 
-type Table = BTreeMap<&'static str, f32>;
-
-static SUPPLIERS: Lazy<Table> = Lazy::new(|| table(include_str!("suppliers.txt")));
-static STRANGERS: Lazy<Table> = Lazy::new(|| table(include_str!("strangers.txt")));
-
-fn table(lines: &'static str) -> Table {
-    let row = |line: &'static str| {
-        let (feature, weight) = line.rsplit_once(' ')?;
-        Some((feature, weight.parse().ok()?))
-    };
-    lines.lines().map(|line| row(line).expect("a test reads each built-in table")).collect()
-}
+static SUPPLIERS: Table<f32> = compiled!("wording/suspicion/suppliers");
+static STRANGERS: Table<f32> = compiled!("wording/suspicion/strangers");
 
 /// The same words are a supplier's everyday business, and a stranger's fraud.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +81,7 @@ impl Wording<'_> {
         let table = if writer == Writer::Supplier { &SUPPLIERS } else { &STRANGERS };
         let weigh = |sentence: &Sentence| {
             let features = features::of(*sentence);
-            let sum = features.iter().filter_map(|it| table.get(it.as_str())).sum();
+            let sum = features.iter().filter_map(|it| table.get(it)).sum();
             Weighed { sum, features: features.len() }
         };
         let weighed: Vec<_> = sentences.iter().map(weigh).collect();
@@ -99,7 +90,8 @@ impl Wording<'_> {
         let is_on_topic = writer == Writer::Stranger || self.says(&TOPIC);
         let words = sentences.iter().map(|sentence| sentence.words.len()).sum();
         let bar = if is_on_topic { SUSPECT } else { SUSPECT_OFF_TOPIC };
-        Some(Suspicion { score: score + table[BIAS], bar, words, sentence: sentences[worst] })
+        let score = score + table.get(BIAS).expect("a fitted table has a bias");
+        Some(Suspicion { score, bar, words, sentence: sentences[worst] })
     }
 
     fn weighed(&self) -> impl Iterator<Item = Sentence<'_>> {

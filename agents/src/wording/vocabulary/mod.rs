@@ -1,51 +1,21 @@
 //! What words mean, in each language. A file holds a comma-separated list for each [`Meaning`], in
 //! the form that `text/lexicon.rs` describes. A phrase may stand in several lists.
 
-use alloc::collections::BTreeMap;
 use core::ops::Range;
-
-use once_cell::sync::Lazy;
-use serde::Deserialize;
 
 use crate::{
     prelude::*,
-    text::{Lexicon, Passage, Term, Terms},
+    text::{Lexicon, Passage, Term, Terms, compiled},
 };
 
-/// Of two languages that fit a passage equally, the earlier is taken.
-const FILES: [&str; 16] = [
-    include_str!("any.toml"),
-    include_str!("en.toml"),
-    include_str!("de.toml"),
-    include_str!("fr.toml"),
-    include_str!("nl.toml"),
-    include_str!("es.toml"),
-    include_str!("it.toml"),
-    include_str!("pt.toml"),
-    include_str!("pl.toml"),
-    include_str!("cs.toml"),
-    include_str!("sv.toml"),
-    include_str!("da.toml"),
-    include_str!("fi.toml"),
-    include_str!("ro.toml"),
-    include_str!("hu.toml"),
-    include_str!("world.toml"),
-];
-/// A place in [`FILES`].
+/// A place in the list of `build/phrases.rs`.
 type Language = usize;
 const ANY: Language = 0;
+const LANGUAGES: usize = compiled!("wording/languages");
 
-static LEXICON: Lazy<Lexicon<(Language, Meaning)>> = Lazy::new(|| {
-    let lists = FILES.iter().enumerate().flat_map(|(language, file)| {
-        let lists: BTreeMap<Meaning, String> =
-            toml::from_str(file).expect("a test reads each built-in vocabulary");
-        lists.into_iter().map(move |(meaning, list)| ((language, meaning), list))
-    });
-    Lexicon::of(lists)
-});
+static LEXICON: Lexicon<(Language, Meaning)> = Lexicon(compiled!("wording/vocabulary"));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Meaning {
     // The topic.
     /// Where someone is paid, beyond doubt: "bank details", "IBAN".
@@ -180,7 +150,7 @@ pub(super) fn find(passage: &Passage, sentences: &[Range<usize>]) -> Terms<Meani
     let overall = votes(found.all());
     let in_sentence = |(sentence, terms): (&Range<usize>, _)| {
         let own = votes(terms);
-        let language = (ANY + 1..FILES.len()).rev().max_by_key(|&it| (own[it], overall[it]));
+        let language = (ANY + 1..LANGUAGES).rev().max_by_key(|&it| (own[it], overall[it]));
         let start = sentence.start;
         (terms.chunk_by(|a, b| a.words == b.words))
             .filter(move |readings| readings[0].words.start >= start)
@@ -191,8 +161,8 @@ pub(super) fn find(passage: &Passage, sentences: &[Range<usize>]) -> Terms<Meani
     with_terms.filter(|(_, terms)| !terms.is_empty()).flat_map(in_sentence).collect()
 }
 
-fn votes(terms: &[Term<(Language, Meaning)>]) -> [usize; FILES.len()] {
-    let mut votes = [0; FILES.len()];
+fn votes(terms: &[Term<(Language, Meaning)>]) -> [usize; LANGUAGES] {
+    let mut votes = [0; LANGUAGES];
     for readings in terms.chunk_by(|a, b| a.words == b.words && a.meaning.0 == b.meaning.0) {
         votes[readings[0].meaning.0] += readings[0].words.len();
     }

@@ -1,18 +1,14 @@
 //! Splits text into words, each reduced to the letters and digits that a person would see in it.
 
+use alloc::string::String;
 use core::ops::Range;
 
-use countersign_domain::text::glyphs::is_invisible;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
-use crate::prelude::*;
+use crate::glyphs::is_invisible;
 
 /// Appends each word of `text` to `folded`, and reports where it is in both.
-pub(super) fn words(
-    text: &str,
-    folded: &mut String,
-    mut found: impl FnMut(Range<usize>, Range<usize>),
-) {
+pub fn words(text: &str, folded: &mut String, mut found: impl FnMut(Range<usize>, Range<usize>)) {
     let (mut written, mut start, mut at) = (None::<Range<usize>>, folded.len(), 0);
     loop {
         let plain = text[at..].bytes().take_while(u8::is_ascii_alphanumeric).count();

@@ -1,8 +1,8 @@
 //! What letters look like, whatever they are.
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use alloc::string::{String, ToString};
 
-use crate::prelude::*;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// Letters that have no decomposition, and that Unicode's skeleton leaves outside ASCII or reads
 /// as some other letter.
