@@ -22,9 +22,10 @@ mod terminal;
 mod token;
 mod user;
 
-use std::{io, io::Write, process::ExitCode};
+use std::{future::ready, io, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
+use futures_util::{FutureExt, future::LocalBoxFuture};
 
 use self::{
     setting::{Places, Setting},
@@ -115,32 +116,37 @@ fn run(Cli { command, places }: Cli) -> Outcome {
     let setting = Setting::load(places)?;
     let _telemetry = telemetry::start(&setting.config.telemetry)?;
     let runtime = tokio::runtime::Runtime::new()?;
-    let outcome = runtime.block_on(async {
-        match command {
-            Command::Demo(args) => args.run(setting).await,
-            Command::Backtest(args) => unless_stopped(args.run(setting)).await,
-            Command::User(command) => command.run(setting).await,
-            Command::CheckRun(args) => args.run(setting).await,
-            Command::Verify(args) => args.run(setting).await,
-            Command::Operate(command) => command.run(setting).await,
-            Command::Completions { shell } => print_completions(shell),
-            Command::Investigate(args) => unless_stopped(args.run(setting)).await,
-            Command::Serve(args) => args.run(setting).await,
-            Command::Vendors(command) => command.run(setting).await,
-            Command::History(command) => command.run(setting).await,
-            Command::Orders(command) => command.run(setting).await,
-            Command::Export(args) => args.run(setting).await,
-            Command::Habits(command) => command.run(setting).await,
-            Command::Token(command) => command.run(setting).await,
-            Command::Audit(command) => command.run(setting).await,
-            Command::Retention(command) => command.run(setting).await,
-            Command::Replay(args) => args.run(setting).await,
-            Command::Domain(command) => command.run(),
-        }
-    });
+    let outcome = runtime.block_on(async { command.run(setting).await });
     // A thread may still be waiting for a long scan whose job was handed back.
     runtime.shutdown_timeout(std::time::Duration::from_secs(5));
     outcome
+}
+
+impl Command {
+    /// Boxed, or every command would take the stack that the largest needs.
+    fn run(self, setting: Setting) -> LocalBoxFuture<'static, Outcome> {
+        match self {
+            Self::Demo(args) => args.run(setting).boxed_local(),
+            Self::Backtest(args) => unless_stopped(args.run(setting)).boxed_local(),
+            Self::User(command) => command.run(setting).boxed_local(),
+            Self::CheckRun(args) => args.run(setting).boxed_local(),
+            Self::Verify(args) => args.run(setting).boxed_local(),
+            Self::Operate(command) => command.run(setting).boxed_local(),
+            Self::Completions { shell } => ready(print_completions(shell)).boxed_local(),
+            Self::Investigate(args) => unless_stopped(args.run(setting)).boxed_local(),
+            Self::Serve(args) => args.run(setting).boxed_local(),
+            Self::Vendors(command) => command.run(setting).boxed_local(),
+            Self::History(command) => command.run(setting).boxed_local(),
+            Self::Orders(command) => command.run(setting).boxed_local(),
+            Self::Export(args) => args.run(setting).boxed_local(),
+            Self::Habits(command) => command.run(setting).boxed_local(),
+            Self::Token(command) => command.run(setting).boxed_local(),
+            Self::Audit(command) => command.run(setting).boxed_local(),
+            Self::Retention(command) => command.run(setting).boxed_local(),
+            Self::Replay(args) => args.run(setting).boxed_local(),
+            Self::Domain(command) => ready(command.run()).boxed_local(),
+        }
+    }
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Outcome {

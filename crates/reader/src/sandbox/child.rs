@@ -23,11 +23,12 @@ use crate::{Options, limits, picture::ocr};
 
 /// All that a child is told of the environment, which holds secrets: how to find tesseract.
 const INHERITED: [&str; 2] = ["PATH", ocr::DATA_VARIABLE];
-/// glibc would hand each picture's buffer back to the system, and fault it in again for the next.
+/// glibc would hand each picture's buffer back to the system, and fault it in again for the next,
+/// four kilobytes at a time.
 const FEWER_PAGE_FAULTS: (&str, &str) = (
     "GLIBC_TUNABLES",
     "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=67108864:\
-     glibc.malloc.top_pad=4194304:glibc.malloc.arena_max=1",
+     glibc.malloc.top_pad=4194304:glibc.malloc.arena_max=1:glibc.malloc.hugetlb=1",
 );
 /// A file that has taken this long no longer keeps others waiting.
 const PATIENCE: Duration = Duration::from_secs(2);
