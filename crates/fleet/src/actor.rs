@@ -15,6 +15,8 @@ const MAILBOX: usize = 64;
 const IN_FLIGHT: usize = 32;
 /// Room for two questions to a slow model, one after the other.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// Up to 128 cases ask at once, so one may wait for three rounds of others.
+const LONGEST_WAIT: Duration = TIME_LIMIT.saturating_mul(4);
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Failure {
@@ -27,7 +29,8 @@ pub(super) enum Failure {
 struct Letter<Report> {
     briefing: Briefing,
     span: Span,
-    reply: oneshot::Sender<Report>,
+    /// Is sent where the report will come, once the agent begins.
+    begun: oneshot::Sender<oneshot::Receiver<Report>>,
 }
 
 /// The task ends when this handle is dropped.
@@ -45,14 +48,18 @@ impl<Report: Send + 'static> Actor<Report> {
 
     pub(super) async fn ask(&self, briefing: Briefing, case: &Span) -> Result<Report, Failure> {
         let span = info_span!(parent: case, "agent", otel.name = self.agent.name());
-        let (reply, report) = oneshot::channel();
-        let exchange = async {
-            self.mailbox.send(Letter { briefing, span, reply }).await.ok()?;
-            report.await.ok()
+        let (begun, beginning) = oneshot::channel();
+        let waiting = async {
+            self.mailbox.send(Letter { briefing, span, begun }).await.ok()?;
+            beginning.await.ok()
         };
-        let in_time = tokio::time::timeout(TIME_LIMIT, exchange).await;
-        in_time.map_err(|_| Failure::TimedOut)?.ok_or(Failure::Crashed)
+        let report = within(LONGEST_WAIT, waiting).await?;
+        within(TIME_LIMIT, async { report.await.ok() }).await
     }
+}
+
+async fn within<T>(limit: Duration, step: impl Future<Output = Option<T>>) -> Result<T, Failure> {
+    tokio::time::timeout(limit, step).await.map_err(|_| Failure::TimedOut)?.ok_or(Failure::Crashed)
 }
 
 /// Each case runs afresh on a thread of the blocking pool. Rules then never stall the async
@@ -63,8 +70,12 @@ async fn serve<Report: Send + 'static>(
 ) {
     let places = Arc::new(Semaphore::new(IN_FLIGHT));
     while let Ok(place) = places.clone().acquire_owned().await
-        && let Some(Letter { briefing, span, reply }) = letters.recv().await
+        && let Some(Letter { briefing, span, begun }) = letters.recv().await
     {
+        let (reply, report) = oneshot::channel();
+        if begun.send(report).is_err() {
+            continue;
+        }
         let conduct = conduct.clone();
         tokio::task::spawn_blocking(move || {
             let run = async { tokio::time::timeout(TIME_LIMIT, conduct(briefing)).await };
