@@ -4,7 +4,7 @@ use countersign_domain::message::Message;
 use countersign_reader::limits::WORDS;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-/// As many of these as are ever in hand take about as much memory as one message at the limit.
+/// As many of these as a worker has in hand take about as much memory as one message at the limit.
 const MOST_WORDS_IN_A_SHORT_ONE: usize = WORDS / 32;
 
 /// What a long message needs of the [`Room`].

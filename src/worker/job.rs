@@ -6,7 +6,7 @@ use countersign_domain::message::Message;
 use countersign_store::{ReadOnly, jobs::Job};
 use tokio_util::sync::CancellationToken;
 
-use super::{logged, turns::Ticket};
+use super::{logged, side_places::SidePlaces, turns::Ticket};
 use crate::investigator::{Bulk, Investigator, Slot};
 
 /// A message whose job has failed this often is held unread.
@@ -28,6 +28,7 @@ pub(super) async fn attempt(
     investigator: Arc<Investigator>,
     job: Job,
     ticket: Ticket,
+    side_places: Arc<SidePlaces>,
     stop: CancellationToken,
 ) -> Outcome {
     let Some(turn) = stop.run_until_cancelled(ticket.turn()).await else {
@@ -49,6 +50,7 @@ pub(super) async fn attempt(
         let is_heavy =
             arrival.original.len() > MOST_BYTES_IN_A_LIGHT_ONE || Bulk::of(&message).is_some();
         let _turn = is_heavy.then_some(turn);
+        let _side_place = side_places.take(&arrival.original, &message);
         investigator.investigate(arrival, message, Slot::default()).await
     };
     logged("finish a job", investigation.await).map_or(Outcome::Failed, |_| Outcome::Done)

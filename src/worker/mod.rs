@@ -2,6 +2,7 @@
 //! can stop at any moment: its leases run out, and another takes the jobs.
 
 mod job;
+mod side_places;
 mod turns;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -18,10 +19,10 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use self::{job::Outcome, turns::Turns};
+use self::{job::Outcome, side_places::SidePlaces, turns::Turns};
 use crate::{investigator::Investigator, parser::senders_share};
 
-/// Beside those that wait for their sender's turn, which take no memory.
+/// Beside those that wait for their sender's turn, which take no memory, and those in [`SidePlaces`].
 const IN_FLIGHT: usize = 32;
 /// How often to look for jobs that another process queued or dropped.
 const POLL: Duration = Duration::from_millis(500);
@@ -42,12 +43,17 @@ pub async fn work(
         stop.cancelled().await;
         sleep(TIME_TO_FINISH).await;
     });
-    while !(stop.is_cancelled() && worker.held.is_empty()) {
+    loop {
         if !stop.is_cancelled() {
             logged("lease jobs", worker.take_more().await);
         }
+        worker.hand_back_undone().await;
+        if stop.is_cancelled() && worker.held.is_empty() {
+            return;
+        }
         tokio::select! {
-            Some(ended) = worker.running.join_next_with_id() => worker.ended(ended).await,
+            Some(ended) = worker.running.join_next_with_id() => worker.ended(ended),
+            () = worker.side_places.until_one_is_taken() => {}
             () = job_queued.notified() => worker.may_be_more = true,
             _ = poll.tick() => worker.may_be_more = true,
             _ = renewal.tick(), if !worker.held.is_empty() => {
@@ -65,6 +71,9 @@ struct Worker {
     stop: CancellationToken,
     running: JoinSet<Outcome>,
     held: HashMap<Id, MessageId>,
+    side_places: Arc<SidePlaces>,
+    /// Jobs to hand back, each with its pause.
+    undone: Vec<(MessageId, Duration)>,
     /// The one job in hand that may have killed a process.
     suspect: Option<Id>,
     turns: Turns,
@@ -81,6 +90,8 @@ impl Worker {
             stop,
             running: JoinSet::new(),
             held: HashMap::new(),
+            side_places: Arc::new(SidePlaces::new()),
+            undone: Vec::new(),
             suspect: None,
             turns: Turns::new(senders_share()),
             passed_over: Vec::new(),
@@ -88,17 +99,31 @@ impl Worker {
         }
     }
 
+    /// For how many more jobs there is a place.
+    fn room(&self) -> usize {
+        let waiting: usize = self.turns.waiting().map(|(_, jobs)| jobs).sum();
+        (IN_FLIGHT + waiting + self.side_places.taken()).saturating_sub(self.held.len())
+    }
+
+    fn busy_senders(&self) -> Vec<String> {
+        self.turns.waiting().map(|(sender, _)| sender.clone()).collect()
+    }
+
     async fn take_more(&mut self) -> Result<()> {
-        let (busy, waiting): (Vec<_>, Vec<_>) =
-            self.turns.waiting().map(|(sender, jobs)| (sender.clone(), jobs)).unzip();
-        let room = (IN_FLIGHT + waiting.iter().sum::<usize>()).saturating_sub(self.held.len());
+        let busy = self.busy_senders();
         self.may_be_more |= self.passed_over.iter().any(|sender| !busy.contains(sender));
         // Jobs are taken several at a time, since each lease is a write.
-        if !self.may_be_more || room < IN_FLIGHT / 4 {
+        if !self.may_be_more || self.room() < IN_FLIGHT / 4 {
             return Ok(());
         }
-        (self.may_be_more, self.passed_over) = (false, busy);
+        self.may_be_more = false;
         let mut writer = self.store.write().await?;
+        // Most places come free while this waits for the database.
+        while let Some(ended) = self.running.try_join_next_with_id() {
+            self.ended(ended);
+        }
+        let room = self.room();
+        self.passed_over = self.busy_senders();
         let jobs = writer.lease(room, &self.passed_over).await?;
         let suspect = if self.suspect.is_none() { writer.lease_suspect().await? } else { None };
         writer.commit().await?;
@@ -120,6 +145,7 @@ impl Worker {
             self.investigator.clone(),
             job,
             ticket,
+            self.side_places.clone(),
             self.stop.clone(),
         );
         let task = self.running.spawn(attempt).id();
@@ -127,7 +153,7 @@ impl Worker {
         task
     }
 
-    async fn ended(&mut self, ended: Result<(Id, Outcome), JoinError>) {
+    fn ended(&mut self, ended: Result<(Id, Outcome), JoinError>) {
         let (task, outcome) = ended.unwrap_or_else(|panicked| (panicked.id(), Outcome::Failed));
         self.may_be_more |= self.suspect.take_if(|suspect| *suspect == task).is_some();
         let Some(message_id) = self.held.remove(&task) else { return };
@@ -136,7 +162,13 @@ impl Worker {
             Outcome::Failed => LEASE,
             Outcome::NotBegun => Duration::ZERO,
         };
-        logged("hand a job back", self.hand_back(&[message_id], pause).await);
+        self.undone.push((message_id, pause));
+    }
+
+    async fn hand_back_undone(&mut self) {
+        for (message_id, pause) in std::mem::take(&mut self.undone) {
+            logged("hand a job back", self.hand_back(&[message_id], pause).await);
+        }
     }
 
     async fn give_up(mut self) {
