@@ -34,6 +34,8 @@ pub(crate) fn start(config: &config::Telemetry) -> anyhow::Result<Telemetry> {
     });
     let ours = Targets::new().with_target("countersign", Level::INFO).with_default(Level::ERROR);
     let events = filter_fn(move |it| it.is_event() && ours.would_enable(it.target(), it.level()));
+    // Without the hint, libraries word each debug message before it is dropped.
+    let events = events.with_max_level_hint(Level::INFO);
     let logs = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())

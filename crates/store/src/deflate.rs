@@ -1,12 +1,12 @@
 //! Deflating what is stored for each case. Much of it is the same keys and sentences every time,
 //! which a preset dictionary holds once for all.
 
-use std::io::{self, Read};
-
-use flate2::{
-    Compress, Compression, Decompress,
-    bufread::{ZlibDecoder, ZlibEncoder},
+use std::{
+    io::Read,
+    sync::{Mutex, PoisonError},
 };
+
+use flate2::{Compress, Compression, Decompress, FlushCompress, Status, bufread::ZlibDecoder};
 
 /// Stored rows refer to a dictionary's bytes by their place, so one is never edited.
 pub(crate) struct Dictionary(&'static [u8]);
@@ -17,16 +17,26 @@ pub(crate) const READING: Dictionary = Dictionary(include_bytes!("../dictionarie
 
 const ZLIB_HEADER: bool = false;
 
+/// Making a stream's tables takes about as long as deflating a dossier.
+static IDLE_STREAMS: Mutex<Vec<Compress>> = Mutex::new(Vec::new());
+
 impl Dictionary {
     pub(crate) fn deflate(&self, bytes: &[u8]) -> Vec<u8> {
-        let deflate = || -> io::Result<_> {
-            let mut stream = Compress::new(Compression::new(7), ZLIB_HEADER);
-            stream.set_dictionary(self.0)?;
-            let mut deflated = Vec::new();
-            ZlibEncoder::new_with_compress(bytes, stream).read_to_end(&mut deflated)?;
-            Ok(deflated)
-        };
-        deflate().expect("a new stream takes a dictionary, and any bytes")
+        let idle = || IDLE_STREAMS.lock().unwrap_or_else(PoisonError::into_inner);
+        let used = idle().pop();
+        let mut stream = used.unwrap_or_else(|| Compress::new(Compression::new(7), ZLIB_HEADER));
+        stream.reset();
+        stream.set_dictionary(self.0).expect("a stream that was reset takes a dictionary");
+        let mut deflated = Vec::new();
+        loop {
+            let rest = &bytes[stream.total_in() as usize..];
+            deflated.reserve(bytes.len() / 4 + 64);
+            let status = stream.compress_vec(rest, &mut deflated, FlushCompress::Finish);
+            if status.expect("any bytes can be deflated") == Status::StreamEnd {
+                idle().push(stream);
+                return deflated;
+            }
+        }
     }
 
     /// `None` if it is damaged, or longer than `most_bytes`.
@@ -62,6 +72,19 @@ mod tests {
         assert_eq!(DOSSIER.inflate(&deflated, text.len() - 1), None);
         assert_eq!(DOSSIER.inflate(&deflated[..deflated.len() - 3], text.len()), None);
         assert_eq!(DOSSIER.inflate(&[&deflated[..], b"junk"].concat(), text.len()), None);
+    }
+
+    #[test]
+    fn each_text_comes_back_whatever_was_deflated_before_it() {
+        let noise = Vec::from_iter((0..5_000).flat_map(|n| sha256(format!("{n}")).into_bytes()));
+        for text in [&noise[..], b"", &noise[..900], b"{}"] {
+            for dictionary in [DOSSIER, CALLS, READING] {
+                assert_eq!(
+                    dictionary.inflate(&dictionary.deflate(text), text.len()).unwrap(),
+                    text
+                );
+            }
+        }
     }
 
     #[test]
