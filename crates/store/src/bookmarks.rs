@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{
     Reader, Result, StoreError, Writer,
     messages::Arrival,
-    records::{Attested, IfTaken},
+    records::{Attested, IfTaken, RecordRow},
 };
 
 pub const KINDS: [&str; 3] = [Cursor::KIND, SpentTicket::KIND, OUTAGE];
@@ -82,6 +82,6 @@ impl Writer {
     ) -> Result<()> {
         let store = self.store.clone();
         let tag = |parts: &[&str]| store.notary()?.tag_bookmark(parts).ok_or(StoreError::NoKey);
-        self.write_record(bookmark, if_taken, tag).await.map(drop)
+        self.write_record(RecordRow::of(bookmark, tag)?, if_taken).await.map(drop)
     }
 }

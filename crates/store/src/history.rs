@@ -44,6 +44,17 @@ impl Horizon {
     pub const IMPORTED: Self = Self { arrival: IMPORTED + 1, paid_before: None };
 }
 
+/// The rows of some cases in the history, without their places in the order of arrival.
+pub struct Noted(Vec<[Value; 7]>);
+
+impl Noted {
+    /// In every column, since a worker can add a row that is indexed as another invoice.
+    pub fn has(&self, case_id: &CaseId, invoice: &PastInvoice) -> Result<bool> {
+        let [id, _, wanted @ ..] = received_row(case_id, IMPORTED, invoice)?;
+        Ok(self.0.iter().any(|[its_id, values @ ..]| *its_id == id && *values == wanted))
+    }
+}
+
 impl Reader {
     /// As [`ReadHistory`] describes, latest first.
     pub async fn history(
@@ -118,6 +129,21 @@ impl Reader {
         Ok(sql.fetch(self.connection()).await?.pop().map(|(arrival,)| arrival))
     }
 
+    pub async fn noted(&mut self, case_ids: &[&CaseId]) -> Result<Noted> {
+        const AT_ONCE: usize = 50;
+        let mut noted = Vec::new();
+        for case_ids in case_ids.chunks(AT_ONCE) {
+            let mut sql = Sql::new(
+                "SELECT id, payee, number_key, total, issue_date, body, order_key FROM past_invoices",
+            );
+            sql.push(" WHERE id IN ").list(case_ids.iter().map(|id| id.as_str()));
+            sql.push(" AND arrival > ").bind(IMPORTED);
+            let rows: Vec<(String, _, _, _, _, _, _)> = sql.fetch(self.connection()).await?;
+            noted.extend(rows.into_iter().map(|row| <[String; 7]>::from(row).map(Value::Text)));
+        }
+        Ok(Noted(noted))
+    }
+
     /// Imported invoices, a page at a time: pass the last id to get the next page.
     pub async fn paid_history(&mut self, after: &str) -> Result<Vec<(String, PastInvoice)>> {
         let mut sql = Sql::new("SELECT id, body FROM past_invoices WHERE arrival = ");
@@ -139,9 +165,7 @@ impl Writer {
         let first = self.next_arrivals(invoices.len() as i64).await?;
         let mut rows = Vec::new();
         for ((case_id, invoice), next) in invoices.iter().zip(first..) {
-            let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
-            let body = serde_json::to_string(invoice)?;
-            rows.push(row(case_id.to_string(), next, payee, invoice, body));
+            rows.push(received_row(case_id, next, invoice)?);
         }
         let noted = sql::insert(self.connection(), INSERT, rows, KEEP_FIRST).await?;
 
@@ -166,13 +190,7 @@ impl Writer {
 
     /// Has later cases compared with these values, in place of those that were first read.
     pub async fn restate_arrival(&mut self, case_id: &CaseId, invoice: &PastInvoice) -> Result<()> {
-        let (payee, body) = (
-            payee_column(invoice.supplier_id.as_deref(), invoice),
-            serde_json::to_string(invoice)?,
-        );
-        let placed =
-            |arrival| row(case_id.to_string(), arrival, payee.clone(), invoice, body.clone());
-        let [id, _, values @ ..] = placed(IMPORTED);
+        let [id, _, values @ ..] = received_row(case_id, IMPORTED, invoice)?;
         let mut update = Sql::new(
             "UPDATE past_invoices SET (payee, number_key, total, issue_date, body, order_key) = ",
         );
@@ -180,7 +198,7 @@ impl Writer {
         if update.execute(self.connection()).await? == 1 {
             return Ok(());
         }
-        let row = placed(self.next_arrivals(1).await?);
+        let row = received_row(case_id, self.next_arrivals(1).await?, invoice)?;
         sql::insert(self.connection(), INSERT, vec![row], REPLACE).await.map(drop)
     }
 
@@ -250,6 +268,11 @@ fn history_query(asked: &ReadHistory, payees: &BTreeSet<String>, horizon: Horizo
     }
     sql.push(") ORDER BY issue_date DESC, arrival DESC, id");
     sql
+}
+
+fn received_row(case_id: &CaseId, arrival: i64, invoice: &PastInvoice) -> Result<[Value; 8]> {
+    let payee = payee_column(invoice.supplier_id.as_deref(), invoice);
+    Ok(row(case_id.to_string(), arrival, payee, invoice, serde_json::to_string(invoice)?))
 }
 
 pub(super) fn row(

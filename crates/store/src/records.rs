@@ -1,6 +1,8 @@
 //! Records that only the ledger may write. Each is authenticated under its key and checked when
 //! it is read, so that access to the database is not enough to make a login or an approval.
 
+use std::collections::BTreeSet;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
@@ -60,6 +62,7 @@ impl<'a> Listing<'a> {
 }
 
 const RECORDS: &str = "SELECT * FROM records WHERE kind = ";
+const INSERT: &str = "INSERT INTO records (kind, id, subject, state, at, body, tag, deflated)";
 
 struct Tagged {
     id: String,
@@ -131,13 +134,40 @@ pub enum IfTaken {
     Replace,
 }
 
+/// A record as it is stored. One can be made before the transaction, for which others wait.
+#[derive(Clone)]
+pub struct RecordRow([Value; 8]);
+
+impl RecordRow {
+    pub fn of<T: Attested>(
+        record: &T,
+        tag: impl FnOnce(&[&str]) -> Result<String>,
+    ) -> Result<Self> {
+        let (id, subject) = (sql::storable(record.id()), sql::storable(record.subject()));
+        let json = serde_json::to_string(record)?;
+        let deflated = T::IS_DEFLATED.then(|| READING.deflate(json.as_bytes()));
+        let body = if T::IS_DEFLATED { String::new() } else { json };
+        let text = tagged_text(body.clone(), deflated.as_deref());
+        let tag = tag(&[T::KIND, &id, &subject, record.state(), &text])?;
+        Ok(Self([
+            T::KIND.into(),
+            id.into(),
+            subject.into(),
+            record.state().into(),
+            record.at().as_millisecond().into(),
+            body.into(),
+            tag.into(),
+            Value::Bytes(deflated),
+        ]))
+    }
+}
+
 impl Writer {
     /// Returns false if another record was kept in its place.
-    pub async fn write_record<T: Attested>(
+    pub async fn write_record(
         &mut self,
-        record: &T,
+        RecordRow(row): RecordRow,
         if_taken: IfTaken,
-        tag: impl FnOnce(&[&str]) -> Result<String>,
     ) -> Result<bool> {
         let tail = match if_taken {
             IfTaken::Keep => "ON CONFLICT DO NOTHING",
@@ -147,23 +177,16 @@ impl Writer {
                 deflated = excluded.deflated"
             }
         };
-        let (id, subject) = (sql::storable(record.id()), sql::storable(record.subject()));
-        let json = serde_json::to_string(record)?;
-        let deflated = T::IS_DEFLATED.then(|| READING.deflate(json.as_bytes()));
-        let body = if T::IS_DEFLATED { String::new() } else { json };
-        let text = tagged_text(body.clone(), deflated.as_deref());
-        let tag = tag(&[T::KIND, &id, &subject, record.state(), &text])?;
-        let row = [
-            T::KIND.into(),
-            id.into(),
-            subject.into(),
-            record.state().into(),
-            record.at().as_millisecond().into(),
-            body.into(),
-            tag.into(),
-            Value::Bytes(deflated),
-        ];
-        let head = "INSERT INTO records (kind, id, subject, state, at, body, tag, deflated)";
-        Ok(sql::insert(self.connection(), head, vec![row], tail).await? == 1)
+        Ok(sql::insert(self.connection(), INSERT, vec![row], tail).await? == 1)
+    }
+
+    /// Adds those whose ids are not taken, and gives their ids.
+    pub async fn add_records(&mut self, rows: Vec<RecordRow>) -> Result<BTreeSet<String>> {
+        let rows = rows.into_iter().map(|row| row.0).collect();
+        let mut added = BTreeSet::new();
+        for sql in sql::batches(INSERT, rows, "ON CONFLICT DO NOTHING RETURNING id") {
+            added.extend(self.fetch_ids::<String>(sql).await?);
+        }
+        Ok(added)
     }
 }

@@ -15,7 +15,7 @@ use super::{Engine, Reader, Result};
 /// Stands in a statement's text for each of its values, and for nothing else.
 const PARAMETER: &str = "?";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Text(String),
     Integer(i64),
@@ -207,15 +207,28 @@ pub async fn insert<const COLUMNS: usize>(
     rows: Vec<[Value; COLUMNS]>,
     tail: &'static str,
 ) -> Result<u64> {
+    let mut changed = 0;
+    for sql in batches(head, rows, tail) {
+        changed += sql.execute(connection).await?;
+    }
+    Ok(changed)
+}
+
+/// The statements of [`insert`].
+pub(crate) fn batches<const COLUMNS: usize>(
+    head: &'static str,
+    rows: Vec<[Value; COLUMNS]>,
+    tail: &'static str,
+) -> impl Iterator<Item = Sql> {
     const BATCH: usize = 50;
-    let (mut rows, mut changed) = (rows.into_iter().peekable(), 0);
-    while rows.peek().is_some() {
+    let mut rows = rows.into_iter().peekable();
+    std::iter::from_fn(move || {
+        rows.peek()?;
         let mut sql = Sql::new(head);
         for (index, row) in rows.by_ref().take(BATCH).enumerate() {
             sql.push(if index == 0 { " VALUES " } else { ", " }).list(row);
         }
         sql.push(" ").push(tail);
-        changed += sql.execute(connection).await?;
-    }
-    Ok(changed)
+        Some(sql)
+    })
 }

@@ -93,6 +93,28 @@ async fn an_honest_workers_dossier_is_clear_and_is_paid() {
 }
 
 #[tokio::test]
+async fn a_worker_cannot_hide_an_invoice_by_indexing_it_as_another() {
+    let honest = Site::start("").await;
+    let case = honest.investigate(honest_mail("A-100")).await.id.clone();
+    let mut reader = honest.app.store.read().await.unwrap();
+    let supplier = reader.supplier(&"V1".to_owned().into()).await.unwrap().unwrap();
+    let noted = (case.clone(), reader.all_bills(&supplier).await.unwrap().remove(0));
+
+    for column in ["payee", "number_key"] {
+        let office = Office::open().await;
+        let store = &office.site.app.store;
+        let mut writer = store.write().await.unwrap();
+        writer.note_arrivals(&[&noted]).await.unwrap();
+        writer.commit().await.unwrap();
+        office.site.tamper(&format!("UPDATE past_invoices SET {column} = 'other'")).await;
+
+        office.worker_files(honest_mail("A-100"), |_| ()).await;
+        let found = store.read().await.unwrap().cases_numbered(&supplier.id, "A-100").await;
+        assert_eq!(found.unwrap(), std::slice::from_ref(&case), "{column}");
+    }
+}
+
+#[tokio::test]
 async fn each_filing_of_a_group_is_judged_by_its_own_job() {
     let office = Office::open().await;
     let filing = async |number: &str, mark: &str| {

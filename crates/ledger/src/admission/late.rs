@@ -21,7 +21,7 @@ use countersign_store::{
 use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 
-use super::admit;
+use super::{Tagged, admit};
 use crate::{
     cases::{Casework, Raised, Reading},
     ledger::{Ledger, Writer},
@@ -123,14 +123,13 @@ impl Ledger {
             };
             let sorted = Sorted::of(message).await;
             for dossier in &filed.waiting {
-                readings.push(self.read_part(dossier, &sorted, &filed.covered, &arrival).await?);
+                let reading = self.read_part(dossier, &sorted, &filed.covered, &arrival).await?;
+                readings.push(Tagged::by(self, reading)?);
             }
         }
 
         let mut writer = self.write().await?;
-        for (dossier, reading) in filed.waiting.iter().zip(&readings) {
-            admit(&mut writer, dossier, reading).await?;
-        }
+        admit(&mut writer, &Vec::from_iter(filed.waiting.iter().zip(&readings))).await?;
         for case_id in &filed.unfit {
             writer.discard_case(case_id).await?;
             writer.audit(Event::new(SYSTEM, "dossier.discarded", case_id, json!({})));

@@ -10,6 +10,8 @@ use countersign_domain::{dossier::Dossier, id::CaseId};
 use countersign_store::{
     dossiers::Filing,
     group_commit::{Database, GroupCommit, Write},
+    history::Noted,
+    records::RecordRow,
 };
 use futures_util::future::BoxFuture;
 
@@ -17,6 +19,7 @@ pub(crate) use self::read_again::OwnReading;
 use crate::{
     cases::{Reading, Review},
     ledger::{Ledger, Writer},
+    policy::Policy,
     refusal::{Refusal, Result, is_one_case_alone},
 };
 
@@ -47,7 +50,8 @@ impl Admissions {
     pub async fn file(&self, filing: Filing, cases: Vec<Perusal>) -> Result<Vec<Dossier>> {
         let mut readings = Vec::new();
         for (dossier, case) in filing.dossiers().zip(cases) {
-            readings.push(self.ledger.read_again(dossier, case, dossier.received_at).await?);
+            let reading = self.ledger.read_again(dossier, case, dossier.received_at).await?;
+            readings.push(Tagged::by(&self.ledger, reading)?);
         }
         self.commits.write(Admit { filing, readings }).await
     }
@@ -55,7 +59,7 @@ impl Admissions {
 
 struct Admit {
     filing: Filing,
-    readings: Vec<Reading>,
+    readings: Vec<Tagged>,
 }
 
 impl Write<Locked> for Admit {
@@ -63,43 +67,72 @@ impl Write<Locked> for Admit {
 
     async fn apply(group: &[&Self], writer: &mut Writer) -> Result<Vec<Vec<Dossier>>> {
         let filed = writer.file(&Vec::from_iter(group.iter().map(|it| &it.filing))).await?;
-        let mut admitted = Vec::new();
+        let (mut cases, mut admitted) = (Vec::new(), Vec::new());
         for (Self { filing, readings }, standing) in group.iter().zip(&filed) {
             // Those of another process that finished first are admitted later, as a worker's are.
-            let read = readings.iter().map(|reading| reading.dossier_digest.as_str());
+            let read = readings.iter().map(|it| it.reading.dossier_digest.as_str());
             if standing.iter().map(Dossier::digest).eq(read) {
-                for (dossier, reading) in standing.iter().zip(readings) {
-                    admit(writer, dossier, reading).await?;
-                }
+                cases.extend(standing.iter().zip(readings));
                 admitted.push(&filing.message_id);
             }
         }
+        admit(writer, &cases).await?;
         writer.mark_admitted(&admitted).await?;
         Ok(filed)
     }
 }
 
-async fn admit(writer: &mut Writer, dossier: &Dossier, reading: &Reading) -> Result<()> {
-    if !writer.add(reading).await? {
-        return Ok(());
+/// A reading with its row, which is made before the transaction, since other writers wait for that.
+struct Tagged {
+    reading: Reading,
+    row: RecordRow,
+}
+
+impl Tagged {
+    fn by(ledger: &Ledger, reading: Reading) -> Result<Self> {
+        Ok(Self { row: ledger.tagged(&reading)?, reading })
     }
+}
+
+/// In their order, passing over any that is admitted already.
+async fn admit(writer: &mut Writer, cases: &[(&Dossier, &Tagged)]) -> Result<()> {
+    let mut new = writer.add_records(cases.iter().map(|(_, it)| it.row.clone()).collect()).await?;
+    let noted = writer.noted(&Vec::from_iter(cases.iter().map(|(it, _)| &it.id))).await?;
+    // If it cannot be read, each case finds that out for itself.
+    let policy = Policy::in_force(writer).await.ok();
+    for (dossier, Tagged { reading, .. }) in cases {
+        if new.remove(reading.case_id.as_str()) {
+            stage(writer, ((*dossier).clone(), reading.clone()), policy.as_ref(), &noted).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn stage(
+    writer: &mut Writer,
+    admitted: (Dossier, Reading),
+    policy: Option<&Policy>,
+    noted: &Noted,
+) -> Result<()> {
     let staged = async {
-        let admitted = (dossier.clone(), reading.clone());
-        let review = Review::of_admitted(&mut writer.transaction, &writer.ledger, admitted).await?;
+        let Writer { transaction, ledger, .. } = writer;
+        let review = Review::of_admitted(transaction, ledger, policy, admitted).await?;
         writer.restage_by(review).await
     };
-    match staged.await {
-        // Later cases are compared with the ledger's reading, whatever the agents noted.
-        Ok(review) => {
-            other_bills::record(writer, &review).await?;
-            if review.close_if_muted(writer).await? {
-                writer.restage(&reading.case_id).await?;
-            }
-            Ok(writer.restate_arrival(&reading.case_id, &review.bill()).await?)
-        }
-        Err(refusal) if is_one_case_alone(&refusal) => Ok(()),
-        Err(refusal) => Err(refusal),
+    let review = match staged.await {
+        Err(refusal) if is_one_case_alone(&refusal) => return Ok(()),
+        staged => staged?,
+    };
+    other_bills::record(writer, &review).await?;
+    if review.close_if_muted(writer).await? {
+        writer.restage(review.case_id()).await?;
     }
+    // Later cases are compared with the ledger's reading, whatever the agents noted.
+    let bill = review.bill();
+    if !noted.has(review.case_id(), &bill)? {
+        writer.restate_arrival(review.case_id(), &bill).await?;
+    }
+    Ok(())
 }
 
 /// The ledger, as something that a group commit can write to.

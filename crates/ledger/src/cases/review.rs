@@ -78,14 +78,15 @@ impl Review {
     ) -> BoxFuture<'a, Result<Self>> {
         Box::pin(async move {
             let admitted = Reading::with_dossier(reader, case_id).await?;
-            Self::of_admitted(reader, ledger, admitted).await
+            Self::of_admitted(reader, ledger, None, admitted).await
         })
     }
 
-    /// For a caller that holds what [`Reading::with_dossier`] would give.
+    /// For a caller that holds what [`Reading::with_dossier`] would give, and perhaps the policy.
     pub(crate) fn of_admitted<'a>(
         reader: &'a mut Reader,
         ledger: &'a Ledger,
+        policy: Option<&'a Policy>,
         admitted: (Dossier, Reading),
     ) -> BoxFuture<'a, Result<Self>> {
         Box::pin(async move {
@@ -96,8 +97,11 @@ impl Review {
             {
                 review.terms = Some(signed.terms.clone());
                 review.signatures = review.casework.signatures.clone();
+            } else if let Some(policy) = policy {
+                review.read_terms(reader, ledger, policy).await?;
             } else {
-                review.read_terms(reader, ledger).await?;
+                let policy = Policy::in_force(reader).await?;
+                review.read_terms(reader, ledger, &policy).await?;
             }
             review.signatures_needed =
                 signatures_needed(&review.assessment, &review.ruling, ledger);
@@ -201,10 +205,14 @@ impl Review {
         })
     }
 
-    async fn read_terms(&mut self, reader: &mut Reader, ledger: &Ledger) -> Result<()> {
-        let policy = Policy::in_force(reader).await?;
+    async fn read_terms(
+        &mut self,
+        reader: &mut Reader,
+        ledger: &Ledger,
+        policy: &Policy,
+    ) -> Result<()> {
         self.is_policy_empty = policy.rules.is_empty();
-        let Some(terms) = self.terms_under(&policy) else { return Ok(()) };
+        let Some(terms) = self.terms_under(policy) else { return Ok(()) };
         if !self.is_policy_empty {
             self.ruling = policy.compiled(ledger).rule_on(&self.facts(reader, &terms).await?);
         }

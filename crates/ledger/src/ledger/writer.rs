@@ -8,7 +8,7 @@ use std::{
 use countersign_domain::id::{CaseId, SupplierId};
 use countersign_store::{
     Result,
-    records::{Attested, IfTaken},
+    records::{Attested, IfTaken, RecordRow},
     sql::Sql,
 };
 
@@ -34,6 +34,10 @@ pub(crate) enum Affected {
 }
 
 impl Ledger {
+    pub(crate) fn tagged(&self, record: &impl Attested) -> Result<RecordRow> {
+        RecordRow::of(record, |parts| Ok(self.keys.tag(parts)))
+    }
+
     /// Holds the ledger's one lock, so that what is checked from here on still holds at the commit.
     pub(crate) async fn write(&self) -> Result<Writer> {
         let mut transaction = self.store().write().await?;
@@ -69,8 +73,7 @@ impl Writer {
     }
 
     async fn write_tagged(&mut self, record: &impl Attested, if_taken: IfTaken) -> Result<bool> {
-        let keys = &self.ledger.keys;
-        self.transaction.write_record(record, if_taken, |parts| Ok(keys.tag(parts))).await
+        self.transaction.write_record(self.ledger.tagged(record)?, if_taken).await
     }
 }
 
