@@ -24,7 +24,13 @@ pub struct Precedent<'a> {
     pub past: &'a PastInvoice,
 }
 
-/// At most one finding about duplicates, and then one about the amount.
+impl Precedent<'_> {
+    pub fn is_hold(&self) -> bool {
+        self.signal.weight >= Weight::Hold
+    }
+}
+
+/// The findings about duplicates, the gravest first, and then any about the amount.
 pub fn precedents<'a>(bill: &PastInvoice, past: &'a [PastInvoice]) -> Vec<Precedent<'a>> {
     among(bill, false, past)
 }
@@ -42,11 +48,26 @@ pub(super) fn among<'a>(
     past: impl IntoIterator<Item = &'a PastInvoice>,
 ) -> Vec<Precedent<'a>> {
     let (own, others) = own_and_others(bill, past);
-    let repeat = match duplicates::judge(bill, is_copy, &own) {
-        Some(hold) if hold.signal.weight >= Weight::Hold => Some(hold),
-        note => duplicates::booked_under_another(bill, is_copy, &others).or(note),
-    };
-    repeat.into_iter().chain(unusual_amount(bill, &own)).collect()
+    let found = repeat(bill, is_copy, &own, &others);
+    // An unpaid row may be just this bill's own booking, and must not hide a copy that is paid.
+    let hidden = found.as_ref().filter(|it| it.is_hold() && it.past.unpaid).and_then(|_| {
+        let [own, others] = [&own, &others]
+            .map(|past| Vec::from_iter(past.iter().copied().filter(|it| !it.unpaid)));
+        repeat(bill, is_copy, &own, &others).filter(Precedent::is_hold)
+    });
+    hidden.into_iter().chain(found).chain(unusual_amount(bill, &own)).collect()
+}
+
+fn repeat<'a>(
+    bill: &PastInvoice,
+    is_copy: bool,
+    own: &[&'a PastInvoice],
+    others: &[&'a PastInvoice],
+) -> Option<Precedent<'a>> {
+    match duplicates::judge(bill, is_copy, own) {
+        Some(hold) if hold.is_hold() => Some(hold),
+        note => duplicates::booked_under_another(bill, is_copy, others).or(note),
+    }
 }
 
 pub(super) fn same_supplier(one: &PastInvoice, other: &PastInvoice) -> bool {

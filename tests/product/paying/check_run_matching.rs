@@ -150,13 +150,35 @@ Name Tools Ltd,{ON_FILE},,,USD,60.00,B-1004"
     assert_eq!(
         Vec::from_iter(lines.map(|it| if it.passed { it.invoices.join("+") } else { it.detail })),
         [
-            "Under “Quillon Labs Inc.”, the ERP has an invoice with the number and total of B-1001, which is paid already. If they are different invoices, send this one here and have it signed.",
+            "B-1001 has the number and total of invoice B-1001 of 2026-03-03 from Quillon Labs Inc., which is paid already. If they are one invoice, take this line out and cancel its booking. If not, send the invoice to Countersign’s inbox and have it signed.",
             "B-1002",
-            "Under “Name Tools Ltd”, the ERP has an invoice with the number and total of B-1002, which row 3 of this file pays. If they are different invoices, send this one here and have it signed.",
+            "B-1002 has the number and total of invoice B-1002 of 2026-03-01 from Name Tools Ltd, which row 3 of this file pays. If they are one invoice, take this line out and cancel its booking. If not, send the invoice to Countersign’s inbox and have it signed.",
             "B-1003",
             "B-1004",
         ]
     );
+}
+
+#[tokio::test]
+async fn a_bills_own_booking_does_not_hide_a_copy_that_is_paid() {
+    for paid in ["V2,B-1001", "V1,B-1001-A"] {
+        let site = Site::start("").await;
+        site.import_history(&format!(
+            "vendor_id,invoice_number,issue_date,currency,total,status
+V1,B-1001,2026-11-02,EUR,70.00,unpaid
+{paid},2026-11-02,EUR,70.00,paid"
+        ))
+        .await;
+        let booked = invoice("B-1001", ON_FILE).total("70.00").date("2026-11-02");
+        let case = site.investigate(mail(NAME_SENDER, &booked)).await.id.clone();
+        let holds = site.app.ledger.review(&case).await.unwrap().assessment.holds;
+        let fates = holds.iter().filter_map(|hold| Some(hold.text.rsplit_once(", which ")?.1));
+        assert_eq!(
+            Vec::from_iter(fates),
+            ["is already paid.", "is in the ERP, not paid yet."],
+            "{paid}"
+        );
+    }
 }
 
 #[tokio::test]

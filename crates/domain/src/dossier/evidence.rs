@@ -141,6 +141,7 @@ impl Evidence {
                 let number = invoice.number.as_deref().unwrap_or("with no number");
                 match &invoice.case {
                     Some(case) => format!("invoice {number} in case {case}"),
+                    None if invoice.unpaid => format!("unpaid invoice {number} in the ERP"),
                     None => format!("paid invoice {number}"),
                 }
             }

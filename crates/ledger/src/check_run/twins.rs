@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use countersign_agents::verdict::is_booked_as;
-use countersign_domain::{id::SupplierId, tools::records::ReadHistory};
+use countersign_domain::{id::SupplierId, invoice::PastInvoice, tools::records::ReadHistory};
 use countersign_store::{Reader, history::Horizon};
 
 use super::{
@@ -30,12 +30,27 @@ pub(super) async fn require_none_paid(
                 None if twin.unpaid => continue,
                 None => "is paid already".into(),
             };
-            let supplier = twin.supplier_name.as_deref().or(twin.supplier_id.as_deref());
             return Err(Refusal::Conflict(format!(
-                "Under “{}”, the ERP has an invoice with the number and total of {number}, which {fate}. If they are different invoices, send this one here and have it signed.",
-                supplier.unwrap_or_default()
+                "{number} has the number and total of {}, which {fate}. If they are one invoice, take this line out and cancel its booking. If not, send the invoice to Countersign’s inbox and have it signed.",
+                described(reader, twin).await?
             )));
         }
     }
     Ok(())
+}
+
+/// As in "invoice 12 of 2026-03-01 from Name Ltd".
+async fn described(reader: &mut Reader, row: &PastInvoice) -> Result<String> {
+    let on_file = match &row.supplier_id {
+        Some(id) => reader.supplier(id).await?.map(|supplier| supplier.name),
+        None => None,
+    };
+    let supplier =
+        on_file.as_deref().or(row.supplier_name.as_deref()).or(row.supplier_id.as_deref());
+    let details = [
+        row.number.as_ref().map(|number| format!("invoice {number}")),
+        row.issue_date.map(|date| format!("of {date}")),
+        supplier.map(|name| format!("from {name}")),
+    ];
+    Ok(Vec::from_iter(details.into_iter().flatten()).join(" "))
 }

@@ -4,7 +4,6 @@ use countersign_agents::{verdict, verdict::Precedent};
 use countersign_domain::{
     invoice::PastInvoice,
     signal::{
-        Weight,
         ledger::{ALREADY_PAID, OVERTAKEN},
         verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE, UNUSUAL_AMOUNT},
     },
@@ -35,21 +34,24 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
     );
     holds.extend(paid_as_read(grounds).filter(|_| holds.is_empty()));
     let today = verdict::precedents(grounds.bill, &grounds.records.past).into_iter();
-    let today = today.filter(|it| it.signal.weight >= Weight::Hold).map(from_precedent);
+    let today = today.filter(Precedent::is_hold).map(from_precedent);
+    holds.extend(Vec::from_iter(today.filter(|it| is_news(it, &holds))));
     // The agents compared the values that they read, so their word ends with a correction.
     let sealed = findings(grounds.dossier, grounds.reading)
         .filter(|it| is_of_history(it.signal) && !casework.is_restated());
-    for hold in today.chain(sealed.map(|it| Hold::new(it.signal, it.text, Standing::NeedsReason))) {
-        let is_unusual = |hold: &Hold| hold.signal == UNUSUAL_AMOUNT.name;
-        if holds.iter().all(|known| is_unusual(known) != is_unusual(&hold)) {
-            holds.push(hold);
-        }
-    }
+    let sealed = sealed.map(|it| Hold::new(it.signal, it.text, Standing::NeedsReason));
+    holds.extend(Vec::from_iter(sealed.filter(|it| is_news(it, &holds))));
     holds.extend(grounds.records.objections.iter().map(|(why, other_case)| Hold {
         other_case: other_case.clone(),
         ..Hold::new(OVERTAKEN.name, why, Standing::NeedsReason)
     }));
     holds
+}
+
+/// Whether none of the known holds is on its matter, which is the amount or else a repeat.
+fn is_news(hold: &Hold, known: &[Hold]) -> bool {
+    let is_unusual = |hold: &Hold| hold.signal == UNUSUAL_AMOUNT.name;
+    known.iter().all(|known| is_unusual(known) != is_unusual(hold))
 }
 
 fn from_precedent(Precedent { signal, text, past }: Precedent) -> Hold {
