@@ -17,7 +17,7 @@ pub(crate) const READING: Dictionary = Dictionary(include_bytes!("../dictionarie
 
 const ZLIB_HEADER: bool = false;
 
-/// Making a stream's tables takes about as long as deflating a dossier.
+/// To make a stream's tables anew would add nearly half to the time.
 static IDLE_STREAMS: Mutex<Vec<Compress>> = Mutex::new(Vec::new());
 
 impl Dictionary {
@@ -27,16 +27,13 @@ impl Dictionary {
         let mut stream = used.unwrap_or_else(|| Compress::new(Compression::new(7), ZLIB_HEADER));
         stream.reset();
         stream.set_dictionary(self.0).expect("a stream that was reset takes a dictionary");
-        let mut deflated = Vec::new();
-        loop {
-            let rest = &bytes[stream.total_in() as usize..];
-            deflated.reserve(bytes.len() / 4 + 64);
-            let status = stream.compress_vec(rest, &mut deflated, FlushCompress::Finish);
-            if status.expect("any bytes can be deflated") == Status::StreamEnd {
-                idle().push(stream);
-                return deflated;
-            }
-        }
+        // At worst a byte takes nine bits.
+        let mut deflated = Vec::with_capacity(bytes.len() + bytes.len() / 8 + 64);
+        let status = stream.compress_vec(bytes, &mut deflated, FlushCompress::Finish);
+        assert!(matches!(status, Ok(Status::StreamEnd)), "any bytes can be deflated");
+        idle().push(stream);
+        deflated.shrink_to_fit();
+        deflated
     }
 
     /// `None` if it is damaged, or longer than `most_bytes`.
@@ -76,8 +73,9 @@ mod tests {
 
     #[test]
     fn each_text_comes_back_whatever_was_deflated_before_it() {
-        let noise = Vec::from_iter((0..5_000).flat_map(|n| sha256(format!("{n}")).into_bytes()));
-        for text in [&noise[..], b"", &noise[..900], b"{}"] {
+        let noise =
+            Vec::from_iter((0..5_000).flat_map(|n| hex::decode(sha256(format!("{n}"))).unwrap()));
+        for text in [&noise[..], b"", &noise[..900], &noise[..1], b"{}"] {
             for dictionary in [DOSSIER, CALLS, READING] {
                 assert_eq!(
                     dictionary.inflate(&dictionary.deflate(text), text.len()).unwrap(),
