@@ -130,9 +130,8 @@ impl Reader {
     }
 
     pub async fn noted(&mut self, case_ids: &[&CaseId]) -> Result<Noted> {
-        const AT_ONCE: usize = 50;
         let mut noted = Vec::new();
-        for case_ids in case_ids.chunks(AT_ONCE) {
+        for case_ids in case_ids.chunks(sql::ROWS_AT_ONCE) {
             let mut sql = Sql::new(
                 "SELECT id, payee, number_key, total, issue_date, body, order_key FROM past_invoices",
             );

@@ -29,6 +29,7 @@ pub mod scratch;
 pub mod sql;
 pub mod statistics;
 pub mod suppliers;
+pub mod survey;
 pub mod tokens;
 mod watches;
 
@@ -37,6 +38,8 @@ mod deflate;
 mod fingerprint;
 mod location;
 mod schema;
+#[cfg(test)]
+mod test_key;
 
 use std::{
     ops::{Deref, DerefMut},
@@ -56,6 +59,7 @@ pub use self::{
 use crate::{
     clock::Clock,
     notary::{Keyring, Notary, PublicKey},
+    survey::Survey,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -137,9 +141,7 @@ impl Store {
     }
 
     pub fn read(&self) -> BoxFuture<'_, Result<Reader>> {
-        Box::pin(async move {
-            Ok(Reader { link: Link::Pooled(self.readers.acquire().await?), store: self.clone() })
-        })
+        Box::pin(async move { Ok(self.reader(Link::Pooled(self.readers.acquire().await?))) })
     }
 
     pub fn write(&self) -> BoxFuture<'_, Result<Writer>> {
@@ -149,9 +151,12 @@ impl Store {
                 Engine::Sqlite => self.writers.begin_with("BEGIN IMMEDIATE").await?,
                 Engine::Postgres => self.writers.begin().await?,
             };
-            let reader = Reader { link: Link::Transaction(transaction), store: self.clone() };
-            Ok(Writer { reader, events: Vec::new() })
+            Ok(Writer { reader: self.reader(Link::Transaction(transaction)), events: Vec::new() })
         })
+    }
+
+    fn reader(&self, link: Link) -> Reader {
+        Reader { link, store: self.clone(), survey: Survey::default() }
     }
 
     /// Logs something that changes nothing else, such as a refusal.
@@ -189,6 +194,7 @@ enum Link {
 pub struct Reader {
     link: Link,
     store: Store,
+    survey: Survey,
 }
 
 impl Reader {

@@ -13,6 +13,7 @@ use super::{
     deflate::READING,
     sql,
     sql::{Sql, Value},
+    survey::{By, Survey},
 };
 
 const DEFLATED: &str = "deflated:";
@@ -88,12 +89,19 @@ impl FromRow<'_, AnyRow> for Tagged {
 
 impl Reader {
     pub async fn get<T: Attested>(&mut self, id: &str) -> Result<Option<T>> {
+        if self.survey.rules_out::<T>(By::Id, id, None) {
+            return Ok(None);
+        }
         let mut sql = Sql::new(RECORDS);
         sql.bind(T::KIND).push(" AND id = ").bind(id);
         Ok(self.authenticated(sql).await?.pop())
     }
 
     pub async fn list<T: Attested>(&mut self, listing: Listing<'_>) -> Result<Vec<T>> {
+        let is_ruled_out = |it| self.survey.rules_out::<T>(By::Subject, it, listing.except);
+        if listing.subject.is_some_and(is_ruled_out) {
+            return Ok(Vec::new());
+        }
         let mut sql = Sql::new(RECORDS);
         sql.bind(T::KIND)
             .when(" AND subject = ", listing.subject)
@@ -169,6 +177,7 @@ impl Writer {
         RecordRow(row): RecordRow,
         if_taken: IfTaken,
     ) -> Result<bool> {
+        self.survey = Survey::default();
         let tail = match if_taken {
             IfTaken::Keep => "ON CONFLICT DO NOTHING",
             IfTaken::Replace => {
@@ -182,6 +191,7 @@ impl Writer {
 
     /// Adds those whose ids are not taken, and gives their ids.
     pub async fn add_records(&mut self, rows: Vec<RecordRow>) -> Result<BTreeSet<String>> {
+        self.survey = Survey::default();
         let rows = rows.into_iter().map(|row| row.0).collect();
         let mut added = BTreeSet::new();
         for sql in sql::batches(INSERT, rows, "ON CONFLICT DO NOTHING RETURNING id") {

@@ -14,6 +14,8 @@ use super::{Engine, Reader, Result};
 
 /// Stands in a statement's text for each of its values, and for nothing else.
 const PARAMETER: &str = "?";
+/// Well within what either database takes in one statement.
+pub(crate) const ROWS_AT_ONCE: usize = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -220,12 +222,11 @@ pub(crate) fn batches<const COLUMNS: usize>(
     rows: Vec<[Value; COLUMNS]>,
     tail: &'static str,
 ) -> impl Iterator<Item = Sql> {
-    const BATCH: usize = 50;
     let mut rows = rows.into_iter().peekable();
     std::iter::from_fn(move || {
         rows.peek()?;
         let mut sql = Sql::new(head);
-        for (index, row) in rows.by_ref().take(BATCH).enumerate() {
+        for (index, row) in rows.by_ref().take(ROWS_AT_ONCE).enumerate() {
             sql.push(if index == 0 { " VALUES " } else { ", " }).list(row);
         }
         sql.push(" ").push(tail);

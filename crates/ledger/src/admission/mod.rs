@@ -17,7 +17,7 @@ use futures_util::future::BoxFuture;
 
 pub(crate) use self::read_again::OwnReading;
 use crate::{
-    cases::{Reading, Review},
+    cases::{Reading, Review, survey_for},
     ledger::{Ledger, Writer},
     policy::Policy,
     refusal::{Refusal, Result, is_one_case_alone},
@@ -98,6 +98,7 @@ impl Tagged {
 async fn admit(writer: &mut Writer, cases: &[(&Dossier, &Tagged)]) -> Result<()> {
     let mut new = writer.add_records(cases.iter().map(|(_, it)| it.row.clone()).collect()).await?;
     let noted = writer.noted(&Vec::from_iter(cases.iter().map(|(it, _)| &it.id))).await?;
+    survey_for(writer, &Vec::from_iter(cases.iter().map(|(_, it)| &it.reading))).await?;
     // If it cannot be read, each case finds that out for itself.
     let policy = Policy::in_force(writer).await.ok();
     for (dossier, Tagged { reading, .. }) in cases {

@@ -110,7 +110,7 @@ impl Mention {
     }
 }
 
-fn subject(supplier_id: &SupplierId, number: &str) -> String {
+pub(super) fn subject(supplier_id: &SupplierId, number: &str) -> String {
     sha256(json!([supplier_id, number_index(number)]).to_string())
 }
 

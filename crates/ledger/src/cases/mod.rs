@@ -20,6 +20,7 @@ mod records;
 mod review;
 mod signature;
 mod step;
+mod survey;
 mod terms;
 
 pub use self::{
@@ -47,4 +48,5 @@ pub(crate) use self::{
     reading::{Raised, Reading},
     review::standing_answers,
     signature::{require_signatures, signatures_needed},
+    survey::survey_for,
 };

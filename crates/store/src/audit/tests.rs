@@ -3,38 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::notary::{Notary, PublicKey, Purpose};
-
-struct TestKey(ed25519_dalek::SigningKey, Keyring);
-
-impl TestKey {
-    fn sign(&self, purpose: Purpose, digest: &str) -> String {
-        let signature = ed25519_dalek::Signer::sign(&self.0, purpose.message(digest).as_bytes());
-        hex::encode(signature.to_bytes())
-    }
-}
-
-impl Notary for TestKey {
-    fn keyring(&self) -> &Keyring {
-        &self.1
-    }
-
-    fn sign_entry(&self, hash: &str) -> String {
-        self.sign(Purpose::AuditEntry, hash)
-    }
-
-    fn sign_end_of_log(&self, digest: &str) -> String {
-        self.sign(Purpose::AuditHead, digest)
-    }
-
-    fn vouches_for(&self, _: &[&str], _: &str) -> bool {
-        false
-    }
-
-    fn tag_bookmark(&self, _: &[&str]) -> Option<String> {
-        None
-    }
-}
+use crate::test_key::store_with_key;
 
 type Said = (i64, String, String, String, String);
 
@@ -45,10 +14,7 @@ fn said(entries: Vec<Entry>) -> Vec<Said> {
 
 /// A log of more than one page, with runs of calls up to three rows long, and what was put into it.
 async fn busy_log() -> (Store, Vec<Said>) {
-    let key = ed25519_dalek::SigningKey::from_bytes(&[7; 32]);
-    let current: PublicKey = hex::encode(key.verifying_key().as_bytes()).parse().unwrap();
-    let notary = TestKey(key, Keyring { current, retired: Vec::new() });
-    let store = Store::throwaway().await.unwrap().0.with_notary(std::sync::Arc::new(notary));
+    let store = store_with_key().await;
     store.start_log().await.unwrap();
     let mut written = said(store.read().await.unwrap().entries_after(0).await.unwrap());
     let mut random = fastrand::Rng::with_seed(18);
