@@ -4,7 +4,7 @@ use std::{env, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
 use sqlx::{
-    AnyPool, ConnectOptions, Connection, Executor,
+    AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, SqlSafeStr,
     any::{AnyConnectOptions, AnyPoolOptions},
     sqlite::SqliteConnectOptions,
 };
@@ -20,6 +20,10 @@ use crate::{
 
 /// How long a query waits for an SQLite file.
 const SQLITE_PATIENCE: Duration = Duration::from_secs(30);
+/// Everyone waits for the one writer, and a group of cases changes more pages than SQLite expects:
+/// it gets 16 MB for its cache and between checkpoints, and keeps each statement's undo in memory.
+const SQLITE_WRITER: &str =
+    "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY";
 /// How long a query waits for a connection before PostgreSQL counts as away.
 const POSTGRES_PATIENCE: Duration = Duration::from_secs(5);
 /// For readers, and as many for writers, whose waiting for a lock then keeps no reader out.
@@ -32,6 +36,19 @@ enum Durability {
     /// A commit survives a power cut.
     Full,
     Throwaway,
+}
+
+impl Durability {
+    fn pragmas(self) -> &'static str {
+        match self {
+            Self::Full => {
+                // Each update would otherwise leave a copy that no later removal can reach.
+                "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+             PRAGMA secure_delete = ON"
+            }
+            Self::Throwaway => "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL",
+        }
+    }
 }
 
 impl Store {
@@ -127,8 +144,9 @@ impl Store {
             None => {
                 location.make_directory()?;
                 let file = std::path::absolute(location.sqlite_file())?;
-                let writers = sqlite(&file, 1, durability).await?;
-                (Engine::Sqlite, sqlite(&file, 4, durability).await?, writers)
+                let pragmas = durability.pragmas();
+                let writers = sqlite(&file, 1, &[pragmas, SQLITE_WRITER].join("; ")).await?;
+                (Engine::Sqlite, sqlite(&file, 4, pragmas).await?, writers)
             }
         };
         let (location, clock) = (Arc::new(location.clone()), Clock::default());
@@ -159,23 +177,17 @@ fn postgres(options: AnyConnectOptions) -> AnyPool {
     pool(POSTGRES_CONNECTIONS, POSTGRES_PATIENCE, POSTGRES_SESSION).connect_lazy_with(options)
 }
 
-async fn sqlite(file: &Path, connections: u32, durability: Durability) -> anyhow::Result<AnyPool> {
+async fn sqlite(file: &Path, connections: u32, pragmas: &str) -> anyhow::Result<AnyPool> {
     let url = SqliteConnectOptions::new().filename(file).create_if_missing(true).to_url_lossy();
-    let pragmas = match durability {
-        Durability::Full => {
-            // Each update would otherwise leave a copy that no later removal can reach.
-            "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-             PRAGMA secure_delete = ON"
-        }
-        Durability::Throwaway => "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL",
-    };
     let options = pool(connections, SQLITE_PATIENCE, pragmas).test_before_acquire(false);
     options.connect(url.as_str()).await.with_context(|| format!("cannot open {}", file.display()))
 }
 
-fn pool(connections: u32, patience: Duration, first_sql: &'static str) -> AnyPoolOptions {
+fn pool(connections: u32, patience: Duration, first_sql: &str) -> AnyPoolOptions {
+    let first_sql = AssertSqlSafe(Arc::<str>::from(first_sql)).into_sql_str();
     let options = AnyPoolOptions::new().max_connections(connections).acquire_timeout(patience);
     options.after_connect(move |connection, _| {
+        let first_sql = first_sql.clone();
         Box::pin(async move { Executor::execute(connection, first_sql).await.map(drop) })
     })
 }

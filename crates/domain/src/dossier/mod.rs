@@ -4,7 +4,7 @@
 mod evidence;
 mod fields;
 
-use alloc::collections::BTreeMap;
+use alloc::{collections::BTreeMap, sync::Arc};
 use core::ops::Deref;
 
 use jiff::Timestamp;
@@ -35,9 +35,9 @@ pub const ESIGN_SERVICE: &str = "Foxit eSign";
 
 #[derive(Clone, Debug)]
 pub struct Dossier {
-    contents: Contents,
+    contents: Arc<Contents>,
     /// As it was sealed. The digest is of these bytes, so it outlives changes to our types.
-    json: String,
+    json: Arc<String>,
     digest: String,
 }
 
@@ -159,7 +159,7 @@ impl Dossier {
         if contents.level != supported {
             return Err(Flaw::Unsupported { stated: contents.level, supported });
         }
-        Ok(Self { contents, digest: sha256(&json), json })
+        Ok(Self { contents: contents.into(), digest: sha256(&json), json: json.into() })
     }
 
     pub fn json(&self) -> &str {
