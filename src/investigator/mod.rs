@@ -18,8 +18,8 @@ use countersign_ledger::cases::payable_as_reported;
 use countersign_store::{cases::WithPayable, clock::day_of, history::Horizon, messages::Arrival};
 use tokio::sync::SemaphorePermit;
 
-pub(crate) use self::room::Bulk;
 use self::room::Room;
+pub(crate) use self::room::Weighed;
 pub use self::{filer::Filer, slot::Slot};
 use crate::{
     config::{Config, Mail},
@@ -59,7 +59,7 @@ impl Investigator {
     ) -> Result<Vec<Dossier>> {
         let Some(store) = self.filer.accept(&arrival, actor).await? else {
             let message = self.parser.read(&arrival.original).await;
-            return self.investigate(arrival, message, slot).await;
+            return self.investigate(arrival, Weighed::new(message), slot).await;
         };
         slot.wait().await;
         let mut reader = store.read().await?;
@@ -76,7 +76,7 @@ impl Investigator {
             "it was investigated before, and its dossier was removed at the end of the retention period"
         );
         let message = self.parser.read(&first.original).await;
-        self.investigate(first, message, slot).await
+        self.investigate(first, Weighed::new(message), slot).await
     }
 
     /// By the ledger's word if it admits these dossiers, and by the agents' if not.
@@ -95,14 +95,17 @@ impl Investigator {
             (reader.transcript(&stored.id).await?, reader.arrival(&stored.message_id).await?);
         drop(reader);
         let (Some(transcript), Some(arrival)) = kept else { return Ok(None) };
-        let message = self.parser.read(&arrival.original).await;
+        let message = match extractor::set_aside_in(stored, &arrival.original) {
+            Some(unread) => unread,
+            None => self.parser.read(&arrival.original).await,
+        };
         Ok(Some(self.fleet.replay(&stored.id, transcript, arrival, &message).await?))
     }
 
     pub(crate) async fn investigate(
         &self,
         arrival: Arrival,
-        message: Message,
+        message: Weighed,
         mut slot: Slot,
     ) -> Result<Vec<Dossier>> {
         let (message, _room) = self.find_room(message, &arrival, &mut slot).await;
@@ -131,19 +134,22 @@ impl Investigator {
     /// memory. In a batch it waits for those before it, which may need the room first.
     async fn find_room(
         &self,
-        message: Message,
+        weighed: Weighed,
         arrival: &Arrival,
         slot: &mut Slot,
     ) -> (Message, Option<SemaphorePermit<'_>>) {
-        let Some(bulk) = Bulk::of(&message) else { return (message, None) };
+        if !weighed.is_long() {
+            return (weighed.message, None);
+        }
+        let Weighed { message, words } = weighed;
         if slot.is_next()
-            && let Some(room) = self.room.take_if_free(bulk)
+            && let Some(room) = self.room.take_if_free(words)
         {
             return (message, Some(room));
         }
         drop(message);
         slot.wait().await;
-        let room = self.room.take(bulk).await;
+        let room = self.room.take(words).await;
         (self.parser.read_in_own_turn(&arrival.original).await, room)
     }
 

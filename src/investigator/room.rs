@@ -4,18 +4,24 @@ use countersign_domain::message::Message;
 use countersign_reader::limits::WORDS;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-/// As many of these as a worker has in hand take about as much memory as one message at the limit.
+/// A worker's 32 large places, filled with these, take about as much memory as one message at the
+/// limit. Its small messages add less than half as much again.
 const MOST_WORDS_IN_A_SHORT_ONE: usize = WORDS / 32;
 
-/// What a long message needs of the [`Room`].
-#[derive(Clone, Copy)]
-pub(crate) struct Bulk(u32);
+/// A message, and what it needs of the [`Room`].
+pub(crate) struct Weighed {
+    pub(super) message: Message,
+    pub(crate) words: usize,
+}
 
-impl Bulk {
-    /// `None` for a short message, which never waits for room.
-    pub(crate) fn of(message: &Message) -> Option<Self> {
-        let words = countersign_reader::weight(message).min(WORDS);
-        (words > MOST_WORDS_IN_A_SHORT_ONE).then_some(Self(words as u32))
+impl Weighed {
+    pub(crate) fn new(message: Message) -> Self {
+        Self { words: countersign_reader::weight(&message).min(WORDS), message }
+    }
+
+    /// A short message never waits for room.
+    pub(crate) fn is_long(&self) -> bool {
+        self.words > MOST_WORDS_IN_A_SHORT_ONE
     }
 }
 
@@ -26,11 +32,11 @@ impl Room {
         Self(Semaphore::new(WORDS))
     }
 
-    pub(super) fn take_if_free(&self, Bulk(words): Bulk) -> Option<SemaphorePermit<'_>> {
-        self.0.try_acquire_many(words).ok()
+    pub(super) fn take_if_free(&self, words: usize) -> Option<SemaphorePermit<'_>> {
+        self.0.try_acquire_many(words as u32).ok()
     }
 
-    pub(super) async fn take(&self, Bulk(words): Bulk) -> Option<SemaphorePermit<'_>> {
-        self.0.acquire_many(words).await.ok()
+    pub(super) async fn take(&self, words: usize) -> Option<SemaphorePermit<'_>> {
+        self.0.acquire_many(words as u32).await.ok()
     }
 }

@@ -6,8 +6,8 @@ use countersign_domain::message::Message;
 use countersign_store::{ReadOnly, jobs::Job};
 use tokio_util::sync::CancellationToken;
 
-use super::{logged, side_places::SidePlaces, turns::Ticket};
-use crate::investigator::{Bulk, Investigator, Slot};
+use super::{logged, places::Places, turns::Ticket};
+use crate::investigator::{Investigator, Slot, Weighed};
 
 /// A message whose job has failed this often is held unread.
 const MOST_ATTEMPTS: i64 = 20;
@@ -28,10 +28,11 @@ pub(super) async fn attempt(
     investigator: Arc<Investigator>,
     job: Job,
     ticket: Ticket,
-    side_places: Arc<SidePlaces>,
+    places: Arc<Places>,
     stop: CancellationToken,
 ) -> Outcome {
-    let Some(turn) = stop.run_until_cancelled(ticket.turn()).await else {
+    let beginning = async { (ticket.turn().await, places.take().await) };
+    let Some((turn, mut place)) = stop.run_until_cancelled(beginning).await else {
         return Outcome::NotBegun;
     };
     let investigation = async {
@@ -46,11 +47,10 @@ pub(super) async fn attempt(
         } else {
             investigator.parser.read_in_own_turn(&arrival.original).await
         };
+        let (bytes, message) = (arrival.original.len(), Weighed::new(message));
         // A light message needs its sender's turn only to be read.
-        let is_heavy =
-            arrival.original.len() > MOST_BYTES_IN_A_LIGHT_ONE || Bulk::of(&message).is_some();
-        let _turn = is_heavy.then_some(turn);
-        let _side_place = side_places.take(&arrival.original, &message);
+        let _turn = (bytes > MOST_BYTES_IN_A_LIGHT_ONE || message.is_long()).then_some(turn);
+        place.shrink_to_fit(bytes, message.words);
         investigator.investigate(arrival, message, Slot::default()).await
     };
     logged("finish a job", investigation.await).map_or(Outcome::Failed, |_| Outcome::Done)

@@ -2,7 +2,7 @@
 //! can stop at any moment: its leases run out, and another takes the jobs.
 
 mod job;
-mod side_places;
+mod places;
 mod turns;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -19,11 +19,13 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use self::{job::Outcome, side_places::SidePlaces, turns::Turns};
+use self::{
+    job::Outcome,
+    places::{LARGE_PLACES, Places},
+    turns::Turns,
+};
 use crate::{investigator::Investigator, parser::senders_share};
 
-/// Beside those that wait for their sender's turn, which take no memory, and those in [`SidePlaces`].
-const IN_FLIGHT: usize = 32;
 /// How often to look for jobs that another process queued or dropped.
 const POLL: Duration = Duration::from_millis(500);
 /// How long the jobs in hand may take once the worker is told to stop.
@@ -53,7 +55,7 @@ pub async fn work(
         }
         tokio::select! {
             Some(ended) = worker.running.join_next_with_id() => worker.ended(ended),
-            () = worker.side_places.until_one_is_taken() => {}
+            () = worker.places.until_one_shrinks() => {}
             () = job_queued.notified() => worker.may_be_more = true,
             _ = poll.tick() => worker.may_be_more = true,
             _ = renewal.tick(), if !worker.held.is_empty() => {
@@ -71,7 +73,7 @@ struct Worker {
     stop: CancellationToken,
     running: JoinSet<Outcome>,
     held: HashMap<Id, MessageId>,
-    side_places: Arc<SidePlaces>,
+    places: Arc<Places>,
     /// Jobs to hand back, each with its pause.
     undone: Vec<(MessageId, Duration)>,
     /// The one job in hand that may have killed a process.
@@ -90,7 +92,7 @@ impl Worker {
             stop,
             running: JoinSet::new(),
             held: HashMap::new(),
-            side_places: Arc::new(SidePlaces::new()),
+            places: Arc::new(Places::new()),
             undone: Vec::new(),
             suspect: None,
             turns: Turns::new(senders_share()),
@@ -99,10 +101,10 @@ impl Worker {
         }
     }
 
-    /// For how many more jobs there is a place.
+    /// How many more jobs to take. Those that wait for their sender's turn do not count.
     fn room(&self) -> usize {
         let waiting: usize = self.turns.waiting().map(|(_, jobs)| jobs).sum();
-        (IN_FLIGHT + waiting + self.side_places.taken()).saturating_sub(self.held.len())
+        (self.places.jobs_wanted() + waiting).saturating_sub(self.held.len())
     }
 
     fn busy_senders(&self) -> Vec<String> {
@@ -113,7 +115,7 @@ impl Worker {
         let busy = self.busy_senders();
         self.may_be_more |= self.passed_over.iter().any(|sender| !busy.contains(sender));
         // Jobs are taken several at a time, since each lease is a write.
-        if !self.may_be_more || self.room() < IN_FLIGHT / 4 {
+        if !self.may_be_more || self.room() < LARGE_PLACES / 4 {
             return Ok(());
         }
         self.may_be_more = false;
@@ -145,7 +147,7 @@ impl Worker {
             self.investigator.clone(),
             job,
             ticket,
-            self.side_places.clone(),
+            self.places.clone(),
             self.stop.clone(),
         );
         let task = self.running.spawn(attempt).id();

@@ -64,6 +64,7 @@ mod wording;
 use countersign_domain::{
     account::Account,
     claim::{Claim, Findings},
+    dossier::Dossier,
     evidence::Cited,
     id::CaseId,
     invoice::{Invoice, PastInvoice},
@@ -192,4 +193,11 @@ pub async fn run(perusal: &Perusal, tokens: &Tokens) -> Extracted {
 /// The claims about whatever in the message could not be read.
 pub fn gaps(message: &Message) -> Vec<Claim> {
     unread::claims(message).collect()
+}
+
+/// What was investigated in place of the original, if this case says that it was set aside.
+pub fn set_aside_in(case: &Dossier, original: &[u8]) -> Option<Message> {
+    let unread = Message::set_aside(original);
+    let gap = gaps(&unread).pop()?;
+    case.claims.iter().any(|claim| claim.text == gap.text()).then_some(unread)
 }

@@ -43,6 +43,8 @@ async fn a_job_that_keeps_killing_its_process_is_held_and_those_beside_it_are_no
     assert!(held["reason"].as_str().unwrap().contains("stopped each time"), "{held}");
     // The server did not read it either.
     assert_eq!(installation.count("past_invoices WHERE number_key <> ''").await, 1);
+    let replayed = installation.shell.run(&format!("replay {culprit}-1")).ok();
+    assert_eq!(replayed.out.matches(held["digest"].as_str().unwrap()).count(), 2);
 }
 
 #[tokio::test]

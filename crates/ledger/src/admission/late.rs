@@ -205,9 +205,7 @@ impl Filed {
 /// with nothing in it to pay.
 fn set_aside(dossiers: &[Dossier], arrival: &Arrival) -> Option<Message> {
     let [dossier] = dossiers else { return None };
-    let unread = Message::set_aside(&arrival.original);
-    let gap = extractor::gaps(&unread).pop()?;
-    dossier.claims.iter().any(|claim| claim.text == gap.text()).then_some(unread)
+    extractor::set_aside_in(dossier, &arrival.original)
 }
 
 /// The digest that a process with the key logged for this case, if one did.
