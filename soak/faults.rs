@@ -2,8 +2,14 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
+use anyhow::ensure;
 use countersign_corpus::builder::Mail;
-use countersign_store::{Store, sql::Sql};
+use countersign_domain::{dossier::Contents, signal::Level};
+use countersign_store::{
+    Store,
+    messages::{Arrival, Channel},
+    sql::Sql,
+};
 use serde::Serialize;
 
 use crate::servers::Servers;
@@ -12,6 +18,8 @@ use crate::servers::Servers;
 const REGISTRY_FAILURES: usize = 10;
 /// The soak holds them too, and may be limited to 256 files.
 const IDLE_CONNECTIONS: usize = 100;
+/// After so many, as docs/operations.md says, a job is set aside.
+const DEATHS: i64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,11 +32,12 @@ pub(crate) enum Fault {
     ServerStoppedMidRequest,
     ClockAhead,
     HeavyMail,
+    JobKeptKilling,
     WorkerKilled,
 }
 
 impl Fault {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::ServerKilled,
         Self::DeliveryRepeated,
         Self::UploadCutOff,
@@ -37,6 +46,7 @@ impl Fault {
         Self::ServerStoppedMidRequest,
         Self::ClockAhead,
         Self::HeavyMail,
+        Self::JobKeptKilling,
         Self::WorkerKilled,
     ];
 
@@ -50,6 +60,7 @@ impl Fault {
             Self::ServerStoppedMidRequest => "server stopped in mid-request",
             Self::ClockAhead => "jobs leased a day ahead",
             Self::HeavyMail => "heavy mail",
+            Self::JobKeptKilling => "job that kept killing its process",
             Self::WorkerKilled => "worker killed",
         }
     }
@@ -70,6 +81,7 @@ impl Fault {
             Self::ServerStoppedMidRequest => servers.restart_in_mid_request().await?,
             Self::ClockAhead => lease_a_day_ahead(&servers.installation.store).await?,
             Self::HeavyMail => return Ok(Some(servers.client.deliver(&heavy_mail()).await?)),
+            Self::JobKeptKilling => return Ok(Some(leave_a_killer(servers).await?)),
             Self::WorkerKilled => servers.replace_worker().await?,
         }
         Ok(None)
@@ -85,6 +97,23 @@ async fn lease_a_day_ahead(store: &Store) -> anyhow::Result<()> {
     sql.push(")");
     sql.execute(writer.connection()).await?;
     Ok(writer.commit().await?)
+}
+
+/// What a message that kills each process that takes it leaves behind. It must be held unread.
+async fn leave_a_killer(servers: &Servers<'_>) -> anyhow::Result<String> {
+    let mail = Mail::sent_by("fatal@stranger.example").body(&fastrand::u64(..).to_string());
+    let mut writer = servers.installation.store.write().await?;
+    let arrival = Arrival::new(mail.bytes(), Channel::Api, writer.now());
+    writer.accept(&arrival, "soak").await?;
+    let mut sql = Sql::new("UPDATE jobs SET interruptions = ");
+    sql.bind(DEATHS).push(" WHERE message_id = ").bind(arrival.id.as_str());
+    sql.execute(writer.connection()).await?;
+    writer.commit().await?;
+
+    let dossiers = servers.client.dossiers(&arrival.id).await?;
+    let is_set_aside = |it: &Contents| it.level == Level::Review && it.reason.contains("set aside");
+    ensure!(dossiers.iter().all(is_set_aside), "message {} was not set aside", arrival.id);
+    Ok(arrival.id.to_string())
 }
 
 /// From a stranger, with more words than a message may have. No two are the same.
@@ -123,16 +152,16 @@ mod tests {
 
     #[test]
     fn a_seed_gives_one_schedule_and_every_fault_follows_some_message() {
-        let schedule = Schedule::new(7, 18, 40, true);
-        assert_eq!(schedule.0, Schedule::new(7, 18, 40, true).0);
-        assert_ne!(schedule.0, Schedule::new(8, 18, 40, true).0);
-        assert_eq!((0..40).flat_map(|message| schedule.after(message)).count(), 18);
+        let schedule = Schedule::new(7, 20, 40, true);
+        assert_eq!(schedule.0, Schedule::new(7, 20, 40, true).0);
+        assert_ne!(schedule.0, Schedule::new(8, 20, 40, true).0);
+        assert_eq!((0..40).flat_map(|message| schedule.after(message)).count(), 20);
         assert_eq!(schedule.tally(), Fault::ALL.map(|fault| (fault, 2)).into());
     }
 
     #[test]
     fn no_worker_is_killed_where_there_is_none() {
-        let tally = Schedule::new(7, 24, 40, false).tally();
+        let tally = Schedule::new(7, 27, 40, false).tally();
         assert_eq!((tally.get(&Fault::WorkerKilled), tally[&Fault::ServerKilled]), (None, 3));
     }
 }

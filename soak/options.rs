@@ -44,7 +44,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
     /// Kill processes, cut uploads, fail look-ups, send heavy mail and so on, N times in all
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "9",
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "10",
           default_value_t = 0, hide_default_value = true)]
     pub(crate) faults: usize,
     /// Investigate in this many worker processes, and not in the server
