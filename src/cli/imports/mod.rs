@@ -54,7 +54,7 @@ Examples:
 Example:
   countersign history import paid.csv")]
 pub(super) enum History {
-    /// Import an export of paid invoices (CSV or xlsx)
+    /// Import an export of paid and unpaid invoices (CSV or xlsx)
     #[command(after_help = "\
 Examples:
   countersign history import paid.xlsx
