@@ -7,6 +7,9 @@ use crate::{Options, limits};
 
 /// Processor seconds for one process. It bounds a tesseract whose parent was killed.
 const PROCESSOR_SECONDS: u64 = 3_600;
+/// A parser is always ready to run, and would keep the server's threads waiting while they hold the
+/// store's lock. This leaves it about a sixth of a core that it has to share.
+const NICENESS: i32 = 7;
 
 pub(super) fn confine(options: &Options) -> Confinement {
     let limit = |resource: Resource, most: u64| {
@@ -15,6 +18,7 @@ pub(super) fn confine(options: &Options) -> Confinement {
     // A core dump would put an invoice on the disk.
     limit(Resource::CORE, 0);
     limit(Resource::CPU, PROCESSOR_SECONDS);
+    _ = rustix::process::nice(NICENESS);
     let memory = limit(Resource::AS, limits::MEMORY_BYTES) && cfg!(target_os = "linux");
     Confinement { memory, files: system::deny_files(options), network: system::deny_network() }
 }

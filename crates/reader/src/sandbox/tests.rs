@@ -125,6 +125,8 @@ fn a_program_that_is_no_reader_is_a_gap() {
 fn a_child_cannot_do_what_it_reports_that_it_cannot() {
     fn probe() -> ! {
         let (options, _) = wire::receive(&mut io::stdin()).unwrap();
+        let niceness = || rustix::process::getpriority_process(None).unwrap();
+        let parents = niceness();
         let (own_file, claimed) = (env::current_exe().unwrap(), confine::confine(&options));
         let found = Confinement {
             memory: Vec::<u8>::new().try_reserve(limits::MEMORY_BYTES as usize).is_err(),
@@ -132,6 +134,7 @@ fn a_child_cannot_do_what_it_reports_that_it_cannot() {
             network: TcpListener::bind("127.0.0.1:0").is_err(),
         };
         assert_eq!((found, env::var_os("CARGO_MANIFEST_DIR")), (claimed, None));
+        assert_eq!(niceness(), (parents + 7).min(19));
         io::stdout().write_all(wire::GREETING).unwrap();
         wire::send(&mut io::stdout(), &Reply::Ready(found), &[]).unwrap();
         process::exit(0)
