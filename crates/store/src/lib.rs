@@ -29,7 +29,6 @@ pub mod scratch;
 pub mod sql;
 pub mod statistics;
 pub mod suppliers;
-pub mod survey;
 pub mod tokens;
 mod watches;
 
@@ -59,7 +58,7 @@ pub use self::{
 use crate::{
     clock::Clock,
     notary::{Keyring, Notary, PublicKey},
-    survey::Survey,
+    records::Survey,
 };
 
 #[derive(Debug, thiserror::Error)]

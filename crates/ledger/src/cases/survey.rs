@@ -1,7 +1,7 @@
 //! Looks at once for the records that the reviews of several new cases will ask for. One that is
 //! left out here is only asked for by itself.
 
-use countersign_store::{Result, survey::By};
+use countersign_store::{Result, records::By};
 
 use super::{Casework, Mention, Reading, mention};
 use crate::{

@@ -1,6 +1,8 @@
 //! Records that only the ledger may write. Each is authenticated under its key and checked when
 //! it is read, so that access to the database is not enough to make a login or an approval.
 
+mod survey;
+
 use std::collections::BTreeSet;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -8,12 +10,13 @@ use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{FromRow, Row, any::AnyRow};
 
+pub use self::survey::By;
+pub(crate) use self::survey::Survey;
 use super::{
     Reader, Result, Writer,
     deflate::READING,
     sql,
     sql::{Sql, Value},
-    survey::{By, Survey},
 };
 
 const DEFLATED: &str = "deflated:";

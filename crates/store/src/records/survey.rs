@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Result, Writer, records::Attested, sql, sql::Sql};
+use super::Attested;
+use crate::{Result, Writer, sql, sql::Sql};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum By {
