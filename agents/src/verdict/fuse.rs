@@ -8,6 +8,7 @@ use countersign_domain::{
         domain_sentinel::YOUNG_IMITATION,
         habits::MADE_DIFFERENTLY,
         identity::{NEW_SUPPLIER, NOTHING_REQUESTED, SUPPLIER_MATCHED},
+        verdict::{DUPLICATE_INVOICE, POSSIBLE_DUPLICATE},
         wording::{COLLEAGUE_IMPERSONATED, NOT_UNDERSTOOD},
     },
 };
@@ -37,12 +38,15 @@ pub fn fuse(claims: &[Claim], invoice: &Invoice) -> Verdict {
 
 /// The claim of this weight that explains most.
 fn foremost(claims: &[Claim], weight: Weight) -> Option<&Claim> {
+    // A bill is a duplicate beside a possible one only of its own unpaid booking. The other is paid.
+    let has_paid_copy = claims.iter().any(|claim| claim.signal() == &POSSIBLE_DUPLICATE);
     let of_weight = claims.iter().filter(|claim| claim.signal().weight == weight);
     of_weight.min_by_key(|claim| {
         let signal = claim.signal();
         // That a supplier is new is why its account is. A domain's age only backs up its likeness.
         let is_the_cause = signal == &NEW_SUPPLIER || signal == &COLLEAGUE_IMPERSONATED;
-        (!is_the_cause, signal == &YOUNG_IMITATION, signal.name)
+        let is_minor = signal == &YOUNG_IMITATION || signal == &DUPLICATE_INVOICE && has_paid_copy;
+        (!is_the_cause, is_minor, signal.name)
     })
 }
 

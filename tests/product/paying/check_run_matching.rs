@@ -171,8 +171,10 @@ V1,B-1001,2026-11-02,EUR,70.00,unpaid
         .await;
         let booked = invoice("B-1001", ON_FILE).total("70.00").date("2026-11-02");
         let case = site.investigate(mail(NAME_SENDER, &booked)).await.id.clone();
-        let holds = site.app.ledger.review(&case).await.unwrap().assessment.holds;
-        let fates = holds.iter().filter_map(|hold| Some(hold.text.rsplit_once(", which ")?.1));
+        let assessment = site.app.ledger.review(&case).await.unwrap().assessment;
+        assert!(assessment.reason.ends_with("is already paid."), "{}", assessment.reason);
+        let fates =
+            assessment.holds.iter().filter_map(|hold| Some(hold.text.rsplit_once(", which ")?.1));
         assert_eq!(
             Vec::from_iter(fates),
             ["is already paid.", "is in the ERP, not paid yet."],
