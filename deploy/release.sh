@@ -4,7 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cargo build --release --locked --package countersign --bin countersign
+# With the whole workspace's features, so that it shares a build with the benchmark.
+cargo build --release --locked --bin countersign
 target=${CARGO_TARGET_DIR:-target}
 program=$target/release/countersign
 name=$("$program" --version | tr ' ' -)-$(rustc --print host-tuple)
