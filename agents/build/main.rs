@@ -15,9 +15,10 @@ use self::{captions::Captions, table::Row, world::World};
 type Lists = BTreeMap<String, String>;
 
 /// Each file of phrases, and the type of its meanings.
-const LEXICONS: [(&str, &str); 6] = [
+const LEXICONS: [(&str, &str); 7] = [
     ("accounts/find/captions", "Caption"),
     ("accounts/services", "Meaning"),
+    ("extractor/withdrawn", "Cue"),
     ("extractor/wording/cues", "Cue"),
     ("extractor/wording/numbers", "u16"),
     ("proposals/cues", "Cue"),

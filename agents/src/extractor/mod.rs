@@ -59,6 +59,7 @@ mod tokens;
 mod totals;
 mod unread;
 mod vocabulary;
+mod withdrawn;
 mod wording;
 
 use countersign_domain::{
@@ -82,6 +83,7 @@ pub use self::lessons::layout_to_teach;
 pub use self::other_bills::{Link, OtherBill};
 pub use self::page::contests;
 pub use self::perusal::Perusal;
+pub use self::withdrawn::withdrawn;
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
 use self::{close_calls::Witnesses, page::Page};
 use crate::{identity, identity::Identity, prelude::*};

@@ -54,6 +54,13 @@ pub struct OtherBill {
     pub(crate) is_escalated: bool,
 }
 
+impl OtherBill {
+    pub(super) fn replaced(number: Cited<String>) -> Self {
+        let (numbers, link) = (vec![number], Link::Replaced);
+        Self { numbers, link, sum: None, is_deducted: false, date: None, is_escalated: false }
+    }
+}
+
 /// What the document calls it, from the least telling to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Link {

@@ -65,6 +65,24 @@ async fn the_suppliers_replacement_holds_the_first_invoice_and_a_strangers_does_
 }
 
 #[tokio::test]
+async fn a_mail_that_replaces_or_cancels_an_invoice_holds_it_if_it_is_the_suppliers() {
+    let office = Office::open().await;
+    let (replaced, cancelled) =
+        (office.signed("IV-1009", "1702.07").await, office.signed("SF-1012", "930.00").await);
+    let cover = Mail::sent_by(NAME_SENDER).body("Here is IV-1060, which replaces invoice IV-1009.");
+    let pdf = invoice("IV-1060", ON_FILE).total("1652.00").pdf();
+    let successor = office.receive(cover.attach("invoice.pdf", pdf).bytes()).await;
+    assert_eq!(office.open_holds(&successor).await, ["reissued_invoice"]);
+    refused(office.release(&[&replaced]).await, "replaces this one");
+
+    let letter = |from| Mail::sent_by(from).body("Invoice SF-1012 has been cancelled.").bytes();
+    office.receive(letter("someone@gmail.com")).await;
+    assert_eq!(office.line(&cancelled).await["stage"], "signed");
+    office.receive(letter(NAME_SENDER)).await;
+    refused(office.release(&[&cancelled]).await, "is cancelled or replaced");
+}
+
+#[tokio::test]
 async fn the_invoice_for_a_pro_forma_is_owed_once_the_pro_forma_is_dropped() {
     let office = Office::open().await;
     let lines = "Pro forma number: PF-31\nDate: 10 March 2026\nGoods    EUR 1,500.00\nTotal    EUR 1,500.00";

@@ -15,6 +15,7 @@ mod read_back;
 mod rivals;
 mod settlement;
 mod terms;
+mod withdrawn;
 mod xml;
 
 use countersign_domain::{

@@ -22,7 +22,7 @@ pub static ALREADY_PAID: Signal = Signal {
 pub static OVERTAKEN: Signal = Signal {
     name: "overtaken",
     weight: Weight::Hold,
-    meaning: "Another document or the bank's statement says that this bill is paid, collected or replaced.",
+    meaning: "Another document or the bank's statement says that this bill is paid, collected, cancelled or replaced.",
     next_step: "Look at what says so. If it is right, close this case.",
 };
 

@@ -30,7 +30,16 @@ pub(super) fn read(message: &Message, extracted: &Extracted) -> Vec<(String, Say
                 if how.value == Settlement::Paid { Says::Paid } else { Says::Collected },
             )
         });
-    paid.chain(replaced.chain(own).filter(|_| invoice.kind() == Kind::Invoice)).collect()
+    let is_letter = match invoice.kind() {
+        Kind::Invoice => false,
+        // One with an amount settles the bill that it cancels.
+        Kind::CreditNote => invoice.total.is_none(),
+        _ => true,
+    };
+    let withdrawn = is_letter.then(|| extractor::withdrawn(message, invoice));
+    let withdrawn = withdrawn.into_iter().flatten().map(|it| (it.value, Says::Withdrawn));
+    let of_invoice = replaced.chain(own).filter(|_| invoice.kind() == Kind::Invoice);
+    paid.chain(withdrawn).chain(of_invoice).collect()
 }
 
 /// By the agents' comparison with the history, which can only keep money in.

@@ -34,6 +34,8 @@ pub(crate) enum Says {
     Paid,
     Collected,
     Replaced,
+    /// A letter calls it cancelled or replaced.
+    Withdrawn,
     /// An invoice under the same number, with these values.
     Again {
         amount: Option<Decimal>,
@@ -46,8 +48,12 @@ pub(crate) enum Says {
 }
 
 impl Says {
-    /// Anyone's word that a bill is paid is worth a look. Only the supplier can replace one.
+    /// Anyone's word that a bill is paid is worth a look. Only the supplier can take one back.
     pub(crate) fn is_the_suppliers_to_say(&self) -> bool {
+        self.puts_another_in_its_place() || *self == Self::Withdrawn
+    }
+
+    fn puts_another_in_its_place(&self) -> bool {
         matches!(self, Self::Replaced | Self::Again { .. })
     }
 }
@@ -72,7 +78,7 @@ impl Mention {
         let decision = reader.get::<Casework>(case_id).await?.and_then(|it| it.decision);
         Ok(decision.is_none_or(|it| {
             let is_dropped =
-                it.what == Decision::NothingToPay && self.says.is_the_suppliers_to_say();
+                it.what == Decision::NothingToPay && self.says.puts_another_in_its_place();
             !it.what.is_rejection() && !is_dropped
         }))
     }
@@ -88,6 +94,9 @@ impl Mention {
                 "Another document says that the supplier collects this invoice.".into()
             }
             Says::Replaced => "A later invoice replaces this one.".into(),
+            Says::Withdrawn => {
+                "The supplier has written that this invoice is cancelled or replaced.".into()
+            }
             Says::Again { amount, company } => {
                 let differs = amount.zip(to.to_pay).is_some_and(|(new, old)| new != old)
                     || company
