@@ -37,6 +37,7 @@ enum Cue {
     Successor,
     ThatBill,
     OtherThing,
+    Request,
     Condition,
     Negation,
 }
@@ -71,7 +72,9 @@ fn in_mail(mail: &Mail) -> Vec<Cited<String>> {
     for words in passage.sentences() {
         let sentence = Sentence { passage: &passage, cues: &cues, codes: within(&words), words };
         for cue in sentence.withdrawals().take(MOST_NUMBERS) {
-            meant.extend(sentence.meant_by(cue, last_named).map(|(at, code)| (*at, code)));
+            let next = || within(&(cue.words.end..passage.len())).get(..1).unwrap_or_default();
+            let named_nearby = if sentence.ends_in(':') { next() } else { last_named };
+            meant.extend(sentence.meant_by(cue, named_nearby).map(|(at, code)| (*at, code)));
         }
         if !sentence.codes.is_empty() {
             last_named = sentence.codes;
@@ -103,9 +106,17 @@ struct Sentence<'a> {
 }
 
 impl<'a> Sentence<'a> {
+    fn has(&self, wanted: Cue) -> bool {
+        self.cues.has(&[wanted], self.words.clone())
+    }
+
+    fn ends_in(&self, mark: char) -> bool {
+        self.passage.after(self.words.end - 1).contains(mark)
+    }
+
     fn withdrawals(&self) -> impl Iterator<Item = &'a Term<Cue>> {
-        let is_hedged = self.passage.after(self.words.end - 1).contains('?')
-            || self.cues.has(&[Cue::Condition], self.words.clone());
+        let is_question = self.ends_in('?') && !self.has(Cue::Request);
+        let is_hedged = is_question || self.has(Cue::Condition);
         let own = self.cues.within(self.words.clone()).iter();
         own.filter(move |cue| {
             let is_of_something_else = || {
@@ -120,18 +131,17 @@ impl<'a> Sentence<'a> {
         })
     }
 
-    /// "Please do not pay it" is about the one bill that was named last.
+    /// "Please do not pay it" is about the one bill that is named nearby.
     fn meant_by(
         &self,
         cue: &Term<Cue>,
-        last_named: &'a [Placed],
+        named_nearby: &'a [Placed],
     ) -> impl Iterator<Item = &'a Placed> {
-        let has = |wanted| self.cues.has(&[wanted], self.words.clone());
-        let points_back = cue.meaning == Cue::Cancelled
-            && (self.codes.len(), last_named.len()) == (0, 1)
-            && has(Cue::ThatBill)
-            && !has(Cue::OtherThing);
-        let codes = if points_back { last_named } else { self.codes };
+        let points_there = cue.meaning == Cue::Cancelled
+            && (self.codes.len(), named_nearby.len()) == (0, 1)
+            && self.has(Cue::ThatBill)
+            && !self.has(Cue::OtherThing);
+        let codes = if points_there { named_nearby } else { self.codes };
         codes.iter().filter(move |(at, _)| {
             at.abs_diff(cue.words.start) <= REACH
                 && self.is_said_of(cue, *at)
@@ -148,7 +158,10 @@ impl<'a> Sentence<'a> {
             // In "A cancels and replaces B", the second verb says which is which.
             _ if self.cues.has(&[Cue::Replaces], end..end + 2) => false,
             Cue::Cancelled if code < start => true,
-            _ => !self.follows(&[Cue::Successor, Cue::Replaced], code),
+            _ => {
+                !self.follows(&[Cue::Successor, Cue::Replaced], code)
+                    && !self.cues.has(&[Cue::OtherThing], leading_to(start, 1))
+            }
         }
     }
 
