@@ -22,7 +22,7 @@ fn a_mail_takes_back_the_old_bill_and_not_its_successor() {
         ("As agreed invoice K-310 is void.", "K-310"),
         ("Invoice K-310 is cancelled. Invoice K-290 is overdue, please pay.", "K-310"),
         ("Would you kindly book K-344 in place of K-310?", "K-310"),
-        ("This invoice is void:\n\nNumber: K-310\nDate: 3 March 2026", "K-310"),
+        ("Take notice that this invoice is void:\n\nNumber: K-310\nDate: 3 March 2026", "K-310"),
         ("We got invoice K-310 wrong. Please do not pay it.", "K-310"),
         ("Invoice K-310 for order 88120 is void.", "K-310"),
         ("Die Rechnung Nr. 2026-310 wurde storniert und durch 2026-344 ersetzt.", "2026-310"),
