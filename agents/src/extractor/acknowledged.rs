@@ -7,14 +7,11 @@ use countersign_domain::{
 
 use super::{
     amounts,
-    codes::{codes_in, is_date_or_amount},
+    codes::{MOST_BILLS_SPOKEN_OF, codes_in, may_be_a_bills_number},
     layout::Layout,
     wording::{sentences, settlement},
 };
 use crate::prelude::*;
-
-const SHORTEST_NUMBER: usize = 3;
-const MOST_NUMBERS: usize = 40;
 
 /// Every code of a message that tells of a payment. Receipts name their invoice in too many ways to
 /// tell which code it is, and one that is no invoice's number does no harm.
@@ -32,10 +29,9 @@ pub fn acknowledged(message: &Message, invoice: &Invoice) -> Vec<String> {
     for layout in
         documents.chain(message.mails.iter().map(Layout::of_mail)).filter(tells_of_payment)
     {
-        let codes = layout.phrases.iter().flat_map(codes_in);
-        let codes = codes.filter(|it| it.key().len() >= SHORTEST_NUMBER && !is_date_or_amount(*it));
-        numbers.extend(codes.take(MOST_NUMBERS).map(|code| code.text().to_owned()));
+        let codes = layout.phrases.iter().flat_map(codes_in).filter(may_be_a_bills_number);
+        numbers.extend(codes.take(MOST_BILLS_SPOKEN_OF).map(|code| code.text().to_owned()));
     }
-    numbers.truncate(MOST_NUMBERS);
+    numbers.truncate(MOST_BILLS_SPOKEN_OF);
     numbers
 }

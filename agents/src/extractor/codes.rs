@@ -38,6 +38,9 @@ pub(super) const TELLING: Labels =
 const MAX_CODE_BYTES: usize = 48;
 /// As in `INV 001`.
 const MAX_PREFIX_LETTERS: usize = 4;
+const SHORTEST_BILL_NUMBER: usize = 3;
+/// How many bills one message can call paid, or take back.
+pub(super) const MOST_BILLS_SPOKEN_OF: usize = 40;
 
 /// Whether the tokens end as a sum of money does. `2026.01` is more likely a number.
 pub(super) fn is_cents(tokens: &[Token]) -> bool {
@@ -51,6 +54,10 @@ pub(super) fn is_date_or_amount(code: Snippet) -> bool {
         .iter()
         .any(|date| date.snippet.start <= code.start && code.start < date.snippet.end);
     is_date || (has_cents && !code.tokens().iter().any(Token::is_word))
+}
+
+pub(super) fn may_be_a_bills_number(code: &Snippet) -> bool {
+    code.key().len() >= SHORTEST_BILL_NUMBER && !is_date_or_amount(*code)
 }
 
 /// The identifiers in a phrase: unbroken text with a digit, and what plainly continues it.

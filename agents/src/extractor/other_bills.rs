@@ -12,7 +12,7 @@ use rust_decimal::Decimal;
 use super::{
     calendar::DateOrder,
     caption::{Caption, Side},
-    codes::{codes_in, is_date_or_amount},
+    codes::{codes_in, may_be_a_bills_number},
     layout::Layout,
     phrase::Snippet,
     rows::Row,
@@ -35,7 +35,6 @@ const OF_SOMETHING_ELSE: Labels = Labels::of(&[
 /// A statement's line with one of these asks for nothing.
 const NO_DEBT: Labels =
     Labels::of(&[Paid, Payment, CreditNote, CreditNumber, CreditMark, Earlier, Bank]);
-const SHORTEST_NUMBER: usize = 3;
 const MOST_CODES_IN_ROW: usize = 24;
 const MOST_BILLS: usize = 200;
 
@@ -84,9 +83,7 @@ pub(super) fn read(
     let own = invoice.invoice_number.as_ref().filter(|_| !is_list);
     let is_other = |code: &Snippet| {
         let mut known = own.into_iter().chain(&invoice.order_number);
-        code.key().len() >= SHORTEST_NUMBER
-            && !is_date_or_amount(*code)
-            && !known.any(|it| same_number(&it.value, code.text()))
+        may_be_a_bills_number(code) && !known.any(|it| same_number(&it.value, code.text()))
     };
     // On an invoice, the "previous" one is only last month's.
     let is_credit_note = invoice.kind() == Kind::CreditNote;

@@ -6,12 +6,12 @@ use core::ops::Range;
 use countersign_domain::{
     evidence::Cited,
     invoice::{Invoice, Kind},
-    message::{Mail, Message},
+    message::Message,
     number::same_number,
 };
 
 use super::{
-    codes::{codes_in, is_date_or_amount},
+    codes::{MOST_BILLS_SPOKEN_OF, codes_in, may_be_a_bills_number},
     layout::Layout,
 };
 use crate::{
@@ -21,8 +21,6 @@ use crate::{
 
 static CUES: Lexicon<Cue> = Lexicon(compiled!("extractor/withdrawn"));
 
-const SHORTEST_NUMBER: usize = 3;
-const MOST_NUMBERS: usize = 40;
 /// How many words may part a cue from its number: a date, a sum or a list of others.
 const REACH: usize = 20;
 /// How many may part a number from what it is the number of, or a verb from its "not".
@@ -47,23 +45,26 @@ type Placed = (usize, Cited<String>);
 
 /// A code that is no invoice's number does no harm, so any may be among them but the case's own.
 pub fn withdrawn(message: &Message, invoice: &Invoice) -> Vec<Cited<String>> {
+    in_mails(&Layout::of_mails(message), invoice)
+}
+
+pub(super) fn in_mails(mails: &[Layout], invoice: &Invoice) -> Vec<Cited<String>> {
     // A letter's or a reminder's number is that of the bill that it is about.
     let number = invoice.invoice_number.as_ref().filter(|_| invoice.kind() == Kind::Invoice);
     let own = || number.into_iter().chain(&invoice.order_number);
-    let mut numbers = Vec::from_iter(message.mails.iter().flat_map(in_mail));
+    let mut numbers = Vec::from_iter(mails.iter().flat_map(in_mail));
     numbers.retain(|number| !own().any(|it| same_number(&it.value, &number.value)));
-    numbers.truncate(MOST_NUMBERS);
+    numbers.truncate(MOST_BILLS_SPOKEN_OF);
     numbers
 }
 
-fn in_mail(mail: &Mail) -> Vec<Cited<String>> {
-    let layout = Layout::of_mail(mail);
+fn in_mail(layout: &Layout) -> Vec<Cited<String>> {
     let passage = Passage::new(layout.spans.clone());
     let cues = CUES.find(&passage);
     if !cues.all().iter().any(withdraws) {
         return Vec::new();
     }
-    let codes = placed_codes(&layout, &passage);
+    let codes = placed_codes(layout, &passage);
     let within = |words: &Range<usize>| {
         let from = &codes[codes.partition_point(|(at, _)| *at < words.start)..];
         &from[..from.partition_point(|(at, _)| *at < words.end)]
@@ -71,7 +72,7 @@ fn in_mail(mail: &Mail) -> Vec<Cited<String>> {
     let (mut meant, mut last_named) = (BTreeMap::new(), &[][..]);
     for words in passage.sentences() {
         let sentence = Sentence { passage: &passage, cues: &cues, codes: within(&words), words };
-        for cue in sentence.withdrawals().take(MOST_NUMBERS) {
+        for cue in sentence.withdrawals().take(MOST_BILLS_SPOKEN_OF) {
             let next = || within(&(cue.words.end..passage.len())).get(..1).unwrap_or_default();
             let named_nearby = if sentence.ends_in(':') { next() } else { last_named };
             meant.extend(sentence.meant_by(cue, named_nearby).map(|(at, code)| (*at, code)));
@@ -88,8 +89,7 @@ fn withdraws(term: &Term<Cue>) -> bool {
 }
 
 fn placed_codes(layout: &Layout, passage: &Passage) -> Vec<Placed> {
-    let codes = layout.phrases.iter().flat_map(codes_in);
-    let codes = codes.filter(|it| it.key().len() >= SHORTEST_NUMBER && !is_date_or_amount(*it));
+    let codes = layout.phrases.iter().flat_map(codes_in).filter(may_be_a_bills_number);
     let starts = BTreeMap::from_iter(codes.map(|it| ((it.phrase.span.id, it.bytes().start), it)));
     let placed = |at| {
         let code = starts.get(&(passage.span(at).id, passage.bytes(at).start))?;
