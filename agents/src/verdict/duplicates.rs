@@ -80,8 +80,11 @@ pub(super) fn booked_under_another<'a>(
 ) -> Option<Precedent<'a>> {
     let pairs = others.iter().filter(|it| is_booked_as(bill, it)).map(|past| Pair { bill, past });
     let pair = pairs.min_by_key(|it| it.past.unpaid).filter(|_| is_copy || !only_refers(bill))?;
-    let supplier = pair.past.supplier_name.as_deref().or(pair.past.supplier_id.as_deref())?;
-    let lead = format!("Under “{supplier}”, your records have the same number and total:");
+    let supplier = match &pair.past.supplier_name {
+        Some(name) => format!("“{name}”"),
+        None => format!("supplier number {}", pair.past.supplier_id.as_ref()?),
+    };
+    let lead = format!("Under {supplier}, your records have the same number and total:");
     Some(pair.precedent(&POSSIBLE_DUPLICATE, &lead))
 }
 
