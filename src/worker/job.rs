@@ -47,10 +47,11 @@ pub(super) async fn attempt(
         } else {
             investigator.parser.read_in_own_turn(&arrival.original).await
         };
-        let (bytes, message) = (arrival.original.len(), Weighed::new(message));
+        let message = Weighed::new(message);
         // A light message needs its sender's turn only to be read.
-        let _turn = (bytes > MOST_BYTES_IN_A_LIGHT_ONE || message.is_long()).then_some(turn);
-        place.shrink_to_fit(bytes, message.words);
+        let is_heavy = arrival.original.len() > MOST_BYTES_IN_A_LIGHT_ONE || message.is_long();
+        let _turn = is_heavy.then_some(turn);
+        place.shrink_to_fit(&arrival.original, &message);
         investigator.investigate(arrival, message, Slot::default()).await
     };
     logged("finish a job", investigation.await).map_or(Outcome::Failed, |_| Outcome::Done)

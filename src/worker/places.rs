@@ -7,6 +7,8 @@
 use countersign_reader::limits::WORDS;
 use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 
+use crate::investigator::Weighed;
+
 const PLACES: usize = 128;
 /// Those of them that may hold a message that is unread, or not small.
 pub(super) const LARGE_PLACES: usize = 32;
@@ -53,9 +55,9 @@ impl Places {
 }
 
 impl Place<'_> {
-    pub(super) fn shrink_to_fit(&mut self, bytes: usize, words: usize) {
-        if bytes <= MOST_BYTES
-            && words <= MOST_WORDS
+    pub(super) fn shrink_to_fit(&mut self, original: &[u8], message: &Weighed) {
+        if original.len() <= MOST_BYTES
+            && message.words <= MOST_WORDS
             && let Ok(small) = self.of.small.try_acquire()
         {
             self.size = small;
@@ -66,19 +68,32 @@ impl Place<'_> {
 
 #[cfg(test)]
 mod tests {
+    use countersign_reader::Options;
     use futures_util::FutureExt;
 
     use super::*;
 
+    /// With lines of five words, and lines of padding that have none.
+    fn mail(padding: usize, lines: usize) -> Vec<u8> {
+        let padding = format!("{}\n", "x".repeat(75)).repeat(padding);
+        let body = "Please find our invoice attached\n".repeat(lines);
+        let head =
+            "From: a@example.com\nSubject: Invoice\nContent-Type: multipart/mixed; boundary=b";
+        format!("{head}\n\n{padding}--b\nContent-Type: text/plain\n\n{body}--b--\n").into_bytes()
+    }
+
     #[test]
     fn only_small_messages_make_room_for_more() {
         let places = Places::new();
-        for (bytes, words, in_memory, wanted) in
-            [(600_000, 10, 32, 32), (20_000, 4_000, 32, 32), (20_000, 300, 128, 192)]
+        for (padding, lines, in_memory, wanted) in
+            [(8_000, 2, 32, 32), (0, 1_000, 32, 32), (0, 50, 128, 192)]
         {
+            let original = mail(padding, lines);
+            let message =
+                Weighed::new(countersign_reader::read(&original, &Options { ocr: false }));
             let mut held = Vec::new();
             while let Some(mut place) = places.take().now_or_never() {
-                place.shrink_to_fit(bytes, words);
+                place.shrink_to_fit(&original, &message);
                 held.push(place);
             }
             assert_eq!((held.len(), places.jobs_wanted()), (in_memory, wanted));
