@@ -51,6 +51,7 @@ async fn sessions_call_back_sign_and_release() {
     assert_eq!(call(&mut ada, &id, "sign", assent.clone()).await.status, 403);
     ada.csrf = review["csrf_token"].as_str().unwrap().into();
     assert_eq!(call(&mut ada, &id, "sign", json!({ "digest": "another" })).await.status, 409);
+    assert_eq!(call(&mut ada, &id, "sign", json!({ "digest": null })).await.status, 409);
     assert_eq!(call(&mut ada, &id, "sign", json!({})).await.json()["code"], "unprocessable_entity");
     assert_eq!(call(&mut ada, &id, "sign", assent).await.json()["signed_by"], json!(["ada"]));
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use countersign_domain::id::CaseId;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
 use super::{Human, Seen, endorse::ToSign, proof::Proof};
@@ -19,6 +19,7 @@ use crate::{
 #[derive(Clone, Debug, Default, Deserialize, utoipa::ToSchema)]
 pub struct Assent {
     /// The digest of those terms. If anything has changed since, nothing is signed.
+    #[serde(deserialize_with = "digest_or_none")]
     pub digest: String,
     /// Required for a `high` case. It also answers each hold that needs a reason and has none.
     #[serde(default)]
@@ -26,6 +27,11 @@ pub struct Assent {
     /// A reason for each hold that needs one, by the hold's id.
     #[serde(default)]
     pub answers: BTreeMap<String, String>,
+}
+
+/// A case that cannot be signed shows a null digest. Whoever sends that back is told why it cannot.
+fn digest_or_none<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<String, D::Error> {
+    Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
 impl Human {
