@@ -3,13 +3,19 @@
 
 use std::io::IsTerminal;
 
+use anyhow::Context;
+use futures_util::FutureExt;
 use opentelemetry::{
     KeyValue,
     metrics::{AsyncInstrument, Meter, MeterProvider},
     trace::TracerProvider,
 };
 use opentelemetry_otlp::{MetricExporter, SpanExporter, WithExportConfig};
-use opentelemetry_sdk::{Resource, metrics::SdkMeterProvider, trace::SdkTracerProvider};
+use opentelemetry_sdk::{
+    Resource,
+    metrics::SdkMeterProvider,
+    trace::{SdkTracerProvider, SpanExporter as _},
+};
 use tracing::Level;
 use tracing_subscriber::{
     Layer,
@@ -46,18 +52,38 @@ pub(crate) fn start(config: &config::Telemetry) -> anyhow::Result<Telemetry> {
 }
 
 fn exporting_to(collector: &str) -> anyhow::Result<(SdkTracerProvider, SdkMeterProvider)> {
-    let endpoint = |signal| format!("{}/v1/{signal}", collector.trim_end_matches('/'));
     let resource = Resource::builder().with_service_name(SERVICE).build();
 
-    let spans = SpanExporter::builder().with_http().with_endpoint(endpoint("traces")).build()?;
+    let spans = span_exporter(collector)?;
     let traces = SdkTracerProvider::builder().with_resource(resource.clone());
 
-    let points =
-        MetricExporter::builder().with_http().with_endpoint(endpoint("metrics")).build()?;
+    let points = MetricExporter::builder()
+        .with_http()
+        .with_endpoint(endpoint(collector, "metrics"))
+        .build()?;
     let meters = SdkMeterProvider::builder().with_resource(resource);
     let meters = meters.with_periodic_exporter(points).build();
     register_metrics(&meters.meter(SERVICE));
     Ok((traces.with_batch_exporter(spans).build(), meters))
+}
+
+/// Sends no spans, which by the OTLP specification a collector should answer with success.
+pub(crate) async fn probe(collector: &str) -> anyhow::Result<()> {
+    let collector = collector.to_owned();
+    // The exporter's client blocks, so its future is done when it is first polled.
+    let send = move || {
+        let sent = span_exporter(&collector)?.export(Vec::new()).now_or_never();
+        Ok(sent.context("it did not answer")??)
+    };
+    tokio::task::spawn_blocking(send).await?
+}
+
+fn span_exporter(collector: &str) -> anyhow::Result<SpanExporter> {
+    Ok(SpanExporter::builder().with_http().with_endpoint(endpoint(collector, "traces")).build()?)
+}
+
+fn endpoint(collector: &str, signal: &str) -> String {
+    format!("{}/v1/{signal}", collector.trim_end_matches('/'))
 }
 
 fn register_metrics(meter: &Meter) {

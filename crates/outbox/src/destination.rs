@@ -11,7 +11,9 @@ use jiff::Timestamp;
 use reqwest::{RequestBuilder, StatusCode, Url, header::CONTENT_TYPE};
 use sha2::Sha256;
 
-use super::{Chat, Config, Webhook, mail::Mailer, news::News, notice::Notice, topic::Topic};
+use super::{
+    Chat, Config, Probed, Webhook, mail::Mailer, news::News, notice::Notice, topic::Topic,
+};
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(15);
 const WEBHOOKS_AT_ONCE: i64 = 16;
@@ -113,19 +115,20 @@ impl Destination {
     }
 
     /// Calls it without telling it anything.
-    pub(super) async fn probe(&self) -> anyhow::Result<String> {
+    pub(super) async fn probe(&self) -> anyhow::Result<Probed> {
         match &self.way {
             Way::Http(endpoint) => endpoint.probe().await,
             Way::Mail(mailer) => tokio::time::timeout(TIME_LIMIT, mailer.probe())
                 .await
-                .context("it does not answer")?,
+                .context("it does not answer")?
+                .map(Probed::Reached),
         }
     }
 }
 
 impl Endpoint {
     /// A receiver that takes only POST may refuse this in any way, so only a failure counts against it.
-    async fn probe(&self) -> anyhow::Result<String> {
+    async fn probe(&self) -> anyhow::Result<Probed> {
         let sent = async {
             let request = self.clients.configured(&self.url)?.head(self.url.clone());
             request.timeout(TIME_LIMIT).send().await.map_err(describe)
@@ -133,11 +136,13 @@ impl Endpoint {
         let status = sent.await.map_err(anyhow::Error::msg)?.status();
         let has_failed = status.is_server_error() && status != StatusCode::NOT_IMPLEMENTED;
         ensure!(!has_failed && status != StatusCode::GONE, "it answered {status} to HEAD");
-        let advice = match status.as_u16() {
-            401 | 403 | 404 => ", as it would to a wrong URL: check that",
-            _ => "",
-        };
-        Ok(format!("it can be reached, and answered {status} to HEAD{advice}. Nothing was posted"))
+        let told = format!("it can be reached, and answered {status} to HEAD");
+        Ok(match status.as_u16() {
+            401 | 403 | 404 => {
+                Probed::Unsure(format!("{told}, as it would to a wrong URL: check that"))
+            }
+            _ => Probed::Reached(format!("{told}. Nothing was posted")),
+        })
     }
 
     async fn send(&self, news: &News, now: Timestamp) -> Answer {

@@ -73,8 +73,15 @@ pub fn check(config: &Config) -> anyhow::Result<()> {
     Destination::all(config).map(drop)
 }
 
+/// What a destination's answer shows, and the answer in words.
+pub enum Probed {
+    Reached(String),
+    /// A wrong URL would have been answered in the same way.
+    Unsure(String),
+}
+
 /// Calls each destination, and sends no notice. Gives its table's name, and what came back.
-pub async fn probe(config: &Config) -> anyhow::Result<Vec<(String, anyhow::Result<String>)>> {
+pub async fn probe(config: &Config) -> anyhow::Result<Vec<(String, anyhow::Result<Probed>)>> {
     let probe = async |to: Destination| (to.name.clone(), to.probe().await);
     Ok(join_all(Destination::all(config)?.into_iter().map(probe)).await)
 }

@@ -181,10 +181,12 @@ impl Session {
             failure: setback.failure.before_any_effect(),
             ..setback
         })?;
+        let what = match reply.status {
+            StatusCode::NOT_FOUND => "has no login at this address, so check its `url`",
+            _ => "did not accept our client id and secret",
+        };
         let fresh = reply.body["access_token"].as_str().ok_or_else(|| Setback {
-            failure: Failure::Refused(
-                self.explain("did not accept our client id and secret", &reply),
-            ),
+            failure: Failure::Refused(self.explain(what, &reply)),
             may_pass: false,
         })?;
         Ok(token.insert(fresh.to_owned()).clone())

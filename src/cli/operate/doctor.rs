@@ -40,6 +40,9 @@ impl Args {
             is_worker: self.worker,
             online: self.online,
         };
+        if self.online && !self.json {
+            eprintln!("Calling each service in turn. A silent one can take a minute or more.");
+        }
         let findings = doctor::examine(&installation).await;
         findings.iter().try_for_each(if self.json { terminal::json_line } else { print })?;
         let faulty = findings.iter().any(|finding| finding.health == Health::Fault);
@@ -51,6 +54,7 @@ fn print(Finding { check, health, detail }: &Finding) -> anyhow::Result<()> {
     let badge = match health {
         Health::Ok => style("ok").green(),
         Health::Missing => style("missing").yellow(),
+        Health::Unsure => style("unsure").yellow(),
         Health::Fault => style("FAULT").red().bold(),
     };
     Ok(writeln!(io::stdout(), "{badge:<8} {check:<14} {}", terminal::inert(detail))?)

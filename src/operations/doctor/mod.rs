@@ -18,6 +18,8 @@ pub(crate) enum Health {
     Ok,
     /// Countersign runs without it, and does less.
     Missing,
+    /// The answer does not show whether it works.
+    Unsure,
     /// Something that is set up does not work, or is unsafe.
     Fault,
 }

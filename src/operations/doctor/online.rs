@@ -3,11 +3,12 @@
 use std::fmt::Display;
 
 use countersign_models::Model;
+use countersign_outbox::Probed;
 use countersign_rails::{foxit, paypal::PayPal};
 use countersign_store::clock::Clock;
 
 use super::{Health, Installation, Report};
-use crate::config::Config;
+use crate::{config::Config, telemetry};
 
 const CHECK: &str = "online";
 
@@ -30,20 +31,17 @@ pub(super) async fn examine(installation: &Installation<'_>, report: &mut Report
         let answer = |drafts| format!("it took our secret; drafts since yesterday: {drafts}");
         tell(report, "esign.foxit", drafts.map(answer));
     }
+    if let Some(collector) = &config.telemetry.otlp_endpoint {
+        let taken = telemetry::probe(collector).await;
+        tell(report, "telemetry", taken.map(|()| "it took an empty batch of traces".into()));
+    }
     if !installation.is_worker {
         for (table, outcome) in countersign_inboxes::probe(&config.inboxes).await {
             tell(report, &format!("inboxes.{table}"), outcome);
         }
         paypal(config, report).await;
         erps(config, report).await;
-        match countersign_outbox::probe(&config.notify).await {
-            Ok(probed) => {
-                for (table, outcome) in probed {
-                    tell(report, &format!("notify.{table}"), outcome);
-                }
-            }
-            Err(error) => report.note(CHECK, Health::Fault, error),
-        }
+        notices(config, report).await;
     }
     if report.0.len() == before {
         report.note(CHECK, Health::Ok, "there is no service to call");
@@ -65,6 +63,21 @@ async fn erps(config: &Config, report: &mut Report) {
         let known = connector.probe(Clock::default().now()).await;
         let answer = known.map(|()| "it did not refuse our app, and no books were read".to_owned());
         tell(report, &format!("connectors.{}", system.name()), answer);
+    }
+}
+
+async fn notices(config: &Config, report: &mut Report) {
+    let probed = match countersign_outbox::probe(&config.notify).await {
+        Ok(probed) => probed,
+        Err(error) => return report.note(CHECK, Health::Fault, error),
+    };
+    for (table, outcome) in probed {
+        let (health, answer) = match outcome {
+            Ok(Probed::Reached(answer)) => (Health::Ok, answer),
+            Ok(Probed::Unsure(answer)) => (Health::Unsure, answer),
+            Err(why) => (Health::Fault, format!("{why:#}")),
+        };
+        report.note(CHECK, health, format!("notify.{table}: {answer}"));
     }
 }
 

@@ -77,6 +77,35 @@ async fn doctor_calls_each_service_only_when_asked_and_says_what_came_back() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn doctor_does_not_take_a_wrong_address_for_a_working_one() {
+    let server = MockServer::builder().start().await;
+    Mock::given(path("/right/v1/traces"))
+        .respond_with(ResponseTemplate::new(200))
+        .mount(&server)
+        .await;
+    let url = server.uri();
+    for (collector, health, words) in [("right", "ok", "an empty batch"), ("wrong", "fault", "404")]
+    {
+        let shell = Shell::new(&format!(
+            "[telemetry]\notlp_endpoint = '{url}/{collector}'
+             [payments.paypal]\nurl = '{url}'\nclient_id = 'us'\nclient_secret.file = 'slack.txt'
+             [notify.slack]\nurl.file = 'slack.txt'"
+        ))
+        .await;
+        shell.write("slack.txt", format!("{url}/channel"));
+        shell.run("init").ok();
+        let mut online = shell.run("doctor --online --json").json_lines();
+        online.retain(|it| it["check"] == "online");
+        let expected = [(health, words), ("fault", "check its `url`"), ("unsure", "a wrong URL")];
+        assert_eq!(online.len(), expected.len(), "{online:#?}");
+        for (finding, (health, words)) in online.iter().zip(expected) {
+            let detail = finding["detail"].as_str().unwrap();
+            assert!(finding["health"] == health && detail.contains(words), "{finding}");
+        }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_answer_is_kept_for_the_next_run_only_where_there_is_a_data_directory() {
     let server = MockServer::builder().start().await;
     let nothing = ResponseTemplate::new(200).set_body_json(json!({ "data": [] }));
