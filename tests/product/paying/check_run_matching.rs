@@ -160,6 +160,20 @@ Name Tools Ltd,{ON_FILE},,,USD,60.00,B-1004"
 }
 
 #[tokio::test]
+async fn a_booked_bill_fails_while_the_suppliers_cancellation_stands() {
+    let (site, ada) = owing(&[], &["C-410,900.00,unpaid"]).await;
+    let letter = |from| Mail::sent_by(from).body("Invoice C-410 has been cancelled.").bytes();
+    let finding = async || findings(&site, &[("900.00", "C-410")]).await.concat();
+    site.investigate(letter("someone@gmail.com")).await;
+    assert_eq!(finding().await, "C-410");
+
+    let case = site.investigate(letter(NAME_SENDER)).await.id.clone();
+    assert!(finding().await.starts_with("Invoice C-410 is cancelled or replaced"));
+    ada.decide_case(&(&case).into(), Decision::Rejected, "Not theirs").await.unwrap();
+    assert_eq!(finding().await, "C-410");
+}
+
+#[tokio::test]
 async fn a_bills_own_booking_does_not_hide_a_copy_that_is_paid() {
     for paid in ["V2,B-1001", "V1,B-1001-A"] {
         let site = Site::start("").await;

@@ -5,6 +5,8 @@ use super::{Signal, Weight};
 pub static ALL: &[&Signal] = &[
     &ALREADY_PAID,
     &OVERTAKEN,
+    &CANCELLED_BILL,
+    &REPLACES_PAID_BILL,
     &DOSSIER_DISPUTED,
     &PAYEE_NAME_DIFFERS,
     &ACCOUNT_UNUSABLE,
@@ -24,6 +26,20 @@ pub static OVERTAKEN: Signal = Signal {
     weight: Weight::Hold,
     meaning: "Another document or the bank's statement says that this bill is paid, collected, cancelled or replaced.",
     next_step: "Look at what says so. If it is right, close this case.",
+};
+
+pub static CANCELLED_BILL: Signal = Signal {
+    name: "cancelled_bill",
+    weight: Weight::Hold,
+    meaning: "The message cancels or replaces an invoice that is paid already, or that only the ERP has.",
+    next_step: "Confirm it on the number on file. If the invoice is paid, ask for a credit note or a refund; if not, block it in the ERP. Close this case once that is done: until then the supplier's new invoices are held.",
+};
+
+pub static REPLACES_PAID_BILL: Signal = Signal {
+    name: "replaces_paid_bill",
+    weight: Weight::Hold,
+    meaning: "The invoice replaces, or may replace, one that is paid already.",
+    next_step: "Do not pay twice. If it is the replacement, wait for a credit note or a refund for the first, or correct the amount to what is still owed.",
 };
 
 pub static DOSSIER_DISPUTED: Signal = Signal {

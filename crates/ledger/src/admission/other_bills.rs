@@ -8,12 +8,15 @@ use countersign_domain::{
     dossier::Dossier,
     invoice::{Kind, Settlement},
     message::Message,
-    signal::verdict::{DUPLICATE_INVOICE, PAID_IN_ADVANCE, REISSUED_INVOICE},
+    signal::{
+        ledger::CANCELLED_BILL,
+        verdict::{DUPLICATE_INVOICE, PAID_IN_ADVANCE, REISSUED_INVOICE},
+    },
 };
 
 use crate::{
-    cases::{Mention, Review, Says},
-    ledger::Writer,
+    cases::{Cancellation, Mention, Review, Says},
+    ledger::{Affected, Writer},
     refusal::Result,
 };
 
@@ -39,7 +42,9 @@ pub(super) fn read(message: &Message, extracted: &Extracted) -> Vec<(String, Say
     let withdrawn = is_letter.then(|| extractor::withdrawn(message, invoice));
     let withdrawn = withdrawn.into_iter().flatten().map(|it| (it.value, Says::Withdrawn));
     let of_invoice = replaced.chain(own).filter(|_| invoice.kind() == Kind::Invoice);
-    paid.chain(withdrawn).chain(of_invoice).collect()
+    let credited = invoice.refers_to.iter().filter(|_| invoice.kind() == Kind::CreditNote);
+    let credited = credited.map(|it| (it.value.clone(), Says::Credited));
+    paid.chain(withdrawn).chain(of_invoice).chain(credited).collect()
 }
 
 /// By the agents' comparison with the history, which can only keep money in.
@@ -60,13 +65,23 @@ pub(super) fn reported(dossier: &Dossier, extracted: &Extracted) -> Vec<(String,
 
 pub(super) async fn record(writer: &mut Writer, review: &Review) -> Result<()> {
     let Some(supplier) = &review.supplier else { return Ok(()) };
+    let (case_id, at) = (review.case_id(), review.reading.received_at);
     for (number, says) in review.reading.mentions.clone() {
-        if !says.is_the_suppliers_to_say() || review.is_from_the_supplier() {
-            let (by, at) = (Some(review.case_id().clone()), review.reading.received_at);
-            Mention { supplier_id: supplier.id.clone(), number, says, by, at }
-                .record(writer)
-                .await?;
+        if says.is_the_suppliers_to_say() && !review.is_from_the_supplier() {
+            continue;
         }
+        if says.takes_it_back() {
+            Mention::affect_speakers(writer, supplier, &number).await?;
+        }
+        let (supplier_id, by) = (supplier.id.clone(), Some(case_id.clone()));
+        Mention { supplier_id, number, says, by, at }.record(writer).await?;
+    }
+    if review.is_from_the_supplier()
+        && review.assessment.holds.iter().any(|hold| hold.signal == CANCELLED_BILL.name)
+    {
+        let (supplier_id, letter) = (supplier.id.clone(), case_id.clone());
+        writer.add(&Cancellation { supplier_id, letter, at }).await?;
+        writer.affects(Affected::Undecided(Some(supplier.id.clone())));
     }
     Ok(())
 }

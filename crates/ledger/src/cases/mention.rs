@@ -43,6 +43,8 @@ pub(crate) enum Says {
     },
     /// It is the advance that settles the invoice which names it.
     Covers,
+    /// A credit note is for it.
+    Credited,
     /// A transfer that was not released here, in words.
     Transferred(String),
 }
@@ -50,7 +52,11 @@ pub(crate) enum Says {
 impl Says {
     /// Anyone's word that a bill is paid is worth a look. Only the supplier can take one back.
     pub(crate) fn is_the_suppliers_to_say(&self) -> bool {
-        self.puts_another_in_its_place() || *self == Self::Withdrawn
+        self.puts_another_in_its_place() || self.takes_it_back()
+    }
+
+    pub(crate) fn takes_it_back(&self) -> bool {
+        matches!(self, Self::Withdrawn | Self::Replaced)
     }
 
     fn puts_another_in_its_place(&self) -> bool {
@@ -70,6 +76,34 @@ impl Mention {
         }
         mentions.retain(|mention| same_number(&mention.number, number));
         Ok(mentions)
+    }
+
+    /// Whether the supplier's word stands that this bill is cancelled or replaced.
+    pub(crate) async fn takes_back(
+        reader: &mut Reader,
+        supplier: &Supplier,
+        number: &str,
+    ) -> Result<bool> {
+        for mention in Self::of(reader, supplier, number).await? {
+            if mention.says.takes_it_back() && mention.stands(reader).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// What became of a bill bears on the cases that speak of it.
+    pub(crate) async fn affect_speakers(
+        writer: &mut Writer,
+        supplier: &Supplier,
+        number: &str,
+    ) -> Result<()> {
+        let mentions = Self::of(writer, supplier, number).await?;
+        mentions
+            .into_iter()
+            .filter_map(|it| it.by)
+            .for_each(|it| writer.affects(Affected::Case(it)));
+        Ok(())
     }
 
     /// It goes with its case if that is rejected, and a replacement also if it is closed.
@@ -106,7 +140,7 @@ impl Mention {
                 let text = "A later invoice with this number is for another amount or company.";
                 (differs && self.at >= to.received_at).then(|| text.into())?
             }
-            Says::Covers => return None,
+            Says::Covers | Says::Credited => return None,
             Says::Transferred(transfer) => {
                 format!("The bank’s statement shows {transfer}, which may have paid this invoice.")
             }

@@ -22,6 +22,7 @@ mod signature;
 mod step;
 mod survey;
 mod terms;
+mod withdrawals;
 
 pub use self::{
     assessment::Assessment,
@@ -49,4 +50,5 @@ pub(crate) use self::{
     review::standing_answers,
     signature::{require_signatures, signatures_needed},
     survey::survey_for,
+    withdrawals::Cancellation,
 };

@@ -61,6 +61,11 @@ pub(crate) struct Raised {
 }
 
 impl Reading {
+    /// The numbers of the other bills of which it says this.
+    pub(crate) fn calls(&self, what: Says) -> impl Iterator<Item = &str> {
+        self.mentions.iter().filter(move |(_, says)| *says == what).map(|(it, _)| it.as_str())
+    }
+
     /// What is owed by the agents' word alone, for a dossier that nothing will be paid on.
     pub(super) fn as_reported(dossier: &Dossier) -> Self {
         fn value<T: Clone>(field: &Option<Field<T>>) -> Option<T> {

@@ -12,7 +12,7 @@ use countersign_domain::{
 };
 use countersign_store::{Reader, Result, history::Horizon, records::Listing};
 
-use super::{Casework, Decision, Mention, Reading};
+use super::{Casework, Decision, Hold, Mention, Reading, withdrawals};
 use crate::payables::{Allocation, Payable};
 
 type Paid = (Payable, Allocation);
@@ -35,9 +35,24 @@ pub(crate) struct Records {
     pub(super) ordered: Option<(Vec<Order>, Vec<PastInvoice>)>,
     /// For a credit, all of the supplier's credits.
     pub(super) credits: Vec<Payable>,
+    /// For a credit note, the invoice that it is for, if that is not going to be paid.
+    pub(super) credits_unpaid: Option<String>,
+    /// For the paid bills, and the ERP's, that it cancels or may replace.
+    pub(super) taken_back: Vec<Hold>,
 }
 
 impl Records {
+    pub(super) async fn of_letter(
+        reader: &mut Reader,
+        letter: &Reading,
+        supplier: &Supplier,
+    ) -> Result<Self> {
+        Ok(Self {
+            taken_back: withdrawals::of_letter(reader, letter, supplier).await?,
+            ..Self::default()
+        })
+    }
+
     pub(super) async fn of_credit(
         reader: &mut Reader,
         bill: &PastInvoice,
@@ -52,7 +67,11 @@ impl Records {
         });
         let credits = Payable::credits(reader, Some(&supplier.id)).await?;
         let credits = credits.into_iter().map(|(credit, _)| credit).collect();
-        Ok(Self { paid_in_erp: taken, credits, ..Self::default() })
+        let mut credits_unpaid = None;
+        if let Some(invoice) = bill.refers_to.as_ref().filter(|_| bill.kind == Kind::CreditNote) {
+            credits_unpaid = is_dropped(reader, supplier, invoice).await?.then(|| invoice.clone());
+        }
+        Ok(Self { paid_in_erp: taken, credits, credits_unpaid, ..Self::default() })
     }
 
     pub(super) async fn of_debt(
@@ -69,6 +88,7 @@ impl Records {
             || supplier.merged_at.is_some_and(|merged| reading.received_at <= merged);
         records.past = past(reader, bill, supplier, casework, is_recast).await?;
         records.objections = objections(reader, bill, supplier, reading).await?;
+        records.taken_back = withdrawals::of_invoice(reader, reading, supplier).await?;
         records.ordered = ordered(reader, bill, supplier, casework, is_recast).await?;
 
         let read = &reading.bill;
@@ -119,6 +139,27 @@ impl Records {
     fn is_paid(&self) -> bool {
         !self.paid_here.is_empty() || !self.paid_in_erp.is_empty()
     }
+}
+
+/// Whether nothing of this invoice is paid, and it was closed, rejected or taken back.
+async fn is_dropped(reader: &mut Reader, supplier: &Supplier, number: &str) -> Result<bool> {
+    let payables = Payable::numbered(reader, &supplier.id, number).await?;
+    for payable in &payables {
+        if !payable.allocations(reader).await?.is_empty() {
+            return Ok(false);
+        }
+    }
+    let booked = reader.imported_bills(supplier, number).await?;
+    if booked.iter().any(|it| it.kind == Kind::Invoice && !it.unpaid) {
+        return Ok(false);
+    }
+    let mut is_turned_down = false;
+    for case_id in reader.cases_numbered(&supplier.id, number).await? {
+        let decision = reader.get::<Casework>(&case_id).await?.and_then(|it| it.decision);
+        is_turned_down |= decision.is_some_and(|it| it.what != Decision::PaidOutside);
+    }
+    Ok(is_turned_down && payables.is_empty()
+        || Mention::takes_back(reader, supplier, number).await?)
 }
 
 /// The payments of cases whose originals read just as this one's does. They may have gone out under

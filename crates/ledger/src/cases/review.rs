@@ -159,7 +159,8 @@ impl Review {
             (Some(supplier), Some(Owing::Credit)) => {
                 Records::of_credit(reader, &bill, supplier).await?
             }
-            _ => Records::default(),
+            (Some(supplier), _) => Records::of_letter(reader, &reading, supplier).await?,
+            (None, _) => Records::default(),
         };
         let traces = Traces::of(supplier.as_ref(), &reading.outsiders, &particulars.shown_accounts);
         let watches = reader.watches_sharing(&traces).await?;

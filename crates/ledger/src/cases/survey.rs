@@ -3,7 +3,7 @@
 
 use countersign_store::{Result, records::By};
 
-use super::{Casework, Mention, Reading, mention};
+use super::{Cancellation, Casework, Mention, Reading, mention};
 use crate::{
     ledger::Writer,
     suppliers::{AccountNotice, Change},
@@ -23,6 +23,7 @@ pub(crate) async fn survey_for(writer: &mut Writer, readings: &[&Reading]) -> Re
         }
     }
     writer.survey::<Casework>(By::Id, cases).await?;
+    writer.survey::<Cancellation>(By::Subject, suppliers.clone()).await?;
     writer.survey::<Change>(By::Subject, suppliers).await?;
     writer.survey::<AccountNotice>(By::Subject, accounts).await?;
     writer.survey::<Mention>(By::Subject, numbers).await?;

@@ -16,7 +16,7 @@ use super::{
     naming::Numbers,
 };
 use crate::{
-    cases::{Casework, Decision, Obstacle, Review},
+    cases::{Casework, Decision, Mention, Obstacle, Review},
     ledger::Ledger,
     payables::Payable,
     refusal::{Refusal, Result},
@@ -84,7 +84,13 @@ impl Book {
         for case_id in credits {
             readable(reader, ledger, &case_id).await?.iter().for_each(|it| book.add_credit(it));
         }
-        imported.iter().for_each(|(number, bill)| book.add_imported(number, bill));
+        for (number, bill) in imported {
+            if bill.kind == Kind::CreditNote
+                || !Mention::takes_back(reader, supplier, &number).await?
+            {
+                book.add_imported(&number, &bill);
+            }
+        }
         Ok(book)
     }
 
@@ -225,6 +231,8 @@ impl Book {
             format!("is not approved for payment: {refusal}")
         } else if !self.past.has(number) {
             return Ok(None);
+        } else if Mention::takes_back(reader, &self.supplier, number).await? {
+            "is cancelled or replaced, the supplier has written. If it is owed after all, send it to Countersign’s inbox and have it signed.".to_owned()
         } else if self.is_collected() {
             "is collected by the supplier, so a transfer would pay it twice.".to_owned()
         } else {

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Human, Seen};
 use crate::{
-    cases::{Correctable, Correction, Decision, Entered, Mention, Reading, Review},
+    cases::{Correctable, Correction, Decision, Entered, Mention, Reading, Review, Says},
     ledger::{Affected, Writer},
     people::Role,
     refusal::{Refusal, Result, require, stated},
@@ -179,19 +179,16 @@ impl Human {
     }
 }
 
-/// The bills that it speaks of, those that speak of it, and those that share its order.
+/// The bills that it speaks of, those that speak of it, and those that share its order or may replace
+/// what it cancels.
 async fn affect_related(writer: &mut Writer, supplier: &Supplier, reading: &Reading) -> Result<()> {
     for (number, _) in &reading.mentions {
         writer.affects(Affected::Numbered(supplier.id.clone(), number.clone()));
     }
     if let Some(number) = &reading.bill.number {
-        for case_id in
-            Mention::of(writer, supplier, number).await?.into_iter().filter_map(|it| it.by)
-        {
-            writer.affects(Affected::Case(case_id));
-        }
+        Mention::affect_speakers(writer, supplier, number).await?;
     }
-    if reading.bill.order_number.is_some() {
+    if reading.bill.order_number.is_some() || reading.calls(Says::Withdrawn).next().is_some() {
         writer.affects(Affected::Undecided(Some(supplier.id.clone())));
     }
     Ok(())

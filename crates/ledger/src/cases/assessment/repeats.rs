@@ -45,6 +45,7 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
         other_case: other_case.clone(),
         ..Hold::new(OVERTAKEN.name, why, Standing::NeedsReason)
     }));
+    holds.extend(grounds.records.taken_back.iter().cloned());
     holds
 }
 

@@ -1,0 +1,170 @@
+//! What follows when a supplier takes back a bill that has no open case to hold: it is paid, or only
+//! the ERP has it.
+
+use countersign_domain::{
+    id::{CaseId, SupplierId},
+    invoice::Kind,
+    number::same_number,
+    signal::{
+        Signal,
+        ledger::{CANCELLED_BILL, REPLACES_PAID_BILL},
+    },
+    supplier::Supplier,
+};
+use countersign_store::{
+    Reader, Result,
+    clock::day_of,
+    records::{Attested, Listing},
+};
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::{Casework, Hold, Reading, Says, Standing};
+use crate::payables::Payable;
+
+/// A replacement may be sent this long ahead of the letter that explains it.
+const SENT_AHEAD: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+/// The supplier's letter about such a bill, filed so that its other invoices find it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Cancellation {
+    pub(crate) supplier_id: SupplierId,
+    pub(crate) letter: CaseId,
+    pub(crate) at: Timestamp,
+}
+
+/// A bill that was taken back, and what had become of it.
+struct Fate {
+    number: String,
+    words: String,
+    paid_from: Option<CaseId>,
+}
+
+/// The letter's own holds, so that somebody reads it.
+pub(super) async fn of_letter(
+    reader: &mut Reader,
+    letter: &Reading,
+    supplier: &Supplier,
+) -> Result<Vec<Hold>> {
+    let held = |Fate { number, words, paid_from }| {
+        let text =
+            format!("This says that invoice {number} is cancelled or replaced, but {words}.");
+        hold(&CANCELLED_BILL, &text, paid_from)
+    };
+    Ok(fates(reader, letter, supplier).await?.into_iter().map(held).collect())
+}
+
+/// An invoice is held if it names a paid bill that it replaces. Many name none, so it is also held
+/// while a letter of that kind is open.
+pub(super) async fn of_invoice(
+    reader: &mut Reader,
+    invoice: &Reading,
+    supplier: &Supplier,
+) -> Result<Vec<Hold>> {
+    let mut holds = Vec::new();
+    let mut named = Vec::from_iter(invoice.bill.number.as_deref());
+    for number in invoice.calls(Says::Replaced) {
+        if named.iter().any(|it| same_number(it, number)) {
+            continue;
+        }
+        let payables = Payable::numbered(reader, &supplier.id, number).await?;
+        if let Some(fate) = paid_here(reader, &payables, Timestamp::MAX).await? {
+            let text = format!("This replaces invoice {}, but {}.", fate.number, fate.words);
+            holds.push(hold(&REPLACES_PAID_BILL, &text, fate.paid_from));
+            named.push(number);
+        }
+    }
+    for letter in open_letters(reader, supplier, invoice.received_at + SENT_AHEAD).await? {
+        for Fate { number, words, .. } in fates(reader, &letter, supplier).await? {
+            if !named.iter().any(|it| same_number(it, &number)) {
+                let text = format!(
+                    "This may replace invoice {number}. The supplier has cancelled that, but {words}."
+                );
+                holds.push(hold(&REPLACES_PAID_BILL, &text, Some(letter.case_id.clone())));
+            }
+        }
+    }
+    Ok(holds)
+}
+
+fn hold(signal: &Signal, text: &str, other_case: Option<CaseId>) -> Hold {
+    Hold { other_case, ..Hold::new(signal.name, text, Standing::NeedsReason) }
+}
+
+async fn open_letters(
+    reader: &mut Reader,
+    supplier: &Supplier,
+    until: Timestamp,
+) -> Result<Vec<Reading>> {
+    let mut letters = Vec::new();
+    for id in supplier.ids() {
+        for Cancellation { letter, at, .. } in reader.list(Listing::about(id)).await? {
+            if at <= until
+                && reader.get::<Casework>(&letter).await?.is_none_or(|it| it.decision.is_none())
+            {
+                letters.extend(reader.get::<Reading>(&letter).await?);
+            }
+        }
+    }
+    Ok(letters)
+}
+
+async fn fates(reader: &mut Reader, letter: &Reading, supplier: &Supplier) -> Result<Vec<Fate>> {
+    let mut fates = Vec::new();
+    for number in letter.calls(Says::Withdrawn) {
+        let payables = Payable::numbered(reader, &supplier.id, number).await?;
+        fates.extend(if payables.is_empty() {
+            in_erp(reader, supplier, number).await?
+        } else {
+            // Whoever paid it later was shown the letter.
+            paid_here(reader, &payables, letter.received_at).await?
+        });
+    }
+    Ok(fates)
+}
+
+async fn paid_here(
+    reader: &mut Reader,
+    payables: &[Payable],
+    until: Timestamp,
+) -> Result<Option<Fate>> {
+    for payable in payables {
+        let mut paid = payable.allocations(reader).await?;
+        paid.retain(|it| it.at <= until);
+        let told = paid.iter().map(|it| format!("{} on {}", it.money, day_of(it.at)));
+        let words = format!("we paid {}", Vec::from_iter(told).join(" and "));
+        if let Some(last) = paid.pop() {
+            let number = payable.debt.number.clone();
+            return Ok(Some(Fate { number, words, paid_from: Some(last.case_id) }));
+        }
+    }
+    Ok(None)
+}
+
+async fn in_erp(reader: &mut Reader, supplier: &Supplier, number: &str) -> Result<Option<Fate>> {
+    let mut booked = reader.imported_bills(supplier, number).await?;
+    booked.retain(|it| {
+        it.kind == Kind::Invoice && it.number.iter().any(|it| same_number(it, number))
+    });
+    Ok(booked.into_iter().max_by_key(|it| (it.issue_date, !it.unpaid)).map(|latest| {
+        let state = if latest.unpaid { "still to be paid" } else { "paid" };
+        let words = format!("the ERP’s history shows it as {state}");
+        Fate { number: number.into(), words, paid_from: None }
+    }))
+}
+
+impl Attested for Cancellation {
+    const KIND: &'static str = "cancellation";
+
+    fn id(&self) -> String {
+        self.letter.to_string()
+    }
+
+    fn at(&self) -> Timestamp {
+        self.at
+    }
+
+    fn subject(&self) -> String {
+        self.supplier_id.to_string()
+    }
+}
