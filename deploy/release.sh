@@ -5,9 +5,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # With the whole workspace's features, so that it shares a build with the benchmark.
-cargo build --release --locked --bin countersign
+cargo build --profile dist --locked --bin countersign
 target=${CARGO_TARGET_DIR:-target}
-program=$target/release/countersign
+program=$target/dist/countersign
 name=$("$program" --version | tr ' ' -)-$(rustc --print host-tuple)
 
 staged=$(mktemp -d)
