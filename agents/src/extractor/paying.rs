@@ -16,7 +16,8 @@ use super::{
     calendar::DateOrder,
     codes, dates, invoice_number, kind,
     layout::Layout,
-    other_bills, references,
+    other_bills::{self, OtherBill},
+    references,
     rows::{self, Row},
     totals::Totals,
     wording::{
@@ -91,11 +92,16 @@ fn failed_collection(sentences: &[Sentence]) -> Option<Claim> {
 
 /// Fills in from a covering mail what the bill itself leaves unsaid, unless the mail names another.
 pub(super) fn from_cover(invoice: &mut Invoice, mail: &Layout) -> Option<Claim> {
-    if !asks_for_money(invoice) {
+    let is_credit_note = invoice.kind() == Kind::CreditNote;
+    if !asks_for_money(invoice) && !is_credit_note {
         return None;
     }
     let amounts = amounts::all(mail);
     let others = other_bills::read(mail, &rows::all(mail, &amounts), invoice, None);
+    if is_credit_note {
+        complete_credit(invoice, &others, &sentences(mail, &amounts, None));
+        return None;
+    }
     let is_known = |number: &Cited<String>| {
         invoice.refers_to.as_ref().is_some_and(|it| same_number(&it.value, &number.value))
     };
@@ -118,6 +124,15 @@ pub(super) fn from_cover(invoice: &mut Invoice, mail: &Layout) -> Option<Claim> 
     let said = settlement::read_cover(&sentences, invoice).filter(|_| invoice.settlement.is_none());
     let unclear = settle(invoice, said);
     failed_collection(&sentences).or(unclear)
+}
+
+/// A mail that names several invoices does not say which of them is credited.
+fn complete_credit(credit: &mut Invoice, others: &[OtherBill], sentences: &[Sentence]) {
+    let named = other_bills::referred_to(others, credit).filter(|named| {
+        others.iter().flat_map(|it| &it.numbers).all(|it| same_number(&it.value, &named.value))
+    });
+    credit.refers_to = credit.refers_to.take().or(named);
+    credit.settlement = credit.settlement.take().or_else(|| settlement::refund(sentences));
 }
 
 /// Whether a deposit that a sentence tells of has no part in the bill's sums.

@@ -35,6 +35,7 @@ enum Cue {
     Successor,
     ThatBill,
     OtherThing,
+    Aside,
     Request,
     Condition,
     Negation,
@@ -146,7 +147,23 @@ impl<'a> Sentence<'a> {
             at.abs_diff(cue.words.start) <= REACH
                 && self.is_said_of(cue, *at)
                 && !self.follows(&[Cue::OtherThing], *at)
+                && !self.is_an_aside(cue, *at)
         })
+    }
+
+    /// In "the meeting about invoice 12 is cancelled" the verb is the meeting's. It is the invoice's
+    /// again after a pause or a "which", as it is in "cancellation for invoice 12".
+    fn is_an_aside(&self, cue: &Term<Cue>, code: usize) -> bool {
+        let between = code..cue.words.start.max(code);
+        let pauses = |at| {
+            let gap = self.passage.after(at);
+            gap.contains([',', ':', ';', '(', '–', '—']) || gap.contains(" -")
+        };
+        (code < cue.words.start || cue.meaning == Cue::Replaces)
+            && self.follows(&[Cue::Aside], code)
+            && !self.cues.has(&[Cue::Aside], self.words.start..self.words.start + 1)
+            && !self.cues.has(&[Cue::ThatBill], between.clone())
+            && !between.into_iter().any(pauses)
     }
 
     fn is_said_of(&self, cue: &Term<Cue>, code: usize) -> bool {

@@ -24,6 +24,7 @@ mod runs;
 mod stages;
 mod stale_pages;
 mod supplier_imports;
+mod taken_back;
 mod watches;
 mod workers;
 mod years;

@@ -31,6 +31,9 @@ fn a_mail_takes_back_the_old_bill_and_not_its_successor() {
         ("Merci de ne pas tenir compte de la facture F-310.", "F-310"),
         ("La factura A-310 queda anulada.", "A-310"),
         ("La fattura 310/26 è sostituita dalla fattura 344/26.", "310/26"),
+        ("We write about invoice K-310 which has been cancelled.", "K-310"),
+        ("A note regarding invoice K-310 - cancelled today", "K-310"),
+        ("This is our notice of cancellation for invoice K-310, void as of today.", "K-310"),
         ("Faktura FV-310 została anulowana.", "FV-310"),
     ];
     assert_each(&rows, taken_back);
@@ -49,6 +52,10 @@ fn what_is_denied_supposed_or_said_of_something_else_takes_no_bill_back() {
         "Invoice K-310 was paid today, so please disregard our reminder.",
         "Visit cancelled, and a question about invoice K-310",
         "The valves on invoice K-310 were replaced.",
+        "The call about invoice K-310 is cancelled.",
+        "The seals from our invoice K-310 will be replaced next week.",
+        "Eva replaces Jan as the contact for invoice K-310.",
+        "Das Gespräch zur Rechnung 2026-310 wurde storniert.",
         "Order 88120 is cancelled.",
         "The pump was replaced, see invoice K-310.",
         "> Invoice K-310 is cancelled.",

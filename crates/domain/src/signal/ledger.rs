@@ -5,8 +5,10 @@ use super::{Signal, Weight};
 pub static ALL: &[&Signal] = &[
     &ALREADY_PAID,
     &OVERTAKEN,
-    &CANCELLED_BILL,
+    &PAID_BILL_CANCELLED,
+    &BOOKED_BILL_CANCELLED,
     &REPLACES_PAID_BILL,
+    &CREDIT_FOR_UNPAID_BILL,
     &DOSSIER_DISPUTED,
     &PAYEE_NAME_DIFFERS,
     &ACCOUNT_UNUSABLE,
@@ -24,22 +26,36 @@ pub static ALREADY_PAID: Signal = Signal {
 pub static OVERTAKEN: Signal = Signal {
     name: "overtaken",
     weight: Weight::Hold,
-    meaning: "Another document or the bank's statement says that this bill is paid, collected, cancelled or replaced.",
+    meaning: "Another document or the bank's statement says that this bill is paid, collected, cancelled, replaced or credited.",
     next_step: "Look at what says so. If it is right, close this case.",
 };
 
-pub static CANCELLED_BILL: Signal = Signal {
-    name: "cancelled_bill",
+pub static PAID_BILL_CANCELLED: Signal = Signal {
+    name: "paid_bill_cancelled",
     weight: Weight::Hold,
-    meaning: "The message cancels or replaces an invoice that is paid already, or that only the ERP has.",
-    next_step: "Confirm it on the number on file. If the invoice is paid, ask for a credit note or a refund; if not, block it in the ERP. Close this case once that is done: until then the supplier's new invoices are held.",
+    meaning: "The message cancels or replaces an invoice that is paid already.",
+    next_step: "Ask the supplier for a credit note or a refund, and keep this case open until it has come: that holds their new invoices. If the message cancels nothing, close it now.",
+};
+
+pub static BOOKED_BILL_CANCELLED: Signal = Signal {
+    name: "booked_bill_cancelled",
+    weight: Weight::Hold,
+    meaning: "The message cancels or replaces an unpaid invoice that only the ERP has.",
+    next_step: "Block that invoice in the ERP, and then close this case. Until you do, the supplier's new invoices are held. If the message cancels nothing, reject it.",
 };
 
 pub static REPLACES_PAID_BILL: Signal = Signal {
     name: "replaces_paid_bill",
     weight: Weight::Hold,
-    meaning: "The invoice replaces, or may replace, one that is paid already.",
-    next_step: "Do not pay twice. If it is the replacement, wait for a credit note or a refund for the first, or correct the amount to what is still owed.",
+    meaning: "The invoice replaces, or may replace, one that is paid or that the ERP is to pay.",
+    next_step: "If it is the replacement, sign it only once the first is credited, refunded or blocked in the ERP, and leave its amount alone: a credit comes off at the release. If it is another debt, give that as your reason.",
+};
+
+pub static CREDIT_FOR_UNPAID_BILL: Signal = Signal {
+    name: "credit_for_unpaid_bill",
+    weight: Weight::Hold,
+    meaning: "The credit note is for an invoice that was closed, rejected or cancelled, and never paid.",
+    next_step: "Close this case, or the supplier will be paid too little. If some of the credit has been taken, that much is owed again: reopen the invoice and pay that part of it.",
 };
 
 pub static DOSSIER_DISPUTED: Signal = Signal {

@@ -9,13 +9,13 @@ use countersign_domain::{
     invoice::{Kind, Settlement},
     message::Message,
     signal::{
-        ledger::CANCELLED_BILL,
+        ledger::{BOOKED_BILL_CANCELLED, PAID_BILL_CANCELLED},
         verdict::{DUPLICATE_INVOICE, PAID_IN_ADVANCE, REISSUED_INVOICE},
     },
 };
 
 use crate::{
-    cases::{Cancellation, Mention, Review, Says},
+    cases::{Cancellation, Hold, Mention, Review, Says, in_full},
     ledger::{Affected, Writer},
     refusal::Result,
 };
@@ -66,19 +66,21 @@ pub(super) fn reported(dossier: &Dossier, extracted: &Extracted) -> Vec<(String,
 pub(super) async fn record(writer: &mut Writer, review: &Review) -> Result<()> {
     let Some(supplier) = &review.supplier else { return Ok(()) };
     let (case_id, at) = (review.case_id(), review.reading.received_at);
-    for (number, says) in review.reading.mentions.clone() {
+    for (mut number, says) in review.reading.mentions.clone() {
         if says.is_the_suppliers_to_say() && !review.is_from_the_supplier() {
             continue;
         }
         if says.takes_it_back() {
+            number = in_full(writer, supplier, &number).await?;
             Mention::affect_speakers(writer, supplier, &number).await?;
         }
         let (supplier_id, by) = (supplier.id.clone(), Some(case_id.clone()));
         Mention { supplier_id, number, says, by, at }.record(writer).await?;
     }
-    if review.is_from_the_supplier()
-        && review.assessment.holds.iter().any(|hold| hold.signal == CANCELLED_BILL.name)
-    {
+    let is_cancellation = |hold: &Hold| {
+        [PAID_BILL_CANCELLED.name, BOOKED_BILL_CANCELLED.name].contains(&&*hold.signal)
+    };
+    if review.is_from_the_supplier() && review.assessment.holds.iter().any(is_cancellation) {
         let (supplier_id, letter) = (supplier.id.clone(), case_id.clone());
         writer.add(&Cancellation { supplier_id, letter, at }).await?;
         writer.affects(Affected::Undecided(Some(supplier.id.clone())));

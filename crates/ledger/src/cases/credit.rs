@@ -95,10 +95,6 @@ impl Review {
             Some(Obstacle::TakenInErp)
         } else if self.assessment.level > Level::Clear {
             unconfirmed("It was held.".into())
-        } else if let Some(invoice) = &self.records.credits_unpaid {
-            unconfirmed(format!(
-                "It credits invoice {invoice}, which we have not paid, and which was closed, rejected or cancelled."
-            ))
         } else if self.reading.settlement.is_some() {
             unconfirmed("The supplier may refund it, or have done so.".into())
         } else if !self.is_from_the_supplier() {

@@ -1,6 +1,6 @@
 //! Something that stands in the way of a payment until it has its answer.
 
-use countersign_domain::{digest::sha256, id::CaseId, signal};
+use countersign_domain::{digest::sha256, id::CaseId, signal, signal::Signal};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -46,6 +46,11 @@ impl Hold {
     pub(super) fn new(signal: &str, text: &str, standing: Standing) -> Self {
         let id = sha256(format!("{signal}\n{text}"))[..ID_DIGITS].to_owned();
         Self { id, signal: signal.to_owned(), text: text.to_owned(), other_case: None, standing }
+    }
+
+    /// One that takes a reason, and that another case may explain.
+    pub(super) fn about(signal: &Signal, text: &str, other_case: Option<CaseId>) -> Self {
+        Self { other_case, ..Self::new(signal.name, text, Standing::NeedsReason) }
     }
 
     pub fn is_open(&self) -> bool {

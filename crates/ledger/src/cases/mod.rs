@@ -6,6 +6,7 @@ mod casework;
 mod checks;
 mod correction;
 mod credit;
+mod credited;
 mod dues;
 mod facts;
 mod hold;
@@ -50,5 +51,5 @@ pub(crate) use self::{
     review::standing_answers,
     signature::{require_signatures, signatures_needed},
     survey::survey_for,
-    withdrawals::Cancellation,
+    withdrawals::{Cancellation, in_full},
 };

@@ -12,7 +12,7 @@ use countersign_domain::{
 };
 use countersign_store::{Reader, Result, history::Horizon, records::Listing};
 
-use super::{Casework, Decision, Hold, Mention, Reading, withdrawals};
+use super::{Casework, Decision, Hold, Mention, Reading, credited, withdrawals};
 use crate::payables::{Allocation, Payable};
 
 type Paid = (Payable, Allocation);
@@ -35,9 +35,7 @@ pub(crate) struct Records {
     pub(super) ordered: Option<(Vec<Order>, Vec<PastInvoice>)>,
     /// For a credit, all of the supplier's credits.
     pub(super) credits: Vec<Payable>,
-    /// For a credit note, the invoice that it is for, if that is not going to be paid.
-    pub(super) credits_unpaid: Option<String>,
-    /// For the paid bills, and the ERP's, that it cancels or may replace.
+    /// For the other bills that it cancels, credits or may replace.
     pub(super) taken_back: Vec<Hold>,
 }
 
@@ -67,11 +65,8 @@ impl Records {
         });
         let credits = Payable::credits(reader, Some(&supplier.id)).await?;
         let credits = credits.into_iter().map(|(credit, _)| credit).collect();
-        let mut credits_unpaid = None;
-        if let Some(invoice) = bill.refers_to.as_ref().filter(|_| bill.kind == Kind::CreditNote) {
-            credits_unpaid = is_dropped(reader, supplier, invoice).await?.then(|| invoice.clone());
-        }
-        Ok(Self { paid_in_erp: taken, credits, credits_unpaid, ..Self::default() })
+        let taken_back = Vec::from_iter(credited::of_credit(reader, bill, supplier).await?);
+        Ok(Self { paid_in_erp: taken, credits, taken_back, ..Self::default() })
     }
 
     pub(super) async fn of_debt(
@@ -141,27 +136,6 @@ impl Records {
     }
 }
 
-/// Whether nothing of this invoice is paid, and it was closed, rejected or taken back.
-async fn is_dropped(reader: &mut Reader, supplier: &Supplier, number: &str) -> Result<bool> {
-    let payables = Payable::numbered(reader, &supplier.id, number).await?;
-    for payable in &payables {
-        if !payable.allocations(reader).await?.is_empty() {
-            return Ok(false);
-        }
-    }
-    let booked = reader.imported_bills(supplier, number).await?;
-    if booked.iter().any(|it| it.kind == Kind::Invoice && !it.unpaid) {
-        return Ok(false);
-    }
-    let mut is_turned_down = false;
-    for case_id in reader.cases_numbered(&supplier.id, number).await? {
-        let decision = reader.get::<Casework>(&case_id).await?.and_then(|it| it.decision);
-        is_turned_down |= decision.is_some_and(|it| it.what != Decision::PaidOutside);
-    }
-    Ok(is_turned_down && payables.is_empty()
-        || Mention::takes_back(reader, supplier, number).await?)
-}
-
 /// The payments of cases whose originals read just as this one's does. They may have gone out under
 /// a corrected number or supplier.
 async fn paid_twins(
@@ -221,7 +195,9 @@ async fn objections(
 ) -> Result<Vec<(String, Option<CaseId>)>> {
     let mut objections = Vec::new();
     let Some(number) = &bill.number else { return Ok(objections) };
-    for mention in Mention::of(reader, supplier, number).await? {
+    let mentions = Mention::of(reader, supplier, number).await?;
+    objections.extend(credited::objection(reader, &mentions).await?);
+    for mention in mentions {
         if let Some(why) = mention.objection(reading)
             && mention.stands(reader).await?
         {

@@ -4,11 +4,8 @@
 use countersign_domain::{
     id::{CaseId, SupplierId},
     invoice::Kind,
-    number::same_number,
-    signal::{
-        Signal,
-        ledger::{CANCELLED_BILL, REPLACES_PAID_BILL},
-    },
+    number::{is_digits, same_number, unpadded_groups},
+    signal::ledger::{BOOKED_BILL_CANCELLED, PAID_BILL_CANCELLED, REPLACES_PAID_BILL},
     supplier::Supplier,
 };
 use countersign_store::{
@@ -19,7 +16,7 @@ use countersign_store::{
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Casework, Hold, Reading, Says, Standing};
+use super::{Casework, Hold, Reading, Says};
 use crate::payables::Payable;
 
 /// A replacement may be sent this long ahead of the letter that explains it.
@@ -36,6 +33,7 @@ pub(crate) struct Cancellation {
 /// A bill that was taken back, and what had become of it.
 struct Fate {
     number: String,
+    is_paid: bool,
     words: String,
     paid_from: Option<CaseId>,
 }
@@ -46,10 +44,14 @@ pub(super) async fn of_letter(
     letter: &Reading,
     supplier: &Supplier,
 ) -> Result<Vec<Hold>> {
-    let held = |Fate { number, words, paid_from }| {
+    let held = |Fate { number, is_paid, words, paid_from }| {
         let text =
             format!("This says that invoice {number} is cancelled or replaced, but {words}.");
-        hold(&CANCELLED_BILL, &text, paid_from)
+        Hold::about(
+            if is_paid { &PAID_BILL_CANCELLED } else { &BOOKED_BILL_CANCELLED },
+            &text,
+            paid_from,
+        )
     };
     Ok(fates(reader, letter, supplier).await?.into_iter().map(held).collect())
 }
@@ -70,7 +72,7 @@ pub(super) async fn of_invoice(
         let payables = Payable::numbered(reader, &supplier.id, number).await?;
         if let Some(fate) = paid_here(reader, &payables, Timestamp::MAX).await? {
             let text = format!("This replaces invoice {}, but {}.", fate.number, fate.words);
-            holds.push(hold(&REPLACES_PAID_BILL, &text, fate.paid_from));
+            holds.push(Hold::about(&REPLACES_PAID_BILL, &text, fate.paid_from));
             named.push(number);
         }
     }
@@ -80,15 +82,30 @@ pub(super) async fn of_invoice(
                 let text = format!(
                     "This may replace invoice {number}. The supplier has cancelled that, but {words}."
                 );
-                holds.push(hold(&REPLACES_PAID_BILL, &text, Some(letter.case_id.clone())));
+                holds.push(Hold::about(&REPLACES_PAID_BILL, &text, Some(letter.case_id.clone())));
             }
         }
     }
     Ok(holds)
 }
 
-fn hold(signal: &Signal, text: &str, other_case: Option<CaseId>) -> Hold {
-    Hold { other_case, ..Hold::new(signal.name, text, Standing::NeedsReason) }
+/// A letter may leave out the `INV-` of a number. That is made good where only one bill fits.
+pub(crate) async fn in_full(
+    reader: &mut Reader,
+    supplier: &Supplier,
+    number: &str,
+) -> Result<String> {
+    if !is_digits(number) {
+        return Ok(number.into());
+    }
+    let mut bills = Payable::of_supplier(reader, &supplier.id).await?;
+    bills.retain(|it| {
+        !it.is_credit && unpadded_groups(&it.debt.number).ends_with(&unpadded_groups(number))
+    });
+    Ok(match bills.as_slice() {
+        [only] => only.debt.number.clone(),
+        _ => number.into(),
+    })
 }
 
 async fn open_letters(
@@ -112,6 +129,7 @@ async fn open_letters(
 async fn fates(reader: &mut Reader, letter: &Reading, supplier: &Supplier) -> Result<Vec<Fate>> {
     let mut fates = Vec::new();
     for number in letter.calls(Says::Withdrawn) {
+        let number = &in_full(reader, supplier, number).await?;
         let payables = Payable::numbered(reader, &supplier.id, number).await?;
         fates.extend(if payables.is_empty() {
             in_erp(reader, supplier, number).await?
@@ -135,7 +153,7 @@ async fn paid_here(
         let words = format!("we paid {}", Vec::from_iter(told).join(" and "));
         if let Some(last) = paid.pop() {
             let number = payable.debt.number.clone();
-            return Ok(Some(Fate { number, words, paid_from: Some(last.case_id) }));
+            return Ok(Some(Fate { number, is_paid: true, words, paid_from: Some(last.case_id) }));
         }
     }
     Ok(None)
@@ -149,7 +167,7 @@ async fn in_erp(reader: &mut Reader, supplier: &Supplier, number: &str) -> Resul
     Ok(booked.into_iter().max_by_key(|it| (it.issue_date, !it.unpaid)).map(|latest| {
         let state = if latest.unpaid { "still to be paid" } else { "paid" };
         let words = format!("the ERP’s history shows it as {state}");
-        Fate { number: number.into(), words, paid_from: None }
+        Fate { number: number.into(), is_paid: !latest.unpaid, words, paid_from: None }
     }))
 }
 

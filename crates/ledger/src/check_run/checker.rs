@@ -260,6 +260,10 @@ impl Checker<'_> {
             pass.detail +=
                 " Its reference does not say so, but that is what is open for this amount.";
         }
+        if bills.iter().any(|bill| matches!(bill.ground, Ground::Credit { case_id: Some(_), .. })) {
+            pass.detail +=
+                " Once it is paid, close the credit’s case here, or it will be taken again.";
+        }
         pass
     }
 }

@@ -41,10 +41,13 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
         .filter(|it| is_of_history(it.signal) && !casework.is_restated());
     let sealed = sealed.map(|it| Hold::new(it.signal, it.text, Standing::NeedsReason));
     holds.extend(Vec::from_iter(sealed.filter(|it| is_news(it, &holds))));
-    holds.extend(grounds.records.objections.iter().map(|(why, other_case)| Hold {
-        other_case: other_case.clone(),
-        ..Hold::new(OVERTAKEN.name, why, Standing::NeedsReason)
-    }));
+    holds.extend(
+        grounds
+            .records
+            .objections
+            .iter()
+            .map(|(why, other_case)| Hold::about(&OVERTAKEN, why, other_case.clone())),
+    );
     holds.extend(grounds.records.taken_back.iter().cloned());
     holds
 }
@@ -57,7 +60,7 @@ fn is_news(hold: &Hold, known: &[Hold]) -> bool {
 
 fn from_precedent(Precedent { signal, text, past }: Precedent) -> Hold {
     let other_case = past.case.clone().filter(|_| is_duplicate(signal.name));
-    Hold { other_case, ..Hold::new(signal.name, &text, Standing::NeedsReason) }
+    Hold::about(signal, &text, other_case)
 }
 
 /// A correction must not be a quiet way round a paid number.
