@@ -1,9 +1,9 @@
 //! A supplier cancels, replaces or credits a bill, and what is paid still comes to what is owed.
 
-use countersign_ledger::cases::Decision;
+use countersign_ledger::cases::{Correctable, Decision};
 
 use super::{Office, REASON, refused};
-use crate::support::{Invoice, Mail, NAME_LTD, NAME_SENDER, ON_FILE, invoice};
+use crate::support::{Invoice, Mail, NAME_LTD, NAME_SENDER, ON_FILE, invoice, mail};
 
 #[tokio::test]
 async fn a_mail_that_cancels_what_is_paid_or_only_in_the_erp_is_held_itself() {
@@ -138,4 +138,23 @@ async fn an_invoice_is_held_once_its_only_credit_is_closed() {
         assert_eq!(office.line(&credited).await["stage"], stage);
     }
     refused(office.release(&[&credited]).await, "that credit note was closed");
+}
+
+#[tokio::test]
+async fn accepting_a_credit_does_not_cover_what_later_becomes_of_its_invoice() {
+    let office = Office::open().await;
+    let credited = office.bill("D-207", "952.00").await;
+    let note = Invoice::of(NAME_LTD).credit_note().number("DC-24").total("952.00");
+    let note = note.remark("Credit for invoice D-207");
+    let credit = office.receive(mail("someone@gmail.com", &note)).await;
+    office.correct(&credit, Correctable::State, "credit").await;
+    assert_eq!(office.line(&credit).await["stage"], "closed");
+
+    office.reject(&credited).await;
+    let run = office.pay(&office.bill("XY-8822", "1071.00").await, "").await;
+    assert_eq!(office.transfers(&run).await[0].0, "1071.00");
+
+    office.answer(&office.ada, &credit).await.unwrap();
+    let run = office.pay(&office.bill("ZW-5150", "1200.00").await, "").await;
+    assert_eq!(office.transfers(&run).await[0].0, "248.00");
 }

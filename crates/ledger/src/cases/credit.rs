@@ -8,7 +8,7 @@ use countersign_domain::{
     money::Money,
     number::same_number,
     owing::Owing,
-    signal::Level,
+    signal::{Level, ledger::CREDIT_FOR_UNPAID_BILL},
 };
 use countersign_store::Reader;
 use jiff::SignedDuration;
@@ -41,6 +41,8 @@ pub enum Obstacle {
     Incomplete,
     Copy,
     TakenInErp,
+    /// It may have been accepted before its invoice was turned down.
+    ForUnpaidBill,
     /// A person can accept it. This says why one must.
     Unconfirmed(String),
 }
@@ -93,6 +95,8 @@ impl Review {
             Some(Obstacle::Copy)
         } else if !self.records.paid_in_erp.is_empty() {
             Some(Obstacle::TakenInErp)
+        } else if self.assessment.open_holds().any(|it| it.signal == CREDIT_FOR_UNPAID_BILL.name) {
+            Some(Obstacle::ForUnpaidBill)
         } else if self.assessment.level > Level::Clear {
             unconfirmed("It was held.".into())
         } else if self.reading.settlement.is_some() {
@@ -113,6 +117,7 @@ impl Obstacle {
             Self::Incomplete => "Its supplier, company, number, amount and currency must all be known. Enter what is missing.".into(),
             Self::Copy => "We have a credit with this number already. Close this copy.".into(),
             Self::TakenInErp => "The ERP’s history shows this credit as taken. Close the case.".into(),
+            Self::ForUnpaidBill => "It comes off no payment. To take it all the same, answer the hold first.".into(),
             Self::Unconfirmed(why) => format!("{why} Accept it if it is to come off our next payment, or else close the case."),
         }
     }
