@@ -1,4 +1,5 @@
-//! The `countersign` program that the soak starts: this same file, under that name.
+//! The `countersign` program that the soak starts: this same file under that name, unless another
+//! is named.
 //!
 //! `cargo run --bin soak` builds no other program, and a server in a process of its own can be
 //! killed, and weighed apart from the generator.
@@ -8,6 +9,7 @@ use std::{
     os::unix::fs::symlink,
     path::{Path, PathBuf},
     process::Stdio,
+    sync::OnceLock,
 };
 
 use anyhow::{Context, ensure};
@@ -15,13 +17,23 @@ use tokio::process::Command;
 
 const NAME: &str = "countersign";
 
+static NAMED: OnceLock<PathBuf> = OnceLock::new();
+
+/// Every later installation gets this program.
+pub(crate) fn name(program: &Path) -> anyhow::Result<()> {
+    let found = program.canonicalize();
+    let found = found.with_context(|| format!("cannot find {}", program.display()))?;
+    NAMED.get_or_init(|| found);
+    Ok(())
+}
+
 pub(crate) fn is_this_process() -> bool {
     env::args_os().next().is_some_and(|called| Path::new(&called).ends_with(NAME))
 }
 
 pub(crate) fn install(directory: &Path) -> io::Result<PathBuf> {
     let program = directory.join(NAME);
-    symlink(env::current_exe()?, &program).map(|()| program)
+    symlink(NAMED.get().cloned().map_or_else(env::current_exe, Ok)?, &program).map(|()| program)
 }
 
 /// Runs a command that must succeed, and returns what it printed.

@@ -14,6 +14,7 @@ use std::{io, num::NonZero, path::PathBuf};
 use clap::ValueEnum;
 
 use self::figure::Figure;
+use crate::program;
 
 /// Measure speed and memory against the marks that Countersign aims for
 ///
@@ -27,6 +28,9 @@ pub(crate) struct Benchmark {
     /// The invoices to time against pdftotext [default: generated ones]
     #[arg(long, value_name = "DIR")]
     pdfs: Option<PathBuf>,
+    /// The `countersign` to time, of this version [default: this file, which is larger and starts later]
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
     /// An empty PostgreSQL database, for the fleet
     #[arg(long, value_name = "URL")]
     database: Option<String>,
@@ -69,6 +73,7 @@ impl Benchmark {
         if cfg!(debug_assertions) {
             eprintln!("This is a debug build, so its timings say little: run with --release.");
         }
+        self.program.as_deref().map(program::name).transpose()?;
         let mut measures = self.measures.clone();
         if measures.is_empty() {
             let possible = |it: &&Measure| **it != Measure::Fleet || self.database.is_some();
