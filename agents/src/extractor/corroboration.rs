@@ -3,6 +3,7 @@
 use countersign_domain::{
     claim::Claim,
     invoice::{Invoice, Kind},
+    message::Mail,
     signal::extractor::AMOUNT_UNCORROBORATED,
 };
 use rust_decimal::Decimal;
@@ -16,9 +17,9 @@ pub(super) fn by_code(bill: &Invoice, codes: &[Invoice]) -> bool {
 }
 
 /// Whether a covering mail names the amount.
-pub(super) fn by_mail(bill: &Invoice, mails: &[Layout]) -> bool {
-    mails.iter().any(|mail| {
-        amounts::all(mail).iter().any(|it| it.looks_like_money() && is_asked(bill, it.value))
+pub(super) fn by_mail(bill: &Invoice, mails: &[Mail]) -> bool {
+    mails.iter().map(Layout::of_mail).any(|mail| {
+        amounts::all(&mail).iter().any(|it| it.looks_like_money() && is_asked(bill, it.value))
     })
 }
 

@@ -3,7 +3,7 @@
 use alloc::collections::BTreeSet;
 use core::cell::OnceCell;
 
-use countersign_domain::message::{Channel, Document, Mail, Message, PageSize, Place, Span};
+use countersign_domain::message::{Channel, Document, Mail, PageSize, Place, Span};
 
 use super::{
     phrase::{Phrase, Rect, Setting, Snippet},
@@ -72,10 +72,6 @@ impl<'a> Layout<'a> {
             file_name: folded(name.rsplit_once('.').map_or(name, |(stem, _)| stem)),
             ..Self::new(phrases, false)
         }
-    }
-
-    pub(super) fn of_mails(message: &'a Message) -> Vec<Self> {
-        message.mails.iter().map(Self::of_mail).collect()
     }
 
     /// The subject, then the body without the earlier messages that it quotes.

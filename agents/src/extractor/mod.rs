@@ -85,7 +85,7 @@ pub use self::page::contests;
 pub use self::perusal::Perusal;
 pub use self::withdrawn::withdrawn;
 pub use self::{cases::sort_into_cases, picked::read_picked, read_back::drop_misquoted};
-use self::{close_calls::Witnesses, layout::Layout, page::Page};
+use self::{close_calls::Witnesses, page::Page};
 use crate::{identity, identity::Identity, prelude::*};
 
 pub struct Tokens {
@@ -160,8 +160,7 @@ pub async fn run(perusal: &Perusal, tokens: &Tokens) -> Extracted {
         let taught = lessons::apply(&case.message, habits, &mut invoice, &mut findings);
         contests.retain(|contest| !taught.iter().any(|field| lessons::settles(*field, contest)));
         if invoice.payable().map(|amount| amount.value) != by_rules {
-            shown.is_corroborated =
-                corroboration::by_mail(&invoice, &Layout::of_mails(&case.message));
+            shown.is_corroborated = corroboration::by_mail(&invoice, &case.message.mails);
         }
     }
     invoice.settlement = invoice.settlement.or_else(|| identity.acknowledged.clone());

@@ -4,6 +4,7 @@ use countersign_domain::{
     claim::Claim,
     evidence::{Cited, Sources},
     invoice::{Invoice, Kind, Settlement},
+    message::Mail,
     number::same_number,
     signal::extractor::{
         AMOUNT_UNCLEAR, ARREARS_INCLUDED, COLLECTION_FAILED, DEDUCTION_UNCLEAR, SETTLEMENT_UNCLEAR,
@@ -91,15 +92,16 @@ fn failed_collection(sentences: &[Sentence]) -> Option<Claim> {
 }
 
 /// Fills in from a covering mail what the bill itself leaves unsaid, unless the mail names another.
-pub(super) fn from_cover(invoice: &mut Invoice, mail: &Layout) -> Option<Claim> {
+pub(super) fn from_cover(invoice: &mut Invoice, mail: &Mail) -> Option<Claim> {
     let is_credit_note = invoice.kind() == Kind::CreditNote;
     if !asks_for_money(invoice) && !is_credit_note {
         return None;
     }
-    let amounts = amounts::all(mail);
-    let others = other_bills::read(mail, &rows::all(mail, &amounts), invoice, None);
+    let layout = Layout::of_mail(mail);
+    let amounts = amounts::all(&layout);
+    let others = other_bills::read(&layout, &rows::all(&layout, &amounts), invoice, None);
     if is_credit_note {
-        complete_credit(invoice, &others, &sentences(mail, &amounts, None));
+        complete_credit(invoice, &others, &sentences(&layout, &amounts, None));
         return None;
     }
     let is_known = |number: &Cited<String>| {
@@ -109,13 +111,13 @@ pub(super) fn from_cover(invoice: &mut Invoice, mail: &Layout) -> Option<Claim> 
         return None;
     }
     if invoice.order_number.is_none() {
-        let codes = codes::captioned(mail);
-        let own = invoice_number::rank(mail, &codes, false, false).leader().copied();
-        invoice.order_number = references::read(mail, &codes, own).order;
+        let codes = codes::captioned(&layout);
+        let own = invoice_number::rank(&layout, &codes, false, false).leader().copied();
+        invoice.order_number = references::read(&layout, &codes, own).order;
     }
     let currency = invoice.currency.as_ref().map(|currency| currency.value.as_str());
-    let dates = dates::read(mail, None, currency);
-    let sentences = sentences(mail, &amounts, dates.order);
+    let dates = dates::read(&layout, None, currency);
+    let sentences = sentences(&layout, &amounts, dates.order);
     if invoice.due_date.is_none() {
         let issued = invoice.issue_date.as_ref().map(|date| date.value);
         invoice.due_date = dates.due.filter(|due| Some(due.value) >= issued);

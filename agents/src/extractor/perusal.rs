@@ -6,9 +6,7 @@ use alloc::sync::Arc;
 use countersign_domain::{case::Case, claim::Findings, invoice::Kind};
 use once_cell::sync::OnceCell;
 
-use super::{
-    OtherBill, company, group::Group, layout::Layout, page::Page, reading, unread, withdrawn,
-};
+use super::{OtherBill, company, group::Group, page::Page, reading, unread, withdrawn};
 use crate::accounts;
 
 /// A case whose documents are read once, for the agent and the ledger alike. Only the rules here can
@@ -35,10 +33,9 @@ impl Perusal {
 
 fn read(case: &Case) -> (Page, Findings) {
     let (group, mut findings) = (Group::of(case), Findings::default());
-    let mails = Layout::of_mails(&case.message);
-    let mut page = reading::of_case(&case.message, &mails, &group);
+    let mut page = reading::of_case(&case.message, &group);
     if page.invoice.kind() == Kind::Invoice {
-        let replaced = withdrawn::in_mails(&mails, &page.invoice);
+        let replaced = withdrawn(&case.message, &page.invoice);
         page.other_bills.extend(replaced.into_iter().map(OtherBill::replaced));
     }
     unread::claims(&case.message).for_each(|claim| findings.claim(claim));

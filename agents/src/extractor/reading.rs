@@ -60,7 +60,7 @@ impl<'a> Reading<'a> {
 
 /// The page or mail that a case is about, with the case's fields in place of its own. Its doubts are
 /// every reason why those cannot be relied on.
-pub(super) fn of_case(message: &Message, mails: &[Layout], group: &Group) -> Page {
+pub(super) fn of_case(message: &Message, group: &Group) -> Page {
     let mut readings: Vec<_> =
         message.documents.iter().map(|document| Reading::of(document, Some(group))).collect();
     readings.sort_by_key(|reading| core::cmp::Reverse(reading.standing()));
@@ -84,7 +84,7 @@ pub(super) fn of_case(message: &Message, mails: &[Layout], group: &Group) -> Pag
         }
         Some(Reading { page, printed, .. })
             if printed.kind() != Kind::Other
-                && (page.shown.is_titled || !announces_statement(mails)) =>
+                && (page.shown.is_titled || !announces_statement(message)) =>
         {
             Page { invoice: printed, ..page }
         }
@@ -96,26 +96,28 @@ pub(super) fn of_case(message: &Message, mails: &[Layout], group: &Group) -> Pag
                     "A scan shows sums of money, but we could not make out what it asks for.";
                 Claim::new(&ILLEGIBLE, text, sum)
             }));
-            let mut read = in_mail(mails, group, attached);
+            let mut read = in_mail(message, group, attached);
             read.doubts.extend(claims);
             return read;
         }
     };
     read.invoice.settlement = read.invoice.settlement.or(settlement);
-    read.shown.is_corroborated |= corroboration::by_mail(&read.invoice, mails);
-    claims
-        .extend(mails.iter().rev().filter_map(|mail| paying::from_cover(&mut read.invoice, mail)));
+    read.shown.is_corroborated |= corroboration::by_mail(&read.invoice, &message.mails);
+    claims.extend(
+        message.mails.iter().rev().filter_map(|mail| paying::from_cover(&mut read.invoice, mail)),
+    );
     read.doubts.extend(claims);
     read
 }
 
 /// A table with a total and no title is what the subject says that it is.
-fn announces_statement(mails: &[Layout]) -> bool {
-    mails.iter().filter_map(kind::titled).any(|title| title.value == Kind::Statement)
+fn announces_statement(message: &Message) -> bool {
+    let mut titles = message.mails.iter().filter_map(|mail| kind::titled(&Layout::of_mail(mail)));
+    titles.any(|title| title.value == Kind::Statement)
 }
 
 /// What the mail itself asks for or announces. A forwarded mail comes before its covering note.
-fn in_mail(mails: &[Layout], group: &Group, attached: Page) -> Page {
+fn in_mail(message: &Message, group: &Group, attached: Page) -> Page {
     // A note that repeats the total of the quotation that it encloses asks for nothing.
     let repeats_attached = |mail: &Page| {
         let total = |page: &Page| page.invoice.total.as_ref().map(|total| total.value);
@@ -124,7 +126,8 @@ fn in_mail(mails: &[Layout], group: &Group, attached: Page) -> Page {
             && total(mail).is_some()
             && total(mail) == total(&attached)
     };
-    let mut mails = mails.iter().rev().map(|mail| page::read(mail, Some(group)));
+    let mut mails =
+        message.mails.iter().rev().map(|mail| page::read(&Layout::of_mail(mail), Some(group)));
     let Some(mut mail) =
         mails.find(|mail| mail.invoice.kind() != Kind::Other && !repeats_attached(mail))
     else {

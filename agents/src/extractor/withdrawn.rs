@@ -6,7 +6,7 @@ use core::ops::Range;
 use countersign_domain::{
     evidence::Cited,
     invoice::{Invoice, Kind},
-    message::Message,
+    message::{Mail, Message},
     number::same_number,
 };
 
@@ -46,26 +46,23 @@ type Placed = (usize, Cited<String>);
 
 /// A code that is no invoice's number does no harm, so any may be among them but the case's own.
 pub fn withdrawn(message: &Message, invoice: &Invoice) -> Vec<Cited<String>> {
-    in_mails(&Layout::of_mails(message), invoice)
-}
-
-pub(super) fn in_mails(mails: &[Layout], invoice: &Invoice) -> Vec<Cited<String>> {
     // A letter's or a reminder's number is that of the bill that it is about.
     let number = invoice.invoice_number.as_ref().filter(|_| invoice.kind() == Kind::Invoice);
     let own = || number.into_iter().chain(&invoice.order_number);
-    let mut numbers = Vec::from_iter(mails.iter().flat_map(in_mail));
+    let mut numbers = Vec::from_iter(message.mails.iter().flat_map(in_mail));
     numbers.retain(|number| !own().any(|it| same_number(&it.value, &number.value)));
     numbers.truncate(MOST_BILLS_SPOKEN_OF);
     numbers
 }
 
-fn in_mail(layout: &Layout) -> Vec<Cited<String>> {
+fn in_mail(mail: &Mail) -> Vec<Cited<String>> {
+    let layout = Layout::of_mail(mail);
     let passage = Passage::new(layout.spans.clone());
     let cues = CUES.find(&passage);
     if !cues.all().iter().any(withdraws) {
         return Vec::new();
     }
-    let codes = placed_codes(layout, &passage);
+    let codes = placed_codes(&layout, &passage);
     let within = |words: &Range<usize>| {
         let from = &codes[codes.partition_point(|(at, _)| *at < words.start)..];
         &from[..from.partition_point(|(at, _)| *at < words.end)]
