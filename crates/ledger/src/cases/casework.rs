@@ -1,7 +1,7 @@
 //! What people have done to a case. It sits beside the dossier, which never changes.
 
 use countersign_domain::id::{CaseId, RunId};
-use countersign_store::{Result, records::Attested};
+use countersign_store::{Reader, Result, records::Attested};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,13 @@ impl Entered<Decision> {
 
 impl Casework {
     pub(crate) const BEING_SIGNED: &'static str = "being_signed";
+
+    pub(crate) async fn decision_on(
+        reader: &mut Reader,
+        case_id: &CaseId,
+    ) -> Result<Option<Decision>> {
+        Ok(reader.get::<Self>(case_id).await?.and_then(|it| it.decision).map(|it| it.what))
+    }
 
     pub(crate) fn is_being_signed(&self) -> bool {
         !self.signatures.is_empty() && self.run_id.is_none()

@@ -2,9 +2,8 @@
 //! too much or too little.
 
 use countersign_domain::{
-    id::CaseId,
     invoice::{Kind, PastInvoice},
-    signal::ledger::CREDIT_FOR_UNPAID_BILL,
+    signal::ledger::{CREDIT_FOR_UNPAID_BILL, OVERTAKEN},
     supplier::Supplier,
 };
 use countersign_store::{Reader, Result};
@@ -38,7 +37,10 @@ pub(super) async fn of_credit(
     let stated = payables.first().map(|it| it.debt.case_id.clone());
     if stated.is_none() {
         for case_id in reader.cases_numbered(&supplier.id, number).await? {
-            if decision_on(reader, &case_id).await?.is_some_and(|it| it != Decision::PaidOutside) {
+            if Casework::decision_on(reader, &case_id)
+                .await?
+                .is_some_and(|it| it != Decision::PaidOutside)
+            {
                 return Ok(hold("was closed or rejected", Some(case_id)));
             }
         }
@@ -48,22 +50,15 @@ pub(super) async fn of_credit(
 }
 
 /// Objects to an invoice whose every credit note was closed. One that was rejected counts for nothing.
-pub(super) async fn objection(
-    reader: &mut Reader,
-    mentions: &[Mention],
-) -> Result<Option<(String, Option<CaseId>)>> {
+pub(super) async fn objection(reader: &mut Reader, mentions: &[Mention]) -> Result<Option<Hold>> {
     let mut closed = None;
     for credit in mentions.iter().filter(|it| it.says == Says::Credited).flat_map(|it| &it.by) {
-        match decision_on(reader, credit).await? {
+        match Casework::decision_on(reader, credit).await? {
             None => return Ok(None),
             Some(Decision::NothingToPay) => closed = Some(credit.clone()),
             Some(_) => {}
         }
     }
     let why = "The supplier has credited this invoice, and that credit note was closed, so it will not come off the payment.";
-    Ok(closed.map(|credit| (why.into(), Some(credit))))
-}
-
-async fn decision_on(reader: &mut Reader, case_id: &CaseId) -> Result<Option<Decision>> {
-    Ok(reader.get::<Casework>(case_id).await?.and_then(|it| it.decision).map(|it| it.what))
+    Ok(closed.map(|credit| Hold::about(&OVERTAKEN, why, Some(credit))))
 }

@@ -109,11 +109,10 @@ impl Mention {
     /// It goes with its case if that is rejected, and a replacement also if it is closed.
     pub(super) async fn stands(&self, reader: &mut Reader) -> Result<bool> {
         let Some(case_id) = &self.by else { return Ok(true) };
-        let decision = reader.get::<Casework>(case_id).await?.and_then(|it| it.decision);
+        let decision = Casework::decision_on(reader, case_id).await?;
         Ok(decision.is_none_or(|it| {
-            let is_dropped =
-                it.what == Decision::NothingToPay && self.says.puts_another_in_its_place();
-            !it.what.is_rejection() && !is_dropped
+            let is_dropped = it == Decision::NothingToPay && self.says.puts_another_in_its_place();
+            !it.is_rejection() && !is_dropped
         }))
     }
 

@@ -3,10 +3,10 @@
 
 use countersign_agents::verdict;
 use countersign_domain::{
-    id::CaseId,
     invoice::{Kind, PastInvoice},
     number::same_number,
     order::Order,
+    signal::ledger::OVERTAKEN,
     supplier::Supplier,
     tools::records::{ReadHistory, ReadOrder},
 };
@@ -29,14 +29,13 @@ pub(crate) struct Records {
     pub(crate) rivals: Vec<Payable>,
     pub(crate) is_rival_signed: bool,
     pub(super) past: Vec<PastInvoice>,
-    /// What other documents and the bank say against paying it, each with its case.
-    pub(super) objections: Vec<(String, Option<CaseId>)>,
+    /// What other documents and the bank say against it, and the bills that it cancels, credits or
+    /// may replace.
+    pub(super) objections: Vec<Hold>,
     /// The orders with the number that it names and their other bills, if orders are loaded.
     pub(super) ordered: Option<(Vec<Order>, Vec<PastInvoice>)>,
     /// For a credit, all of the supplier's credits.
     pub(super) credits: Vec<Payable>,
-    /// For the other bills that it cancels, credits or may replace.
-    pub(super) taken_back: Vec<Hold>,
 }
 
 impl Records {
@@ -46,7 +45,7 @@ impl Records {
         supplier: &Supplier,
     ) -> Result<Self> {
         Ok(Self {
-            taken_back: withdrawals::of_letter(reader, letter, supplier).await?,
+            objections: withdrawals::of_letter(reader, letter, supplier).await?,
             ..Self::default()
         })
     }
@@ -65,8 +64,8 @@ impl Records {
         });
         let credits = Payable::credits(reader, Some(&supplier.id)).await?;
         let credits = credits.into_iter().map(|(credit, _)| credit).collect();
-        let taken_back = Vec::from_iter(credited::of_credit(reader, bill, supplier).await?);
-        Ok(Self { paid_in_erp: taken, credits, taken_back, ..Self::default() })
+        let objections = Vec::from_iter(credited::of_credit(reader, bill, supplier).await?);
+        Ok(Self { paid_in_erp: taken, credits, objections, ..Self::default() })
     }
 
     pub(super) async fn of_debt(
@@ -83,7 +82,7 @@ impl Records {
             || supplier.merged_at.is_some_and(|merged| reading.received_at <= merged);
         records.past = past(reader, bill, supplier, casework, is_recast).await?;
         records.objections = objections(reader, bill, supplier, reading).await?;
-        records.taken_back = withdrawals::of_invoice(reader, reading, supplier).await?;
+        records.objections.extend(withdrawals::of_invoice(reader, reading, supplier).await?);
         records.ordered = ordered(reader, bill, supplier, casework, is_recast).await?;
 
         let read = &reading.bill;
@@ -192,7 +191,7 @@ async fn objections(
     bill: &PastInvoice,
     supplier: &Supplier,
     reading: &Reading,
-) -> Result<Vec<(String, Option<CaseId>)>> {
+) -> Result<Vec<Hold>> {
     let mut objections = Vec::new();
     let Some(number) = &bill.number else { return Ok(objections) };
     let mentions = Mention::of(reader, supplier, number).await?;
@@ -201,7 +200,7 @@ async fn objections(
         if let Some(why) = mention.objection(reading)
             && mention.stands(reader).await?
         {
-            objections.push((why, mention.by));
+            objections.push(Hold::about(&OVERTAKEN, &why, mention.by));
         }
     }
     for named in &reading.names {
@@ -214,7 +213,7 @@ async fn objections(
                 let why = format!(
                     "Invoice {named} has an instalment of this amount, which is paid from its own case."
                 );
-                objections.push((why, Some(debt.case_id)));
+                objections.push(Hold::about(&OVERTAKEN, &why, Some(debt.case_id)));
             }
         }
     }
@@ -225,8 +224,8 @@ async fn objections(
 pub(super) async fn is_covered(reader: &mut Reader, reading: &Reading) -> Result<bool> {
     let Some(advance) = &reading.advance else { return Ok(false) };
     let Some(case_id) = &advance.case else { return Ok(true) };
-    let decision = reader.get::<Casework>(case_id).await?.and_then(|it| it.decision);
-    Ok(decision.is_none_or(|it| it.what == Decision::PaidOutside))
+    let decision = Casework::decision_on(reader, case_id).await?;
+    Ok(decision.is_none_or(|it| it == Decision::PaidOutside))
 }
 
 /// Earlier bills draw on the order unless they were turned down. A later one does if it was paid

@@ -116,9 +116,7 @@ async fn open_letters(
     let mut letters = Vec::new();
     for id in supplier.ids() {
         for Cancellation { letter, at, .. } in reader.list(Listing::about(id)).await? {
-            if at <= until
-                && reader.get::<Casework>(&letter).await?.is_none_or(|it| it.decision.is_none())
-            {
+            if at <= until && Casework::decision_on(reader, &letter).await?.is_none() {
                 letters.extend(reader.get::<Reading>(&letter).await?);
             }
         }

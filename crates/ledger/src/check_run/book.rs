@@ -255,8 +255,8 @@ impl Book {
                     || self.released.has(number)
                     || self.is_paid_in_erp(number))
             {
-                let decision = reader.get::<Casework>(case_id).await?.and_then(|it| it.decision);
-                if decision.is_none_or(|it| it.what != Decision::PaidOutside) {
+                let decision = Casework::decision_on(reader, case_id).await?;
+                if decision.is_none_or(|it| it != Decision::PaidOutside) {
                     return Ok(Some(number));
                 }
             }

@@ -41,14 +41,7 @@ pub(super) fn holds(grounds: &Grounds) -> Vec<Hold> {
         .filter(|it| is_of_history(it.signal) && !casework.is_restated());
     let sealed = sealed.map(|it| Hold::new(it.signal, it.text, Standing::NeedsReason));
     holds.extend(Vec::from_iter(sealed.filter(|it| is_news(it, &holds))));
-    holds.extend(
-        grounds
-            .records
-            .objections
-            .iter()
-            .map(|(why, other_case)| Hold::about(&OVERTAKEN, why, other_case.clone())),
-    );
-    holds.extend(grounds.records.taken_back.iter().cloned());
+    holds.extend(grounds.records.objections.iter().cloned());
     holds
 }
 
